@@ -1,0 +1,75 @@
+"""What went wrong, and where."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+from attrs import field, frozen
+
+
+@frozen
+class Place:
+    """A stretch of one line. `text` is the whole line, kept so that a message can show it."""
+
+    file: str
+    line: int
+    column: int = 1
+    width: int = 1
+    text: str = field(default="", eq=False, repr=False)
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}"
+
+
+@frozen
+class Problem:
+    """One error or warning. `related` holds the other lines that take part in it."""
+
+    message: str
+    place: Place | None = None
+    fix: str = ""
+    related: tuple[Place, ...] = ()
+    severity: str = "error"
+
+    def __str__(self) -> str:
+        where = f"{self.place}: " if self.place else ""
+        return where + self.message + (f"; {self.fix}" if self.fix else "")
+
+
+def warning(message: str, place: Place | None, fix: str = "", related: tuple[Place, ...] = ()) -> Problem:
+    return Problem(message, place, fix, related, "warning")
+
+
+class RulekitError(Exception):
+    """Bad input. `problems` says what is wrong with it."""
+
+    def __init__(self, *problems: Problem | str) -> None:
+        super().__init__(*problems)
+        self.problems = tuple(Problem(p) if isinstance(p, str) else p for p in problems)
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.problems))
+
+
+def error(message: str, place: Place | None = None, fix: str = "", related: tuple[Place, ...] = ()) -> RulekitError:
+    return RulekitError(Problem(message, place, fix, related))
+
+
+def listed(words: Iterable[object], last: str = "or") -> str:
+    """`a, b or c`."""
+    *most, final = [str(word) for word in words] or [""]
+    return f"{', '.join(most)} {last} {final}" if most else final
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def nearest(word: str, known: Iterable[str]) -> str | None:
+    return next(iter(get_close_matches(word[:60], list(known), 1, 0.7)), None)
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """The fix for an unknown name: the nearest known one, or else all of them."""
+    names = list(known)
+    near = nearest(word, names)
+    return f"did you mean `{near}`?" if near else f"write {listed(names)}" if names else ""

@@ -1,0 +1,76 @@
+"""Text files as people save them."""
+
+import codecs
+import os
+import re
+import unicodedata
+from pathlib import Path
+
+from rulekit.errors import error
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_ODD_SPACE = re.compile("[\xa0\u1680\u2000-\u200a\u202f\u205f\u3000\f\v]")
+_INVISIBLE = re.compile("[\ufeff\u200b\u2060\u200e\u200f\xad\x1a]")
+_LINE_END = re.compile("\r+\n?|[\x85\u2028\u2029]")
+
+
+def encoding_of(head: bytes) -> str:
+    """The encoding that a file's first bytes show."""
+    for mark, encoding in _MARKS:
+        if head.startswith(mark):
+            return encoding
+    if head[:2].count(0) == 1:
+        return "utf-16-be" if head[0] == 0 else "utf-16-le"
+    return "utf-8"
+
+
+def decode(data: bytes) -> str:
+    encoding = encoding_of(data)
+    try:
+        return data.decode(encoding)
+    except UnicodeDecodeError:
+        return data.decode("cp1252" if encoding == "utf-8" else encoding, errors="replace")
+
+
+def clean(text: str) -> str:
+    """One kind of line end and of space, and nothing invisible."""
+    return unicodedata.normalize("NFC", _ODD_SPACE.sub(" ", _INVISIBLE.sub("", _LINE_END.sub("\n", text))))
+
+
+def read_bytes(path: Path, most: int = -1) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(most)
+    except OSError as failure:
+        raise error(f"cannot read {path}: {failure.strerror}") from None
+
+
+def replace_file(path: Path, text: str) -> None:
+    """Write a file whole or not at all."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        with draft.open("w", encoding="utf-8", newline="") as file:
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as failure:
+        raise error(f"cannot write {path}: {failure.strerror}") from None
+    finally:
+        if os.path.exists(draft):
+            draft.unlink()
+
+
+def cache_folder() -> Path | None:
+    """Where compiled grammars and kernels are kept, if the user has anywhere to keep them."""
+    try:
+        folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "rulekit"
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except (OSError, RuntimeError):
+        return None
+    return folder if os.access(folder, os.W_OK) else None

@@ -1,0 +1,1 @@
+"""From text to `Rules`: scan, parse, resolve the parents, check and compile."""

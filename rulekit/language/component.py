@@ -1,0 +1,62 @@
+"""What a mechanic declares to the language."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, ClassVar
+
+from attrs import field, fields, frozen
+
+from rulekit.errors import Place, Problem
+from rulekit.language.expressions import Vocabulary
+from rulekit.language.syntax import Statement
+from rulekit.language.values import Kind
+from rulekit.language.variables import Type, Variable
+
+
+@frozen
+class Setting:
+    name: str
+    kind: Kind
+    doc: str
+
+
+def setting(name: str, kind: Kind, doc: str) -> Any:
+    """Declare a field of a mechanic that a variant file sets. It has no default: the file must say."""
+    return field(metadata={"setting": Setting(name, kind, doc)})
+
+
+@frozen(kw_only=True)
+class Component:
+    """A mechanic as the compiler sees it: a frozen object whose fields are its settings."""
+
+    name: ClassVar[str]
+    role: ClassVar[str] = ""  # a variant has at most one mechanic in each role
+    needs: ClassVar[tuple[str, ...]] = ()  # names or roles of other mechanics
+    grammar: ClassVar[str] = ""  # Lark text that extends `statement`
+    statements: ClassVar[Mapping[str, str]] = {}  # each new rule, named after its first word, with a sample line
+    variables: ClassVar[tuple[Variable, ...]] = ()
+
+    places: Mapping[str, Place] = field(eq=False, repr=False)  # the line of each setting, and of `use`
+    clauses: tuple[Any, ...] = ()
+
+    @classmethod
+    def settings(cls) -> dict[str, Setting]:
+        """The settings, by the name of their field."""
+        return {each.name: each.metadata["setting"] for each in fields(cls) if "setting" in each.metadata}
+
+    @classmethod
+    def constants(cls, values: Mapping[str, Any]) -> Mapping[str, tuple[Type, Any]]:
+        """Names that the settings give to expressions."""
+        return {}
+
+    @classmethod
+    def clause(cls, statement: Statement, vocabulary: Vocabulary, others: Iterable[type["Component"]]) -> Any:
+        """Compile one statement of this mechanic's grammar. The results are its `clauses`."""
+        return statement
+
+    def problems(self, game: Any) -> Iterable[Problem]:
+        """Errors in rules that parse but cannot work."""
+        return ()
+
+    def doubts(self, game: Any) -> Iterable[Problem]:
+        """Problems that only `check` takes the time to look for."""
+        return ()

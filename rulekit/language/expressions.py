@@ -1,0 +1,279 @@
+"""Type-checks an expression and compiles it to closures.
+
+There is no recursion, and a loop runs over a finite list, so the work is bounded before anything runs.
+"""
+
+import operator
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any
+
+from attrs import evolve, field, frozen
+
+from rulekit.errors import Place, Problem, RulekitError, error, suggest
+from rulekit.language import limits
+from rulekit.language.syntax import Node
+from rulekit.language.values import TRUTHS, as_text
+from rulekit.language.variables import Scene, Type, Variable
+from rulekit.language.wording import in_words
+
+Run = Callable[[Scene, dict[str, Scene]], Any]
+Loops = Mapping[str, Type]
+
+_ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.floordiv, "%": operator.mod}
+_ORDER = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+_EQUALITY = {"=": operator.eq, "!=": operator.ne}
+_FOLDS: dict[str, tuple[Type, Type, Callable[[Iterable[Any]], Any]]] = {
+    "count": (Type.TRUTH, Type.NUMBER, sum),
+    "sum": (Type.NUMBER, Type.NUMBER, sum),
+    "any": (Type.TRUTH, Type.TRUTH, any),
+    "all": (Type.TRUTH, Type.TRUTH, all),
+    "min": (Type.NUMBER, Type.NUMBER, lambda values: min(values, default=0)),
+    "max": (Type.NUMBER, Type.NUMBER, lambda values: max(values, default=0)),
+}
+# What each list holds, and the length at which its work is reckoned.
+_LISTS = {Type.TILES: (Type.TILE, 50), Type.MELDS: (Type.MELD, 30), Type.MELD: (Type.TILE, 15)}
+_FIELDS = {Type.TILE: "tile", Type.MELD: "meld"}
+FUNCTIONS = tuple(_FOLDS)
+
+
+@frozen
+class Formula:
+    """A compiled expression. `uses` names the variables that its value depends on."""
+
+    text: str
+    in_words: str
+    place: Place
+    uses: frozenset[str]
+    _run: Run = field(eq=False, repr=False)
+
+    def __call__(self, scene: Scene) -> Any:
+        return self._run(scene, {})
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@frozen
+class _Term:
+    type: Type
+    run: Run
+    uses: frozenset[str] = frozenset()
+    work: int = 1
+    depth: int = 1
+
+
+@frozen
+class Vocabulary:
+    """Every name that the expressions of one variant may use."""
+
+    variables: tuple[Variable, ...]
+    constants: Mapping[str, tuple[Type, Any]]
+    definitions: Mapping[str, Node]
+    unused_variables: Mapping[str, str]
+    used: set[str] = field(factory=set)
+
+    def formula(self, node: Node, wanted: Type, *scopes: str) -> Formula:
+        term = _Compiler(self, scopes).typed(node, wanted, {})
+        phrases = {name: as_text(value) for name, (kind, value) in self.constants.items() if kind is not Type.SUIT}
+        phrases |= {name: variable.doc for name, variable in self.in_scope(*scopes).items()}
+        return Formula(str(node), in_words(node, phrases, self.definitions), node.place, term.uses, term.run)
+
+    def in_scope(self, *scopes: str) -> dict[str, Variable]:
+        return {each.name: each for scope in reversed(scopes) for each in self.variables if each.scope == scope}
+
+
+class _Compiler:
+    def __init__(self, vocabulary: Vocabulary, scopes: tuple[str, ...]) -> None:
+        self._vocabulary, self._scopes = vocabulary, scopes
+        self._variables = vocabulary.in_scope(*scopes)
+        self._defined: dict[str, _Term] = {}
+        self._defining: list[str] = []
+        self._depth = 0
+
+    def typed(self, node: Node, wanted: Type, loops: Loops) -> _Term:
+        term = self._term(node, loops)
+        if term.type is not wanted:
+            fixes = {
+                (Type.NUMBER, Type.TRUTH): f"compare it with something, as in `{node.within(5)[:60]} > 0`",
+                (Type.TRUTH, Type.NUMBER): f"write `if {str(node)[:60]} then 1 else 0`",
+                (Type.TILES, Type.NUMBER): f"write `count({node})`",
+                (Type.MELDS, Type.NUMBER): f"write `count({node})`",
+                (Type.TILE, Type.NUMBER): f"write `{node}.number`",
+            }
+            message = f"`{str(node)[:60]}` is {term.type.value}, but {wanted.value} is needed here"
+            raise error(message, node.place, fixes.get((term.type, wanted), ""))
+        return term
+
+    def _all(self, loops: Loops, *parts: tuple[Node, Type]) -> list[_Term]:
+        """Compile several parts, and report the problems of them all."""
+        terms: list[_Term] = []
+        problems: list[Problem] = []
+        for node, wanted in parts:
+            try:
+                terms.append(self.typed(node, wanted, loops))
+            except RulekitError as failure:
+                problems += failure.problems
+                if self._defining:
+                    break
+        if problems:
+            raise RulekitError(*problems[: limits.SYNTAX_ERRORS])
+        return terms
+
+    def _term(self, node: Node, loops: Loops) -> _Term:
+        self._depth += 1
+        try:
+            term: _Term | None = getattr(self, f"_{node.kind}")(node, loops) if self._depth <= limits.NESTING else None
+        finally:
+            self._depth -= 1
+        if term is None or term.depth > limits.NESTING:
+            raise error(f"this is nested more than {limits.NESTING} deep, which is the limit", node.place)
+        if term.work > limits.WORK:
+            message = f"this could take more than {limits.WORK:,} steps to work out, which is the limit"
+            raise error(message, node.place, "use fewer loops inside loops")
+        return term
+
+    def _number(self, node: Node, loops: Loops) -> _Term:
+        return _constant(Type.NUMBER, int(node.word))
+
+    def _text(self, node: Node, loops: Loops) -> _Term:
+        raise error("an expression holds no text", node.place, f"write `{node.word[:40]}` without quotes")
+
+    def _name(self, node: Node, loops: Loops) -> _Term:
+        name, vocabulary = node.word, self._vocabulary
+        owner, _, rest = name.partition(".")
+        if owner in loops:
+            return self._field(node, loops[owner])
+        if variable := self._variables.get(rest if rest and owner in self._scopes else name):
+            return _Term(variable.type, lambda scene, _: variable.get(scene), frozenset([variable.name]))
+        if name in vocabulary.definitions:
+            return self._definition(node)
+        if name in vocabulary.constants:
+            return _constant(*vocabulary.constants[name])
+        if name in TRUTHS:
+            return _constant(Type.TRUTH, TRUTHS[name])
+        raise error(f"`{name[:60]}` means nothing here", node.place, self._fix_for(name, loops))
+
+    def _fix_for(self, name: str, loops: Loops) -> str:
+        vocabulary, known = self._vocabulary, [*loops, *self._variables, *self._vocabulary.definitions]
+        if "-" in name and all(part in known or part.isdigit() for part in name.split("-")):
+            return f"to subtract, put spaces round the sign: `{name.replace('-', ' - ')}`"
+        if name in vocabulary.unused_variables and all(each.name != name for each in vocabulary.variables):
+            return f"it belongs to a mechanic that is not in use: add `use {vocabulary.unused_variables[name]}`"
+        return suggest(name, [*known, *(each for each in vocabulary.constants if "." in name)])
+
+    def _field(self, node: Node, owner_type: Type) -> _Term:
+        owner, _, name = node.word.partition(".")
+        if not name:
+            return _Term(owner_type, lambda _, bound: bound[owner].subject)
+        fields = self._vocabulary.in_scope(_FIELDS[owner_type])
+        if name not in fields:
+            raise error(f"{owner_type.value} has no `{name}`", node.place, suggest(name, fields))
+        return _Term(fields[name].type, lambda _, bound: fields[name].get(bound[owner]))
+
+    def _definition(self, node: Node) -> _Term:
+        name = node.word
+        self._vocabulary.used.add(name)
+        if name in self._defining:
+            raise error(f"`{name}` is defined by itself: {' -> '.join([*self._defining, name])}", node.place)
+        if name not in self._defined:
+            self._defining.append(name)
+            try:
+                term = self._term(self._vocabulary.definitions[name], {})
+            finally:
+                self._defining.pop()
+            self._defined[name] = evolve(term, run=lambda scene, _: term.run(scene, {}), depth=term.depth + 1)
+        return self._defined[name]
+
+    def _unary(self, node: Node, loops: Loops) -> _Term:
+        kind, apply = (Type.TRUTH, operator.not_) if node.word == "not" else (Type.NUMBER, operator.neg)
+        operand = self.typed(node.parts[0], kind, loops)
+        return _made(kind, lambda scene, bound: apply(operand.run(scene, bound)), operand)
+
+    def _binary(self, node: Node, loops: Loops) -> _Term:
+        sign, (first, second) = node.word, node.parts
+        if sign in ("and", "or"):
+            a, b = self._all(loops, (first, Type.TRUTH), (second, Type.TRUTH))
+            if sign == "and":
+                return _made(Type.TRUTH, lambda scene, bound: a.run(scene, bound) and b.run(scene, bound), a, b)
+            return _made(Type.TRUTH, lambda scene, bound: a.run(scene, bound) or b.run(scene, bound), a, b)
+        if sign in _EQUALITY:
+            a = self._term(first, loops)
+            a = self.typed(first, Type.NUMBER, loops) if a.type in (Type.TILES, Type.MELDS) else a
+            b = self.typed(second, a.type, loops)
+        else:
+            a, b = self._all(loops, (first, Type.NUMBER), (second, Type.NUMBER))
+        apply = (_ORDER | _EQUALITY).get(sign) or _checked(node)
+        if sign in "/%" and not b.uses and not loops:
+            apply(0, b.run(Scene(None), {}))
+        kind = Type.NUMBER if sign in _ARITHMETIC else Type.TRUTH
+        return _made(kind, lambda scene, bound: apply(a.run(scene, bound), b.run(scene, bound)), a, b)
+
+    def _choice(self, node: Node, loops: Loops) -> _Term:
+        yes = self._term(node.parts[1], loops)
+        test, no = self._all(loops, (node.parts[0], Type.TRUTH), (node.parts[2], yes.type))
+        return _made(yes.type, lambda s, bound: (yes if test.run(s, bound) else no).run(s, bound), test, yes, no)
+
+    def _call(self, node: Node, loops: Loops) -> _Term:
+        _, _, fold = _fold(node)
+        if node.word == "count" and len(node.parts) == 1:
+            items = self._list(node.parts[0], loops)
+            return _made(Type.NUMBER, lambda scene, bound: len(items.run(scene, bound)), items)
+        if node.word not in ("min", "max") or len(node.parts) < 2:
+            body = "t.joker" if _FOLDS[node.word][0] is Type.TRUTH else "t.points"
+            raise error(f"`{node.word}` needs a loop", node.place, f"write it as in `{node.word}({body} for t in rack)`")
+        terms = self._all(loops, *((part, Type.NUMBER) for part in node.parts))
+        return _made(Type.NUMBER, lambda scene, bound: fold(term.run(scene, bound) for term in terms), *terms)
+
+    def _loop(self, node: Node, loops: Loops) -> _Term:
+        takes, gives, fold = _fold(node)
+        name, items = node.parts[1].word, self._list(node.parts[2], loops)
+        holds, length = _LISTS[items.type]
+        filters = ((part, Type.TRUTH) for part in node.parts[3:])
+        body, *tests = self._all({**loops, name: holds}, (node.parts[0], takes), *filters)
+
+        def values(scene: Scene, bound: dict[str, Scene]) -> Iterator[Any]:
+            for place, item in enumerate(items.run(scene, bound), 1):
+                inner = {**bound, name: Scene(scene.game, scene.state, scene.seat, item, place)}
+                if not tests or tests[0].run(scene, inner):
+                    yield body.run(scene, inner)
+
+        term = _made(gives, lambda scene, bound: fold(values(scene, bound)), items, body, *tests)
+        return evolve(term, work=term.work * length)
+
+    def _list(self, node: Node, loops: Loops) -> _Term:
+        term = self._term(node, loops)
+        if term.type not in _LISTS:
+            lists = [name for name, variable in self._variables.items() if variable.type in _LISTS]
+            message = f"`{str(node)[:60]}` is {term.type.value}, but a list is needed here"
+            raise error(message, node.place, suggest("", lists))
+        return term
+
+
+def _constant(kind: Type, value: object) -> _Term:
+    return _Term(kind, lambda scene, bound: value)
+
+
+def _made(kind: Type, run: Run, *parts: _Term) -> _Term:
+    uses = frozenset[str]().union(*(part.uses for part in parts))
+    return _Term(kind, run, uses, 1 + sum(part.work for part in parts), 1 + max(part.depth for part in parts))
+
+
+def _fold(node: Node) -> tuple[Type, Type, Callable[[Iterable[Any]], Any]]:
+    if node.word not in _FOLDS:
+        raise error(f"there is no function `{node.word[:60]}`", node.place, suggest(node.word, _FOLDS))
+    return _FOLDS[node.word]
+
+
+def _checked(node: Node) -> Callable[[int, int], int]:
+    """The node's arithmetic, failing at its line."""
+
+    def apply(left: int, right: int) -> int:
+        if not right and node.word in "/%":
+            fix = "" if node.parts[1].kind == "number" else f"guard it: `if {node.parts[1]} = 0 then 0 else ...`"
+            raise error(f"division by zero in `{str(node)[:60]}`", node.place, fix)
+        result: int = _ARITHMETIC[node.word](left, right)
+        if abs(result) > limits.NUMBER:
+            raise error(f"`{str(node)[:60]}` gives a number over the limit of {limits.NUMBER:,}", node.place)
+        return result
+
+    return apply

@@ -1,0 +1,55 @@
+"""The Lark parser: the core grammar, extended by every installed mechanic."""
+
+import hashlib
+import sys
+from functools import cache
+from pathlib import Path
+
+import lark
+from lark.lexer import PatternRE, PatternStr, TerminalDef
+
+from rulekit import grammar as core
+from rulekit.errors import error
+from rulekit.files import cache_folder
+from rulekit.language.registry import installed
+
+CORE_STATEMENTS = {
+    "variant": "variant kitchen extends classic",
+    "extends": "extends classic, opening-50",
+    "title": 'title "How we play at home"',
+    "source": 'source "The 1999 rule book"',
+    "use": "use river",
+    "drop": "drop one-joker",
+    "define": "define long: tiles > 5",
+    "example": 'example "a run of three" { rack: r1 r2 r3; after: r1 r2 r3; expect: legal }',
+}
+
+
+@cache
+def usages() -> dict[str, str]:
+    """Each word that begins a statement, with a line that shows its use."""
+    added = {word: usage for mechanic in installed().values() for word, usage in mechanic.statements.items()}
+    return CORE_STATEMENTS | added
+
+
+@cache
+def parser() -> lark.Lark:
+    folder = Path(core.__file__).parent
+    texts = [(folder / name).read_text("utf-8") for name in ("core.lark", "expression.lark")]
+    text = "\n".join([*texts, *(mechanic.grammar for mechanic in installed().values())])
+    key = hashlib.sha256(f"{text}{Path(__file__).stat().st_mtime}{lark.__version__}{sys.version}".encode()).hexdigest()[:16]
+    kept = cache_folder()
+    try:
+        saved = str(kept / f"grammar-{key}") if kept else False
+        return lark.Lark(text, parser="lalr", edit_terminals=_whole_word, cache=saved)
+    except lark.LarkError as failure:
+        raise error(f"an installed mechanic's grammar does not fit the language: {failure}") from None
+
+
+def _whole_word(terminal: TerminalDef) -> None:
+    if isinstance(terminal.pattern, PatternStr) and terminal.pattern.value[0].isalpha():
+        word = terminal.pattern.value
+        # Before a colon or a brace a word names a setting, so a new keyword takes no name away from one.
+        as_setting = "" if word in CORE_STATEMENTS else r"| *[:={]"
+        terminal.pattern = PatternRE(rf"(?i:{word.replace('-', '[-_]')})(?![\w.-]{as_setting})", raw=f'"{word}"')
+        terminal.priority = 2

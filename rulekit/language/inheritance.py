@@ -1,0 +1,161 @@
+"""What a variant says once its parents are merged in, as branches are."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from attrs import evolve, field, frozen
+
+from rulekit.errors import Problem, RulekitError, nearest, suggest, warning
+from rulekit.language.registry import installed, known_settings
+from rulekit.language.syntax import Statement
+
+
+@frozen(eq=False)
+class Binding:
+    """The statement in force for one setting, role, definition or clause, and those that it replaced."""
+
+    statement: Statement
+    value: Any
+    replaced: tuple["Binding", ...] = ()
+    rivals: tuple["Binding", ...] = field(default=())  # other parents' values, until a child settles it
+
+    def history(self) -> Iterator["Binding"]:
+        """This binding and all before it, newest first."""
+        seen, queue = {self.statement}, [self]
+        for binding in queue:
+            yield binding
+            queue += [older for older in binding.replaced if older.statement not in seen]
+            seen.update(older.statement for older in binding.replaced)
+
+
+Bindings = dict[tuple[str, str], Binding]
+
+
+def merge(left: Bindings, right: Bindings) -> Bindings:
+    return left | {key: _merged(left[key], theirs) if key in left else theirs for key, theirs in right.items()}
+
+
+def _merged(ours: Binding, theirs: Binding) -> Binding:
+    if ours is theirs:
+        return ours
+    known = {binding.statement for binding in theirs.history()}
+    base = next((binding for binding in ours.history() if binding.statement in known), None)
+    if base and base.statement == ours.statement:
+        kept = theirs
+    elif ours.value == theirs.value or (base and theirs.value == base.value):
+        kept = ours
+    elif base and ours.value == base.value:
+        kept = theirs
+    else:
+        return evolve(ours, rivals=(*ours.rivals, theirs))
+    other = theirs if kept is ours else ours
+    return evolve(kept, replaced=(*kept.replaced, other), rivals=(*ours.rivals, *theirs.rivals))
+
+
+def clashes(bindings: Bindings) -> Iterator[Problem]:
+    """The parents' disagreements. Where mechanics clash, their settings are beside the point."""
+    found = [(key, binding) for key, binding in bindings.items() if binding.rivals]
+    for (space, name), binding in [each for each in found if each[0][0] == "role"] or found:
+        one, other = binding.statement, binding.rivals[0].statement
+        what = f"both fill the role `{name}`" if space == "role" else f"disagree on `{name}`"
+        message = f"`{one.text}` ({one.place}) and `{other.text}` ({other.place}) {what}"
+        fix = "settle it in a variant that extends both" + (f", or with --set {name}=VALUE" * (space == "setting"))
+        yield Problem(message, one.place, fix, (other.place,))
+
+
+def overlay(inherited: Bindings, statements: list[Statement], problems: list[Problem]) -> Bindings:
+    """The inherited bindings, with one file's own statements over them."""
+    bindings = dict(inherited)
+    own: dict[tuple[str, str], Binding] = {}
+    for statement in statements:
+        try:
+            key, value = _meaning(statement, bindings)
+        except RulekitError as failure:
+            problems += failure.problems
+            continue
+        old = bindings.get(key)
+        if old and key in own:
+            problems.append(_said_twice(statement, value, old))
+        elif old and old.value == value and not old.rivals and statement.ours <= old.statement.ours:
+            message = f"`{statement.text}` repeats what is inherited"
+            problems.append(warning(message, statement.place, "remove it", (old.statement.place,)))
+        bindings[key] = own[key] = Binding(statement, value, (old, *old.rivals) if old else ())
+    return _without_leftovers(bindings, inherited, own)
+
+
+def _said_twice(statement: Statement, value: Any, old: Binding) -> Problem:
+    same = old.value == value
+    message = f"`{statement.text}` {'repeats' if same else 'contradicts'} line {old.statement.place.line}"
+    return Problem(message, statement.place, "keep one of them", (old.statement.place,), "warning" if same else "error")
+
+
+def _meaning(statement: Statement, bindings: Bindings) -> tuple[tuple[str, str], Any]:
+    """What a statement binds, and to what. A dropped name is bound to None."""
+    kind, name = statement.kind, statement.name
+    if kind == "setting":
+        if name not in known_settings():
+            raise RulekitError(Problem(f"there is no setting `{name[:60]}`", statement.place, _fix_for(name)))
+        return (kind, name), known_settings()[name][0].kind.read(name, statement.parts[0])
+    if kind == "use":
+        if name not in installed():
+            raise RulekitError(Problem(f"there is no mechanic `{name}`", statement.place, suggest(name, installed())))
+        return ("role", installed()[name].role or name), name
+    if kind == "drop":
+        droppable = {key[1]: key for key in bindings if key[0] == "clause"}
+        droppable |= {each.value: key for key, each in bindings.items() if key[0] == "role" and each.value}
+        if name not in droppable:
+            fix = suggest(name, droppable) if nearest(name, droppable) else "name a rule, as in `forbid NAME: ...`"
+            raise RulekitError(Problem(f"no inherited rule or mechanic is named `{name}`", statement.place, fix))
+        return droppable[name], None
+    if kind == "define":
+        return (kind, name), statement.parts[0]
+    return ("clause", name) if name else ("unnamed", statement.text), (kind, statement.parts)
+
+
+def _fix_for(name: str) -> str:
+    known = known_settings()
+    last, family = name.rpartition(".")[2], name.partition(".")[0]
+    endings = [each for each in known if each.rpartition(".")[2] == last]
+    members = [each for each in known if each.startswith(f"{family}.")]
+    if name not in {each.partition(".")[0] for each in members} and (near := nearest(name, known)):
+        return f"did you mean `{near}`?"
+    return suggest("", endings or members) or "`rulekit explain classic --settings` lists the settings"
+
+
+def in_use(bindings: Bindings) -> list[str]:
+    return [binding.value for (space, _), binding in bindings.items() if space == "role" and binding.value]
+
+
+def owners(statement: Statement) -> set[str]:
+    """The mechanics that give a setting or a clause its meaning."""
+    if statement.kind == "setting":
+        return set(known_settings()[statement.name][1])
+    return {name for name, mechanic in installed().items() if statement.kind in mechanic.statements}
+
+
+def _without_leftovers(bindings: Bindings, inherited: Bindings, own: Bindings) -> Bindings:
+    """A mechanic that this file replaces or drops takes its inherited settings with it."""
+    before = [binding for (space, _), each in inherited.items() if space == "role" for binding in (each, *each.rivals)]
+    using = set(in_use(bindings))
+    gone = {binding.value for binding in before} - using
+    if not gone:
+        return bindings
+    left = {key for key, each in bindings.items() if (those := owners(each.statement)) & gone and not those & using}
+    return {key: binding for key, binding in bindings.items() if key in own or key not in left}
+
+
+def without_superseded(merged: Bindings, parents: list[Bindings]) -> Bindings:
+    """Leave out what one parent still holds, unchanged, of a mechanic that another parent has replaced."""
+    using = set(in_use(merged))
+    replaced = {
+        older.statement.place.file
+        for (space, _), binding in merged.items()
+        if space == "role" and len(parents) > 1
+        for older in binding.history()
+        if older.value not in using
+    }
+    return {
+        key: binding
+        for key, binding in merged.items()
+        if not (binding.statement.place.file in replaced and (those := owners(binding.statement)) and not those & using)
+    }

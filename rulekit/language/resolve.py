@@ -1,0 +1,157 @@
+"""Finds a variant's files, and follows `extends`, `a+b` and `--set`."""
+
+import os
+from collections.abc import Iterable, Mapping
+from functools import cache, reduce
+from pathlib import Path
+
+from attrs import evolve, frozen
+
+from rulekit import variants
+from rulekit.errors import Place, Problem, RulekitError, error, nearest
+from rulekit.files import decode, read_bytes
+from rulekit.language import inheritance, limits
+from rulekit.language.inheritance import Bindings
+from rulekit.language.parser import parse
+from rulekit.language.scanner import Source
+from rulekit.language.syntax import Example, File, Statement, canonical
+
+SUFFIX = ".rules"
+COMMAND_LINE = "--set"
+
+
+@frozen
+class Resolved:
+    name: str
+    title: str
+    sources: tuple[str, ...]
+    examples: tuple[Example, ...]
+    bindings: Bindings
+    inherited: Bindings
+    files: tuple[str, ...]  # those that were asked for by name, not their ancestors
+    place: Place
+
+
+@cache
+def shipped() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(Path(variants.__file__).resolve().parent.glob(f"*{SUFFIX}"), key=lambda p: p.stem)}
+
+
+def locate(name: str, folder: Path, place: Place | None = None) -> Path:
+    """A shipped name wins over a file of that name, so that a variant means the same in every folder."""
+    if canonical(name) in shipped():
+        return shipped()[canonical(name)]
+    typed = os.path.expanduser(name) if "\0" not in name else ""
+    for spelling in dict.fromkeys([typed, typed.replace("\\", "/"), canonical(typed)]):
+        for path in (folder / spelling, folder / f"{spelling}{SUFFIX}"):
+            if os.path.exists(path) and not os.path.isdir(path):
+                return path
+    if (stem := canonical(name).removesuffix(SUFFIX)) in shipped():
+        return shipped()[stem]
+    near = nearest(canonical(name), [*shipped(), *(path.name for path in folder.glob(f"*{SUFFIX}"))])
+    fix = f"did you mean `{near}`?" if near else "give the path of a file, or a name from `rulekit list`"
+    raise error(f"there is no variant or file `{name[:200]}`", place, fix)
+
+
+def shown(path: Path) -> str:
+    """A path as messages give it: from the working folder, if it lies under it."""
+    path = Path(os.path.abspath(path))
+    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
+
+
+class Resolver:
+    """Resolves one variant. `problems` gathers everything found on the way."""
+
+    def __init__(self, unsaved: Mapping[Path, str] | None = None) -> None:
+        self.problems: list[Problem] = []
+        self.whole = True  # false once a parent is missing, when nothing can be said of the rest
+        self._unsaved = unsaved or {}
+        self._done: dict[Path, Resolved] = {}
+        self._open: list[Path] = []
+
+    def resolve(self, spec: str, settings: Iterable[str] = ()) -> Resolved:
+        whole = os.path.exists(spec) or Path(spec) in self._unsaved
+        names = [spec] if whole else [name.strip() for name in spec.split("+")]
+        parts = [self._file(Path(name) if Path(name) in self._unsaved else locate(name, Path())) for name in names]
+        resolved = parts[0] if len(parts) == 1 else _joined(parts)
+        statements = [each for line, text in enumerate(settings, 1) for each in self._override(text, line)]
+        if statements:
+            latest = list({statement.name: statement for statement in statements}.values())
+            found: list[Problem] = []
+            resolved = evolve(resolved, bindings=inheritance.overlay(resolved.bindings, latest, found))
+            self.problems += [problem for problem in found if problem.severity == "error"]
+        self.problems += inheritance.clashes(resolved.bindings)
+        return resolved
+
+    def _override(self, text: str, line: int) -> list[Statement]:
+        source, known = Source(text, COMMAND_LINE, line), len(self.problems)
+        statements = parse(source, self.problems).all("setting") if "=" in text or ":" in text else []
+        if not statements and len(self.problems) == known:
+            fix = "write it as in --set joker.release=rack"
+            self.problems.append(Problem(f"`{text[:60]}` sets nothing", source.place(0, len(text)), fix))
+        return statements
+
+    def _file(self, path: Path, asked_at: Place | None = None) -> Resolved:
+        key = Path(os.path.realpath(path))
+        if key in self._open:
+            circle = " -> ".join(each.name for each in [*self._open[self._open.index(key) :], key])
+            raise error(f"`extends` goes round in a cycle: {circle}", asked_at, "remove one of these links")
+        if key not in self._done:
+            if len(self._open) > limits.EXTENDS_DEPTH or len(self._done) >= limits.FILES:
+                limit = f"{limits.EXTENDS_DEPTH} deep and {limits.FILES} files in all"
+                raise error(f"`extends` goes past its limit of {limit}", asked_at)
+            source = Source(self._unsaved[path] if path in self._unsaved else _read(path, asked_at), shown(path))
+            self._open.append(key)
+            self._done[key] = self._resolved(parse(source, self.problems), path, source.place(0))
+            self._open.pop()
+        return self._done[key]
+
+    def _resolved(self, file: File, path: Path, top: Place) -> Resolved:
+        parents = []
+        for parent in file.all("extends"):
+            try:
+                found = locate(parent.name, path.parent, parent.place)
+                if not os.path.isfile(found):
+                    raise error(f"`{parent.name}` is not an ordinary file", parent.place)
+                parents.append(self._file(found, parent.place))
+            except RulekitError as failure:
+                self.problems += failure.problems
+                self.whole = False
+        names, titles = file.all("variant"), file.all("title")
+        for first, second, *_ in (each for each in (names, titles) if len(each) > 1):
+            self.problems.append(Problem(f"a file has one `{first.kind}`", second.place, "remove one", (first.place,)))
+        inherited = _merged(parents)
+        own = [each for each in file.statements if each.kind not in ("variant", "extends", "title", "source")]
+        name = names[0].name if names else path.stem
+        sources = [each.parts[0].word for each in file.all("source")] + [s for p in parents for s in p.sources]
+        return Resolved(
+            name=name,
+            title=titles[0].parts[0].word if titles else name,
+            sources=tuple(dict.fromkeys(sources)),
+            examples=file.examples,
+            bindings=inheritance.overlay(inherited, own, self.problems),
+            inherited=inherited,
+            files=(top.file,),
+            place=names[0].place if names else top,
+        )
+
+
+def _read(path: Path, asked_at: Place | None) -> str:
+    data = read_bytes(path, limits.FILE_BYTES + 1)
+    if len(data) > limits.FILE_BYTES:
+        message = f"{shown(path)} is larger than {limits.FILE_BYTES // 1024} KB, the limit for a variant file"
+        raise error(message, asked_at or Place(shown(path), 1))
+    return decode(data)
+
+
+def _merged(parents: list[Resolved]) -> Bindings:
+    each = [parent.bindings for parent in parents]
+    return inheritance.without_superseded(reduce(inheritance.merge, each, {}), each)
+
+
+def _joined(parts: list[Resolved]) -> Resolved:
+    """`a+b` has no examples, and what it changes is what `a` and `b` change."""
+    name = "+".join(part.name for part in parts)
+    sources = dict.fromkeys([*(part.sources[0] for part in parts if part.sources), *(s for p in parts for s in p.sources)])
+    files = tuple(file for part in parts for file in part.files)
+    return Resolved(name, name, tuple(sources), (), _merged(parts), parts[0].inherited, files, parts[0].place)

@@ -1,0 +1,200 @@
+"""Compiled rules, and the compiler that makes them from resolved statements."""
+
+import hashlib
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+from attrs import field, frozen
+
+from rulekit.errors import Place, Problem, RulekitError, error, listed, warning
+from rulekit.language import inheritance
+from rulekit.language.component import Component
+from rulekit.language.expressions import Vocabulary
+from rulekit.language.inheritance import Bindings
+from rulekit.language.parser import parse
+from rulekit.language.registry import installed
+from rulekit.language.resolve import COMMAND_LINE, Resolved, shipped
+from rulekit.language.scanner import Source
+from rulekit.language.syntax import Example, Statement
+from rulekit.language.values import Expression, as_data
+from rulekit.language.variables import Type
+
+T = TypeVar("T")
+REQUIRED_ROLES = ("tiles", "seats", "table", "turn", "score")
+
+
+@frozen
+class Rule:
+    """One setting's value, and the line that gave it."""
+
+    name: str
+    value: Any
+    place: Place
+    ours: bool
+
+
+@frozen(cache_hash=True, getstate_setstate=False)
+class Rules:
+    """A variant, compiled. It hashes, and pickles as its statements, so that it needs no file to open."""
+
+    name: str
+    title: str
+    sources: tuple[str, ...]
+    statements: tuple[Statement, ...] = field(repr=False, eq=lambda all_: tuple((s.text, str(s.place)) for s in all_))
+    settings: Mapping[str, Rule] = field(eq=False, repr=False)
+    mechanics: tuple[Component, ...] = field(eq=False, repr=False)
+    examples: tuple[Example, ...] = field(eq=False, repr=False)
+    files: tuple[str, ...] = field(eq=False, repr=False)
+    inherited: Bindings = field(eq=False, repr=False)
+
+    def __getitem__(self, setting: str) -> Any:
+        return self.settings[setting].value
+
+    @cached_property
+    def values(self) -> dict[str, object]:
+        """The settings as JSON holds them."""
+        return {name: as_data(rule.value) for name, rule in self.settings.items()}
+
+    def is_changed(self, setting: str) -> bool:
+        """Whether the variant itself, or `--set`, changes a setting that it inherits."""
+        file = self.settings[setting].place.file
+        return bool(self.inherited) and file in (COMMAND_LINE, *self.files)
+
+    def latest_first(self, *places: Place) -> list[Place]:
+        """Lines that conflict, with the likeliest culprit first: `--set`, then the variant's own, then the rest."""
+        root = self.mechanics[0].places[self.mechanics[0].name].file
+        return sorted(places, key=lambda at: (at.file != COMMAND_LINE, at.file not in self.files, at.file == root))
+
+    @property
+    def arguments(self) -> list[str]:
+        """What names these rules on a command line."""
+        names = [Path(file).stem if Path(file).resolve() in shipped().values() else file for file in self.files]
+        changes = [each.text.replace(": ", "=", 1) for each in self.statements if each.place.file == COMMAND_LINE]
+        return ["+".join(names) or self.name, *(word for change in changes for word in ("--set", change))]
+
+    @property
+    def fingerprint(self) -> str:
+        """The same for rules that say the same, wherever they are written."""
+        return hashlib.sha256("\n".join(sorted(each.text for each in self.statements)).encode()).hexdigest()[:16]
+
+    def as_data(self) -> dict[str, Any]:
+        lines = [[each.text, each.place.file, each.place.line] for each in self.statements]
+        return {"name": self.name, "title": self.title, "sources": list(self.sources), "statements": lines}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return from_data, (self.as_data(),)
+
+
+def from_data(data: Mapping[str, Any]) -> Rules:
+    """The rules that `Rules.as_data` wrote."""
+    try:
+        lines = tuple((str(text), str(file), int(line)) for text, file, line in data["statements"])
+        return _restored(str(data["name"]), str(data["title"]), tuple(map(str, data["sources"])), lines)
+    except (KeyError, TypeError, ValueError):
+        raise error("the stored rules are damaged") from None
+
+
+@lru_cache(64)
+def _restored(name: str, title: str, sources: tuple[str, ...], lines: tuple[tuple[str, str, int], ...]) -> Rules:
+    problems: list[Problem] = []
+    statements = [each for line in lines for each in parse(Source(*line), problems).statements]
+    bindings = inheritance.overlay({}, statements, problems)
+    rules = compile_rules(Resolved(name, title, sources, (), bindings, {}, (), Place(name, 1)), problems)
+    errors = [problem for problem in problems if problem.severity == "error"]
+    if errors or not rules:
+        raise RulekitError(*errors)
+    return rules
+
+
+def compile_rules(resolved: Resolved, problems: list[Problem]) -> Rules | None:
+    """The rules, unless an error, which is added to `problems`, leaves nothing to build them from."""
+    bindings = {key: each for key, each in resolved.bindings.items() if each.statement.kind != "drop"}
+    classes = [installed()[name] for name in inheritance.in_use(bindings)]
+    uses = {each.value: each.statement.place for (space, _), each in bindings.items() if space == "role"}
+    given = {name: each for (space, name), each in bindings.items() if space == "setting"}
+    if gaps := list(_gaps(classes, uses, given, resolved)):
+        problems += gaps
+        return None
+    problems += _strays(resolved.bindings, set(uses))
+    values = {name: binding.value for name, binding in given.items()}
+    vocabulary = _vocabulary(classes, values, bindings, problems)
+    known = len(problems)
+
+    def attempt(build: Callable[..., T], *arguments: Any) -> T | None:
+        try:
+            return build(*arguments)
+        except RulekitError as failure:
+            problems.extend(failure.problems)
+            return None
+
+    statements = tuple(binding.statement for binding in bindings.values())
+    mechanics, settings = [], {}
+    for cls in classes:
+        own = cls.settings()
+        for setting in own.values():
+            value, statement = values[setting.name], given[setting.name].statement
+            if isinstance(setting.kind, Expression):
+                value = attempt(vocabulary.formula, value, Type.NUMBER, *setting.kind.scopes)
+            settings[setting.name] = Rule(setting.name, value, statement.place, statement.ours)
+        mine = [statement for statement in statements if statement.kind in cls.statements]
+        clauses = tuple(attempt(cls.clause, statement, vocabulary, classes) for statement in mine)
+        places = {cls.name: uses[cls.name]} | {each.name: settings[each.name].place for each in own.values()}
+        arguments = {attribute: settings[setting.name].value for attribute, setting in own.items()}
+        mechanics.append(cls(places=places, clauses=clauses, **arguments))
+    if len(problems) > known:
+        return None
+    for statement in statements:
+        if statement.kind == "define" and statement.name not in vocabulary.used:
+            problems.append(warning(f"nothing uses `{statement.name}`", statement.place, "use it, or remove it"))
+    about = resolved.name, resolved.title, resolved.sources
+    return Rules(*about, statements, settings, tuple(mechanics), resolved.examples, resolved.files, resolved.inherited)
+
+
+def _gaps(
+    classes: list[type[Component]], uses: Mapping[str, Place], given: Mapping[str, object], resolved: Resolved
+) -> Iterator[Problem]:
+    present = {*uses, *(cls.role for cls in classes)}
+    if missing := [role for role in REQUIRED_ROLES if role not in present]:
+        fix = f"begin with `variant {resolved.name} extends classic`"
+        yield Problem(f"this is not a whole game: it has no mechanic for {listed(missing)}", resolved.place, fix)
+        return
+    for cls in classes:
+        for need in cls.needs:
+            if need not in present:
+                rival = resolved.bindings.get(("role", installed()[need].role or need)) if need in installed() else None
+                related = (rival.statement.place,) if rival else ()
+                fix = f"add `use {need}`, or `drop {cls.name}`"
+                yield Problem(f"the mechanic `{cls.name}` needs `{need}`", uses[cls.name], fix, related)
+        if unset := [each for each in cls.settings().values() if each.name not in given]:
+            message = f"the mechanic `{cls.name}` needs a value for {listed((each.name for each in unset), 'and')}"
+            yield Problem(message, uses[cls.name], f"`{unset[0].name}` takes {unset[0].kind}")
+
+
+def _strays(bindings: Bindings, using: set[str]) -> Iterator[Problem]:
+    """Settings and clauses of mechanics that are not in use."""
+    for binding in bindings.values():
+        statement = binding.statement
+        if (those := sorted(inheritance.owners(statement))) and not using.intersection(those):
+            rival = bindings.get(("role", installed()[those[0]].role or those[0]))
+            what = statement.name if statement.kind == "setting" else statement.kind
+            message = f"`{what}` belongs to the mechanic `{those[0]}`, which this variant does not use"
+            fix = f"remove it, or extend a variant that has `use {those[0]}`"
+            yield Problem(message, statement.place, fix, (rival.statement.place,) if rival else ())
+
+
+def _vocabulary(
+    classes: list[type[Component]], values: Mapping[str, Any], bindings: Bindings, problems: list[Problem]
+) -> Vocabulary:
+    types = {int: Type.NUMBER, bool: Type.TRUTH}
+    constants = {name: (types[type(value)], value) for name, value in values.items() if type(value) in types}
+    for cls in classes:
+        constants |= cls.constants(values)
+    variables = tuple(variable for cls in classes for variable in cls.variables)
+    taken = {*constants, *(variable.name for variable in variables)}
+    defined = {name: binding for (space, name), binding in bindings.items() if space == "define"}
+    for name in sorted(defined.keys() & taken):
+        problems.append(Problem(f"`{name}` has a meaning already", defined[name].statement.place, "choose another name"))
+    unused = {each.name: name for name, cls in installed().items() if cls not in classes for each in cls.variables}
+    return Vocabulary(variables, constants, {name: binding.value for name, binding in defined.items()}, unused)

@@ -1,0 +1,87 @@
+"""What a file says, before anything is looked up."""
+
+from attrs import field, frozen
+
+from rulekit.errors import Place
+
+_BINDING = {"or": 1, "and": 2, "not": 3, "+": 5, "-": 5, "*": 6, "/": 6, "%": 6, "negate": 7}
+_COMPARISON, _ATOM = 4, 8
+
+
+@frozen
+class Node:
+    """A value or an expression. Two are equal if they say the same, wherever they stand.
+
+    `kind` is number, name, text, label, range, names, unary, binary, choice, call or loop.
+    """
+
+    kind: str
+    word: str
+    place: Place = field(eq=False)
+    parts: tuple["Node", ...] = ()
+
+    def __str__(self) -> str:
+        match self.kind, self.parts:
+            case "text", _:
+                return quoted(self.word)
+            case "range", (low, high):
+                return f"{low}..{high}"
+            case "names", parts:
+                return ", ".join(map(str, parts))
+            case "unary", (operand,):
+                return ("not " if self.word == "not" else "-") + operand.within(self.binding)
+            case "binary", (left, right):
+                chains = self.binding != _COMPARISON
+                return f"{left.within(self.binding + (not chains))} {self.word} {right.within(self.binding + 1)}"
+            case "choice", (condition, yes, no):
+                return f"if {condition} then {yes} else {no}"
+            case "call", parts:
+                return f"{self.word}({', '.join(map(str, parts))})"
+            case "loop", (body, name, over, *condition):
+                return f"{self.word}({body} for {name} in {over}{''.join(f' where {c}' for c in condition)})"
+        return self.word
+
+    @property
+    def binding(self) -> int:
+        if self.kind in ("unary", "binary"):
+            return _BINDING.get(self.word, _COMPARISON)
+        return 0 if self.kind == "choice" else _ATOM
+
+    def within(self, binding: int) -> str:
+        return f"({self})" if self.binding < binding else str(self)
+
+
+@frozen
+class Statement:
+    """`kind` is the grammar's rule. `name` is what it sets, uses or defines, or else its label."""
+
+    kind: str
+    name: str
+    parts: tuple[Node, ...]
+    place: Place
+    text: str
+    ours: bool = False
+
+
+@frozen
+class Example:
+    title: str
+    fields: tuple[tuple[str, str, Place], ...]
+    place: Place
+
+
+@frozen
+class File:
+    statements: tuple[Statement, ...]
+    examples: tuple[Example, ...]
+
+    def all(self, kind: str) -> list[Statement]:
+        return [statement for statement in self.statements if statement.kind == kind]
+
+
+def canonical(name: str) -> str:
+    return name.lower().replace("_", "-")
+
+
+def quoted(text: str) -> str:
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'

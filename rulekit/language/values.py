@@ -1,0 +1,155 @@
+"""The kinds of value that a setting can have."""
+
+from typing import Any
+
+from attrs import frozen
+
+from rulekit.errors import RulekitError, error, listed, nearest
+from rulekit.language.syntax import Node, canonical
+
+TRUTHS = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
+
+
+class Kind:
+    """Reads a setting's value. `str()` says which values are allowed."""
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        """The values that an editor offers."""
+        return ()
+
+    def read(self, name: str, node: Node) -> Any:
+        raise NotImplementedError
+
+    def refusal(self, name: str, node: Node) -> RulekitError:
+        near = nearest(str(node), self.words)
+        fix = f"did you mean `{near}`? It takes {self}" if near else f"it takes {self}"
+        return error(f"`{name}` cannot be `{str(node)[:60]}`", node.place, fix)
+
+
+def _word(node: Node) -> str:
+    return canonical(node.word) if node.kind in ("name", "text", "number") else ""
+
+
+@frozen
+class Number(Kind):
+    low: int
+    high: int
+    or_none: bool = False
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        return ("none",) * self.or_none
+
+    def read(self, name: str, node: Node) -> int | None:
+        word = _word(node)
+        if self.or_none and word in ("none", "no", "off", "0"):
+            return None
+        if not (word.isdecimal() and len(word) < 20 and self.low <= int(word) <= self.high):
+            raise self.refusal(name, node)
+        return int(word)
+
+    def __str__(self) -> str:
+        return f"a whole number from {self.low} to {self.high:,}" + ", or none" * self.or_none
+
+
+@frozen
+class Highest(Number):
+    """A top number, which may be written `13` or `1..13`."""
+
+    def read(self, name: str, node: Node) -> int | None:
+        return super().read(name, node.parts[1] if _is_range(node) and node.parts[0].word == "1" else node)
+
+
+def _is_range(node: Node) -> bool:
+    return node.kind == "range" or (node.kind, node.word) == ("binary", "-")
+
+
+@frozen
+class Range(Kind):
+    low: int
+    high: int
+
+    def read(self, name: str, node: Node) -> range:
+        ends = node.parts if _is_range(node) else (node, node)
+        low, high = (int(end.word) if end.kind == "number" else -1 for end in ends)
+        if not self.low <= low <= high <= self.high:
+            raise self.refusal(name, node)
+        return range(low, high + 1)
+
+    def __str__(self) -> str:
+        return f"a number, or a range such as 2..4, from {self.low} to {self.high}"
+
+
+class Choice(Kind):
+    def __init__(self, *words: str) -> None:
+        self._words = words
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        return self._words
+
+    def read(self, name: str, node: Node) -> Any:
+        word = _word(node)
+        word = ("no", "yes")[TRUTHS[word]] if word in TRUTHS else word
+        if word not in self.words:
+            raise self.refusal(name, node)
+        return word
+
+    def __str__(self) -> str:
+        return listed(self.words)
+
+
+class YesNo(Choice):
+    def __init__(self) -> None:
+        super().__init__("yes", "no")
+
+    def read(self, name: str, node: Node) -> bool:
+        return bool(super().read(name, node) == "yes")
+
+
+@frozen
+class Names(Kind):
+    most: int
+
+    def read(self, name: str, node: Node) -> tuple[str, ...]:
+        names = tuple(map(_word, node.parts if node.kind == "names" else (node,)))
+        if len(set(names)) < len(names) or len(names) > self.most or not all(map(str.isalpha, names)):
+            raise self.refusal(name, node)
+        return names
+
+    def __str__(self) -> str:
+        return f"up to {self.most} different words, with commas between"
+
+
+class Expression(Kind):
+    """A formula over the variables of some scopes. It is compiled once the other settings are known."""
+
+    def __init__(self, *scopes: str) -> None:
+        self.scopes = scopes
+
+    def read(self, name: str, node: Node) -> Node:
+        if node.kind in ("range", "names", "text"):
+            raise self.refusal(name, node)
+        return node
+
+    def __str__(self) -> str:
+        return "an expression that gives a number"
+
+
+def as_data(value: object) -> object:
+    """A value as JSON holds it."""
+    if isinstance(value, tuple):
+        return list(value)
+    return value if value is None or isinstance(value, int) else as_text(value)
+
+
+def as_text(value: object) -> str:
+    """A value as a file says it."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, range):
+        return f"{value[0]}..{value[-1]}" if len(value) > 1 else str(value[0])
+    if isinstance(value, tuple):
+        return ", ".join(value)
+    return "none" if value is None else str(value)

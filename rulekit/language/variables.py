@@ -1,0 +1,41 @@
+"""What an expression can speak of. Mechanics declare the variables; the language knows only their types."""
+
+from collections.abc import Callable
+from enum import Enum
+from typing import Any, NamedTuple
+
+from attrs import frozen
+
+
+class Type(Enum):
+    NUMBER = "a number"
+    TRUTH = "yes or no"
+    SUIT = "a suit"
+    TILE = "a tile"
+    MELD = "a meld"
+    TILES = "a list of tiles"
+    MELDS = "a list of melds"
+
+
+class Scene(NamedTuple):
+    """What a formula is worked out on: a seat in a game, and the tile, meld or action in question."""
+
+    game: Any
+    state: Any = None
+    seat: int = 0
+    subject: Any = None
+    place: int = 1
+
+
+@frozen
+class Variable:
+    """`doc` is a phrase that can stand for the name in a sentence of the rule sheet.
+
+    The variables of the scopes `tile` and `meld` are also the fields of each tile and meld in a loop.
+    """
+
+    scope: str
+    name: str
+    type: Type
+    doc: str
+    get: Callable[[Scene], Any]

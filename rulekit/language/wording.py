@@ -1,0 +1,54 @@
+"""Reads an expression aloud, for the rule sheet."""
+
+from collections.abc import Mapping
+
+from rulekit.language.syntax import Node
+
+_SIGNS = {
+    ">": "is more than", "<": "is less than", ">=": "is at least", "<=": "is at most", "=": "is", "!=": "is not",
+    "+": "plus", "-": "minus", "*": "times", "/": "divided by", "%": "modulo",
+}  # fmt: skip
+_LOOPS = {
+    "any": "for some {name} in {over}{where}, {body}",
+    "all": "for every {name} in {over}{where}, {body}",
+    "count": "the number of {name} in {over}{where} for which {body}",
+    "sum": "the sum of {body} over each {name} in {over}{where}",
+    "min": "the least {body} of any {name} in {over}{where}",
+    "max": "the greatest {body} of any {name} in {over}{where}",
+}
+_CALLS = {"count": "the size of {}", "min": "the lesser of {}", "max": "the greater of {}"}
+_LONGEST = 2000
+
+
+def in_words(node: Node, phrases: Mapping[str, str], definitions: Mapping[str, Node]) -> str:
+    """`phrases` says what each name means. A definition is spelt out where it is used."""
+
+    def part(child: Node, binding: int = 0) -> str:
+        text = words(child)
+        shown = definitions.get(child.word, child) if child.kind == "name" else child
+        return f"({text})" if shown.binding < binding or (shown.kind == "loop" and binding) else text
+
+    def words(node: Node) -> str:
+        match node.kind, node.parts:
+            case "name", _ if node.word in phrases:
+                return phrases[node.word]
+            case "name", _ if node.word in definitions:
+                text = words(definitions[node.word])
+                return text if len(text) < _LONGEST else node.word
+            case "name", _ if "." in node.word:
+                owner, _, field = node.word.partition(".")
+                return f"{owner} is a {field}" if field in ("joker", "run", "group") else f"{owner}'s {field}"
+            case "unary", (operand,):
+                return f"{'it is not so that' if node.word == 'not' else 'minus'} {part(operand, node.binding)}"
+            case "binary", (left, right):
+                return f"{part(left, node.binding)} {_SIGNS.get(node.word, node.word)} {part(right, node.binding + 1)}"
+            case "choice", (condition, yes, no):
+                return f"{part(yes, 1)} if {words(condition)}, and otherwise {words(no)}"
+            case "call", parts:
+                return _CALLS[node.word].format(" and ".join(part(each, 1) for each in parts))
+            case "loop", (body, name, over, *tests):
+                where = "".join(f" where {words(test)}" for test in tests)
+                return _LOOPS[node.word].format(name=name, over=words(over), where=where, body=words(body))
+        return node.word
+
+    return words(node)

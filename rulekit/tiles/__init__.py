@@ -1,0 +1,1 @@
+"""Tiles, melds, and both as text."""

@@ -1,0 +1,147 @@
+"""Which tiles make a meld."""
+
+from collections.abc import Callable, Container, Iterator
+from functools import cache, cached_property, lru_cache
+from itertools import combinations
+
+from attrs import frozen
+
+from rulekit.tiles.tile import JOKER, Meld, Tile, bare, face, is_run, jokers_in, number, numbered, suit, tiles_text
+
+_REMEMBERED = 1 << 15
+
+
+@frozen(cache_hash=True)
+class Shapes:
+    """The runs and groups of one variant. In a meld that it returns, every joker stands for a tile."""
+
+    suits: tuple[int, ...]
+    numbers: int
+    run_min: int
+    wrap: str
+    group_min: int
+
+    @cached_property
+    def read(self) -> Callable[[Meld], Meld | None]:
+        """The meld that some tiles make, or None."""
+        return lru_cache(_REMEMBERED)(self._read)
+
+    @cached_property
+    def text(self) -> Callable[[Meld], str]:
+        """A meld as text, with its jokers pinned only where it would be read otherwise."""
+        return lru_cache(_REMEMBERED)(self._text)
+
+    @cached_property
+    def faces(self) -> frozenset[Tile]:
+        return frozenset(numbered(n, each) for n in range(1, self.numbers + 1) for each in self.suits)
+
+    @cached_property
+    def near(self) -> Callable[[Tile], frozenset[Tile]]:
+        """The tiles of a tile's suit or number."""
+        return cache(lambda one: frozenset(t for t in self.faces if suit(t) == suit(one) or number(t) == number(one)))
+
+    @cached_property
+    def takes(self) -> Callable[[Meld], frozenset[Tile]]:
+        """The tiles that can each be added to a meld."""
+        return lru_cache(_REMEMBERED)(lambda meld: frozenset(t for t in self.near(min(meld)) if self.read((*meld, t))))
+
+    def stands_for(self, meld: Meld, joker: Tile) -> frozenset[Tile]:
+        if is_run(meld):
+            return frozenset([face(joker)])
+        return frozenset(numbered(number(joker), each) for each in self.suits).difference(meld)
+
+    def line(self, first: int) -> list[int]:
+        """The numbers of the longest run that begins at `first`."""
+        past = {"no": 0, "high": min(1, first - 1), "around": first - 1}[self.wrap]
+        return [*range(first, self.numbers + 1), *range(1, past + 1)]
+
+    def melds(self, have: Container[Tile], jokers: int, longest: int = 99) -> Iterator[Meld]:
+        """Every meld of the tiles in `have` and up to `jokers` jokers.
+
+        A joker in `have` that stands for a tile may lie in that place of a run, and is not counted.
+        """
+        for n in range(1, self.numbers + 1):
+            yield from self.groups(n, have, jokers)
+        for each in self.suits:
+            for line in self._lines[each]:
+                yield from _runs(line[:longest], self.run_min, have, jokers)
+
+    def runs(self, through: Tile, have: Container[Tile], jokers: int) -> Iterator[Meld]:
+        """Those runs of `melds` that have a place for one tile."""
+        for line in self._lines[suit(through)]:
+            if through in line:
+                yield from _runs(line, max(self.run_min, line.index(through) + 1), have, jokers)
+
+    def holding(self, tile: Tile, have: Container[Tile], jokers: int) -> list[Meld]:
+        """Those of `melds` that hold one tile."""
+        near = [*self.groups(number(tile), have, jokers), *self.runs(tile, have, jokers)]
+        return [meld for meld in near if tile in meld]
+
+    @cached_property
+    def _lines(self) -> dict[int, list[Meld]]:
+        lines = [line for first in range(1, self.numbers + 1) if len(line := self.line(first)) >= self.run_min]
+        return {each: [tuple(numbered(n, each) for n in line) for line in lines] for each in self.suits}
+
+    def groups(self, n: int, have: Container[Tile], jokers: int) -> Iterator[Meld]:
+        held = [tile for each in self.suits if (tile := numbered(n, each)) in have]
+        for size in range(max(1, self.group_min - jokers), len(held) + 1):
+            for chosen in combinations(held, size):
+                for wild in range(max(0, self.group_min - size), min(jokers, len(self.suits) - size) + 1):
+                    yield self._filled(chosen, wild)
+
+    def _filled(self, real: Meld, jokers: int) -> Meld:
+        missing = [tile for each in self.suits if (tile := numbered(number(real[0]), each)) not in real]
+        return (*real, *(JOKER | tile for tile in missing[:jokers]))
+
+    def _read(self, tiles: Meld) -> Meld | None:
+        if jokers_in(tiles) == len(tiles) or min(tiles) <= 0:
+            return None
+        if any(tile != JOKER and (suit(tile) not in self.suits or number(tile) > self.numbers) for tile in tiles):
+            return None
+        return self._as_run(tiles) or self._as_group(tiles) or self._as_run(tiles[::-1]) or self._in_order(tiles)
+
+    def _as_run(self, tiles: Meld) -> Meld | None:
+        at, known = next((at, tile) for at, tile in enumerate(tiles) if tile != JOKER)
+        line = self.line((number(known) - at - 1) % self.numbers + 1)
+        if not self.run_min <= len(tiles) <= len(line):
+            return None
+        pairs = [(tile, numbered(n, suit(known))) for tile, n in zip(tiles, line, strict=False)]
+        if any(tile != JOKER and face(tile) != wanted for tile, wanted in pairs):
+            return None
+        return tuple(JOKER | wanted if tile == JOKER else tile for tile, wanted in pairs)
+
+    def _as_group(self, tiles: Meld) -> Meld | None:
+        faces = [face(tile) for tile in tiles if tile != JOKER]
+        if len(set(map(number, faces))) > 1 or len(set(faces)) < len(faces):
+            return None
+        if not self.group_min <= len(tiles) <= len(self.suits):
+            return None
+        return self._filled(tuple(sorted(tile for tile in tiles if tile < JOKER)), jokers_in(tiles))
+
+    def _in_order(self, tiles: Meld) -> Meld | None:
+        """Spare jokers go at the high end while there is room, and a run wraps only if it must."""
+        known = {number(tile): tile for tile in tiles if tile != JOKER}
+        if len(known) + tiles.count(JOKER) < len(tiles):
+            return None
+        firsts = sorted(range(self.numbers, 0, -1), key=lambda first: first + len(tiles) - 1 > self.numbers)
+        for first in firsts:
+            line = self.line(first)[: len(tiles)]
+            if len(line) == len(tiles) and known.keys() <= set(line):
+                return self._as_run(tuple(known.get(n, JOKER) for n in line))
+        return None
+
+    def _text(self, meld: Meld) -> str:
+        plain = tuple(map(bare, meld))
+        return tiles_text(plain if self.read(plain) == meld else meld)
+
+
+def _runs(line: Meld, shortest: int, have: Container[Tile], jokers: int) -> Iterator[Meld]:
+    partial: list[tuple[Meld, int]] = [((), jokers)]
+    for length, tile in enumerate(line, 1):
+        cost = JOKER | tile not in have
+        wild = [((*run, JOKER | tile), left - cost) for run, left in partial if left >= cost]
+        partial = [((*run, tile), left) for run, left in partial] + wild if tile in have else wild
+        if not partial:
+            return
+        if length >= shortest:
+            yield from (run for run, _ in partial if min(run) < JOKER)

@@ -1,0 +1,95 @@
+"""A tile is an int that means the same under every variant, so tables are plain tuples that hash fast.
+
+A numbered tile is `number << 5 | suit`. A joker is `JOKER`, plus the tile that it stands for once it lies in
+a meld. A named tile, such as a surprise, is its name as a negative number.
+"""
+
+from collections.abc import Iterable
+from typing import TypeVar
+
+T = TypeVar("T")
+Tile = int
+Meld = tuple[Tile, ...]
+Table = tuple[Meld, ...]
+
+LETTERS = "rbkogypwacdefhilmnqstuvxz"
+SUIT_BITS = 5
+SUIT_MASK = (1 << SUIT_BITS) - 1
+JOKER = 1 << 12
+FACE_MASK = JOKER - 1
+HIDDEN = 0
+
+
+def numbered(number: int, suit: int) -> Tile:
+    return number << SUIT_BITS | suit
+
+
+def named(name: str) -> Tile:
+    return -int.from_bytes(name.encode())
+
+
+def number(tile: Tile) -> int:
+    """The number shown or stood for; 0 if there is none."""
+    return (tile & FACE_MASK) >> SUIT_BITS if tile > 0 else 0
+
+
+def suit(tile: Tile) -> int:
+    return tile & SUIT_MASK
+
+
+def face(tile: Tile) -> Tile:
+    """The tile shown or stood for."""
+    return tile & FACE_MASK
+
+
+def bare(tile: Tile) -> Tile:
+    """The tile as it is on a rack, where a joker stands for nothing."""
+    return tile if tile < JOKER else JOKER
+
+
+def tiles_of(table: Iterable[Meld]) -> list[Tile]:
+    return [tile if tile < JOKER else JOKER for meld in table for tile in meld]
+
+
+def jokers_in(tiles: Iterable[Tile]) -> int:
+    return len([tile for tile in tiles if tile >= JOKER])
+
+
+def points_of(tiles: Iterable[Tile]) -> int:
+    return sum(map(number, tiles))
+
+
+def is_run(meld: Meld) -> bool:
+    """Whether a valid meld is a run."""
+    return meld[0] & SUIT_MASK == meld[1] & SUIT_MASK
+
+
+def difference(tiles: Iterable[T], others: Iterable[T]) -> tuple[list[T], list[T]]:
+    """What only the first holds, and what only the second holds, counting copies."""
+    left, missing = list(tiles), []
+    for tile in others:
+        if tile in left:
+            left.remove(tile)
+        else:
+            missing.append(tile)
+    return left, missing
+
+
+def without(tiles: Iterable[T], others: Iterable[T]) -> list[T]:
+    return difference(tiles, others)[0]
+
+
+def in_rack_order(tiles: Iterable[Tile]) -> list[Tile]:
+    return sorted(tiles, key=lambda tile: (0, suit(tile), tile) if 0 < tile < JOKER else (1, 0, -tile))
+
+
+def tile_text(tile: Tile) -> str:
+    if tile < 0:
+        return (-tile).to_bytes(((-tile).bit_length() + 7) // 8).decode()
+    if tile >= JOKER:
+        return "J" if tile == JOKER else f"J={tile_text(face(tile))}"
+    return f"{LETTERS[suit(tile)]}{number(tile)}" if tile else "?"
+
+
+def tiles_text(tiles: Iterable[Tile]) -> str:
+    return " ".join(map(tile_text, tiles))

@@ -1,0 +1,48 @@
+"""The tiles in the box."""
+
+from functools import cached_property
+
+from attrs import frozen
+
+from rulekit.tiles.tile import JOKER, LETTERS, Tile, named, numbered
+
+COLOURS = {
+    "red": "r", "blue": "b", "black": "k", "orange": "o", "green": "g", "yellow": "y", "purple": "p", "white": "w",
+}  # fmt: skip
+
+
+@frozen(cache_hash=True)
+class TileSet:
+    suit_names: tuple[str, ...] = ()
+    numbers: int = 0
+    copies: int = 0
+    jokers: int = 0
+    extras: tuple[tuple[str, int], ...] = ()
+
+    @cached_property
+    def suit_by_name(self) -> dict[str, int]:
+        """A colour has its usual letter; any other suit has the first letter of its name that is free."""
+        letters = {name: COLOURS[name] for name in self.suit_names if name in COLOURS}
+        for name in self.suit_names:
+            free = (letter for letter in name + LETTERS if letter in LETTERS and letter not in letters.values())
+            letters.setdefault(name, next(free))
+        return {name: LETTERS.index(letters[name]) for name in self.suit_names}
+
+    @cached_property
+    def suits(self) -> tuple[int, ...]:
+        return tuple(sorted(self.suit_by_name.values()))
+
+    @cached_property
+    def faces(self) -> tuple[Tile, ...]:
+        return tuple(numbered(number, suit) for number in range(1, self.numbers + 1) for suit in self.suits)
+
+    @cached_property
+    def tiles(self) -> tuple[Tile, ...]:
+        extras = tuple(named(name) for name, count in self.extras for _ in range(count))
+        return self.faces * self.copies + (JOKER,) * self.jokers + extras
+
+    @cached_property
+    def stock(self) -> dict[Tile, int]:
+        """How many there are of each tile."""
+        extras = {named(name): count for name, count in self.extras}
+        return {**dict.fromkeys(self.faces, self.copies), JOKER: self.jokers, **extras}
