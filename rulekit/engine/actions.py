@@ -1,0 +1,89 @@
+"""What a seat may do, and what the referee says to it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
+
+from attrs import frozen
+
+from rulekit.engine.state import State
+from rulekit.errors import Place, RulekitError, error
+from rulekit.tiles.tile import Tile
+
+if TYPE_CHECKING:
+    from rulekit.engine.game import Game
+
+END = "end of turn"
+
+
+@frozen
+class Action:
+    """One step of a turn. As text, in a record or at the keyboard, it is its verb and then its argument."""
+
+    verb: ClassVar[str]
+    usage: ClassVar[str]
+    phase: ClassVar[str] = "play"
+
+    @classmethod
+    def read(cls, game: Game, state: State, argument: str) -> Self:
+        if argument:
+            raise error(f"`{cls.verb}` takes nothing after it")
+        return cls()
+
+    def argument(self, game: Game) -> str:
+        return ""
+
+    def text(self, game: Game) -> str:
+        return f"{self.verb} {self.argument(game)}".strip()
+
+    def summary(self, game: Game) -> str:
+        """The action as the other players hear of it."""
+        return self.text(game)
+
+    def is_due(self, state: State) -> bool:
+        return state.phase == self.phase
+
+    def apply(self, game: Game, state: State) -> str | None:
+        """Change the state. Return the phase to go to, or `END`, or None for the next phase."""
+        return None
+
+
+@frozen
+class Refusal:
+    rule: str
+    place: Place
+    why: str
+
+
+class IllegalAction(RulekitError):
+    """The referee refused an action."""
+
+
+class Wish(NamedTuple):
+    """What a seat would like of its candidates."""
+
+    goal: str = "tiles"
+    keep: tuple[Tile, ...] = ()  # rack tiles not to lay
+    rearrange: bool = True
+    tidy: bool = False  # a person will read the play
+    lapses: float = 0.0  # the chance of running out of time
+
+
+class Candidate(NamedTuple):
+    """Actions to be taken one after another.
+
+    `gain` is exact: how much of the goal they reach. `worth` is the mechanics' advice to a bot, in about
+    the same unit. A candidate with a `chance` is no choice: it befalls a bot that often.
+    """
+
+    actions: tuple[Action, ...]
+    worth: float = 0.0
+    gain: int = 0
+    chance: float = 0.0
+
+
+class Offer(NamedTuple):
+    """Ways to lay tiles, best first. `proved` says that no legal way is better than these."""
+
+    candidates: tuple[Candidate, ...] = ()
+    proved: bool = True

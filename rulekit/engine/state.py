@@ -1,0 +1,74 @@
+"""One deal, at one moment."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from random import Random
+from typing import TYPE_CHECKING, Any
+
+from attrs import Factory, define
+
+from rulekit.tiles.tile import HIDDEN, Table, Tile
+
+if TYPE_CHECKING:
+    from rulekit.engine.actions import Action
+
+
+@define
+class State:
+    """`zones` lie face up. `marks` are the mechanics' memory: all may see them, and their values are immutable."""
+
+    racks: list[list[Tile]]
+    pool: list[Tile]
+    table: Table = ()
+    zones: dict[str, tuple[Tile, ...]] = Factory(dict)
+    marks: dict[str, Any] = Factory(dict)
+    counts: dict[str, float] = Factory(dict)
+    seat: int = 0
+    following: int = 0
+    turn: int = 0  # whole turns so far
+    phase: str = ""
+    moves: tuple[Action, ...] = ()  # this turn's actions so far
+    ending: str = ""
+    seed: str = ""
+
+    @property
+    def rack(self) -> list[Tile]:
+        return self.racks[self.seat]
+
+    def draw(self, count: int, seat: int | None = None) -> None:
+        """Move tiles from the pool to a rack, as far as the pool goes."""
+        rack = self.racks[self.seat if seat is None else seat]
+        rack += [self.pool.pop() for _ in range(min(count, len(self.pool)))]
+
+    def count(self, metric: str, amount: float = 1) -> None:
+        self.counts[metric] = self.counts.get(metric, 0) + amount
+
+    def finish(self, ending: str) -> None:
+        self.ending = self.ending or ending
+
+    def did(self, kind: type[Action]) -> bool:
+        return any(isinstance(move, kind) for move in self.moves)
+
+    def chance(self, purpose: object) -> Random:
+        """A stream that depends on the seed and the moment alone, so that a copy of the state repeats it."""
+        return Random(f"{self.seed}/{self.turn}/{purpose}")
+
+    def shuffled(self, tiles: Iterable[Tile], purpose: object) -> list[Tile]:
+        # Python promises the same `random()` in every version, but not the same `shuffle`.
+        random = self.chance(purpose).random
+        return sorted(tiles, key=lambda _: random())
+
+    def copy(self) -> State:
+        return self._with([rack[:] for rack in self.racks], self.pool[:], self.seed)
+
+    def seen_by(self, seat: int) -> State:
+        """A copy that holds only what one seat may know."""
+        racks = [rack[:] if each == seat else [HIDDEN] * len(rack) for each, rack in enumerate(self.racks)]
+        return self._with(racks, [HIDDEN] * len(self.pool), "")
+
+    def _with(self, racks: list[list[Tile]], pool: list[Tile], seed: str) -> State:
+        return State(
+            racks, pool, self.table, self.zones.copy(), self.marks.copy(), self.counts.copy(),
+            self.seat, self.following, self.turn, self.phase, self.moves, self.ending, seed,
+        )  # fmt: skip

@@ -1,0 +1,1 @@
+"""The built-in mechanics. Each registers by entry point, as any other package would."""

@@ -1,0 +1,49 @@
+"""A turn of one move, after which the rack is filled up from the bank."""
+
+from collections.abc import Iterator
+
+from attrs import frozen
+
+from rulekit.engine import Action, Candidate, Game, Mechanic, Refusal, Sentence, State, Wish
+from rulekit.language.component import setting
+from rulekit.language.values import Number
+from rulekit.mechanics.seats import BLOCKED
+from rulekit.mechanics.shared.actions import Draw, Pass
+
+
+@frozen(kw_only=True)
+class Bank(Mechanic):
+    name = "bank"
+    role = "turn"
+    heading = "A turn"
+    phases = {"play": 50}
+    actions = (Draw, Pass)
+
+    refill: int = setting("bank.refill", Number(0, 100), "The size to which a rack is filled after its turn.")
+
+    def check(self, game: Game, state: State, action: Action) -> Refusal | None:
+        if not isinstance(action, Draw | Pass):
+            return None
+        if isinstance(action, Draw) != bool(state.pool):
+            return self.refuse(self.name, "take a tile from the bank" if state.pool else "the bank is empty")
+        if game.plays(state, Wish()).candidates:
+            return self.refuse(self.name, f"a player who can lay tiles may not {action.verb}")
+        return None
+
+    def end_turn(self, game: Game, state: State) -> None:
+        state.draw(max(0, self.refill - len(state.rack)))
+        state.marks["passes"] = state.marks.get("passes", 0) + 1 if state.did(Pass) else 0
+        if state.marks["passes"] >= len(state.racks):
+            state.finish(BLOCKED)
+
+    def candidates(self, game: Game, state: State, wish: Wish, so_far: list[Candidate]) -> Iterator[Candidate]:
+        if state.phase == Draw.phase:
+            plays = game.plays(state, wish._replace(keep=())).candidates
+            yield from plays or [Candidate((Draw() if state.pool else Pass(),))]
+
+    def sentences(self, game: Game) -> Iterator[Sentence]:
+        yield self.say("The tiles left face down are the bank. The youngest player goes first.")
+        yield self.say("On your turn, make a set or add to one. If you cannot, take a tile from the bank.")
+        yield self.say(f"After your turn, fill your rack up to {self.refill} from the bank.", "bank.refill")
+        yield self.say("Play goes on when the bank is empty.")
+        yield self.say("A round in which nobody moves ends the game.", ours=True)

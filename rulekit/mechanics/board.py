@@ -1,0 +1,184 @@
+"""A board with a space for each tile, on which neighbouring spaces make sets.
+
+The table is one tuple: the tiles on the board, each joker standing for the space that it covers.
+"""
+
+from collections.abc import Collection, Iterator
+from functools import cache
+from itertools import product
+from typing import NamedTuple
+
+from attrs import frozen
+
+from rulekit.engine import Action, Candidate, Game, Mechanic, Offer, Position, Refusal, Sentence, State, Wish
+from rulekit.errors import Problem, error, listed
+from rulekit.language.component import setting
+from rulekit.language.values import Choice, Names, Number
+from rulekit.mechanics.shared.actions import Play, lacking
+from rulekit.tiles.tile import JOKER, Meld, Table, Tile, face, number, numbered, suit, tile_text, tiles_text, without
+
+FULL = "board full"
+
+
+class Grid(NamedTuple):
+    rows: list[Meld]
+    strips: list[frozenset[Tile]]  # every stretch of a row or column that is long enough for a set
+    neighbours: dict[Tile, list[Tile]]
+
+    def sets(self, spaces: Collection[Tile]) -> list[frozenset[Tile]]:
+        return [strip for strip in self.strips if strip.issubset(spaces)]
+
+
+@cache
+def grid_of(game: Game) -> Grid:
+    tiles, least = game.tileset, game.mechanic(Board).set_min
+    rows = [tuple(numbered(n, row) for n in range(1, tiles.numbers + 1)) for row in tiles.suit_by_name.values()]
+    lines = [*rows, *zip(*rows, strict=True)]
+    strips = [frozenset(line[a:b]) for line in lines for a in range(len(line)) for b in range(a + least, len(line) + 1)]
+    pairs = [pair for line in lines for pair in zip(line, line[1:], strict=False)]
+    beside = {space: [a + b - space for a, b in pairs if space in (a, b)] for space in tiles.faces}
+    return Grid(rows, strips, beside)
+
+
+def covers(table: Table) -> dict[Tile, Tile]:
+    """The tile on each covered space."""
+    return {face(tile): tile for part in table for tile in part}
+
+
+def _table(tiles: Collection[Tile]) -> Table:
+    return (tuple(sorted(tiles, key=lambda tile: (suit(tile), number(tile)))),) if tiles else ()
+
+
+def _changes(play: Play) -> tuple[list[Tile], list[Tile]]:
+    """The spaces that a play newly covers, and those whose joker it replaces."""
+    before, after = covers(play.before), covers(play.after)
+    return [space for space in after if space not in before], [s for s in before if after.get(s, 0) == s != before[s]]
+
+
+def stars_for(game: Game, play: Play) -> int:
+    grid, (fresh, replaced) = grid_of(game), _changes(play)
+    in_sets = frozenset[Tile]().union(*grid.sets(covers(play.before)))
+    connected = [max(1, len(in_sets.intersection(grid.neighbours[space]))) for space in fresh]
+    return len(replaced) + max(connected, default=0)
+
+
+@frozen(kw_only=True)
+class Board(Mechanic):
+    name = "board"
+    role = "table"
+    heading = "The board"
+    actions = (Play,)
+
+    pictures: tuple[str, ...] = setting("board.rows", Names(8), "The picture of each suit's row, from the top.")
+    set_min: int = setting("board.set-min", Number(2, 10), "The fewest covered spaces side by side that make a set.")
+    replaced: str = setting(
+        "board.replaced-joker", Choice("new-set", "rack"), "Where a joker goes once its own tile replaces it."
+    )
+
+    def problems(self, game: Game) -> Iterator[Problem]:
+        suits, settings = len(game.tileset.suits), game.rules.settings
+        if len(self.pictures) != suits:
+            place, other = game.rules.latest_first(self.places["board.rows"], settings["tiles.suits"].place)
+            yield Problem(f"{len(self.pictures)} rows do not fit {suits} suits", place, "name one for each", (other,))
+        if self.set_min > max(suits, game.tileset.numbers):
+            yield Problem(f"no row or column has {self.set_min} spaces", self.places["board.set-min"], "lower it")
+
+    def check(self, game: Game, state: State, action: Action) -> Refusal | None:
+        if not isinstance(action, Play):
+            return None
+        if why := _misplaced(action.after) or lacking(state.rack, action.laid):
+            return self.refuse(self.name, why)
+        before, after, (fresh, replaced) = covers(action.before), covers(action.after), _changes(action)
+        if moved := [tile for space, tile in before.items() if after.get(space) not in (tile, space)]:
+            return self.refuse(self.name, f"{tile_text(moved[0])} was on the board, and must stay where it is")
+        if len(replaced) > 1:
+            return self.refuse(self.name, "a turn replaces one joker at most")
+        if replaced and self.replaced == "rack":
+            why = "replacing a joker is the whole turn: the joker goes to the rack"
+            return self.refuse("board.replaced-joker", why) if fresh else None
+        if replaced and all(after[space] < JOKER for space in fresh):
+            return self.refuse("board.replaced-joker", "a replaced joker must be used at once in a new set")
+        if not fresh:
+            return self.refuse(self.name, "a move lays at least one tile from the rack")
+        grid = grid_of(game)
+        sets = [strip for strip in grid.sets(after) if strip.issuperset(fresh)]
+        if not sets:
+            what = f"{self.set_min} or more covered spaces side by side in a row or a column"
+            return self.refuse("board.set-min", f"the tiles laid, {tiles_text(fresh)}, are not in one set: {what}")
+        if replaced and not _makes_new_set(grid, sets, before):
+            return self.refuse("board.replaced-joker", "a replaced joker must make a new set, not add to an old one")
+        return None
+
+    def observe(self, game: Game, state: State, action: Action) -> None:
+        if isinstance(action, Play) and len(covers(state.table)) == len(game.tileset.faces):
+            state.finish(FULL)
+
+    def plays(self, game: Game, state: State, wish: Wish) -> Offer:
+        rack, board = without(state.rack, wish.keep), covers(state.table)
+        tables = list(self._moves(game, board, rack))
+        for space in (space for space, tile in board.items() if tile >= JOKER and space in rack):
+            freed, rest = {**board, space: space}, [*without(rack, [space]), JOKER]
+            tables += [_table(freed.values())] if self.replaced == "rack" else self._moves(game, freed, rest)
+        plays = [Play.between(state.table, table) for table in dict.fromkeys(tables)]
+        stars = [(play, stars_for(game, play)) for play in plays if not game.judge(state, play)]
+        found = [Candidate((play,), won + (play.tiles - 2 * play.jokers) / 100, won) for play, won in stars]
+        return Offer(tuple(sorted(found, key=lambda each: -each.worth)))
+
+    def _moves(self, game: Game, board: dict[Tile, Tile], rack: list[Tile]) -> Iterator[Table]:
+        jokers, fillable = rack.count(JOKER), {*board, *rack}
+        for strip in grid_of(game).strips:
+            if len(strip - fillable) <= jokers and (gaps := sorted(strip.difference(board))):
+                for tiles in product(*([space] * (space in rack) + [JOKER | space] * bool(jokers) for space in gaps)):
+                    if sum(tile >= JOKER for tile in tiles) <= jokers:
+                        yield _table([*board.values(), *tiles])
+
+    def act(self, game: Game, state: State, position: Position) -> Action | None:
+        return Play.read(game, state, position["after"]) if "after" in position else None
+
+    def read_table(self, game: Game, written: Table) -> Table:
+        tiles = [tile for part in written for tile in part]
+        if JOKER in tiles:
+            raise error("a joker on the board needs its space", fix="write it as in J=r3")
+        return _table(tiles)
+
+    def meld_text(self, game: Game, meld: Meld) -> str:
+        return tiles_text(meld)
+
+    def show(self, game: Game, state: State) -> Iterator[str]:
+        board, width = covers(state.table), max(map(len, self.pictures))
+        for picture, row in zip(self.pictures, grid_of(game).rows, strict=True):
+            cells = [f"[{'J' if board[s] != s else tile_text(s):^3}]" if s in board else f"  {'.':<3}" for s in row]
+            yield f"{picture:>{width}} ({tile_text(row[0])[0]}) {' '.join(cells)}".rstrip()
+
+    def faults(self, game: Game, state: State) -> list[str]:
+        return [why] if (why := _misplaced(state.table)) else []
+
+    def deal_faults(self, game: Game, state: State) -> Iterator[str]:
+        board = covers(state.table)
+        if stray := set(board).difference(*grid_of(game).sets(board)):
+            yield f"{tiles_text(sorted(stray))} lies on the board in no set"
+
+    def sentences(self, game: Game) -> Iterator[Sentence]:
+        rows = (f"{picture} ({name})" for picture, name in zip(self.pictures, game.tileset.suit_names, strict=True))
+        yield self.say(f"The board has a picture for each tile. Its rows are {listed(rows, 'and')}.", "board.rows")
+        yield self.say("A tile goes on its own picture, and a joker on any.")
+        yield self.say(f"A set is {self.set_min} or more covered spaces side by side in a row or column.", "board.set-min")
+        yield self.say("A move's tiles lie in one set, which may include tiles already on the board.", ours=True)
+        then = "then use the joker at once in a new set" if self.replaced == "new-set" else "and take it to your rack"
+        yield self.say(f"You may replace a joker with its own tile, {then}.", "board.replaced-joker")
+        yield self.say("The game ends when the board is full, even with tiles on racks.")
+        yield self.say("A joker counts as covering its space.", ours=True)
+
+
+def _makes_new_set(grid: Grid, sets: list[frozenset[Tile]], before: Collection[Tile]) -> bool:
+    """Whether one of these, at its full length, holds no set that was there before."""
+    whole = [strip for strip in sets if not any(strip < other for other in sets)]
+    return any(not any(old <= strip for old in grid.sets(before)) for strip in whole)
+
+
+def _misplaced(table: Table) -> str:
+    tiles = [tile for part in table for tile in part]
+    if odd := [tile for tile in tiles if tile < 0]:
+        return f"{tile_text(odd[0])} has no space on the board"
+    twice = without(map(face, tiles), covers(table))
+    return f"the space {tile_text(twice[0])} is covered twice" if twice else ""

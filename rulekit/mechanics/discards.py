@@ -1,0 +1,65 @@
+"""A pile of discards, of which only the top one may be taken."""
+
+from collections.abc import Iterator
+
+from attrs import frozen
+
+from rulekit.engine import Action, Candidate, Game, Refusal, Sentence, State, Wish
+from rulekit.language.component import setting
+from rulekit.language.values import YesNo
+from rulekit.mechanics.opening import has_opened
+from rulekit.mechanics.seats import BLOCKED
+from rulekit.mechanics.shared.actions import Play
+from rulekit.mechanics.shared.discarding import ROW, Discard, Discarding, Take, melded, taken
+from rulekit.tiles.tile import Tile, tile_text, without
+
+
+@frozen(kw_only=True)
+class Discards(Discarding):
+    name = "discards"
+    label = "Discards"
+    metrics = {"takes": "discards taken in a deal"}
+
+    return_taken: bool = setting("discards.return-taken", YesNo(), "Whether a tile just taken may be discarded again.")
+
+    def check(self, game: Game, state: State, action: Action) -> Refusal | None:
+        if isinstance(action, Take) and action.count > 1:
+            return self.refuse(self.name, "only the top discard may be taken")
+        if not self.return_taken and (held := state.marks.get("held")):
+            if isinstance(action, Discard) and action.tile == held:
+                why = f"{tile_text(held)} was taken from the discards, and may not go back in the same turn"
+                return self.refuse("discards.return-taken", why)
+            if isinstance(action, Play) and without(state.rack, action.laid) == [held]:
+                why = f"this would leave only {tile_text(held)} to discard, which was taken in this turn"
+                return self.refuse("discards.return-taken", why)
+        return super().check(game, state, action)
+
+    def observe(self, game: Game, state: State, action: Action) -> None:
+        # Equal tiles are interchangeable, so a twin that was on the rack before may go.
+        if isinstance(action, Take) and state.rack.count(taken(state)[0]) == 1:
+            state.marks["held"] = taken(state)[0]
+
+    def end_turn(self, game: Game, state: State) -> None:
+        state.marks.pop("held", None)
+        if not state.pool:
+            state.finish(BLOCKED)
+
+    def takes(self, game: Game, state: State, wish: Wish) -> Iterator[Candidate]:
+        def layable(rack: list[Tile]) -> int:
+            if not has_opened(state, state.seat):
+                return len(melded(game, state, rack))
+            trial = state.copy()
+            trial.racks[state.seat], trial.phase = rack, Play.phase
+            return sum(each.gain for each in game.plays(trial, wish).candidates)
+
+        if row := state.zones[ROW]:
+            more = layable([*state.rack, row[-1]])
+            yield Candidate((Take(1),), (more and more - layable(state.rack)) - 0.5)
+
+    def sentences(self, game: Game) -> Iterator[Sentence]:
+        yield self.say(f"Turn up {self.turned_up} from the pool to begin the discards.", "discards.turned-up")
+        yield self.say("On your turn, draw from the pool or take the top discard. Play or not. Then discard one tile.")
+        may = "may" if self.return_taken else "may not"
+        yield self.say(f"A tile that you took {may} be discarded in the same turn.", "discards.return-taken")
+        yield self.say("You may go out with or without a last discard.")
+        yield self.say("An empty pool blocks the deal.", ours=True)

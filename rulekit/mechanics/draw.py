@@ -1,0 +1,88 @@
+"""The classic turn: play, or else draw."""
+
+from collections.abc import Iterator
+
+from attrs import frozen
+
+from rulekit.engine import Action, Candidate, Game, Mechanic, Position, Refusal, Sentence, State, Wish
+from rulekit.errors import error
+from rulekit.language.component import setting
+from rulekit.language.values import YesNo
+from rulekit.mechanics.seats import BLOCKED
+from rulekit.mechanics.shared.actions import Draw, Pass, Play, whole_number
+from rulekit.mechanics.shared.search import Search
+from rulekit.tiles.tile import tile_text
+
+
+@frozen
+class DrawOrPlay(Draw):
+    def apply(self, game: Game, state: State) -> str | None:
+        state.draw(1)
+        return self.phase if game.mechanic(Drawing).play_at_once else None
+
+
+_DRAW, _PASS = Candidate((DrawOrPlay(),)), Candidate((Pass(),))
+
+
+@frozen(kw_only=True)
+class Drawing(Mechanic):
+    name = "draw"
+    role = "turn"
+    heading = "A turn"
+    phases = {"play": 50}
+    actions = (DrawOrPlay, Pass)
+    keys = {
+        "drawn": "The tile of the rack that has just been drawn.",
+        "passes": "How many players have just passed in a row.",
+    }
+
+    play_at_once: bool = setting("draw.play-at-once", YesNo(), "Whether a drawn tile may be played in the same turn.")
+
+    def check(self, game: Game, state: State, action: Action) -> Refusal | None:
+        if state.moves and state.did(Draw):
+            if isinstance(action, Draw):
+                return self.refuse(self.name, "a turn draws only once")
+            if isinstance(action, Play) and not self.play_at_once:
+                return self.refuse("draw.play-at-once", "drawing ends the turn: the tile waits for the next one")
+            if isinstance(action, Play) and state.rack[-1] not in action.laid:
+                why = f"a play after a draw must lay the tile drawn, {tile_text(state.rack[-1])}"
+                return self.refuse("draw.play-at-once", why)
+        elif isinstance(action, Draw) and not state.pool:
+            return self.refuse(self.name, "the pool is empty: play or pass")
+        elif isinstance(action, Pass) and state.pool:
+            return self.refuse(self.name, "a player who does not play draws, while there are tiles in the pool")
+        return None
+
+    def end_turn(self, game: Game, state: State) -> None:
+        if "dry since" in state.marks:
+            state.marks["passes"] = 0 if state.did(Play) else state.marks.get("passes", 0) + 1
+            if state.marks["passes"] >= len(state.racks):
+                state.finish(BLOCKED)
+
+    def candidates(self, game: Game, state: State, wish: Wish, so_far: list[Candidate]) -> Iterator[Candidate]:
+        if state.phase == Play.phase:
+            yield from game.plays(state, wish).candidates
+            yield _DRAW if state.pool and not state.did(Draw) else _PASS
+
+    def narrow(self, game: Game, state: State, search: Search) -> None:
+        if state.moves and state.did(Draw):
+            search.must += (state.rack[-1],)
+
+    def arrange(self, game: Game, state: State, position: Position) -> None:
+        state.marks["passes"] = whole_number(position.get("passes", 0), "passes")
+        if "drawn" in position:
+            tile = game.notation.tile(position["drawn"])
+            if tile not in state.rack:
+                raise error(f"the drawn tile, {tile_text(tile)}, is not on the rack", fix="add it to the rack")
+            state.rack.remove(tile)
+            state.rack.append(tile)
+            state.moves = (DrawOrPlay(),)
+
+    def note(self, game: Game, state: State, moves: tuple[Action, ...]) -> Position:
+        return {"drawn": tile_text(state.rack[-1])} if state.did(Draw) else {}
+
+    def sentences(self, game: Game) -> Iterator[Sentence]:
+        yield self.say("On your turn, either play or draw one tile from the pool, the tiles that are left face down.")
+        drawn = "may be played at once, with any others" if self.play_at_once else "waits for your next turn"
+        yield self.say(f"A drawn tile {drawn}.", "draw.play-at-once")
+        yield self.say("With the pool empty, pass if you do not play. When all pass in a row, the deal is blocked.")

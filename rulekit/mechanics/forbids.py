@@ -1,0 +1,166 @@
+"""House rules: `forbid SUBJECT when CONDITION "message"`."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, lru_cache
+from itertools import islice
+from typing import NamedTuple
+
+from attrs import frozen
+
+from rulekit.engine import Action, Candidate, Game, Mechanic, Refusal, Sentence, State, Wish
+from rulekit.errors import Place, Problem, error, suggest, warning
+from rulekit.language.component import Component
+from rulekit.language.expressions import Formula, Vocabulary
+from rulekit.language.syntax import Statement
+from rulekit.language.variables import Scene, Type, Variable
+from rulekit.mechanics.melds import shapes_of
+from rulekit.mechanics.opening import has_opened
+from rulekit.mechanics.shared.actions import Play, TableChange
+from rulekit.mechanics.shared.search import Search
+from rulekit.tiles.tile import Meld
+
+_MOST_TRIED = 20_000
+_COUNTS = {"tiles", "jokers"}
+
+
+class Totals(NamedTuple):
+    """Stands in for a play, where a condition asks no more of it than this."""
+
+    tiles: int
+    jokers: int
+    points: int = 0
+
+
+@frozen
+class Forbid:
+    subject: str
+    condition: Formula
+    message: str
+    place: Place
+    by_counts: bool  # of the play, it asks only how many tiles and jokers are laid
+
+    def covers(self, verb: str, state: State) -> bool:
+        if self.subject == "opening":
+            return verb == Play.verb and not has_opened(state, state.seat)
+        return self.subject == verb
+
+    @property
+    def why(self) -> str:
+        return self.message or f"no {self.subject} is allowed when {self.condition.in_words}"
+
+
+def _can_play(scene: Scene) -> bool:
+    state = scene.state.copy()
+    state.seat, state.phase, state.ending = scene.seat, Play.phase, ""
+    return bool(scene.game.plays(state, Wish()).candidates)
+
+
+@frozen(kw_only=True)
+class Forbids(Mechanic):
+    name = "forbids"
+    heading = "House rules"
+    grammar = """
+        forbid: "forbid" [label] NAME "when" expression [STRING]
+        %extend statement: forbid
+    """
+    statements = {"forbid": 'forbid meld when jokers > 1 "A meld holds one joker at most"'}
+    variables = (Variable("seat", "can-play", Type.TRUTH, "the player can play", _can_play),)
+
+    @classmethod
+    def clause(cls, statement: Statement, vocabulary: Vocabulary, others: Iterable[type[Component]]) -> Forbid:
+        subject, condition, *message = statement.parts
+        names = {other.name for other in others}
+        actions = [action for other in others if issubclass(other, Mechanic) for action in other.actions]
+        scopes = {each.verb: ("play" if issubclass(each, TableChange) else each.verb, "seat") for each in actions}
+        scopes |= {"meld": ("meld",)} if "melds" in names else {}
+        scopes |= {"opening": ("play", "seat")} if "opening" in names else {}
+        if subject.word not in scopes:
+            raise error(f"`{subject.word}` is nothing that can be forbidden", subject.place, suggest(subject.word, scopes))
+        formula = vocabulary.formula(condition, Type.TRUTH, *scopes[subject.word])
+        asked = formula.uses & {"can-play", "can-open"}
+        if asked and subject.word in ("play", "opening"):
+            why = f"`{min(asked)}` cannot decide whether a play is allowed, for it asks that itself"
+            raise error(why, condition.place, "use it on another action, as in `forbid draw when can-play`")
+        by_counts = formula.uses & vocabulary.in_scope("play").keys() <= _COUNTS
+        return Forbid(subject.word, formula, message[0].word if message else "", statement.place, by_counts)
+
+    def doubts(self, game: Game) -> Iterator[Problem]:
+        for rule in self.clauses:
+            subjects = list(islice(_all_subjects(game, rule), _MOST_TRIED))
+            seen = set()
+            for subject in subjects:
+                seen.add(rule.condition(Scene(game, subject=subject)))
+                if len(seen) > 1:
+                    break
+            if len(seen) == 1 and len(subjects) < _MOST_TRIED:
+                if True not in seen:
+                    yield warning("this condition is never true, so it forbids nothing", rule.place, "check its numbers")
+                else:
+                    message = f"this condition is always true, so it forbids every {rule.subject}"
+                    severity = "error" if rule.subject in ("meld", "play", "opening") else "warning"
+                    yield Problem(message, rule.place, "say when it is forbidden, not when allowed", (), severity)
+
+    def check(self, game: Game, state: State, action: Action) -> Refusal | None:
+        for rule in self.clauses:
+            if rule.subject == "meld" and isinstance(action, TableChange):
+                if not all(map(_meld_rule(game) or bool, action.new)) and (meld := _breach(game, rule, action.new)):
+                    return Refusal("forbid", rule.place, f"{rule.why} ({game.table_text((meld,))})")
+            elif rule.covers(action.verb, state) and rule.condition(Scene(game, state, state.seat, action)):
+                return Refusal("forbid", rule.place, rule.why)
+        return None
+
+    def weigh(self, game: Game, state: State, candidate: Candidate) -> Candidate | None:
+        first = candidate.actions[0]
+        return None if self.clauses and not isinstance(first, Play) and self.check(game, state, first) else candidate
+
+    def narrow(self, game: Game, state: State, search: Search) -> None:
+        if not self.clauses:
+            return
+        search.meld_rule = _meld_rule(game)
+        if rules := [rule.condition for rule in self.clauses if rule.by_counts and rule.covers(search.kind.verb, state)]:
+            search.count_rule = lambda tiles, jokers: (
+                not any(rule(Scene(game, state, state.seat, Totals(tiles, jokers))) for rule in rules)
+            )
+
+    def faults(self, game: Game, state: State) -> Iterator[str]:
+        for rule in self.clauses:
+            if rule.subject == "meld" and (meld := _breach(game, rule, filter(shapes_of(game).read, state.table))):
+                yield f"{game.table_text((meld,))} is forbidden at {rule.place}: {rule.why}"
+
+    def sentences(self, game: Game) -> Iterator[Sentence]:
+        for rule in self.clauses:
+            yield Sentence(f"{rule.why[0].upper()}{rule.why[1:]}{'.' * rule.why[-1].isalnum()}", (rule.place,))
+
+
+def _breach(game: Game, rule: Forbid, melds: Iterable[Meld]) -> Meld | None:
+    return next((meld for meld in melds if rule.condition(Scene(game, subject=meld))), None)
+
+
+@cache
+def _meld_rule(game: Game) -> Callable[[Meld], bool] | None:
+    rules = [rule for rule in game.mechanic(Forbids).clauses if rule.subject == "meld"]
+    return lru_cache(1 << 15)(lambda meld: not any(_breach(game, rule, [meld]) for rule in rules)) if rules else None
+
+
+def _all_subjects(game: Game, rule: Forbid) -> Iterable[object]:
+    """Everything that a rule could be asked about, where that can be listed."""
+    tiles, uses = game.tileset, rule.condition.uses
+    if not uses:
+        return [None]
+    if rule.subject == "meld":
+        jokers = tiles.jokers if uses - {"tiles", "points", "run", "group"} else 0
+        return shapes_of(game).melds(set(tiles.faces), jokers)
+    if not uses <= {*_COUNTS, "points"} or rule.subject not in ("play", "opening"):
+        return ()
+    fewest = min(game.rules["run.min"], game.rules["group.min"]) if rule.subject == "opening" else 1
+    sizes = range(fewest, len(tiles.tiles) + 1)
+    jokers_laid = range(tiles.jokers + 1 if "jokers" in uses else 1)
+    if "points" not in uses:
+        return (Totals(size, jokers) for size in sizes for jokers in jokers_laid if jokers <= size)
+    least = game.rules["opening.points"] if rule.subject == "opening" else 1
+    return (
+        Totals(size, jokers, points)
+        for size in (sizes if "tiles" in uses else [len(tiles.tiles)])
+        for jokers in jokers_laid
+        for points in range(max(least, size if "tiles" in uses else fewest), size * tiles.numbers + 1)
+    )

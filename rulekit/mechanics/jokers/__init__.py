@@ -1,0 +1,159 @@
+"""What it takes to free a joker from the table, and where it may then go."""
+
+from collections.abc import Iterator
+from functools import lru_cache, partial
+
+from attrs import frozen
+
+from rulekit.engine import Action, Game, Mechanic, Refusal, Sentence, State
+from rulekit.errors import Problem, listed, warning
+from rulekit.language.component import setting
+from rulekit.language.values import Choice, YesNo
+from rulekit.language.variables import Scene, Type, Variable
+from rulekit.mechanics.jokers.duty import JokerDuty
+from rulekit.mechanics.jokers.matching import Before, Matching, Reading, accounts_for, most_that_stay
+from rulekit.mechanics.melds import shapes_of
+from rulekit.mechanics.shared.actions import TableChange
+from rulekit.mechanics.shared.search import Search
+from rulekit.tiles.shapes import Shapes
+from rulekit.tiles.tile import JOKER, tile_text
+
+_ANYTHING = Reading("any", "either", "anywhere", False)
+_NOTHING = _ANYTHING._replace(release="never")
+
+
+def _moves_jokers(change: TableChange) -> bool:
+    return any(max(meld) >= JOKER for meld in change.gone)
+
+
+def _allowed(shapes: Shapes, reading: Reading, change: TableChange) -> bool:
+    return reading == _ANYTHING or not _moves_jokers(change) or _matches(shapes, reading, change)
+
+
+@lru_cache(8)  # the solver and then the engine ask about the same play
+def _matches(shapes: Shapes, reading: Reading, change: TableChange) -> bool:
+    before = Before(shapes, reading, change.before, change.laid)
+    return accounts_for(before, change.after, before.jokers)
+
+
+def _freed(game: Game, change: TableChange) -> int:
+    if not _moves_jokers(change):
+        return 0
+    before = Before(shapes_of(game), _NOTHING, change.before, change.laid)
+    return len(before.jokers) - most_that_stay(before, change.after)
+
+
+def _freed_in(scene: Scene) -> int:
+    return _freed(scene.game, scene.subject)
+
+
+@frozen(kw_only=True)
+class Jokers(Mechanic):
+    name = "jokers"
+    needs = ("melds",)
+    heading = "Jokers"
+    metrics = {"jokers_freed": "jokers freed from the table in a deal"}
+    variables = (Variable("play", "freed", Type.NUMBER, "the number of jokers freed", _freed_in),)
+
+    release: str = setting(
+        "joker.release",
+        Choice("any", "rack-or-table", "rack", "never"),
+        "What freeing a table joker takes: nothing, its tile from rack or table, its tile from the rack, or it stays.",
+    )
+    group_of_three: str = setting(
+        "joker.group-of-three",
+        Choice("either", "both"),
+        "Whether either missing suit replaces the only joker in a group of three, or both are needed.",
+    )
+    reuse: str = setting(
+        "joker.reuse",
+        Choice("anywhere", "new-meld", "two-from-rack"),
+        "Where a freed joker may go: any meld, a new meld, or a new meld with two or more rack tiles.",
+    )
+    locked: bool = setting("joker.locked", YesNo(), "Whether a meld whose joker stays may only grow.")
+
+    @property
+    def reading(self) -> Reading:
+        return Reading(self.release, self.group_of_three, self.reuse, self.locked)
+
+    def doubts(self, game: Game) -> Iterator[Problem]:
+        cause = game.rules.settings["joker.release" if game.tileset.jokers else "tiles.jokers"]
+        idle = {
+            0: ["joker.release", "joker.group-of-three", "joker.reuse", "joker.locked"],
+            "never": ["joker.group-of-three", "joker.reuse"],
+            "any": ["joker.group-of-three"],
+        }
+        for name in idle.get(cause.value, ()):
+            if game.rules[name] not in _ANYTHING and game.rules.is_changed(name):
+                message = f"`{name}` is idle, for `{cause.name}` is {cause.value}"
+                yield warning(message, self.places[name], "remove it", (cause.place,))
+
+    def check(self, game: Game, state: State, action: Action) -> Refusal | None:
+        if isinstance(action, TableChange) and not _allowed(shapes_of(game), self.reading, action):
+            return self._refusal(shapes_of(game), action)
+        return None
+
+    def _refusal(self, shapes: Shapes, change: TableChange) -> Refusal:
+        """Bring in the settings one by one, and blame the first that no matching can meet."""
+        reading = _ANYTHING
+        for field, value in self.reading._asdict().items():
+            reading = reading._replace(**{field: value})
+            if not _allowed(shapes, reading, change):
+                break
+        before = Before(shapes, reading, change.before, change.laid)
+        moved = [joker for joker in before.jokers if joker.meld in change.gone]
+        alone = [joker for joker in before.jokers if not accounts_for(before, change.after, [joker])]
+        joker = (alone or moved)[0]
+        meld, faces = shapes.text(joker.meld), list(map(tile_text, sorted(joker.faces)))
+        own = "" if alone else " of its own"
+        if field == "reuse" and not _allowed(shapes, reading._replace(reuse="new-meld"), change):
+            value = "new-meld"
+        why = {
+            "never": "was moved, but a joker stays where it was laid",
+            "rack": f"was freed without its replacement{own}: {listed(faces)} must be laid from the rack",
+            "rack-or-table": f"was freed without its replacement{own}: {listed(faces)} must take its place",
+            "both": f"was freed, but in a group of three that takes both {listed(faces[:2], 'and')}",
+            "new-meld": "went into a meld that was already on the table",
+            "two-from-rack": "went into a meld with fewer than two tiles from the rack, replacement tiles aside",
+            True: "stayed, but its meld was split or robbed: a meld with a joker may only grow",
+        }[value]
+        return self.refuse(f"joker.{field.replace('_', '-')}", f"the joker from {meld} {why}")
+
+    def observe(self, game: Game, state: State, action: Action) -> None:
+        if isinstance(action, TableChange):
+            state.count("jokers_freed", _freed(game, action))
+
+    def narrow(self, game: Game, state: State, search: Search) -> None:
+        if search.rearrange == "closed":
+            return
+        before = Before(search.shapes, self.reading, search.table, search.rack)
+        if before.jokers:
+            undecided = () if self.reading == _ANYTHING else tuple(before.jokers)
+            search.duty = JokerDuty(before, partial(_allowed, search.shapes, self.reading), undecided, Matching({}))
+
+    def sentences(self, game: Game) -> Iterator[Sentence]:
+        if not game.tileset.jokers:
+            return
+        yield self.say("A joker stands for one tile in a run, and for any missing suit in a group.")
+        yield self.say("A meld needs one tile that is no joker.", ours=True)
+        yield self.say("A play is judged on the table before it and after it, not on the moves between.", ours=True)
+        release = {
+            "any": "You may move a joker on the table like any other tile, without replacing it.",
+            "rack-or-table": "To free a joker, replace it with a tile that it stands for, from your rack or the table.",
+            "rack": "To free a joker, lay a tile that it stands for from your rack.",
+            "never": "A joker stays as the tile that it was laid for: it is never freed.",
+        }
+        yield self.say(release[self.release], "joker.release")
+        if self.release.startswith("rack"):
+            suits = "either missing suit will do" if self.group_of_three == "either" else "both missing suits are needed"
+            yield self.say(f"For the only joker in a group of three, {suits}.", "joker.group-of-three")
+        if self.release != "never":
+            new = "a new meld: one in which no three tiles lay together before"
+            reuse = {
+                "anywhere": "any meld",
+                "new-meld": f"{new}. Its other tiles may come from the table",
+                "two-from-rack": f"{new}. Two of its tiles, besides any replacement, must come from your rack",
+            }
+            yield self.say(f"A freed joker is laid again in the same turn, in {reuse[self.reuse]}.", "joker.reuse")
+        kept = "may be added to, but not split or robbed" if self.locked else "may be treated like any other"
+        yield self.say(f"A meld that keeps its joker {kept}.", "joker.locked")

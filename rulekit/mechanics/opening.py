@@ -1,0 +1,163 @@
+"""A player's first play."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
+
+from attrs import frozen
+
+from rulekit.engine import Action, Game, Mechanic, Position, Refusal, Sentence, State, Wish
+from rulekit.errors import Problem
+from rulekit.language.component import setting
+from rulekit.language.values import Choice, Number
+from rulekit.language.variables import Scene, Type, Variable
+from rulekit.mechanics.melds import broken, shapes_of
+from rulekit.mechanics.shared.actions import Play, whole_number
+from rulekit.mechanics.shared.search import Search
+from rulekit.tiles.tile import JOKER, Meld, Tile, points_of, tiles_of, without
+
+_MOST_OPENINGS = 2000
+_LONG_AGO = -2
+
+
+def has_opened(state: State, seat: int) -> bool:
+    return seat in state.marks.get("opened", ())
+
+
+def opened_in_last_turn(state: State, seat: int) -> bool:
+    """Whether the turn that ended the deal was this seat's opening."""
+    return bool(state.marks.get("opened", {}).get(seat) == state.turn - 1)
+
+
+def _can_open(scene: Scene) -> bool:
+    state = scene.state.copy()
+    state.seat, state.table, state.phase, state.moves, state.ending = scene.seat, (), Play.phase, (), ""
+    state.marks["opened"] = {}
+    return bool(scene.game.plays(state, Wish()).candidates)
+
+
+def _others_opened(scene: Scene) -> int:
+    return len(scene.state.marks.get("opened", {}).keys() - {scene.seat})
+
+
+@frozen(kw_only=True)
+class Opening(Mechanic):
+    name = "opening"
+    needs = ("melds",)
+    heading = "The opening"
+    metrics = {"opening_turn": "a player's own turn on which they open", "never_opened": "share of players who never open"}
+    keys = {"others-opened": "How many other players have opened. By default all have, unless the table is empty."}
+    variables = (
+        Variable("seat", "opened", Type.TRUTH, "the player has opened", lambda s: has_opened(s.state, s.seat)),
+        Variable("seat", "can-open", Type.TRUTH, "the rack could open", _can_open),
+        Variable("seat", "others-opened", Type.NUMBER, "the number of other players who have opened", _others_opened),
+    )
+
+    points: int = setting("opening.points", Number(0, 10_000), "The points that a player's first melds must reach.")
+    then: str = setting(
+        "opening.then",
+        Choice("none", "extend", "free"),
+        "What the rest of the opening turn may do to the table: nothing, add to it, or rearrange it.",
+    )
+
+    def doubts(self, game: Game) -> Iterator[Problem]:
+        rules, tiles = game.rules, game.tileset
+        rack = len(tiles.tiles) - rules["deal"] * (rules["players"][0] - 1)
+        values = sorted((points_of([tile]) or tiles.numbers for tile in tiles.tiles), reverse=True)
+        if self.points > (most := sum(values[:rack])):
+            message = f"no rack can reach an opening of {self.points}: all the tiles that one could hold make {most}"
+            place, *_ = rules.latest_first(self.places["opening.points"], rules.settings["tiles.numbers"].place)
+            yield Problem(message, place, "lower `opening.points`")
+        if self.then == "free" and rules["table.rearrange"] != "free":
+            message = f"`opening.then: free` is idle, for `table.rearrange` is {rules['table.rearrange']}"
+            related = (rules.settings["table.rearrange"].place,)
+            yield Problem(message, self.places["opening.then"], "remove it", related, "warning")
+
+    def check(self, game: Game, state: State, action: Action) -> Refusal | None:
+        if not isinstance(action, Play) or has_opened(state, state.seat):
+            return None
+        shapes = shapes_of(game)
+        if self.then == "none" and action.gone:
+            why = f"{shapes.text(action.gone[0])} was changed, but an opening is new melds from the rack alone"
+            return self.refuse("opening.then", why)
+        if self.then == "extend" and (meld := broken(shapes, action, "extend")):
+            why = f"{shapes.text(meld)} was broken up, but on the opening turn melds may only be added to"
+            return self.refuse("opening.then", why)
+        if self.then == "none":
+            worth = points_of(tile for meld in action.new for tile in meld)
+        else:
+            melds = action.new if self.then == "extend" else shapes.melds(action.laid, action.jokers)
+            worth = _most_points(melds, action.laid, self.points or 1)
+        if not worth:
+            return self.refuse("opening.points", "an opening needs a new meld from the rack alone")
+        if worth < self.points:
+            return self.refuse("opening.points", f"the opening is worth {worth} points, but needs {self.points}")
+        return None
+
+    def observe(self, game: Game, state: State, action: Action) -> None:
+        if isinstance(action, Play) and not has_opened(state, state.seat):
+            state.marks["opened"] = {**state.marks.get("opened", {}), state.seat: state.turn}
+
+    def narrow(self, game: Game, state: State, search: Search) -> None:
+        if has_opened(state, state.seat):
+            return
+        if self.then == "none" or not search.table:
+            search.rearrange = "closed"
+        elif self.then == "extend" and search.rearrange == "free":
+            search.rearrange = "extend"
+        if search.rearrange != "free":
+            search.opening = self.points or 1
+            return
+        melds = list(search.shapes.melds(search.rack, search.rack.count(JOKER)))
+        ways = [without(search.rack, left) for _, left in islice(_ways(melds, search.rack, self.points or 1), _MOST_OPENINGS)]
+        search.complete &= len(ways) < _MOST_OPENINGS
+        search.one_of = tuple(dict.fromkeys(tuple(sorted(way)) for way in ways))
+
+    def arrange(self, game: Game, state: State, position: Position) -> None:
+        others = whole_number(position.get("others-opened", len(state.racks) * bool(state.table)), "others-opened")
+        seats = range(0 if position.get("opened", True) else 1, min(others + 1, len(state.racks)))
+        state.marks["opened"] = dict.fromkeys(seats, _LONG_AGO)
+
+    def note(self, game: Game, state: State, moves: tuple[Action, ...]) -> Position:
+        return {"opened": has_opened(state, state.seat)}
+
+    def measure(self, game: Game, state: State) -> Mapping[str, float]:
+        players = len(state.racks)
+        turns = [turn // players + 1 for turn in state.marks.get("opened", {}).values()]
+        first = {"opening_turn": sum(turns) / len(turns)} if turns else {}
+        return {**first, "never_opened": 1 - len(turns) / players}
+
+    def deal_faults(self, game: Game, state: State) -> Iterator[str]:
+        if bool(state.table) != bool(state.marks.get("opened")):
+            yield "there are tiles on the table if, and only if, someone has opened"
+
+    def show(self, game: Game, state: State) -> Iterator[str]:
+        if not has_opened(state, state.seat):
+            yield "Not opened yet" + (f": new melds must reach {self.points} points" if self.points else "")
+
+    def sentences(self, game: Game) -> Iterator[Sentence]:
+        worth = f"worth {self.points} points or more" if self.points else "of any value"
+        text = f"Your first play, the opening, is one or more new melds from your rack alone, {worth}."
+        yield self.say(f"{text} A joker counts as the tile that it stands for.", "opening.points")
+        rest = {
+            "none": "On that turn you may not touch the table.",
+            "extend": "On that turn you may also add to melds on the table.",
+            "free": "On that turn you may then play on as on any other.",
+        }
+        yield self.say(rest[self.then], "opening.then")
+
+
+def _ways(melds: list[Meld], tiles: list[Tile], needed: int, worth: int = 0) -> Iterator[tuple[int, list[Tile]]]:
+    """The worth and the tiles left over, for each choice of melds that has just reached the needed points."""
+    for at, meld in enumerate(melds):
+        left = without(tiles, tiles_of([meld]))
+        if len(left) + len(meld) == len(tiles):
+            total = worth + points_of(meld)
+            yield from [(total, left)] if total >= needed else _ways(melds[at:], left, needed, total)
+
+
+def _most_points(melds: Iterable[Meld], tiles: list[Tile], needed: int) -> int:
+    """What melds made of these tiles are worth, looking no further once that is enough."""
+    choices, best = sorted(melds, key=points_of, reverse=True), 0
+    while best < needed and (better := next(_ways(choices, tiles, best + 1), None)):
+        best = better[0]
+    return best

@@ -1,0 +1,73 @@
+"""A face-up row of discards, from which a player may take any tile together with all that cover it."""
+
+from collections.abc import Iterator
+
+from attrs import frozen
+
+from rulekit.engine import Action, Candidate, Game, Refusal, Sentence, State, Wish
+from rulekit.language.component import setting
+from rulekit.language.values import YesNo
+from rulekit.mechanics.opening import has_opened
+from rulekit.mechanics.seats import BLOCKED
+from rulekit.mechanics.shared.actions import Pass, Play
+from rulekit.mechanics.shared.discarding import ROW, Discarding, Take, taken
+from rulekit.mechanics.shared.search import Search
+from rulekit.tiles.tile import tile_text
+
+_DEEPEST_ADVISED = 5  # a deeper take seldom lays as many tiles as it brings
+_OPENING_WORTH = 2
+
+
+@frozen(kw_only=True)
+class River(Discarding):
+    name = "river"
+    label = "River"
+    metrics = {"river_takes": "takes from the river in a deal", "river_tiles": "tiles taken from the river in a deal"}
+
+    play_key: bool = setting("river.play-key", YesNo(), "Whether the leftmost tile taken must be played in that turn.")
+
+    def check(self, game: Game, state: State, action: Action) -> Refusal | None:
+        if self.play_key and isinstance(action, Play | Pass) and taken(state):
+            key = taken(state)[0]
+            if isinstance(action, Pass) or key not in action.laid:
+                why = f"the key, {tile_text(key)}, was taken from the river and must be laid in this turn"
+                return self.refuse("river.play-key", why)
+        return super().check(game, state, action)
+
+    def narrow(self, game: Game, state: State, search: Search) -> None:
+        search.must += taken(state)[: self.play_key]
+
+    def end_turn(self, game: Game, state: State) -> None:
+        if "dry since" in state.marks and not taken(state):
+            state.finish(BLOCKED)
+
+    def takes(self, game: Game, state: State, wish: Wish) -> Iterator[Candidate]:
+        without_taking = None
+        for count in range(1, min(len(state.zones[ROW]), _DEEPEST_ADVISED) + 1):
+            take = Take(count)
+            if game.judge(state, take):
+                continue
+            for play in game.plays(game.after(state, [take]), wish).candidates:
+                if without_taking is None:
+                    drawn = state.copy()
+                    drawn.phase = Play.phase
+                    without_taking = sum(each.gain for each in game.plays(drawn, wish).candidates)
+                opens = not without_taking and not has_opened(state, state.seat)
+                worth = play.gain - count - without_taking + 0.5 + opens * _OPENING_WORTH
+                yield Candidate((take, *play.actions), worth, play.gain)
+
+    def measure(self, game: Game, state: State) -> dict[str, float]:
+        return {"river_takes": state.counts.get("takes", 0), "river_tiles": state.counts.get("tiles_taken", 0)}
+
+    def sentences(self, game: Game) -> Iterator[Sentence]:
+        text = "The river is a face-up row of discards, oldest on the left."
+        yield self.say(f"{text} Begin it with {self.turned_up} from the pool.", "discards.turned-up")
+        yield self.say(
+            "On your turn, draw one tile from the pool, or take any tile of the river together with all those to its "
+            "right. Then play or not. Then discard one tile to the river's right end."
+        )
+        if self.play_key:
+            text = "The leftmost tile taken is the key. Lay it in that turn, in your opening if you have not opened."
+            yield self.say(f"{text} The others go to your rack.", "river.play-key")
+        yield self.say("You may go out with or without a last discard.")
+        yield self.say("With the pool empty, a player who takes nothing from the river ends the deal as blocked.")

@@ -1,0 +1,93 @@
+"""Going out, and paying for the tiles that are left."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from attrs import frozen
+
+from rulekit.engine import Action, Game, Mechanic, Outcome, Sentence, State
+from rulekit.errors import Problem, warning
+from rulekit.language.component import setting
+from rulekit.language.expressions import Formula
+from rulekit.language.values import Expression, Number, YesNo
+from rulekit.language.variables import Scene, Type, Variable
+from rulekit.mechanics.opening import opened_in_last_turn
+from rulekit.mechanics.seats import OUT
+
+
+class Debt(NamedTuple):
+    owed: int
+    winner: int
+
+
+def _rack_value(scene: Scene) -> int:
+    value = scene.game.mechanic(Scoring).tile
+    return sum(value(scene._replace(subject=tile)) for tile in scene.state.racks[scene.seat])
+
+
+def _in_one_turn(scene: Scene) -> bool:
+    return scene.state.ending == OUT and opened_in_last_turn(scene.state, scene.subject.winner)
+
+
+@frozen(kw_only=True)
+class Scoring(Mechanic):
+    name = "scoring"
+    role = "score"
+    heading = "Scoring"
+    metrics = {"tiles_left": "tiles on all racks at the end"}
+    variables = (
+        Variable("rack", "rack-value", Type.NUMBER, "the sum of its tiles", _rack_value),
+        Variable("loss", "owed", Type.NUMBER, "what they owe", lambda s: s.subject.owed),
+        Variable("loss", "blocked", Type.TRUTH, "the deal was blocked", lambda s: s.state.ending != OUT),
+        Variable("loss", "out-in-one", Type.TRUTH, "the winner opened and went out in one turn", _in_one_turn),
+    )
+
+    penalty: int = setting("joker.penalty", Number(0, 100_000), "What a joker left on a rack counts.")
+    tile: Formula = setting("score.tile", Expression("tile"), "What a tile left on a rack counts.")
+    rack: Formula = setting("score.rack", Expression("rack", "seat"), "What a whole rack counts.")
+    loss: Formula = setting(
+        "score.loss",
+        Expression("loss", "seat"),
+        "What a loser pays. They owe their rack's count, less the winner's if the deal was blocked.",
+    )
+    zero_sum: bool = setting("score.zero-sum", YesNo(), "Whether the winner gains what the others lose, or scores 0.")
+    fewer_tiles: bool = setting(
+        "score.tie-to-fewer-tiles", YesNo(), "Whether a tie in a blocked deal goes to fewer tiles before it is shared."
+    )
+
+    def doubts(self, game: Game) -> Iterator[Problem]:
+        formulas = [statement.text for statement in game.rules.statements if statement.name != "joker.penalty"]
+        unused = not any("joker.penalty" in text.lower() for text in formulas)
+        if game.rules.is_changed("joker.penalty") and (unused or not game.tileset.jokers):
+            why = "`score.tile` does not use it" if unused else "there are no jokers"
+            cause = game.rules.settings["score.tile" if unused else "tiles.jokers"].place
+            yield warning(f"`joker.penalty` is idle, for {why}", self.places["joker.penalty"], "remove it", (cause,))
+
+    def observe(self, game: Game, state: State, action: Action) -> None:
+        if not state.racks[state.seat]:
+            state.finish(OUT)
+
+    def outcome(self, game: Game, state: State) -> Outcome:
+        seats = range(len(state.racks))
+        counts = [self.rack(Scene(game, state, seat)) if state.racks[seat] else 0 for seat in seats]
+        ranks = [(counts[seat], len(state.racks[seat]) * self.fewer_tiles) for seat in seats]
+        winners = (state.seat,) if state.ending == OUT else tuple(seat for seat in seats if ranks[seat] == min(ranks))
+        debts = {seat: Debt(counts[seat] - counts[winners[0]], winners[0]) for seat in seats if seat not in winners}
+        losses = {seat: self.loss(Scene(game, state, seat, debt)) for seat, debt in debts.items()}
+        pot = sum(losses.values()) * self.zero_sum
+        share = pot / len(winners) if pot % len(winners) else pot // len(winners)
+        return Outcome(tuple(-losses[seat] if seat in losses else share for seat in seats), winners, self.zero_sum)
+
+    def measure(self, game: Game, state: State) -> Mapping[str, float]:
+        return {"tiles_left": sum(map(len, state.racks))}
+
+    def sentences(self, game: Game) -> Iterator[Sentence]:
+        yield self.say("Whoever empties their rack wins the deal. If it is blocked, the lowest rack wins.")
+        tie = "goes to fewer tiles, and then is shared" if self.fewer_tiles else "is shared"
+        yield self.say(f"A tie for the lowest rack {tie}.", "score.tie-to-fewer-tiles")
+        yield self.say(f"A tile left on a rack counts {self.tile.in_words}.", "score.tile", "joker.penalty")
+        yield self.say(f"A rack counts {self.rack.in_words}.", "score.rack")
+        owed = "Each other player owes their rack's count, less the winner's if the deal was blocked."
+        yield self.say(f"{owed} They lose {self.loss.in_words}.", "score.loss")
+        gain = "gains what the others lose" if self.zero_sum else "scores 0"
+        yield self.say(f"The winner {gain}.", "score.zero-sum")

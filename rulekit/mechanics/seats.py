@@ -1,0 +1,71 @@
+"""Who sits at the table, whose turn comes next, and when the turns stop."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from attrs import frozen
+
+from rulekit.engine import Game, Mechanic, Sentence, State
+from rulekit.language.component import Component, setting
+from rulekit.language.expressions import Formula, Vocabulary
+from rulekit.language.syntax import Statement
+from rulekit.language.values import Choice, Number, Range
+from rulekit.language.variables import Scene, Type, Variable
+
+CUT_OFF, BLOCKED, OUT = "cut off", "blocked", "out"
+
+
+def dry_turns(state: State) -> int:
+    """Whole turns that began with an empty pool."""
+    return int(state.turn - state.marks.get("dry since", state.turn))
+
+
+@frozen(kw_only=True)
+class Seats(Mechanic):
+    name = "seats"
+    role = "seats"
+    heading = "Players"
+    grammar = """
+        end: "end" [label] "when" expression
+        %extend statement: end
+    """
+    statements = {"end": "end when dry-turns >= players"}
+    metrics = {"turns": "turns of all players in a deal", "blocked": "share of deals that nobody finishes"}
+    variables = (
+        Variable("seat", "players", Type.NUMBER, "the number of players", lambda s: len(s.state.racks)),
+        Variable("seat", "turns", Type.NUMBER, "the number of turns played", lambda s: s.state.turn),
+        Variable("seat", "round", Type.NUMBER, "the round", lambda s: s.state.turn // len(s.state.racks) + 1),
+        Variable(
+            "seat", "dry-turns", Type.NUMBER, "the number of turns since the pool ran out", lambda s: dry_turns(s.state)
+        ),
+    )
+
+    players: range = setting("players", Range(2, 12), "How many may play.")
+    direction: str = setting("direction", Choice("clockwise", "anticlockwise"), "Which way the turn passes.")
+    turn_limit: int = setting("turn-limit", Number(1, 100_000), "Turns after which a deal is cut off, as if blocked.")
+
+    @classmethod
+    def clause(cls, statement: Statement, vocabulary: Vocabulary, others: Iterable[type[Component]]) -> Formula:
+        return vocabulary.formula(statement.parts[0], Type.TRUTH, "seat")
+
+    def begin_turn(self, game: Game, state: State) -> None:
+        step, players = 1 if self.direction == "clockwise" else -1, len(state.racks)
+        state.following = (state.seat + step) % players
+        if not state.pool:
+            state.marks.setdefault("dry since", state.turn)
+        if self.clauses and state.turn:
+            scene = Scene(game, state, (state.seat - step) % players)
+            if any(rule(scene) for rule in self.clauses):
+                state.finish(BLOCKED)
+        if state.turn >= self.turn_limit:
+            state.finish(CUT_OFF)
+
+    def measure(self, game: Game, state: State) -> Mapping[str, float]:
+        return {"turns": state.turn, "blocked": state.ending == BLOCKED}
+
+    def sentences(self, game: Game) -> Iterator[Sentence]:
+        fewest, most = self.players[0], self.players[-1]
+        yield self.say(f"{fewest if fewest == most else f'{fewest} to {most}'} people play.", "players")
+        yield self.say(f"Play goes {self.direction}.", "direction")
+        for rule in self.clauses:
+            yield Sentence(f"The deal ends, as if blocked, after a turn when {rule.in_words}.", (rule.place,))
+        yield self.say(f"A deal that lasts {self.turn_limit:,} turns is stopped and scored as it stands.", "turn-limit")

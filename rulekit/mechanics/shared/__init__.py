@@ -1,0 +1,1 @@
+"""What several mechanics have in common."""

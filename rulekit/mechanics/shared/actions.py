@@ -1,0 +1,120 @@
+"""Actions that more than one mechanic offers or judges."""
+
+from typing import Self
+
+from attrs import field, frozen
+
+from rulekit.engine import Action, Game, State
+from rulekit.errors import error
+from rulekit.tiles.tile import (
+    JOKER,
+    Table,
+    Tile,
+    difference,
+    in_rack_order,
+    jokers_in,
+    number,
+    points_of,
+    tiles_of,
+    tiles_text,
+    without,
+)
+
+
+@frozen
+class TableChange(Action):
+    """An action that is judged on the table before it and the table after it."""
+
+    before: Table
+    after: Table
+    gone: list[tuple[Tile, ...]] = field(eq=False)  # the melds that only `before` has
+    new: list[tuple[Tile, ...]] = field(eq=False)
+    laid: list[Tile] = field(eq=False)
+    taken: list[Tile] = field(eq=False)  # from the table to the rack
+
+    @classmethod
+    def between(cls, before: Table, after: Table) -> Self:
+        gone, new = difference(before, after)
+        return cls(before, after, gone, new, *difference(tiles_of(new), tiles_of(gone)))
+
+    @classmethod
+    def read(cls, game: Game, state: State, argument: str) -> Self:
+        return cls.between(state.table, game.read_table(argument))
+
+    def argument(self, game: Game) -> str:
+        return game.table_text(self.after)
+
+    def summary(self, game: Game) -> str:
+        laid, taken = tiles_text(in_rack_order(self.laid)), tiles_text(self.taken)
+        return f"{self.verb} {laid}{f' for {taken}' if taken else ''}".strip()
+
+    def is_due(self, state: State) -> bool:
+        return state.phase == self.phase and self.before == state.table
+
+    def apply(self, game: Game, state: State) -> str | None:
+        state.table = self.after
+        state.racks[state.seat] = without(state.rack, self.laid) + self.taken
+        return None
+
+    @property
+    def tiles(self) -> int:
+        return len(self.laid)
+
+    @property
+    def jokers(self) -> int:
+        return self.laid.count(JOKER)
+
+    @property
+    def points(self) -> int:
+        return points_of(self.placed)
+
+    @property
+    def placed(self) -> list[Tile]:
+        """The tiles laid, with what each joker stands for.
+
+        Jokers that keep a table joker's number are taken to be the table's. Of the rest, the rack's are the highest.
+        """
+        real = [tile for tile in self.laid if tile != JOKER]
+        if len(real) == len(self.laid):
+            return real
+        jokers = sorted((tile for meld in self.new for tile in meld if tile >= JOKER), reverse=True)
+        for old in (tile for meld in self.gone for tile in meld if tile >= JOKER):
+            same = [old] if old in jokers else [joker for joker in jokers if number(joker) == number(old)]
+            jokers = without(jokers, same[:1])
+        return real + jokers[: jokers_in(self.laid)]
+
+
+@frozen
+class Play(TableChange):
+    verb = "play"
+    usage = "play TABLE: lay tiles, giving the whole table as it ends"
+
+
+@frozen
+class Draw(Action):
+    verb = "draw"
+    usage = "draw: take a tile from the pool"
+
+    def apply(self, game: Game, state: State) -> str | None:
+        state.draw(1)
+        return None
+
+
+@frozen
+class Pass(Action):
+    verb = "pass"
+    usage = "pass: lay nothing"
+
+
+def whole_number(text: object, what: str) -> int:
+    if not (digits := str(text).strip()).isdecimal() or len(digits) > 9:
+        raise error(f"{what} must be a whole number, not `{digits[:40]}`")
+    return int(digits)
+
+
+def lacking(rack: list[Tile], laid: list[Tile]) -> str:
+    """Why some tiles cannot come from a rack; empty if they can."""
+    if missing := without(laid, rack):
+        more = "another " if set(missing) <= set(rack) else ""
+        return f"the rack does not hold {more}{tiles_text(in_rack_order(missing))}"
+    return ""

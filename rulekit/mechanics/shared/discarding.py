@@ -1,0 +1,194 @@
+"""Turns that draw or take a discard, play or not, and then discard."""
+
+from collections.abc import Iterator
+from typing import ClassVar, Self
+
+from attrs import frozen
+
+from rulekit.engine import END, Action, Candidate, Game, Mechanic, Position, Refusal, State, Wish
+from rulekit.language.component import setting
+from rulekit.language.values import Number
+from rulekit.language.variables import Type, Variable
+from rulekit.mechanics.melds import shapes_of
+from rulekit.mechanics.opening import has_opened
+from rulekit.mechanics.shared.actions import Draw, Pass, Play, lacking, whole_number
+from rulekit.mechanics.shared.racks import promise
+from rulekit.tiles.tile import JOKER, Tile, in_rack_order, number, tile_text, tiles_text, without
+
+ROW = "river"
+
+
+@frozen
+class DrawFirst(Draw):
+    phase = "draw"
+
+
+@frozen
+class Drawn(Action):
+    """In a position the rack already holds the tile that was drawn."""
+
+    verb = "draw"
+    phase = "draw"
+
+
+@frozen
+class Stop(Action):
+    verb = "stop"
+    usage = "stop: with the pool empty, take nothing and end the deal"
+    phase = "draw"
+
+    def apply(self, game: Game, state: State) -> str:
+        return END
+
+
+@frozen
+class Take(Action):
+    verb = "take"
+    usage = "take N: take the last N discards"
+    phase = "draw"
+
+    count: int
+
+    @classmethod
+    def read(cls, game: Game, state: State, argument: str) -> Self:
+        return cls(whole_number(argument or 1, "the number of tiles to take"))
+
+    def argument(self, game: Game) -> str:
+        return str(self.count)
+
+    def apply(self, game: Game, state: State) -> None:
+        row = state.zones[ROW]
+        state.zones[ROW], taken = row[: -self.count], row[-self.count :]
+        state.rack.extend(taken)
+        state.marks["taken"] = taken
+        state.count("takes")
+        state.count("tiles_taken", self.count)
+
+
+@frozen
+class Discard(Action):
+    verb = "discard"
+    usage = "discard TILE: end the turn"
+    phase = "discard"
+
+    tile: Tile
+
+    @classmethod
+    def read(cls, game: Game, state: State, argument: str) -> Self:
+        return cls(game.notation.tile(argument))
+
+    def argument(self, game: Game) -> str:
+        return tile_text(self.tile)
+
+    def apply(self, game: Game, state: State) -> None:
+        state.rack.remove(self.tile)
+        state.zones[ROW] += (self.tile,)
+
+
+def taken(state: State) -> tuple[Tile, ...]:
+    """The discards that were taken in this turn."""
+    return tuple(state.marks.get("taken", ()))
+
+
+def melded(game: Game, state: State, rack: list[Tile]) -> list[Tile]:
+    """The most tiles of a rack that make melds by themselves."""
+    alone = state.copy()
+    alone.racks[state.seat], alone.table, alone.phase, alone.moves = rack, (), Play.phase, ()
+    alone.marks = {"opened": {state.seat: 0}}
+    plays = [play for candidate in game.plays(alone, Wish()).candidates for play in candidate.actions]
+    return [tile for play in plays if isinstance(play, Play) for tile in play.laid]
+
+
+@frozen(kw_only=True)
+class Discarding(Mechanic):
+    role = "turn"
+    needs = ("melds", "opening")
+    heading = "A turn"
+    phases = {"draw": 10, "play": 50, "discard": 90}
+    actions: ClassVar[tuple[type[Action], ...]] = (DrawFirst, Take, Stop, Pass, Discard)
+    keys = {
+        "river": "The discards, oldest first.",
+        "take": "How many of the last discards the player takes. With none, the rack holds the tile drawn.",
+        "discard": "The tile that the player discards.",
+    }
+    results = ("take",)
+    variables: ClassVar[tuple[Variable, ...]] = (
+        Variable("seat", "river", Type.TILES, "the discards", lambda s: s.state.zones.get(ROW, ())),
+        Variable("seat", "taken", Type.TILES, "the tiles taken in this turn", lambda s: taken(s.state)),
+        Variable("take", "depth", Type.NUMBER, "the number of tiles taken", lambda s: s.subject.count),
+        Variable("discard", "joker", Type.TRUTH, "it is a joker", lambda s: s.subject.tile == JOKER),
+        Variable("discard", "number", Type.NUMBER, "its number", lambda s: number(s.subject.tile)),
+    )
+    label: ClassVar[str]
+
+    turned_up: int = setting("discards.turned-up", Number(0, 20), "Tiles turned up from the pool to begin the discards.")
+
+    def takes(self, game: Game, state: State, wish: Wish) -> Iterator[Candidate]:
+        """Ways to take discards, each worth the tiles that it sheds beyond what a draw would."""
+        raise NotImplementedError
+
+    def set_up(self, game: Game, state: State) -> None:
+        state.zones[ROW] = tuple(state.pool.pop() for _ in range(min(self.turned_up, len(state.pool))))
+
+    def begin_turn(self, game: Game, state: State) -> None:
+        state.marks["taken"] = ()
+
+    def check(self, game: Game, state: State, action: Action) -> Refusal | None:
+        if isinstance(action, Take) and not 0 < action.count <= len(row := state.zones[ROW]):
+            return self.refuse(self.name, f"{action.count} cannot be taken from {len(row)} discards")
+        if isinstance(action, Discard) and (why := lacking(state.rack, [action.tile])):
+            return self.refuse(self.name, why)
+        if isinstance(action, Draw) and not state.pool:
+            return self.refuse(self.name, "the pool is empty: take a discard, or stop")
+        if isinstance(action, Stop) and state.pool:
+            return self.refuse(self.name, "a turn begins with a draw or a take while there are tiles in the pool")
+        return None
+
+    def candidates(self, game: Game, state: State, wish: Wish, so_far: list[Candidate]) -> Iterator[Candidate]:
+        if state.phase == Take.phase:
+            yield Candidate((DrawFirst() if state.pool else Stop(),))
+            yield from self.takes(game, state, wish)
+        elif state.phase == Play.phase:
+            yield from game.plays(state, wish).candidates
+            if not game.judge(state, Pass()):
+                yield Candidate((Pass(),))
+        elif state.phase == Discard.phase:
+            yield from self._discards(game, state)
+
+    def _discards(self, game: Game, state: State) -> Iterator[Candidate]:
+        """Best is a high tile that has no partners, and that the next player cannot add to the table."""
+        rack = state.rack
+        spare = rack if has_opened(state, state.seat) else without(rack, melded(game, state, rack))
+        useful = frozenset[Tile]().union(*map(shapes_of(game).takes, state.table))
+        for tile in dict.fromkeys(rack):
+            keep = promise(game.tileset, tile, rack) / rack.count(tile) + 9 * (tile not in spare) + (tile in useful)
+            if not self.check(game, state, Discard(tile)):
+                yield Candidate((Discard(tile),), number(tile) / 1000 - keep)
+
+    def arrange(self, game: Game, state: State, position: Position) -> None:
+        state.zones[ROW] = tuple(game.notation.tiles(position.get("river", "")))
+
+    def act(self, game: Game, state: State, position: Position) -> Action | None:
+        if state.phase == Take.phase:
+            count = whole_number(position.get("take", 0), "take")
+            return Take(count) if count else Drawn()
+        if state.phase == Play.phase:
+            is_unchanged = "after" in position and not Play.read(game, state, position["after"]).new
+            return Pass() if "discard" in position and ("after" not in position or is_unchanged) else None
+        return Discard.read(game, state, position["discard"]) if "discard" in position else None
+
+    def note(self, game: Game, state: State, moves: tuple[Action, ...]) -> Position:
+        keys: dict[str, object] = {"river": tiles_text(state.zones[ROW] + taken(state))}
+        if taken(state):
+            keys |= {"rack": tiles_text(in_rack_order(without(state.rack, taken(state)))), "take": len(taken(state))}
+        return keys | {"discard": tile_text(move.tile) for move in moves if isinstance(move, Discard)}
+
+    def approaches(self, game: Game, state: State, position: Position) -> Iterator[Position]:
+        if "take" not in position:
+            yield from ({"take": count} for count in range(1, len(state.zones[ROW]) + 1))
+
+    def report(self, game: Game, before: State, after: State, position: Position) -> Position:
+        return {"take": whole_number(position.get("take", 0), "take")}
+
+    def show(self, game: Game, state: State) -> Iterator[str]:
+        yield f"{self.label}: {tiles_text(state.zones[ROW]) or 'empty'}"

@@ -1,0 +1,26 @@
+"""A rough sense of which tiles are worth keeping, for advice to bots."""
+
+from collections.abc import Collection
+from functools import cache
+
+from rulekit.tiles.tile import JOKER, Tile, number, numbered, suit
+from rulekit.tiles.tileset import TileSet
+
+
+@cache
+def partners(tileset: TileSet) -> dict[Tile, dict[Tile, float]]:
+    """For each tile, the tiles that go towards a meld with it, and how well."""
+    found: dict[Tile, dict[Tile, float]] = {}
+    for tile in tileset.faces:
+        found[tile] = {numbered(number(tile), other): 0.8 for other in tileset.suits if other != suit(tile)}
+        for gap in (-2, -1, 1, 2):
+            if 1 <= number(tile) + gap <= tileset.numbers:
+                found[tile][numbered(number(tile) + gap, suit(tile))] = 1 / abs(gap)
+    return found
+
+
+def promise(tileset: TileSet, tile: Tile, rack: Collection[Tile]) -> float:
+    """How much a tile on a rack has going for it. A joker beats any other."""
+    if tile == JOKER:
+        return 20.0
+    return sum([weight for partner, weight in partners(tileset).get(tile, {}).items() if partner in rack])

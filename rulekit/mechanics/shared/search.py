@@ -1,0 +1,74 @@
+"""The question that the mechanics put to the solver. They fill it in, and the referee has the last word."""
+
+from collections.abc import Callable, Container, Iterator
+from typing import Protocol
+
+from attrs import define
+
+from rulekit.mechanics.shared.actions import TableChange
+from rulekit.tiles.shapes import Shapes
+from rulekit.tiles.tile import JOKER, Meld, Table, Tile, jokers_in
+
+
+class Duty(Protocol):
+    """A condition on a play that a search settles by cases, fixing one meld at a time.
+
+    Between them the cases must cover every play that meets the condition.
+    """
+
+    @property
+    def laid(self) -> list[Tile]:
+        """Rack tiles that this case lays."""
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether every play with the fixed melds and the laid tiles meets the condition."""
+
+    @property
+    def is_met(self) -> Callable[[TableChange], bool]:
+        """Whether a play meets the whole condition: quicker than the referee, who also says why not."""
+
+    def guess(self) -> tuple[Table, list[Tile]]:
+        """Melds to keep and tiles to hold in runs, with which the best play is likely to meet it."""
+
+    def in_runs(self, fixed: Table) -> list[Tile]:
+        """Places that some run, other than the fixed ones, fills in this case."""
+
+    def cases(
+        self, fixed: Table, failed: TableChange, have: Container[Tile], jokers: int
+    ) -> Iterator[tuple["Duty", Meld | None]]:
+        """Narrower cases, each with the meld that it fixes. `failed.after` begins with the fixed melds."""
+
+
+@define
+class Search:
+    shapes: Shapes
+    copies: int
+    table: Table
+    rack: list[Tile]
+    goal: str
+    tidy: bool
+    rearrange: str  # free, extend, none, or closed if not even a joker may be replaced
+    kind: type[TableChange]
+    allows: Callable[[TableChange], bool]  # the referee
+    must: tuple[Tile, ...] = ()  # rack tiles that the play lays
+    one_of: tuple[tuple[Tile, ...], ...] = ((),)  # it lays all the tiles of one of these
+    taken: tuple[Tile, ...] = ()  # table tiles that go to the rack
+    opening: int = 0  # points that its new melds reach, unless `rearrange` is free
+    meld_rule: Callable[[Meld], bool] | None = None  # the same object each time, for its answers are kept
+    count_rule: Callable[[int, int], bool] | None = None  # on how many tiles and jokers it lays
+    duty: Duty | None = None
+    complete: bool = True  # false if a mechanic left out some possibilities
+
+    def is_legal(self, change: TableChange) -> bool:
+        return (not self.duty or self.duty.is_met(change)) and self.allows(change)
+
+
+def grows(shapes: Shapes, old: Meld, new: Meld, rearrange: str) -> bool:
+    """Whether an old meld ends whole in a new one. A joker may leave it only for a tile that it stood for."""
+    if rearrange == "closed" or old == new:
+        return old == new
+    if (rearrange == "none" and len(new) != len(old)) or any(tile not in new for tile in old if tile < JOKER):
+        return False
+    stood_for = {face for tile in old if tile >= JOKER for face in shapes.stands_for(old, tile)}
+    return jokers_in(old) - jokers_in(new) <= len(stood_for.intersection(new))

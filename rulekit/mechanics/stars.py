@@ -1,0 +1,57 @@
+"""Stars for sets on the board. Most stars wins."""
+
+from collections.abc import Iterator, Mapping
+
+from attrs import frozen
+
+from rulekit.engine import Action, Game, Mechanic, Outcome, Position, Sentence, State
+from rulekit.language.variables import Type, Variable
+from rulekit.mechanics.board import stars_for
+from rulekit.mechanics.shared.actions import Play
+
+
+def _stars(state: State) -> tuple[int, ...]:
+    return tuple(state.marks.get("stars", [0] * len(state.racks)))
+
+
+@frozen(kw_only=True)
+class Stars(Mechanic):
+    name = "stars"
+    role = "score"
+    needs = ("board",)
+    heading = "Scoring"
+    metrics = {"stars": "stars won by all players in a game", "big_moves": "moves in a game that win several stars"}
+    results = ("stars",)
+    variables = (Variable("seat", "stars", Type.NUMBER, "the player's stars", lambda s: _stars(s.state)[s.seat]),)
+
+    def observe(self, game: Game, state: State, action: Action) -> None:
+        if isinstance(action, Play):
+            won = stars_for(game, action)
+            state.marks["stars"] = tuple(had + won * (seat == state.seat) for seat, had in enumerate(_stars(state)))
+            state.count("stars", won)
+            state.count("big_moves", won > 1)
+
+    def outcome(self, game: Game, state: State) -> Outcome:
+        stars = _stars(state)
+        return Outcome(stars, tuple(seat for seat, won in enumerate(stars) if won == max(stars)), zero_sum=False)
+
+    def report(self, game: Game, before: State, after: State, position: Position) -> Mapping[str, int]:
+        return {"stars": sum(_stars(after)) - sum(_stars(before))}
+
+    def show(self, game: Game, state: State) -> Iterator[str]:
+        yield "Stars: " + "   ".join(f"seat {seat} {'*' * won} {won}" for seat, won in enumerate(_stars(state), 1))
+
+    def deal_faults(self, game: Game, state: State) -> Iterator[str]:
+        if bool(state.table) != any(_stars(state)):
+            yield "stars have been won if, and only if, there are tiles on the board"
+
+    def sentences(self, game: Game) -> Iterator[Sentence]:
+        yield self.say("Making a set or adding to one wins a star. A tile that connects several wins one for each.")
+        yield self.say(
+            "A tile connects one set for each side on which it touches a tile that was in a set, and a move wins the "
+            "count of its best tile.",
+            ours=True,
+        )
+        yield self.say("Replacing a joker wins a star, besides those of any move that the joker then makes.")
+        yield self.say("Most stars wins.")
+        yield self.say("A tie is shared.", ours=True)

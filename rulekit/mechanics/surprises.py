@@ -1,0 +1,114 @@
+"""Tiles that are played for their effect, in place of a move, and then leave the game."""
+
+from collections.abc import Iterator
+from typing import Self
+
+from attrs import evolve, frozen
+
+from rulekit.engine import END, Action, Candidate, Game, Mechanic, Refusal, Sentence, State, Wish
+from rulekit.language.component import setting
+from rulekit.language.values import Number
+from rulekit.mechanics.shared.actions import lacking, whole_number
+from rulekit.tiles.tile import named
+from rulekit.tiles.tileset import TileSet
+
+
+@frozen
+class Surprise(Action):
+    """Its verb is the name of its tile."""
+
+    def is_due(self, state: State) -> bool:
+        return not state.moves
+
+    def effect(self, state: State) -> None:
+        raise NotImplementedError
+
+    def apply(self, game: Game, state: State) -> str:
+        state.rack.remove(named(self.verb))
+        state.zones["spent"] = (*state.zones.get("spent", ()), named(self.verb))
+        state.count("surprises")
+        self.effect(state)
+        return END
+
+
+@frozen
+class Steal(Surprise):
+    verb = "steal"
+    usage = "steal SEAT: take a tile, unseen, from that player"
+
+    victim: int
+
+    @classmethod
+    def read(cls, game: Game, state: State, argument: str) -> Self:
+        return cls(whole_number(argument, "the seat to steal from") - 1)
+
+    def argument(self, game: Game) -> str:
+        return str(self.victim + 1)
+
+    def effect(self, state: State) -> None:
+        tile = state.shuffled(state.racks[self.victim], self.verb)[0]
+        state.racks[self.victim].remove(tile)
+        state.rack.append(tile)
+
+
+@frozen
+class Two(Surprise):
+    verb = "two"
+    usage = "two: take two tiles from the bank"
+
+    def effect(self, state: State) -> None:
+        state.draw(2)
+
+
+@frozen
+class Again(Surprise):
+    verb = "again"
+    usage = "again: have another turn"
+
+    def effect(self, state: State) -> None:
+        state.following = state.seat
+
+
+@frozen(kw_only=True)
+class Surprises(Mechanic):
+    name = "surprises"
+    needs = ("board",)
+    heading = "Surprises"
+    actions = (Steal, Two, Again)
+    metrics = {"surprises": "surprises played in a deal"}
+
+    steals: int = setting("surprises.steal", Number(0, 20), "Surprises that take a tile from another player.")
+    twos: int = setting("surprises.two", Number(0, 20), "Surprises that take two tiles from the bank.")
+    agains: int = setting("surprises.again", Number(0, 20), "Surprises that give another turn.")
+
+    def supply(self, tileset: TileSet) -> TileSet:
+        counts = (Steal.verb, self.steals), (Two.verb, self.twos), (Again.verb, self.agains)
+        return evolve(tileset, extras=tileset.extras + counts)
+
+    def check(self, game: Game, state: State, action: Action) -> Refusal | None:
+        if isinstance(action, Surprise) and (why := lacking(state.rack, [named(action.verb)])):
+            return self.refuse(self.name, why)
+        if isinstance(action, Steal) and action.victim not in _victims(state):
+            return self.refuse("surprises.steal", f"seat {action.victim + 1} is no other player with a tile to take")
+        return None
+
+    def candidates(self, game: Game, state: State, wish: Wish, so_far: list[Candidate]) -> Iterator[Candidate]:
+        if state.moves:
+            return
+        if named(Again.verb) in state.rack:
+            yield Candidate((Again(),), 9)  # it costs no turn, and the rack is filled up first
+        if named(Two.verb) in state.rack:
+            yield Candidate((Two(),), 0.6 if state.pool else 0.1)
+        if named(Steal.verb) in state.rack:
+            yield from (Candidate((Steal(seat),), 0.3 + len(state.racks[seat]) / 100) for seat in _victims(state))
+
+    def sentences(self, game: Game) -> Iterator[Sentence]:
+        yield self.say("You may spend your turn on a surprise instead. It then leaves the game.")
+        refill = "who does not fill up until after their own next turn"
+        yield self.say(f"{self.steals} are `steal`: take a tile, unseen, from any player, {refill}.", "surprises.steal")
+        yield self.say(f"{self.twos} are `two`: take two tiles from the bank.", "surprises.two")
+        yield self.say(f"{self.agains} are `again`: have another turn.", "surprises.again")
+
+
+def _victims(state: State) -> list[int]:
+    return [seat for seat, rack in enumerate(state.racks) if rack and seat != state.seat]

@@ -1,0 +1,143 @@
+"""A turn that moves tiles between melds, and neither lays nor draws."""
+
+from collections.abc import Iterator
+from itertools import permutations
+
+from attrs import frozen
+
+from rulekit.engine import END, Action, Candidate, Game, Mechanic, Position, Refusal, Sentence, State, Wish
+from rulekit.language.component import setting
+from rulekit.language.values import YesNo
+from rulekit.mechanics.melds import search_for, shapes_of
+from rulekit.mechanics.opening import has_opened
+from rulekit.mechanics.shared.actions import TableChange
+from rulekit.mechanics.shared.racks import promise
+from rulekit.tiles.shapes import Shapes
+from rulekit.tiles.tile import JOKER, Table, is_run, number, tiles_of, tiles_text, without
+
+_SMALL_RACK = 3
+
+
+@frozen
+class Swap(TableChange):
+    verb = "swap"
+    usage = "swap TABLE: rearrange the table and lay nothing"
+
+    def is_due(self, state: State) -> bool:
+        return not state.moves and self.before == state.table
+
+    def apply(self, game: Game, state: State) -> str:
+        super().apply(game, state)
+        state.count("swaps")
+        state.count("trades", len(self.taken))
+        return END
+
+
+@frozen(kw_only=True)
+class Swapping(Mechanic):
+    name = "swap"
+    needs = ("melds", "opening")
+    heading = "A turn"
+    actions = (Swap,)
+    metrics = {"swaps": "swaps in a deal", "trades": "swaps in a deal that trade a rack tile"}
+    keys = {"swapped": "`yes` if the player swapped on their last turn."}
+
+    trade: bool = setting("swap.trade", YesNo(), "Whether a swap may trade one rack tile for one table tile.")
+    unopened: bool = setting("swap.before-opening", YesNo(), "Whether a player who has not opened may swap.")
+    running: bool = setting("swap.twice-running", YesNo(), "Whether a player may swap on two turns running.")
+
+    def check(self, game: Game, state: State, action: Action) -> Refusal | None:
+        if not isinstance(action, Swap):
+            return None
+        if refusal := self._barred(state):
+            return refusal
+        if not action.new and not action.gone:
+            return self.refuse(self.name, "a swap must leave the table different")
+        if action.laid or action.taken:
+            if not self.trade:
+                return self.refuse("swap.trade", "a swap neither lays a tile nor takes one from the table")
+            if len(action.laid) != 1 or len(action.taken) != 1:
+                moved = f"lays {tiles_text(action.laid) or 'nothing'} and takes {tiles_text(action.taken) or 'nothing'}"
+                return self.refuse("swap.trade", f"a trade is one rack tile for one table tile, but this {moved}")
+            if JOKER in action.taken:
+                return self.refuse("swap.trade", "a joker cannot be taken from the table in a trade")
+        return None
+
+    def _barred(self, state: State) -> Refusal | None:
+        if not self.unopened and not has_opened(state, state.seat):
+            return self.refuse("swap.before-opening", "only a player who has opened may swap")
+        if not self.running and state.seat in state.marks.get("swapped", ()):
+            return self.refuse("swap.twice-running", "a player may not swap on two turns running")
+        return None
+
+    def end_turn(self, game: Game, state: State) -> None:
+        others = frozenset(state.marks.get("swapped", ())) - {state.seat}
+        state.marks["swapped"] = others | {state.seat} if state.did(Swap) else others
+
+    def candidates(self, game: Game, state: State, wish: Wish, so_far: list[Candidate]) -> Iterator[Candidate]:
+        if state.moves or not wish.rearrange or self._barred(state) or any(each.gain for each in so_far):
+            return
+        shapes, rack = shapes_of(game), state.rack
+        # Bots that may swap every turn would never draw, so those swap only to open a play.
+        spares_a_draw = len(rack) <= _SMALL_RACK and bool(state.pool) and not self.running
+        best = None
+        for table in _small_moves(shapes, state.table):
+            swap = Swap.between(state.table, table)
+            opens = any(not shapes.takes(meld).isdisjoint(rack) for meld in swap.new)
+            if (opens or not best) and not game.judge(state, swap):
+                best = Candidate((swap,), 0.4 if opens else 0.1 if spares_a_draw else -0.1)
+                if opens:
+                    break
+        yield from [best] if best else ()
+        if self.trade and spares_a_draw:
+            yield from self._trades(game, state, wish)
+
+    def _trades(self, game: Game, state: State, wish: Wish) -> Iterator[Candidate]:
+        shapes, on_table = shapes_of(game), set(tiles_of(state.table))
+        for given in sorted(set(state.rack) - {JOKER}):
+            rest = without(state.rack, [given])
+            for wanted in sorted(shapes.near(given) & on_table - {given}):
+                if abs(number(wanted) - number(given)) <= shapes.run_min:
+                    search = search_for(game, state, wish._replace(keep=tuple(rest), goal="tiles"), Swap)
+                    search.taken = (wanted,)
+                    for found in game.solver(search).candidates:
+                        better = promise(game.tileset, wanted, rest) - promise(game.tileset, given, rest)
+                        yield Candidate(found.actions, 0.2 + better / 10)
+
+    def arrange(self, game: Game, state: State, position: Position) -> None:
+        if str(position.get("swapped")).lower() in ("yes", "true"):
+            state.marks["swapped"] = frozenset([state.seat])
+
+    def act(self, game: Game, state: State, position: Position) -> Action | None:
+        if state.moves or "after" not in position:
+            return None
+        swap = Swap.read(game, state, position["after"])
+        return swap if swap.gone and (swap.taken or not swap.laid) else None
+
+    def note(self, game: Game, state: State, moves: tuple[Action, ...]) -> Position:
+        return {"swapped": "yes"} if state.seat in state.marks.get("swapped", ()) else {}
+
+    def sentences(self, game: Game) -> Iterator[Sentence]:
+        yield self.say(
+            "You may instead spend a whole turn on a swap: move tiles between melds so that the table ends different "
+            "and valid, and neither lay nor draw. The joker rules apply. With the pool empty it counts as a pass."
+        )
+        yield self.say(f"You {'may' if self.unopened else 'may not'} swap before you open.", "swap.before-opening")
+        yield self.say(f"You {'may' if self.running else 'may not'} swap on two turns running.", "swap.twice-running")
+        if self.trade:
+            yield self.say("In a swap you may trade one rack tile for one table tile that is no joker.", "swap.trade")
+
+
+def _small_moves(shapes: Shapes, table: Table) -> Iterator[Table]:
+    """The tables that are one split, one join or one moved tile away."""
+    for run in filter(is_run, table):
+        for cut in range(shapes.run_min, len(run) - shapes.run_min + 1):
+            yield (*without(table, [run]), run[:cut], run[cut:])
+    for giver, taker in permutations(table, 2):
+        for tile in shapes.takes(taker).intersection(giver):
+            others = without(table, [giver, taker])
+            left, grown = shapes.read(tuple(without(giver, [tile]))), shapes.read((*taker, tile))
+            if left and grown:
+                yield (*others, left, grown)
+            if joined := shapes.read(taker + giver):
+                yield (*others, joined)

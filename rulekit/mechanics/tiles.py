@@ -1,0 +1,112 @@
+"""The tiles, and dealing them."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from attrs import evolve, frozen
+
+from rulekit.engine import Game, Mechanic, Sentence, State
+from rulekit.errors import Problem, counted, error, listed
+from rulekit.language.component import Component, setting
+from rulekit.language.expressions import Formula, Vocabulary
+from rulekit.language.syntax import Statement
+from rulekit.language.values import Highest, Names, Number
+from rulekit.language.variables import Scene, Type, Variable
+from rulekit.tiles.tile import JOKER, LETTERS, in_rack_order, jokers_in, number, points_of, suit
+from rulekit.tiles.tileset import TileSet
+
+MOST_REDEALS = 1000
+
+
+def _rack(scene: Scene) -> list[int]:
+    return in_rack_order(scene.state.racks[scene.seat])
+
+
+def _pairs(scene: Scene) -> int:
+    rack = _rack(scene)
+    return sum(rack.count(tile) // 2 for tile in set(rack))
+
+
+@frozen(kw_only=True)
+class Tiles(Mechanic):
+    name = "tiles"
+    role = "tiles"
+    heading = "Setting up"
+    grammar = """
+        redeal: "redeal" [label] "when" expression
+        %extend statement: redeal
+    """
+    statements = {"redeal": "redeal when pairs >= 3"}
+    metrics = {"redeals": "times that the tiles were dealt again"}
+    variables = (
+        Variable("tile", "number", Type.NUMBER, "its number", lambda s: number(s.subject)),
+        Variable("tile", "points", Type.NUMBER, "its points", lambda s: number(s.subject)),
+        Variable("tile", "suit", Type.SUIT, "its suit", lambda s: suit(s.subject) if number(s.subject) else -1),
+        Variable("tile", "joker", Type.TRUTH, "it is a joker", lambda s: s.subject >= JOKER),
+        Variable("tile", "place", Type.NUMBER, "its place in the row", lambda s: s.place),
+        Variable("seat", "rack", Type.TILES, "the rack", _rack),
+        Variable("seat", "pairs", Type.NUMBER, "the number of identical pairs on the rack", _pairs),
+        Variable("seat", "pool", Type.NUMBER, "the number of tiles left to draw", lambda s: len(s.state.pool)),
+        Variable("play", "tiles", Type.NUMBER, "the number of tiles laid", lambda s: s.subject.tiles),
+        Variable("play", "jokers", Type.NUMBER, "the number of jokers laid", lambda s: s.subject.jokers),
+        Variable("play", "points", Type.NUMBER, "the value of the tiles laid", lambda s: s.subject.points),
+        Variable("play", "laid", Type.TILES, "the tiles laid", lambda s: in_rack_order(s.subject.placed)),
+        Variable("meld", "tiles", Type.NUMBER, "its length", lambda s: len(s.subject)),
+        Variable("meld", "jokers", Type.NUMBER, "its number of jokers", lambda s: jokers_in(s.subject)),
+        Variable("meld", "points", Type.NUMBER, "its value", lambda s: points_of(s.subject)),
+    )
+
+    suits: tuple[str, ...] = setting("tiles.suits", Names(8), "The suits.")
+    numbers: int = setting("tiles.numbers", Highest(1, 40), "The highest number. The lowest is 1.")
+    copies: int = setting("tiles.copies", Number(1, 6), "How many there are of each numbered tile.")
+    jokers: int = setting("tiles.jokers", Number(0, 8), "How many jokers there are.")
+    deal: int = setting("deal", Number(1, 500), "How many tiles each player takes at the beginning.")
+
+    @classmethod
+    def constants(cls, values: Mapping[str, Any]) -> Mapping[str, tuple[Type, Any]]:
+        return {name: (Type.SUIT, each) for name, each in TileSet(values["tiles.suits"]).suit_by_name.items()}
+
+    @classmethod
+    def clause(cls, statement: Statement, vocabulary: Vocabulary, others: Iterable[type[Component]]) -> Formula:
+        return vocabulary.formula(statement.parts[0], Type.TRUTH, "seat")
+
+    def problems(self, game: Game) -> Iterator[Problem]:
+        players, stock = game.rules.settings["players"], len(game.tileset.tiles)
+        most = players.value[-1]
+        if most * self.deal > stock:
+            message = f"{most} players take {self.deal} tiles each, {most * self.deal} in all, but there are {stock}"
+            fix = f"deal at most {stock // most}, or have fewer players or more tiles"
+            sizes = (self.places[name] for name in ("tiles.suits", "tiles.numbers", "tiles.copies"))
+            place, *related = game.rules.latest_first(self.places["deal"], players.place, *sizes)
+            yield Problem(message, place, fix, tuple(related[:1]))
+
+    def supply(self, tileset: TileSet) -> TileSet:
+        return evolve(tileset, suit_names=self.suits, numbers=self.numbers, copies=self.copies, jokers=self.jokers)
+
+    def set_up(self, game: Game, state: State) -> None:
+        tiles, seats = state.pool, range(len(state.racks))
+        for attempt in range(MOST_REDEALS):
+            state.pool, state.racks = state.shuffled(tiles, attempt), [[] for _ in seats]
+            for seat in seats:
+                state.draw(self.deal, seat)
+            calls = [rule for rule in self.clauses for seat in seats if rule(Scene(game, state, seat))]
+            if not calls:
+                return
+            state.count("redeals")
+        raise error(f"{MOST_REDEALS:,} deals in a row were dealt again", calls[0].place, "make the condition rarer")
+
+    def measure(self, game: Game, state: State) -> Mapping[str, float]:
+        return {"redeals": state.counts.get("redeals", 0)} if self.clauses else {}
+
+    def sentences(self, game: Game) -> Iterator[Sentence]:
+        suits = listed((f"{name} ({LETTERS[each]})" for name, each in game.tileset.suit_by_name.items()), "and")
+        copies = "one of each" if self.copies == 1 else f"{self.copies} of each"
+        yield self.say(
+            f"The tiles are the numbers 1 to {self.numbers} in {suits}, {copies}, and {counted(self.jokers, 'joker')}.",
+            *("tiles.suits", "tiles.numbers", "tiles.copies", "tiles.jokers"),
+        )
+        yield self.say(
+            f"Mix all {len(game.tileset.tiles)} face down. Each player takes {self.deal} and hides them on a rack.", "deal"
+        )
+        for rule in self.clauses:
+            yield Sentence(f"Deal again if, for any player, {rule.in_words}.", (rule.place,))

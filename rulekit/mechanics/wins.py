@@ -1,0 +1,114 @@
+"""Kinds of win, each with its price: melding over several turns, or all in one."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from attrs import frozen
+
+from rulekit.engine import Candidate, Game, Mechanic, Position, Sentence, State
+from rulekit.language.component import Component, setting
+from rulekit.language.expressions import Formula, Vocabulary
+from rulekit.language.syntax import Statement
+from rulekit.language.values import Expression
+from rulekit.language.variables import Scene, Type, Variable
+from rulekit.mechanics.opening import has_opened, opened_in_last_turn
+from rulekit.mechanics.seats import OUT
+from rulekit.mechanics.shared.actions import Play
+from rulekit.mechanics.shared.discarding import Discard
+from rulekit.tiles.tile import JOKER
+
+_KINDS = ("open", "foot", "hand")
+_PROMISING = 0.4  # the share of a rack that is in melds, from which a hand is worth waiting for
+_DANGER = 3  # tiles on another rack, or rounds in the pool
+
+
+@frozen
+class Hand:
+    name: str
+    price: Formula
+    condition: Formula
+
+
+def _winning(scene: Scene) -> Scene:
+    """The scene of the last turn's play, for the player who went out."""
+    play = next((move for move in scene.state.moves if isinstance(move, Play)), None)
+    return Scene(scene.game, scene.state, scene.state.seat, play)
+
+
+def _kind(scene: Scene) -> str:
+    if not opened_in_last_turn(scene.state, scene.state.seat):
+        return "open"
+    return "foot" if _winning(scene).subject.gone else "hand"
+
+
+def _price(scene: Scene) -> int:
+    hands = scene.game.mechanic(Wins).clauses
+    return max((hand.price(scene) for hand in hands if hand.condition(scene)), default=0)
+
+
+def _plain_value(scene: Scene) -> int:
+    return int(getattr(scene.game.mechanic(Wins), _kind(scene))(_winning(scene)))
+
+
+def _value(scene: Scene) -> int:
+    return int(scene.game.mechanic(Wins).value(_winning(scene))) if scene.state.ending == OUT else 0
+
+
+def _joker_discarded(scene: Scene) -> bool:
+    return bool(scene.state.moves[-1] == Discard(JOKER))
+
+
+@frozen(kw_only=True)
+class Wins(Mechanic):
+    name = "wins"
+    needs = ("melds", "opening", "scoring")
+    heading = "Scoring"
+    grammar = """
+        hand: "hand" label expression "when" expression
+        %extend statement: hand
+    """
+    statements = {"hand": "hand all-runs: 400 when all(m.run for m in melds)"}
+    metrics = {f"{kind}_wins": f"share of deals won by {'an' if kind == 'open' else 'a'} {kind} win" for kind in _KINDS}
+    results = ("win", "win-value")
+    variables = (
+        Variable("hand", "price", Type.NUMBER, "the price of the best type that fits", _price),
+        Variable("win", "value", Type.NUMBER, "that value", _plain_value),
+        Variable("win", "joker-discarded", Type.TRUTH, "the last discard was a joker", _joker_discarded),
+        Variable("loss", "win", Type.NUMBER, "the value of the win", _value),
+    )
+
+    open: Formula = setting("win.open", Expression("seat"), "The value of going out over several turns.")
+    foot: Formula = setting("win.foot", Expression("play", "seat"), "Of going out in one turn, adding to the table.")
+    hand: Formula = setting("win.hand", Expression("hand", "play", "seat"), "Of going out in one turn, adding nothing.")
+    value: Formula = setting("win.value", Expression("win", "seat"), "The value of any win, in the end.")
+
+    @classmethod
+    def clause(cls, statement: Statement, vocabulary: Vocabulary, others: Iterable[type[Component]]) -> Hand:
+        price, condition = statement.parts
+        formulas = vocabulary.formula(price, Type.NUMBER, "play"), vocabulary.formula(condition, Type.TRUTH, "play")
+        return Hand(statement.name, *formulas)
+
+    def weigh(self, game: Game, state: State, candidate: Candidate) -> Candidate:
+        """Advise a player with a promising rack to hold it back for a hand, while nobody is about to go out."""
+        play, rack = candidate.actions[0], len(state.rack)
+        if not isinstance(play, Play) or has_opened(state, state.seat) or not _PROMISING * rack <= play.tiles < rack - 1:
+            return candidate
+        is_safe = min(map(len, state.racks)) > _DANGER and len(state.pool) > _DANGER * len(state.racks)
+        return candidate._replace(worth=-1) if is_safe else candidate
+
+    def report(self, game: Game, before: State, after: State, position: Position) -> Position:
+        scene = Scene(game, after)
+        return {"win": _kind(scene), "win-value": _value(scene)} if after.ending == OUT else {}
+
+    def measure(self, game: Game, state: State) -> Mapping[str, float]:
+        return {f"{kind}_wins": state.ending == OUT and kind == _kind(Scene(game, state)) for kind in _KINDS}
+
+    def sentences(self, game: Game) -> Iterator[Sentence]:
+        yield self.say(f"An open win, melding over several turns, is worth {self.open.in_words}.", "win.open")
+        foot = "A foot, all your tiles in one turn with some added to other melds"
+        yield self.say(f"{foot}, is worth {self.foot.in_words}.", "win.foot")
+        hand = "A hand, all your tiles in one turn in melds of your own"
+        yield self.say(f"{hand}, is worth {self.hand.in_words}.", "win.hand")
+        for each in self.clauses:
+            when = "" if not each.condition.uses else f", when {each.condition.in_words}"
+            yield Sentence(f"The hand `{each.name}` is priced {each.price.in_words}{when}.", (each.price.place,))
+        yield self.say(f"The value of the win is {self.value.in_words}.", "win.value")
