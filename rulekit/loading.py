@@ -1,0 +1,63 @@
+"""From a variant's name to rules that are known to work, and to a game that has the solver."""
+
+import os
+from collections.abc import Iterable, Mapping
+from functools import cache, lru_cache
+from typing import Any
+
+from rulekit import solver
+from rulekit.engine import Game
+from rulekit.errors import Problem, RulekitError
+from rulekit.language.resolve import Resolver, shipped
+from rulekit.language.rules import Rules, compile_rules
+from rulekit.language.values import as_text
+
+Variant = str | os.PathLike[str] | Rules
+Settings = Mapping[str, Any] | Iterable[str]
+
+
+@lru_cache(256)
+def game_of(rules: Rules) -> Game:
+    return Game(rules, solver.solve)
+
+
+def load(variant: Variant, settings: Settings = ()) -> Rules:
+    """Compile a shipped name, a path, or several joined by `+`. `settings` are applied last, as `--set` is."""
+    if isinstance(variant, Rules):
+        if settings:
+            raise RulekitError("settings go with a variant's name or path, not with rules that are compiled")
+        return variant
+    return _shipped(variant) if variant in shipped() and not settings else _loaded(os.fspath(variant), settings)
+
+
+@cache
+def _shipped(name: str) -> Rules:
+    return _loaded(name, ())
+
+
+def _loaded(spec: str, settings: Settings) -> Rules:
+    rules, problems = compiled(spec, settings, Resolver())
+    errors = [problem for problem in problems if problem.severity == "error"]
+    if errors or not rules:
+        raise RulekitError(*errors)
+    return rules
+
+
+def compiled(spec: str, settings: Settings, resolver: Resolver) -> tuple[Rules | None, list[Problem]]:
+    """As much of a variant as compiles, and its problems in the order of their lines."""
+    if isinstance(settings, Mapping):
+        settings = [f"{name}={as_text(tuple(v) if isinstance(v, list) else v)}" for name, v in settings.items()]
+    resolved, problems = resolver.resolve(spec, settings), resolver.problems
+    is_buildable = resolver.whole and not any(binding.rivals for binding in resolved.bindings.values())
+    rules = compile_rules(resolved, problems) if is_buildable else None
+    if rules:
+        game = Game(rules, solver.solve)
+        problems += [problem for mechanic in game.mechanics for problem in mechanic.problems(game)]
+    return rules, in_order(problems)
+
+
+def in_order(problems: Iterable[Problem]) -> list[Problem]:
+    def line(problem: Problem) -> tuple[str, int, int]:
+        return (problem.place.file, problem.place.line, problem.place.column) if problem.place else ("", 0, 0)
+
+    return sorted(dict.fromkeys(problems), key=line)

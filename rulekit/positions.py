@@ -1,0 +1,118 @@
+"""Positions as people and programs give them: text under a few keys."""
+
+from collections import Counter
+from collections.abc import Mapping
+from functools import cache
+from itertools import chain
+from typing import Any
+
+from attrs import evolve
+
+from rulekit.engine import Action, Game, Mechanic, Position, State
+from rulekit.errors import RulekitError, counted, error
+from rulekit.language.registry import installed
+from rulekit.language.syntax import canonical, quoted
+from rulekit.language.values import TRUTHS, as_text
+from rulekit.mechanics.shared.actions import TableChange, whole_number
+from rulekit.tiles.tile import HIDDEN, JOKER, bare, in_rack_order, tile_text, tiles_of, tiles_text
+
+CORE_KEYS = {
+    "table": "The melds on the table, with | between them.",
+    "rack": "The player's tiles.",
+    "after": "The table as the turn leaves it.",
+    "opened": "`no` for a player who has yet to open.",
+    "action": "An action other than a play, such as `draw` or `pass`.",
+    "pool": "How many tiles are left to draw. By default, all that are not seen.",
+    "others": "The other players' racks, with | between them, for a turn that ends the deal to be scored.",
+}
+
+
+@cache
+def mechanics_keys() -> dict[str, str]:
+    """What any installed mechanic adds to a position."""
+    return {key: doc for each in installed().values() if issubclass(each, Mechanic) for key, doc in each.keys.items()}
+
+
+def keys_of(game: Game) -> list[str]:
+    return [*CORE_KEYS, *(key for mechanic in game.mechanics for key in mechanic.keys)]
+
+
+def normalised(position: Mapping[str, Any]) -> Position:
+    """The known keys, each as text, but `opened` as a bool."""
+    known: dict[str, Any] = {}
+    for typed, value in position.items():
+        key = typed if typed in CORE_KEYS else canonical(typed.strip())
+        if value is not None and (key in CORE_KEYS or key in mechanics_keys()):
+            known[key] = value if isinstance(value, str) else _as_text(key, value)
+    if "opened" in known:
+        word = known["opened"].strip().lower()
+        if word not in (*TRUTHS, "0", "1"):
+            raise error(f"`opened` cannot be `{word[:40]}`", fix="write true or false")
+        known["opened"] = TRUTHS.get(word, word == "1")
+    return known
+
+
+def _as_text(key: str, value: object, depth: int = 0) -> str:
+    if isinstance(value, str | int):
+        return str(value)
+    if not isinstance(value, list | tuple) or depth > 1:
+        raise error(f"`{key}` must be text", fix='write it as in "r1 r2 r3 | b5 k5 o5"')
+    return (" " if depth else " | ").join(_as_text(key, each, depth + 1) for each in value)
+
+
+def state_for(game: Game, position: Position) -> State:
+    """The first seat is to move. Tiles that the position does not show are hidden ones."""
+    if "rack" not in position:
+        raise error("the position has no rack", fix='give one, as in --rack "r1 r2 r3" or "rack": "r1 r2 r3"')
+    try:
+        key = "table"
+        table = game.read_table(position.get(key, ""))
+        key = "rack"
+        racks = [[bare(tile) for tile in game.notation.tiles(position[key])]]
+        key = "others"
+        racks += [list(map(bare, rack)) for rack in game.notation.table(position[key])] if key in position else ()
+    except RulekitError as failure:
+        raise RulekitError(*(evolve(p, message=f"in `{key}`, {p.message}") for p in failure.problems)) from None
+    seen = tiles_of(table) + [*chain(*racks)]
+    unseen = len(game.tileset.tiles) - len(seen)
+    if len(racks) == 1:
+        others = game.rules["players"][0] - 1
+        size = max(1, min(game.rules["deal"], unseen // (others + 1)))
+        racks, unseen = racks + [[HIDDEN] * size for _ in range(others)], unseen - size * others
+    pool = min(whole_number(position["pool"], "pool"), len(game.tileset.tiles)) if "pool" in position else unseen
+    state = State(racks, [HIDDEN] * pool, table)
+    game.begin_turn(state)
+    for arrange in game.hooks["arrange"]:
+        arrange(game, state, position)
+    for tile, count in Counter(chain(seen, *state.zones.values())).items():
+        if count > (stock := game.tileset.stock.get(tile, 0)):
+            what = counted(count, "joker") if tile == JOKER else f"{count} copies of {tile_text(tile)}"
+            raise error(f"the position holds {what}, but {game.rules.name} has only {stock}")
+    if faults := game.faults(state):
+        raise error(f"the table is not valid to begin with: {faults[0]}")
+    return state
+
+
+def position_of(game: Game, state: State, moves: tuple[Action, ...]) -> dict[str, Any]:
+    """A turn as a position. `state` is the one in which its table changes, or else its first."""
+    position: dict[str, Any] = {"table": game.table_text(state.table), "rack": tiles_text(in_rack_order(state.rack))}
+    if change := next((move for move in moves if isinstance(move, TableChange)), None):
+        position["after"] = change.argument(game)
+    elif moves:
+        position["action"] = moves[0].text(game)
+    for note in game.hooks["note"]:
+        position |= note(game, state, moves)
+    return position if state.pool else {**position, "pool": 0}
+
+
+def turn_position(game: Game, state: State, moves: tuple[Action, ...]) -> dict[str, Any]:
+    """The same, from the state with which the turn began."""
+    first = next((at for at, move in enumerate(moves) if isinstance(move, TableChange)), 0)
+    return position_of(game, game.after(state, moves[:first]), moves)
+
+
+def as_example(position: Position, title: str, **expected: object) -> str:
+    """A position as a variant file says it."""
+    fields = {key: value for key, value in position.items() if value != "" and (key, value) != ("opened", True)}
+    lines = [f"  {key}: {as_text(value)}\n" for key, value in {**fields, **expected}.items()]
+    return f"example {quoted(title)} {{\n{''.join(lines)}}}"

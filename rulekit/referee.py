@@ -1,0 +1,112 @@
+"""Asks the referee and the solver about one position."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from attrs import evolve, frozen
+
+from rulekit.engine import Action, Game, Position, Refusal, State, Wish
+from rulekit.errors import RulekitError, error
+from rulekit.mechanics.shared.actions import Play
+from rulekit.positions import state_for
+from rulekit.tiles.tile import in_rack_order, tiles_text
+
+GOALS = ("tiles", "points")
+
+
+@frozen
+class Verdict:
+    """If the turn is refused, `rule` is the setting or `forbid`, and `at` its `file:line`."""
+
+    legal: bool
+    rule: str | None
+    at: str | None
+    why: str
+    results: Mapping[str, Any]  # what the variant's mechanics add, such as `stars`
+
+    def row(self) -> dict[str, Any]:
+        return {"legal": self.legal, "rule": self.rule, "at": self.at, "why": self.why, **self.results}
+
+
+@frozen
+class BestPlay:
+    """With no play, `tiles` is 0 and `after` is the table as it was. `proved` says that no legal play is better."""
+
+    tiles: int
+    points: int
+    laid: str
+    after: str
+    proved: bool
+    results: Mapping[str, Any]
+
+    def row(self) -> dict[str, Any]:
+        plain = {name: getattr(self, name) for name in ("tiles", "points", "laid", "after", "proved")}
+        return {**plain, **self.results}
+
+    def _repr_html_(self) -> str:
+        from rulekit.tiles.drawing import tiles_html
+
+        return tiles_html(f"{self.after}\nlays {self.laid or 'nothing'}")
+
+
+def _next_action(game: Game, state: State, position: Position) -> Action | None:
+    """Later mechanics build on earlier ones, so they are asked first."""
+    try:
+        if "action" in position and not state.moves:
+            return game.read_action(state, position["action"])
+        return next(filter(None, (act(game, state, position) for act in reversed(game.hooks["act"]))), None)
+    except RulekitError as failure:
+        raise RulekitError(*(evolve(p, message=f"in the turn, {p.message}") for p in failure.problems)) from None
+
+
+def _act_out(game: Game, state: State, position: Position) -> Refusal | None:
+    """Take the actions that a position names, as far as they go or are legal."""
+    while not state.turn and (action := _next_action(game, state, position)):
+        if refusal := game.judge(state, action):
+            return refusal
+        game.apply(state, action)
+    return None
+
+
+def _results(game: Game, before: State, after: State, position: Position) -> dict[str, Any]:
+    found = {name: value for report in game.hooks["report"] for name, value in report(game, before, after, position).items()}
+    if after.ending and "others" in position:
+        found["scores"] = list(game.outcome(after).scores)
+    return found
+
+
+def judge(game: Game, position: Position) -> Verdict:
+    before = state_for(game, position)
+    state = before.copy()
+    if refusal := _act_out(game, state, position):
+        unchanged = {name: value for name, value in _results(game, before, before, position).items() if value == 0}
+        return Verdict(False, refusal.rule, str(refusal.place), refusal.why, unchanged)
+    if not {"after", "action", "discard", "scored"} & position.keys():
+        raise error("the position names no turn to judge", fix='give the table as it ends: --after "r1 r2 r3"')
+    return Verdict(True, None, None, "", _results(game, before, state, position))
+
+
+def solve(game: Game, position: Position, goal: str = "tiles", tidy: bool = True) -> BestPlay:
+    if goal not in GOALS:
+        raise error(f"there is no goal `{goal}`", fix="write tiles or points")
+    given = {key: value for key, value in position.items() if key not in ("after", "action", "discard")}
+    before = state_for(game, given)
+    ways = [given, *({**given, **more} for each in game.hooks["approaches"] for more in each(game, before, given))]
+    best, proved = None, True
+    for way in ways:
+        state = before.copy() if game.phases[0] != Play.phase else before
+        if refusal := _act_out(game, state, way):
+            if way is given:
+                raise error(refusal.why, refusal.place)
+            continue
+        offer = game.plays(state, Wish(goal, tidy=tidy))
+        proved &= offer.proved
+        if offer.candidates and (not best or offer.candidates[0].gain > best[0].gain):
+            best = offer.candidates[0], state, way
+    if not best:
+        return BestPlay(0, 0, "", game.table_text(before.table), proved, _results(game, before, before, given))
+    (play,), state, way = best[0].actions, best[1], best[2]
+    assert isinstance(play, Play)
+    results = _results(game, before, game.after(state, [play]), way)
+    laid = tiles_text(in_rack_order(play.laid))
+    return BestPlay(play.tiles, play.points, laid, game.table_text(play.after), proved, results)

@@ -1,0 +1,37 @@
+"""The best legal play, or the best that a budget of steps finds."""
+
+from collections.abc import Iterator
+
+from attrs import evolve
+
+from rulekit.engine import Candidate, Offer
+from rulekit.mechanics.shared.search import Search
+from rulekit.solver.branching import STEPS, Found, explore
+from rulekit.solver.tidy import tidied
+
+_SIMPLER_STEPS = STEPS // 100
+
+
+def best_play(search: Search) -> Offer:
+    found = explore(search)
+    if not found.proved:
+        found = max([found, *_simpler(search)], key=lambda each: each.gain)._replace(proved=False)
+    if not found.change:
+        return Offer((), found.proved)
+    change = tidied(search, found.change) if search.tidy else found.change
+    return Offer((Candidate((change,), found.gain, found.gain),), found.proved)
+
+
+def _simpler(search: Search) -> Iterator[Found]:
+    """Where the full search gave up, smaller ones still find a good play: ever fewer tiles, and less rearranging."""
+    rule = search.count_rule
+    for rearrange in dict.fromkeys([search.rearrange, "extend" if search.rearrange == "free" else "closed"]):
+        for size in range(len(search.rack), 0, -1):
+
+            def exactly(tiles: int, jokers: int, size: int = size) -> bool:
+                return tiles == size and (not rule or rule(tiles, jokers))
+
+            found = explore(evolve(search, rearrange=rearrange, count_rule=exactly), _SIMPLER_STEPS)
+            yield found
+            if found.change or found.too_large:
+                break

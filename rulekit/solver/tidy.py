@@ -1,0 +1,57 @@
+"""Lays the same tiles while moving less, for a play that a person will read."""
+
+from itertools import permutations
+
+from attrs import evolve
+
+from rulekit.mechanics.shared.actions import TableChange
+from rulekit.mechanics.shared.search import Search
+from rulekit.solver.bounds import Bounds, Case
+from rulekit.tiles.tile import Meld, Table, is_run, suit, without
+
+
+def tidied(search: Search, change: TableChange) -> TableChange:
+    if search.rearrange == "free" and change.gone:
+        change = _keeping_melds(search, change)
+    change = _joining_runs(search, change)
+    return evolve(change, after=_in_old_order(change))
+
+
+def _as_good(search: Search, change: TableChange, table: Table) -> TableChange | None:
+    other = search.kind.between(search.table, table)
+    return other if search.is_legal(other) and (search.goal == "tiles" or other.points >= change.points) else None
+
+
+def _keeping_melds(search: Search, change: TableChange) -> TableChange:
+    """Put back each changed meld in turn, if the rest can still be laid out."""
+    bounds = Bounds(evolve(search, rack=change.laid))
+    for old in sorted(change.gone, key=max, reverse=True):
+        if old in change.gone:
+            kept = (*without(search.table, change.gone), old)
+            if layout := bounds.best(Case(kept, (), tuple(change.laid), None, 0)):
+                change = _as_good(search, change, layout.table) or change
+    return change
+
+
+def _joining_runs(search: Search, change: TableChange) -> TableChange:
+    for low, high in permutations(filter(is_run, change.new), 2):
+        if suit(high[0]) == suit(low[0]) and search.shapes.read(low + high) == low + high:
+            joined = _as_good(search, change, (*without(change.after, [low, high]), low + high))
+            if joined:
+                return _joining_runs(search, joined)
+    return change
+
+
+def _in_old_order(change: TableChange) -> Table:
+    """Each changed meld takes the place of the old one that it is most like, and new melds come last."""
+    gone, new = list(change.gone), list(change.new)
+    table: list[Meld] = []
+    for old in change.before:
+        if old not in gone:
+            table.append(old)
+            continue
+        gone.remove(old)
+        shared = [len(set(old).intersection(meld)) for meld in new]
+        if any(shared):
+            table.append(new.pop(shared.index(max(shared))))
+    return (*table, *sorted(new, key=min))
