@@ -1,10 +1,15 @@
 """Text files as people save them."""
 
 import codecs
+import io
 import os
 import re
+import sys
 import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import TextIO
 
 from rulekit.errors import error
 
@@ -14,6 +19,7 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_LONGEST_LINE = 1 << 24
 _ODD_SPACE = re.compile("[\xa0\u1680\u2000-\u200a\u202f\u205f\u3000\f\v]")
 _INVISIBLE = re.compile("[\ufeff\u200b\u2060\u200e\u200f\xad\x1a]")
 _LINE_END = re.compile("\r+\n?|[\x85\u2028\u2029]")
@@ -50,19 +56,38 @@ def read_bytes(path: Path, most: int = -1) -> bytes:
         raise error(f"cannot read {path}: {failure.strerror}") from None
 
 
-def replace_file(path: Path, text: str) -> None:
-    """Write a file whole or not at all."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
+def lines_of(name: str) -> Iterator[str]:
+    """A file's lines as they come; `-` is standard input."""
+    try:
+        with open(sys.stdin.fileno() if name == "-" else name, "rb", closefd=name != "-") as file:
+            text = io.TextIOWrapper(file, encoding_of(file.peek(4)), errors="surrogateescape")
+            while line := text.readline(_LONGEST_LINE):
+                yield clean(decode(line.encode(errors="surrogateescape")))
+    except OSError as failure:
+        raise error(f"cannot read {name}: {failure.strerror}") from None
+    except UnicodeError:
+        raise error(f"cannot read {name}: it breaks off, or is not text") from None
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[TextIO]:
+    """A file that takes the place of `path` only once it is whole."""
+    direct = path.exists() and not path.is_file()
+    draft = path if direct else path.with_name(f".{path.name}.{os.getpid()}")
     try:
         with draft.open("w", encoding="utf-8", newline="") as file:
-            file.write(text)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+            yield file
+            if not direct:
+                file.flush()
+                os.fsync(file.fileno())
+        if not direct:
+            draft.replace(os.path.realpath(path))
+    except BrokenPipeError:
+        raise
     except OSError as failure:
         raise error(f"cannot write {path}: {failure.strerror}") from None
     finally:
-        if os.path.exists(draft):
+        if not direct and os.path.exists(draft):
             draft.unlink()
 
 

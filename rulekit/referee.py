@@ -9,6 +9,7 @@ from rulekit.engine import Action, Game, Position, Refusal, State, Wish
 from rulekit.errors import RulekitError, error
 from rulekit.mechanics.shared.actions import Play
 from rulekit.positions import state_for
+from rulekit.tiles.drawing import position_html
 from rulekit.tiles.tile import in_rack_order, tiles_text
 
 GOALS = ("tiles", "points")
@@ -44,9 +45,7 @@ class BestPlay:
         return {**plain, **self.results}
 
     def _repr_html_(self) -> str:
-        from rulekit.tiles.drawing import tiles_html
-
-        return tiles_html(f"{self.after}\nlays {self.laid or 'nothing'}")
+        return position_html({"lays": self.laid or "nothing", "after": self.after})
 
 
 def _next_action(game: Game, state: State, position: Position) -> Action | None:

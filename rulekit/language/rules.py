@@ -74,7 +74,7 @@ class Rules:
         changes = [each.text.replace(": ", "=", 1) for each in self.statements if each.place.file == COMMAND_LINE]
         return ["+".join(names) or self.name, *(word for change in changes for word in ("--set", change))]
 
-    @property
+    @cached_property
     def fingerprint(self) -> str:
         """The same for rules that say the same, wherever they are written."""
         return hashlib.sha256("\n".join(sorted(each.text for each in self.statements)).encode()).hexdigest()[:16]

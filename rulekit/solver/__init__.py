@@ -12,6 +12,11 @@ def solve(search: Search) -> Offer:
     return offer
 
 
+def warm_up() -> None:
+    """Compile or load the kernels now."""
+    _loaded().warm_up()
+
+
 @cache
 def _loaded() -> ModuleType:
     from rulekit.solver import best

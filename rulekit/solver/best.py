@@ -5,9 +5,12 @@ from collections.abc import Iterator
 from attrs import evolve
 
 from rulekit.engine import Candidate, Offer
+from rulekit.mechanics.shared.actions import Play
 from rulekit.mechanics.shared.search import Search
 from rulekit.solver.branching import STEPS, Found, explore
 from rulekit.solver.tidy import tidied
+from rulekit.tiles.shapes import Shapes
+from rulekit.tiles.tile import JOKER
 
 _SIMPLER_STEPS = STEPS // 100
 
@@ -20,6 +23,11 @@ def best_play(search: Search) -> Offer:
         return Offer((), found.proved)
     change = tidied(search, found.change) if search.tidy else found.change
     return Offer((Candidate((change,), found.gain, found.gain),), found.proved)
+
+
+def warm_up() -> None:
+    for wrap in ("no", "around"):  # one for each kernel
+        explore(Search(Shapes((0, 1, 2), 5, 3, wrap, 3), 1, (), [JOKER], "tiles", False, "free", Play, bool))
 
 
 def _simpler(search: Search) -> Iterator[Found]:

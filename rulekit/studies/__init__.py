@@ -1,0 +1,1 @@
+"""Questions about whole variants: what a run of deals shows, and where two variants differ."""

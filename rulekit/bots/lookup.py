@@ -1,0 +1,32 @@
+"""Finds a bot by its name."""
+
+import importlib
+import os
+import sys
+from functools import cache
+from importlib.metadata import entry_points
+
+from rulekit.bots.view import Bot
+from rulekit.errors import error, suggest
+
+
+@cache
+def find_bot(name: str) -> Bot:
+    """A name under the entry point `rulekit.bots`, or `module:function`, where the module may be in this folder."""
+    known = {entry.name: entry.value for entry in entry_points(group="rulekit.bots")}
+    module, _, attribute = known.get(name.lower(), name).rpartition(":")
+    if not module:
+        raise error(f"there is no bot `{name}`", fix=f"{suggest(name, sorted(known))} (your own is module:function)")
+    if os.getcwd() not in sys.path and name.lower() not in known:
+        sys.path.append(os.getcwd())
+    try:
+        bot: Bot = getattr(importlib.import_module(module.removesuffix(".py")), attribute)
+    except Exception as failure:
+        raise error(f"the bot `{name}` failed to load: {failure}") from failure
+    if not callable(bot):
+        raise error(f"the bot `{name}` is not a function", fix="write one that takes a view and returns a candidate")
+    return bot
+
+
+def bot_name(bot: str | Bot) -> str:
+    return bot if isinstance(bot, str) else getattr(bot, "__name__", type(bot).__name__)

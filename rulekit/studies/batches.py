@@ -1,0 +1,205 @@
+"""A study's unit of work: a few deals under each variant, summed up.
+
+A deal depends on the seed and its number alone, and batches merge in order, so it never matters who plays them.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from attrs import Factory, define, frozen
+
+from rulekit import records
+from rulekit.bots.lookup import bot_name, find_bot
+from rulekit.bots.view import Bot
+from rulekit.engine import Action, Game, Outcome, State
+from rulekit.errors import Problem, RulekitError
+from rulekit.language.rules import Rules
+from rulekit.loading import game_of
+from rulekit.mechanics.match import Match, totals
+from rulekit.studies.bite import Bites, can_bite
+from rulekit.studies.deals import Watcher, measure, play_out, seated, wins
+from rulekit.studies.statistics import Sums
+
+BATCH = 25
+DISTRIBUTIONS = ("turns", "winner_score")
+
+
+class Key(NamedTuple):
+    """What a sum is of. `kind` is metric, difference, bite or a bot's name."""
+
+    lineup: int
+    variant: int
+    kind: str
+    name: str
+
+
+@frozen
+class Study:
+    variants: tuple[Rules, ...]  # the first is what the others are compared with
+    players: int
+    lineups: tuple[tuple[str | Bot, ...], ...]  # each plays every deal; the first is the one reported
+    seed: int
+    matches: bool = False
+    record: bool = False
+    rows: bool = False
+
+    def is_paired(self, at: int) -> bool:
+        return game_of(self.variants[at]).tileset == game_of(self.variants[0]).tileset
+
+
+@define
+class Tally:
+    units: int = 0  # deals, or matches
+    sums: dict[Key, Sums] = Factory(dict)
+    counts: dict[Key, dict[int, int]] = Factory(dict)  # distributions
+    examples: dict[int, tuple[int, dict[str, Any]]] = Factory(dict)
+
+    def merge(self, other: "Tally") -> None:
+        self.units += other.units
+        for key, sums in other.sums.items():
+            self.sums[key] = self.sums.get(key, Sums()).plus(sums)
+        for key, counts in other.counts.items():
+            for value, count in counts.items():
+                self.count(key, value, count)
+        self.keep_smaller(other.examples)
+
+    def count(self, key: Key, value: int, times: int = 1) -> None:
+        counts = self.counts.setdefault(key, {})
+        counts[value] = counts.get(value, 0) + times
+
+    def keep_smaller(self, examples: dict[int, tuple[int, dict[str, Any]]]) -> None:
+        for at, example in examples.items():
+            self.examples[at] = min(self.examples.get(at, example), example, key=lambda each: each[0])
+
+    def of(self, lineup: int, variant: int, kind: str) -> dict[str, Sums]:
+        return {key.name: sums for key, sums in self.sums.items() if key[:3] == (lineup, variant, kind)}
+
+
+class Batch(NamedTuple):
+    tally: Tally
+    rows: list[dict[str, Any]]
+    record: list[str]
+
+
+class Failure(NamedTuple):
+    lineup: int
+    variant: int
+    number: int
+    problem: Problem
+
+
+class _Played(NamedTuple):
+    metrics: dict[str, float]
+    outcome: Outcome
+
+
+def play_batch(study: Study, numbers: range) -> Batch | Failure:
+    worker = _Worker(study)
+    for number in numbers:
+        for lineup in range(len(study.lineups)):
+            try:
+                worker.play(lineup, number)
+            except RulekitError as failure:
+                return Failure(lineup, worker.variant, number, failure.problems[0])
+            except Exception as failure:  # in a user's bot or mechanic, most likely
+                return Failure(lineup, worker.variant, number, Problem(f"{type(failure).__name__}: {failure}"))
+    worker.batch.tally.units = len(numbers)
+    worker.batch.tally.sums = {key: Sums.of(pairs) for key, pairs in worker.pairs.items()}
+    return worker.batch
+
+
+class _Worker:
+    def __init__(self, study: Study) -> None:
+        self.study, self.batch, self.variant = study, Batch(Tally(), [], []), 0
+        self.pairs: defaultdict[Key, list[tuple[float, float]]] = defaultdict(list)
+        self._games = [game_of(rules) for rules in study.variants]
+        self._biting = {at: game for at, game in enumerate(self._games) if at and can_bite(self._games[0], game)}
+
+    def play(self, lineup: int, number: int) -> None:
+        study = self.study
+        bots = seated(study.lineups[lineup], study.players, number)
+        bites = Bites(self._games[0], self._biting) if self._biting and not lineup else None
+        played: list[_Played] = []
+        for self.variant, game in enumerate(self._games):
+            at = self.variant
+            seed = f"{study.seed}/{number}" + ("" if study.is_paired(at) else f"/unpaired {at}")
+            deals = list(self._deals(game, bots, seed, number, None if at else bites))
+            self._add(lineup, at, number, bots, deals)
+            played.append(deals[0])
+            if at and study.is_paired(at):
+                for name, value in played[at].metrics.items():
+                    if name in played[0].metrics:
+                        self.pairs[Key(lineup, at, "difference", name)].append((value - played[0].metrics[name], 1))
+        if bites:
+            self._add_bites(bites, played, number)
+
+    def _deals(
+        self, game: Game, bots: list[str | Bot], seed: str, number: int, watch: Watcher | None
+    ) -> Iterator[_Played]:
+        """One deal, or those of one match."""
+        functions = [find_bot(bot) if isinstance(bot, str) else bot for bot in bots]
+        scores: list[tuple[float, ...]] = []
+        while not scores or (self.study.matches and not game.mechanic(Match).is_over(scores)):
+            first = len(scores) % len(bots)
+            state = game.deal(len(bots), f"{seed}/{len(scores)}" if scores else seed, first)
+            if self.study.record:
+                self._record(game, state, functions, records.deal_line(number, state, list(map(bot_name, bots))))
+            else:
+                play_out(game, state, functions, watch)
+            outcome = game.outcome(state)
+            scores.append(outcome.scores)
+            yield _Played(measure(game, state, outcome, first), outcome)
+
+    def _record(self, game: Game, state: State, bots: list[Bot], heading: str) -> None:
+        lines, seat, moves = self.batch.record, state.seat, list[Action]()
+
+        def watch(state: State, action: Action) -> None:
+            nonlocal seat, moves
+            if moves and not state.moves:
+                lines.append(records.turn_line(game, seat, moves, state))
+                seat, moves = state.seat, []
+            moves.append(action)
+
+        lines.append(heading)
+        play_out(game, state, bots, watch)
+        lines.append(records.turn_line(game, seat, moves, state))
+
+    def _add(self, lineup: int, at: int, number: int, bots: list[str | Bot], deals: list[_Played]) -> None:
+        """The deals of a match are not independent, so together they are one unit."""
+        values: defaultdict[tuple[str, str], list[float]] = defaultdict(list)
+        names = list(map(bot_name, bots))
+        for metrics, outcome in deals:
+            for name, value in metrics.items():
+                values["metric", name].append(value)
+            if not metrics["cut_off"]:
+                for bot, won, score in zip(names, wins(outcome), outcome.scores, strict=True):
+                    values[f"bot {bot}", "wins"].append(won)
+                    values[f"bot {bot}", "score"].append(score)
+                for name in () if lineup else DISTRIBUTIONS:
+                    self.batch.tally.count(Key(lineup, at, "metric", name), round(metrics[name]))
+            if self.study.rows:
+                self.batch.rows.append({"deal": number, "variant": at, "bots": " ".join(names), **metrics})
+        if self.study.matches:
+            final = totals([outcome.scores for _, outcome in deals])
+            values["metric", "match_deals"].append(len(deals))
+            values["metric", "match_winner_total"].append(max(final))
+            for seat, total in enumerate(final, 1):
+                values["metric", f"match_wins_seat_{seat}"].append((total == max(final)) / final.count(max(final)))
+        for (kind, name), each in values.items():
+            self.pairs[Key(lineup, at, kind, name)].append((sum(each), len(each)))
+
+    def _add_bites(self, bites: Bites, played: list[_Played], number: int) -> None:
+        for at, gaps in bites.gaps.items():
+            bitten = [gap for gap in gaps if gap]
+            figures = {
+                "turns": (len(bitten), len(gaps)),
+                "deals": (bool(bitten), 1),
+                "tiles": (sum(bitten), len(bitten)),
+                "winner_changes": (played[at].outcome.winners != played[0].outcome.winners, 1),
+                "skipped_turns": (bites.skipped[at], bites.skipped[at] + len(gaps)),
+            }
+            for name, pair in figures.items():
+                if pair[1]:
+                    self.pairs[Key(0, at, "bite", name)].append(pair)
+        self.batch.tally.keep_smaller({at: (size, {**at_, "deal": number}) for at, (size, at_) in bites.examples.items()})

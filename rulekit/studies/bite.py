@@ -1,0 +1,40 @@
+"""How often a rule bites: the turns of one variant's deal in which another's best play lays more or fewer tiles."""
+
+from typing import Any
+
+from rulekit.engine import Action, Game, State, Wish
+from rulekit.mechanics.shared.actions import Play
+from rulekit.positions import position_of
+
+
+def can_bite(game: Game, other: Game) -> bool:
+    """Whether the positions of one game mean anything in the other."""
+    return game.tileset == other.tileset and game.roles["table"].name == other.roles["table"].name
+
+
+class Bites:
+    """Watches one deal. A turn whose table the other variant could not have is `skipped`."""
+
+    def __init__(self, game: Game, others: dict[int, Game]) -> None:
+        self._game, self._others, self._turn = game, others, -1
+        self.gaps: dict[int, list[int]] = {at: [] for at in others}  # for each turn, tiles more under the other
+        self.skipped = dict.fromkeys(others, 0)
+        self.examples: dict[int, tuple[int, dict[str, Any]]] = {}  # the smallest, with its size
+
+    def __call__(self, state: State, action: Action) -> None:
+        if state.phase != Play.phase or state.turn == self._turn:
+            return
+        self._turn, own = state.turn, _most_tiles(self._game, state)
+        for at, other in self._others.items():
+            if other.faults(state):
+                self.skipped[at] += 1
+                continue
+            self.gaps[at].append(_most_tiles(other, state) - own)
+            size = len(state.rack) + sum(map(len, state.table))
+            if self.gaps[at][-1] and (at not in self.examples or size < self.examples[at][0]):
+                self.examples[at] = size, position_of(self._game, state, ())
+
+
+def _most_tiles(game: Game, state: State) -> int:
+    plays = (action for each in game.plays(state, Wish()).candidates[:1] for action in each.actions)
+    return sum(play.tiles for play in plays if isinstance(play, Play))

@@ -1,0 +1,77 @@
+"""Plays batches on a Dask cluster."""
+
+import hashlib
+import pickle
+import time
+import warnings
+from collections.abc import Iterable
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from rulekit.errors import RulekitError, error
+from rulekit.studies.batches import Batch, Failure, Study, play_batch
+from rulekit.studies.workers import Results, in_flight
+
+_CONNECT_SECONDS = 5
+_IDLE_SECONDS = 30
+
+
+@cache
+def build() -> str:
+    """The version, with a digest of the code: two checkouts of one version may still play differently."""
+    digest = hashlib.sha256()
+    for path in sorted(Path(__file__).parents[1].rglob("*.py")):
+        if path.parent.name not in ("grammar", "variants"):  # these lie elsewhere in a checkout
+            digest.update(path.read_text("utf-8").encode())
+    return f"{version('rummikub-rulekit')}+{digest.hexdigest()[:8]}"
+
+
+def _play(expected: str, study: bytes, numbers: range) -> Batch | Failure | str:
+    """The study travels as bytes, so that a worker of another version never opens it."""
+    return play_batch(pickle.loads(study), numbers) if build() == expected else build()
+
+
+def on_cluster(study: Study, batches: Iterable[range], address: str) -> Results:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise error("--scheduler needs Dask", fix="install the extra `cluster` of rummikub-rulekit") from None
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as failure:
+        why = "" if isinstance(failure, OSError) else f": {failure}"
+        raise error(f"cannot reach a Dask scheduler at {address}{why}", fix="start one with `dask scheduler`") from None
+    packed = pickle.dumps(study)
+    with client:
+        try:
+            window = 4 * max(4, sum(client.nthreads().values()))
+            futures = in_flight(lambda each: client.submit(_play, build(), packed, each, pure=False), batches, window)
+            for future in futures:
+                if isinstance(result := _awaited(client, future, address), str):
+                    message = f"a worker has Rulekit {result}, but this is {build()}"
+                    raise error(message, fix="install the same version on every machine")
+                yield result
+        except RulekitError:
+            raise
+        except Exception as failure:
+            fix = "the scheduler and every worker need this version of Rulekit, and any mechanic or bot that is used"
+            raise error(f"the cluster at {address} failed: {type(failure).__name__}: {failure}", fix=fix) from None
+
+
+def _awaited(client: Any, future: Any, address: str) -> Batch | Failure | str:
+    last_seen = time.monotonic()
+    while True:
+        try:
+            result: Batch | Failure | str = future.result(timeout=2)
+        except TimeoutError:
+            if client.nthreads():
+                last_seen = time.monotonic()
+            elif time.monotonic() - last_seen > _IDLE_SECONDS:
+                message = f"the scheduler at {address} has had no worker for {_IDLE_SECONDS} seconds"
+                raise error(message, fix=f"start some with `dask worker {address}`") from None
+        else:
+            return result

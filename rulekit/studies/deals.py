@@ -1,0 +1,84 @@
+"""Bots play one deal."""
+
+from collections.abc import Callable, Sequence
+from random import Random
+from typing import TypeVar
+
+from rulekit.bots.view import Bot, View
+from rulekit.engine import Action, Candidate, Game, Outcome, State
+from rulekit.errors import error, listed
+from rulekit.language.rules import Rules
+from rulekit.language.values import as_text
+from rulekit.mechanics.seats import CUT_OFF
+from rulekit.tiles.tile import in_rack_order, tiles_text
+
+T = TypeVar("T")
+Watcher = Callable[[State, Action], None]
+
+METRICS = {
+    "winner_score": "the winner's score",
+    "first_seat_advantage": "share of deals that the first player wins, less a fair share",
+    "cut_off": "share of deals stopped at the turn limit, and left out of every other figure",
+}
+_USUAL_PLAYERS = 4
+
+
+def players_for(variants: Sequence[Rules], asked: int | None) -> int:
+    """The number asked for, or else the one nearest to four, that all the variants allow."""
+    common = [n for n in variants[0]["players"] if all(n in rules["players"] for rules in variants)]
+    if asked in common or (common and asked is None):
+        return min(common, key=lambda n: abs(n - (asked or _USUAL_PLAYERS)))
+    allowed = listed(dict.fromkeys(f"{rules.name} is for {as_text(rules['players'])}" for rules in variants), "and")
+    if asked is None:
+        fix = "give them one, as in --set players=4"
+        raise error(f"no number of players suits them all, so the deals cannot be compared: {allowed}", fix=fix)
+    raise error(f"{asked} players cannot play: {allowed}", fix="change --players, or the setting `players`")
+
+
+def seated(bots: Sequence[T], players: int, deal: int) -> list[T]:
+    """The bots fill the seats in turn, and move on by one seat with each deal."""
+    return [bots[(seat + deal) % players % len(bots)] for seat in range(players)]
+
+
+def choose(game: Game, state: State, bot: Bot, random: Random) -> Candidate:
+    choice = bot(View(game, state, random))
+    if not isinstance(choice, Candidate):
+        where = f"seat {state.seat + 1} on turn {state.turn + 1}, with the rack {tiles_text(in_rack_order(state.rack))}"
+        if View(game, state, random).candidates():
+            raise error(f"the bot gave `{str(choice)[:40]}` for {where}", fix="return one of `view.candidates()`")
+        raise error(f"the rules leave no action to {where}", fix="look for a `forbid` that covers too much")
+    return choice
+
+
+def play_out(game: Game, state: State, bots: Sequence[Bot], watch: Watcher | None = None) -> None:
+    """`watch` sees each action before it is applied."""
+    random = Random(f"{state.seed}/bots")
+    while not state.ending:
+        for action in choose(game, state, bots[state.seat], random).actions:
+            if watch:
+                watch(state, action)
+            game.apply(state, action)
+
+
+def wins(outcome: Outcome) -> list[float]:
+    return [(seat in outcome.winners) / len(outcome.winners) for seat in range(len(outcome.scores))]
+
+
+def measure(game: Game, state: State, outcome: Outcome, first: int = 0) -> dict[str, float]:
+    if state.ending == CUT_OFF:
+        return {"cut_off": 1}
+    found = {name: float(value) for each in game.mechanics for name, value in each.measure(game, state).items()}
+    won, scores = wins(outcome), outcome.scores
+    found |= {"winner_score": scores[outcome.winners[0]], "first_seat_advantage": won[first] - 1 / len(won)}
+    found |= {f"wins_seat_{seat}": value for seat, value in enumerate(won, 1)}
+    found |= {f"score_seat_{seat}": value for seat, value in enumerate(scores, 1)}
+    return found | {"cut_off": 0}
+
+
+def meanings(game: Game) -> dict[str, str]:
+    """Each metric but those of single seats, in the order in which they are reported."""
+    return {name: doc for mechanic in game.mechanics for name, doc in mechanic.metrics.items()} | METRICS
+
+
+def is_share(game: Game, metric: str) -> bool:
+    return "wins_seat" in metric or (meanings(game).get(metric, "").startswith("share") and "seat" not in metric)

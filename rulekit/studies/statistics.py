@@ -1,0 +1,116 @@
+"""Sums that merge, and the intervals and tests that come from them."""
+
+from collections.abc import Sequence
+from math import exp, inf, log, sqrt
+from typing import NamedTuple
+
+from attrs import frozen
+
+ALPHA = 0.05
+_Z = 1.959963984540054
+_TIGHTEST_AT = 4000  # the number of deals at which intervals that are valid at any stop are narrowest
+
+
+@frozen
+class Estimate:
+    """A mean with its 95% interval. `low` and `high` are None with fewer than two deals to go on."""
+
+    mean: float
+    low: float | None
+    high: float | None
+    n: int
+
+    def row(self) -> dict[str, float | None]:
+        return {"mean": self.mean, "low": self.low, "high": self.high, "n": self.n}
+
+    @property
+    def margin(self) -> float:
+        return inf if self.low is None or self.high is None else (self.high - self.low) / 2
+
+
+class Sums(NamedTuple):
+    """Sums over independent units, for the ratio of x to y. For a plain mean, y is 1."""
+
+    n: int = 0
+    x: float = 0
+    y: float = 0
+    xx: float = 0
+    xy: float = 0
+    yy: float = 0
+
+    def plus(self, other: Sequence[float]) -> "Sums":
+        n, x, y, xx, xy, yy = other
+        return Sums(self.n + int(n), self.x + x, self.y + y, self.xx + xx, self.xy + xy, self.yy + yy)
+
+    @classmethod
+    def of(cls, pairs: Sequence[tuple[float, float]]) -> "Sums":
+        x = y = xx = xy = yy = 0.0
+        for a, b in pairs:
+            x, y, xx, xy, yy = x + a, y + b, xx + a * a, xy + a * b, yy + b * b
+        return cls(len(pairs), x, y, xx, xy, yy)
+
+    @property
+    def mean(self) -> float:
+        return self.x / self.y if self.y else 0.0
+
+    @property
+    def error(self) -> float:
+        """The standard error; for a ratio, by the delta method."""
+        if self.n < 2 or not self.y:
+            return inf
+        spread = max(0.0, self.xx - 2 * self.mean * self.xy + self.mean**2 * self.yy)
+        return sqrt(spread * self.n / (self.n - 1)) / self.y
+
+
+def interval(mean: float, error: float, n: int, any_stop: bool = False) -> Estimate:
+    """Student's interval or, with `any_stop`, one that holds wherever the run is stopped.
+
+    The latter is the asymptotic confidence sequence of Waudby-Smith, Arbour, Sinha, Kennedy and Ramdas.
+    """
+    if error == inf:
+        return Estimate(mean, None, None, n)
+    from scipy.special import stdtrit
+
+    mix = _mixture(n)
+    width = sqrt((1 + 1 / mix) * log((mix + 1) / ALPHA**2)) if any_stop else float(stdtrit(n - 1, 1 - ALPHA / 2))
+    return Estimate(mean, mean - width * error, mean + width * error, n)
+
+
+def p_value(mean: float, error: float, n: int, any_stop: bool = False) -> float:
+    """Of a true mean of zero, by the same method as `interval`."""
+    if not mean or error == inf:
+        return 1.0
+    if not error:
+        return 2.0 ** (1 - n)  # every unit gave the same difference: the sign test
+    from scipy.special import stdtr
+
+    t, mix = abs(mean / error), _mixture(n)
+    return min(1.0, sqrt(mix + 1) * exp(-t * t * mix / (2 * mix + 2))) if any_stop else float(2 * stdtr(n - 1, -t))
+
+
+def _mixture(n: int) -> float:
+    return n * (-2 * log(ALPHA) + log(1 - 2 * log(ALPHA))) / _TIGHTEST_AT
+
+
+def estimate(sums: Sums, any_stop: bool = False) -> Estimate:
+    return interval(sums.mean, sums.error, sums.n, any_stop)
+
+
+def share(sums: Sums, any_stop: bool = False) -> Estimate:
+    """A mean of values from 0 to 1. Wilson's interval keeps its width where none or all of the deals count."""
+    plain, p = estimate(sums, any_stop), sums.mean
+    if plain.low is None or plain.high is None:
+        return plain
+    n = p * (1 - p) / sums.error**2 if sums.error > 1e-12 else sums.n
+    z = interval(0, 1, sums.n, True).margin if any_stop else _Z
+    middle, half = (p + z * z / (2 * n)) / (1 + z * z / n), z * sqrt(max(0.0, p * (1 - p)) / n + z * z / (4 * n * n))
+    half /= 1 + z * z / n
+    return Estimate(p, min(p, max(0.0, middle - half)), max(p, min(1.0, middle + half)), sums.n)
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """The p-values, corrected for their number."""
+    corrected, highest = [1.0] * len(p_values), 0.0
+    for rank, at in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
+        corrected[at] = highest = max(highest, min(1.0, (len(p_values) - rank) * p_values[at]))
+    return corrected

@@ -1,0 +1,178 @@
+"""Where two variants differ: a seeded search for turns on which they disagree, and shrinking of what it finds."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from itertools import chain, islice
+from random import Random
+from typing import Any
+
+from attrs import frozen
+
+from rulekit.engine import Game
+from rulekit.errors import RulekitError
+from rulekit.language.rules import Rules
+from rulekit.loading import game_of
+from rulekit.positions import as_example
+from rulekit.referee import Verdict, judge
+from rulekit.studies.samples import Sample, dealt_turns, small_ending, small_turn
+from rulekit.tiles.drawing import position_html
+from rulekit.tiles.tile import without
+
+_SMALL_TURNS, _MOST_TILES, _ENDINGS, _DEALT_TURNS = 12_000, 24, 600, 600
+_SHRUNK = 12  # finds that are shrunk, for each kind of disagreement
+_TILE_KEYS = ("table", "rack", "river", "others")
+_SCORING = "scoring"
+
+
+@frozen
+class Witness:
+    """A position, and each variant's verdict on it."""
+
+    position: Mapping[str, Any]
+    verdicts: Mapping[str, Verdict]
+
+    @property
+    def example(self) -> str:
+        """Ready to paste into the variant that refuses the turn or, if none does, into the last."""
+        *_, (name, verdict) = sorted(self.verdicts.items(), key=lambda each: not each[1].legal)
+        other = next(label for label in self.verdicts if label != name)
+        if not verdict.legal:
+            return as_example(self.position, f"legal in {other}, but not here", expect=f"illegal {verdict.rule}")
+        results = {key: " ".join(map(str, v)) if isinstance(v, list) else v for key, v in verdict.results.items()}
+        return as_example(self.position, f"scored otherwise in {other}", expect="legal", **results)
+
+    def row(self) -> dict[str, Any]:
+        legal = {name: verdict.legal for name, verdict in self.verdicts.items()}
+        verdicts = {name: verdict.row() for name, verdict in self.verdicts.items()}
+        return {"opened": True, **self.position, "legal": legal, "verdicts": verdicts, "example": self.example}
+
+    def _repr_html_(self) -> str:
+        return position_html(self.position)
+
+
+@frozen
+class Diff:
+    """`witnesses` has one for each direction, smallest first. `scoring` is a legal turn that they score differently.
+
+    Finding none does not show that the variants are the same: `tried` says how many turns both could judge.
+    """
+
+    variants: Mapping[str, Rules]
+    settings: Mapping[str, Mapping[str, Any]]
+    witnesses: tuple[Witness, ...]
+    scoring: Witness | None
+    tried: int
+
+    def rows(self) -> list[dict[str, Any]]:
+        """One for each setting or rule that differs."""
+        return [{"setting": name, **values} for name, values in self.settings.items()]
+
+    def as_json(self) -> dict[str, Any]:
+        witnesses = [witness.row() for witness in self.witnesses]
+        return {
+            "settings": self.settings,
+            "witness": witnesses[0] if witnesses else None,
+            "witnesses": witnesses,
+            "scoring": self.scoring.row() if self.scoring else None,
+            "tried": self.tried,
+        }
+
+
+def diff(variants: Mapping[str, Rules]) -> Diff:
+    games = {label: game_of(rules) for label, rules in variants.items()}
+    found: dict[str, Sample] = {}
+    shrunk: dict[str, int] = {}
+    tried = 0
+
+    def most() -> int:
+        """Once a witness is found, half of the tries go to beating it."""
+        sizes = [_size(each)[0] - 1 for kind, each in found.items() if kind != _SCORING]
+        return max(sizes) if sizes and tried % 2 else _MOST_TILES
+
+    for sample in _samples(list(games.values()), most):
+        kind = _disagreement(games, sample)
+        tried += kind is not None
+        if kind and (shrunk.get(kind, 0) < _SHRUNK or _size(sample) < _size(found[kind])):
+            shrunk[kind] = shrunk.get(kind, 0) + 1
+            small = _shrink(sample, lambda smaller, kind=kind: _disagreement(games, smaller) == kind)  # type: ignore[misc]
+            found[kind] = min(found.get(kind, small), small, key=_size)
+    witnesses = {
+        kind: Witness(sample, {label: judge(game, sample) for label, game in games.items()})
+        for kind, sample in sorted(found.items(), key=lambda each: _size(each[1]))
+    }
+    scoring = witnesses.pop(_SCORING, None)
+    return Diff(variants, _settings(variants), tuple(witnesses.values()), scoring, tried)
+
+
+def _settings(variants: Mapping[str, Rules]) -> dict[str, dict[str, Any]]:
+    said = {
+        label: {**rules.values, **{each.text: True for each in rules.statements if each.kind != "setting"}}
+        for label, rules in variants.items()
+    }
+    rows = {name: {label: each.get(name) for label, each in said.items()} for name in chain(*said.values())}
+    return {name: row for name, row in rows.items() if len(set(map(str, row.values()))) > 1}
+
+
+def _samples(games: list[Game], most: Callable[[], int]) -> Iterator[Sample]:
+    random = Random(0)
+    with_melds = [game for game in games if game.roles["table"].name == "melds"]
+    for attempt in range(_SMALL_TURNS if with_melds else 0):
+        if sample := small_turn(with_melds[attempt // 7 % len(with_melds)], random, most()):
+            yield sample
+    for game in with_melds:
+        yield from (small_ending(game, random) for _ in range(_ENDINGS // 2))
+    for game in games:
+        deals = (dealt_turns(game, random) for _ in range(_DEALT_TURNS))
+        yield from islice(chain.from_iterable(deals), _DEALT_TURNS // 2 * (1 if with_melds else 5))
+
+
+def _disagreement(games: Mapping[str, Game], sample: Sample) -> str | None:
+    """Who allows the turn alone, or that it is scored differently; empty if they agree, None if one cannot judge."""
+    try:
+        first, second = (judge(game, sample) for game in games.values())
+    except RulekitError:
+        return None
+    if first.legal != second.legal:
+        return "first" if first.legal else "second"
+    shared = first.results.keys() & second.results.keys() if first.legal else ()
+    return _SCORING if any(first.results[name] != second.results[name] for name in shared) else ""
+
+
+def _size(sample: Sample) -> tuple[int, ...]:
+    """Fewest tiles; then fewest keys, jokers and pins; then the lowest numbers."""
+    text = " ".join(str(sample.get(key, "")) for key in _TILE_KEYS)
+    tiles, whole = text.replace("|", "").split(), f"{text} {sample.get('after', '')}"
+    oddities = len(sample) + (sample.get("opened") is False) + whole.count("J") + whole.count("=")
+    return len(tiles), oddities, sum(map(int, re.findall(r"\d+", text)))
+
+
+def _shrink(sample: Sample, still_holds: Callable[[Sample], bool]) -> Sample:
+    while smaller := next((each for each in _smaller(sample) if _size(each) < _size(sample) and still_holds(each)), None):
+        sample = smaller
+    return sample
+
+
+def _smaller(sample: Sample) -> Iterator[Sample]:
+    parts = {key: [meld.split() for meld in sample[key].split("|")] for key in (*_TILE_KEYS, "after") if key in sample}
+
+    def less(tiles: list[str], *keys: str) -> Iterator[Sample]:
+        """Without some tiles, where they lie together in one meld of each key."""
+        if not keys:
+            yield sample
+            return
+        for at, meld in enumerate(parts.get(keys[0], ())):
+            if not without(tiles, meld):
+                melds = [without(each, tiles) if place == at else each for place, each in enumerate(parts[keys[0]])]
+                text = " | ".join(" ".join(each) for each in melds if each)
+                yield from ({**rest, keys[0]: text} for rest in less(tiles, *keys[1:]))
+
+    for meld in parts["table"] + parts.get("after", []):
+        for tiles in (meld, *([tile] for tile in meld)):
+            yield from chain(less(tiles, "table", "after"), less(tiles, "rack", "after"), less(tiles, "table"))
+    for key in ("rack", "river", "others"):
+        yield from (each for meld in parts.get(key, ()) for tile in meld for each in less([tile], key))
+    for key in [key for key in sample if key not in ("table", "rack", "opened")]:
+        yield {name: value for name, value in sample.items() if name != key}
+    yield {**sample, "opened": True}
+    lowered = {key: re.sub(r"(?<=[a-z])\d+", lambda n: str(int(n[0]) - 1), v) for key, v in sample.items() if type(v) is str}
+    yield sample | lowered
