@@ -1,0 +1,46 @@
+"""Write down a way to play Rummikub, and find out what it does.
+
+`__all__` is the whole public surface. Each name is imported when it is first used, so that commands start quickly.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rulekit import plugin
+    from rulekit.api import check, compare, diff, judge, pettingzoo_env, simulate, solve
+    from rulekit.bots.view import View
+    from rulekit.deal import Deal
+    from rulekit.engine import Candidate
+    from rulekit.errors import Problem, RulekitError
+    from rulekit.language.rules import Rules
+    from rulekit.loading import load
+    from rulekit.referee import BestPlay, Verdict
+    from rulekit.studies.comparison import Comparison
+    from rulekit.studies.simulation import Simulation
+    from rulekit.studies.witnesses import Diff
+    from rulekit.testing import strategies
+
+__all__ = [
+    "BestPlay", "Candidate", "Comparison", "Deal", "Diff", "Problem", "RulekitError", "Rules", "Simulation", "Verdict",
+    "View", "check", "compare", "diff", "judge", "load", "pettingzoo_env", "plugin", "simulate", "solve", "strategies",
+]  # fmt: skip
+
+_HOMES = {
+    "BestPlay": "referee", "Candidate": "engine", "Comparison": "studies.comparison", "Deal": "deal",
+    "Diff": "studies.witnesses", "Problem": "errors", "RulekitError": "errors", "Rules": "language.rules",
+    "Simulation": "studies.simulation", "Verdict": "referee", "View": "bots.view", "load": "loading",
+    "plugin": "plugin", "strategies": "testing.strategies",
+}  # fmt: skip
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module 'rulekit' has no attribute '{name}'")
+        home = import_module(f"rulekit.{_HOMES.get(name, 'api')}")
+        globals()[name] = home if home.__name__.endswith(f".{name}") else getattr(home, name)
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -34,6 +34,16 @@ class Problem:
         where = f"{self.place}: " if self.place else ""
         return where + self.message + (f"; {self.fix}" if self.fix else "")
 
+    def row(self) -> dict[str, object]:
+        """`message` is whole: it includes the fix, and names the other lines."""
+        at, others = self.place, [str(place) for place in self.related]
+        unnamed = [place for place in others if place not in self.message]
+        message = self.message + (f" (see {', '.join(unnamed)})" if unnamed else "") + f"; {self.fix}" * bool(self.fix)
+        where = (
+            {"file": at.file, "line": at.line, "column": at.column} if at else dict.fromkeys(["file", "line", "column"])
+        )
+        return {"severity": self.severity, **where, "message": message, "fix": self.fix, "related": others}
+
 
 def warning(message: str, place: Place | None, fix: str = "", related: tuple[Place, ...] = ()) -> Problem:
     return Problem(message, place, fix, related, "warning")

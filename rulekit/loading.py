@@ -43,11 +43,15 @@ def _loaded(spec: str, settings: Settings) -> Rules:
     return rules
 
 
+def setting_lines(settings: Settings) -> list[str]:
+    if isinstance(settings, Mapping):
+        return [f"{name}={as_text(tuple(v) if isinstance(v, list) else v)}" for name, v in settings.items()]
+    return [settings] if isinstance(settings, str) else list(settings)
+
+
 def compiled(spec: str, settings: Settings, resolver: Resolver) -> tuple[Rules | None, list[Problem]]:
     """As much of a variant as compiles, and its problems in the order of their lines."""
-    if isinstance(settings, Mapping):
-        settings = [f"{name}={as_text(tuple(v) if isinstance(v, list) else v)}" for name, v in settings.items()]
-    resolved, problems = resolver.resolve(spec, settings), resolver.problems
+    resolved, problems = resolver.resolve(spec, setting_lines(settings)), resolver.problems
     is_buildable = resolver.whole and not any(binding.rivals for binding in resolved.bindings.values())
     rules = compile_rules(resolved, problems) if is_buildable else None
     if rules:

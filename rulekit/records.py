@@ -87,7 +87,9 @@ class Record:
                 where = f"deal {self.deal}, turn {row['turn']}" if "turn" in row else f"deal {self.deal}"
                 problem = failure.problems[0]
                 rule = f" ({problem.place})" if problem.place else ""
-                raise Altered(evolve(problem, message=f"{where} is wrong: {problem.message}{rule}", place=place)) from None
+                raise Altered(
+                    evolve(problem, message=f"{where} is wrong: {problem.message}{rule}", place=place)
+                ) from None
             except (KeyError, TypeError, ValueError, AttributeError):
                 raise error("this line of the record is damaged", place) from None
         self.cut_short = not self.state or not self.state.ending

@@ -7,6 +7,7 @@ from attrs import evolve, frozen
 
 from rulekit.engine import Action, Game, Position, Refusal, State, Wish
 from rulekit.errors import RulekitError, error
+from rulekit.language.values import as_text
 from rulekit.mechanics.shared.actions import Play
 from rulekit.positions import state_for
 from rulekit.tiles.drawing import position_html
@@ -28,6 +29,11 @@ class Verdict:
     def row(self) -> dict[str, Any]:
         return {"legal": self.legal, "rule": self.rule, "at": self.at, "why": self.why, **self.results}
 
+    def __str__(self) -> str:
+        if not self.legal:
+            return f"illegal: {self.why}" + (f" ({self.rule}, {self.at})" if self.rule else "")
+        return ", ".join(["legal", *described(self.results)])
+
 
 @frozen
 class BestPlay:
@@ -46,6 +52,11 @@ class BestPlay:
 
     def _repr_html_(self) -> str:
         return position_html({"lays": self.laid or "nothing", "after": self.after})
+
+
+def described(results: Mapping[str, Any]) -> list[str]:
+    """What the mechanics add to a verdict or a play, as an example would say it."""
+    return [f"{name}: {as_text(value)}" for name, value in results.items() if value]
 
 
 def _next_action(game: Game, state: State, position: Position) -> Action | None:
@@ -68,7 +79,9 @@ def _act_out(game: Game, state: State, position: Position) -> Refusal | None:
 
 
 def _results(game: Game, before: State, after: State, position: Position) -> dict[str, Any]:
-    found = {name: value for report in game.hooks["report"] for name, value in report(game, before, after, position).items()}
+    found = {
+        name: value for report in game.hooks["report"] for name, value in report(game, before, after, position).items()
+    }
     if after.ending and "others" in position:
         found["scores"] = list(game.outcome(after).scores)
     return found

@@ -1,0 +1,64 @@
+"""The command line. Each command's module is imported only when it is run."""
+
+import gc
+import os
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from rulekit.errors import RulekitError, suggest
+
+_MODULES = {
+    "list": "variants", "new": "variants", "check": "variants", "explain": "variants", "test": "test",
+    "judge": "positions", "solve": "positions", "diff": "diff", "simulate": "runs", "compare": "runs",
+    "replay": "replay", "play": "play", "lsp": "variants",
+}  # fmt: skip
+BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULES:
+            if not ctx.resilient_parsing and not cmd_name.startswith("-"):
+                ctx.fail(f"there is no command `{cmd_name}`: {suggest(cmd_name, _MODULES)}")
+            return None
+        command: click.Command = getattr(import_module(f"{__name__}.{_MODULES[cmd_name]}"), f"{cmd_name}_command")
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        from rulekit.reports.text import report
+
+        for stream in (sys.stdout, sys.stderr):
+            if hasattr(stream, "reconfigure"):
+                stream.reconfigure(errors="replace")
+        gc.set_threshold(50_000)  # imports and searches make many objects, and next to no cycles
+        try:
+            return super().invoke(ctx)
+        except RulekitError as failure:
+            report(failure.problems)
+            ctx.exit(BAD_INPUT)
+        except KeyboardInterrupt:
+            ctx.exit(INTERRUPTED)
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(PIPE_CLOSED)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="rummikub-rulekit")
+def main() -> None:
+    """Write down a way to play Rummikub, and find out what it does.
+
+    A VARIANT is a shipped name, a path, or several of them joined by +. Exit status: 0 yes, 1 no, 2 bad input.
+
+    \b
+    Examples:
+      rulekit new kitchen
+      rulekit judge --readings --table "r4 r5 r6 J" --rack "b9 k9" --after "r4-6 | b9 k9 J"
+      rulekit simulate river-draw+joker-strict --players 3
+    """

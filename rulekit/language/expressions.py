@@ -220,7 +220,9 @@ class _Compiler:
             return _made(Type.NUMBER, lambda scene, bound: len(items.run(scene, bound)), items)
         if node.word not in ("min", "max") or len(node.parts) < 2:
             body = "t.joker" if _FOLDS[node.word][0] is Type.TRUTH else "t.points"
-            raise error(f"`{node.word}` needs a loop", node.place, f"write it as in `{node.word}({body} for t in rack)`")
+            raise error(
+                f"`{node.word}` needs a loop", node.place, f"write it as in `{node.word}({body} for t in rack)`"
+            )
         terms = self._all(loops, *((part, Type.NUMBER) for part in node.parts))
         return _made(Type.NUMBER, lambda scene, bound: fold(term.run(scene, bound) for term in terms), *terms)
 

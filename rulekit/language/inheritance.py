@@ -119,7 +119,7 @@ def _fix_for(name: str) -> str:
     members = [each for each in known if each.startswith(f"{family}.")]
     if name not in {each.partition(".")[0] for each in members} and (near := nearest(name, known)):
         return f"did you mean `{near}`?"
-    return suggest("", endings or members) or "`rulekit explain classic --settings` lists the settings"
+    return suggest("", endings or members) or "`rulekit explain --reference` lists the settings"
 
 
 def in_use(bindings: Bindings) -> list[str]:

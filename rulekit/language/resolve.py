@@ -34,7 +34,20 @@ class Resolved:
 
 @cache
 def shipped() -> dict[str, Path]:
-    return {path.stem: path for path in sorted(Path(variants.__file__).resolve().parent.glob(f"*{SUFFIX}"), key=lambda p: p.stem)}
+    return {
+        path.stem: path
+        for path in sorted(Path(variants.__file__).resolve().parent.glob(f"*{SUFFIX}"), key=lambda p: p.stem)
+    }
+
+
+def is_shipped(file: str) -> bool:
+    return Path(file).resolve() in shipped().values()
+
+
+def heading_of(path: Path) -> str:
+    """A file's title, without the work of resolving it."""
+    head = "".join(line for line in _read(path, None).splitlines(keepends=True) if line.startswith("title"))
+    return next((title.parts[0].word for title in parse(Source(head, str(path)), []).all("title")), path.stem)
 
 
 def locate(name: str, folder: Path, place: Place | None = None) -> Path:
@@ -100,7 +113,7 @@ class Resolver:
             if len(self._open) > limits.EXTENDS_DEPTH or len(self._done) >= limits.FILES:
                 limit = f"{limits.EXTENDS_DEPTH} deep and {limits.FILES} files in all"
                 raise error(f"`extends` goes past its limit of {limit}", asked_at)
-            source = Source(self._unsaved[path] if path in self._unsaved else _read(path, asked_at), shown(path))
+            source = Source(_read(path, asked_at, self._unsaved.get(Path(os.path.abspath(path)))), shown(path))
             self._open.append(key)
             self._done[key] = self._resolved(parse(source, self.problems), path, source.place(0))
             self._open.pop()
@@ -136,8 +149,8 @@ class Resolver:
         )
 
 
-def _read(path: Path, asked_at: Place | None) -> str:
-    data = read_bytes(path, limits.FILE_BYTES + 1)
+def _read(path: Path, asked_at: Place | None, unsaved: str | None = None) -> str:
+    data = read_bytes(path, limits.FILE_BYTES + 1) if unsaved is None else unsaved.encode(errors="replace")
     if len(data) > limits.FILE_BYTES:
         message = f"{shown(path)} is larger than {limits.FILE_BYTES // 1024} KB, the limit for a variant file"
         raise error(message, asked_at or Place(shown(path), 1))
@@ -152,6 +165,8 @@ def _merged(parents: list[Resolved]) -> Bindings:
 def _joined(parts: list[Resolved]) -> Resolved:
     """`a+b` has no examples, and what it changes is what `a` and `b` change."""
     name = "+".join(part.name for part in parts)
-    sources = dict.fromkeys([*(part.sources[0] for part in parts if part.sources), *(s for p in parts for s in p.sources)])
+    sources = dict.fromkeys(
+        [*(part.sources[0] for part in parts if part.sources), *(s for p in parts for s in p.sources)]
+    )
     files = tuple(file for part in parts for file in part.files)
     return Resolved(name, name, tuple(sources), (), _merged(parts), parts[0].inherited, files, parts[0].place)

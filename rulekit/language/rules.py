@@ -15,7 +15,7 @@ from rulekit.language.expressions import Vocabulary
 from rulekit.language.inheritance import Bindings
 from rulekit.language.parser import parse
 from rulekit.language.registry import installed
-from rulekit.language.resolve import COMMAND_LINE, Resolved, shipped
+from rulekit.language.resolve import COMMAND_LINE, Resolved, is_shipped
 from rulekit.language.scanner import Source
 from rulekit.language.syntax import Example, Statement
 from rulekit.language.values import Expression, as_data
@@ -70,7 +70,7 @@ class Rules:
     @property
     def arguments(self) -> list[str]:
         """What names these rules on a command line."""
-        names = [Path(file).stem if Path(file).resolve() in shipped().values() else file for file in self.files]
+        names = [Path(file).stem if is_shipped(file) else file for file in self.files]
         changes = [each.text.replace(": ", "=", 1) for each in self.statements if each.place.file == COMMAND_LINE]
         return ["+".join(names) or self.name, *(word for change in changes for word in ("--set", change))]
 
@@ -195,6 +195,8 @@ def _vocabulary(
     taken = {*constants, *(variable.name for variable in variables)}
     defined = {name: binding for (space, name), binding in bindings.items() if space == "define"}
     for name in sorted(defined.keys() & taken):
-        problems.append(Problem(f"`{name}` has a meaning already", defined[name].statement.place, "choose another name"))
+        problems.append(
+            Problem(f"`{name}` has a meaning already", defined[name].statement.place, "choose another name")
+        )
     unused = {each.name: name for name, cls in installed().items() if cls not in classes for each in cls.variables}
     return Vocabulary(variables, constants, {name: binding.value for name, binding in defined.items()}, unused)

@@ -152,4 +152,6 @@ def as_text(value: object) -> str:
         return f"{value[0]}..{value[-1]}" if len(value) > 1 else str(value[0])
     if isinstance(value, tuple):
         return ", ".join(value)
+    if isinstance(value, list):
+        return " ".join(f"{each:g}" for each in value)
     return "none" if value is None else str(value)

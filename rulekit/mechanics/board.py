@@ -162,7 +162,9 @@ class Board(Mechanic):
         rows = (f"{picture} ({name})" for picture, name in zip(self.pictures, game.tileset.suit_names, strict=True))
         yield self.say(f"The board has a picture for each tile. Its rows are {listed(rows, 'and')}.", "board.rows")
         yield self.say("A tile goes on its own picture, and a joker on any.")
-        yield self.say(f"A set is {self.set_min} or more covered spaces side by side in a row or column.", "board.set-min")
+        yield self.say(
+            f"A set is {self.set_min} or more covered spaces side by side in a row or column.", "board.set-min"
+        )
         yield self.say("A move's tiles lie in one set, which may include tiles already on the board.", ours=True)
         then = "then use the joker at once in a new set" if self.replaced == "new-set" else "and take it to your rack"
         yield self.say(f"You may replace a joker with its own tile, {then}.", "board.replaced-joker")

@@ -46,7 +46,9 @@ class Clock(Mechanic):
 
     seconds: int = setting("clock.seconds", Number(1, 86_400), "The time for a turn, when the clock runs.")
     penalty: int = setting("clock.penalty", Number(0, 100), "Tiles drawn for leaving the table unfinished.")
-    lapses: int = setting("clock.bot-lapses", Number(0, 99), "The percentage of turns in which any bot runs out of time.")
+    lapses: int = setting(
+        "clock.bot-lapses", Number(0, 99), "The percentage of turns in which any bot runs out of time."
+    )
 
     def candidates(self, game: Game, state: State, wish: Wish, so_far: list[Candidate]) -> Iterator[Candidate]:
         if (self.lapses or wish.lapses) and not state.moves:

@@ -75,7 +75,9 @@ class Forbids(Mechanic):
         scopes |= {"meld": ("meld",)} if "melds" in names else {}
         scopes |= {"opening": ("play", "seat")} if "opening" in names else {}
         if subject.word not in scopes:
-            raise error(f"`{subject.word}` is nothing that can be forbidden", subject.place, suggest(subject.word, scopes))
+            raise error(
+                f"`{subject.word}` is nothing that can be forbidden", subject.place, suggest(subject.word, scopes)
+            )
         formula = vocabulary.formula(condition, Type.TRUTH, *scopes[subject.word])
         asked = formula.uses & {"can-play", "can-open"}
         if asked and subject.word in ("play", "opening"):
@@ -94,7 +96,9 @@ class Forbids(Mechanic):
                     break
             if len(seen) == 1 and len(subjects) < _MOST_TRIED:
                 if True not in seen:
-                    yield warning("this condition is never true, so it forbids nothing", rule.place, "check its numbers")
+                    yield warning(
+                        "this condition is never true, so it forbids nothing", rule.place, "check its numbers"
+                    )
                 else:
                     message = f"this condition is always true, so it forbids every {rule.subject}"
                     severity = "error" if rule.subject in ("meld", "play", "opening") else "warning"
@@ -117,7 +121,9 @@ class Forbids(Mechanic):
         if not self.clauses:
             return
         search.meld_rule = _meld_rule(game)
-        if rules := [rule.condition for rule in self.clauses if rule.by_counts and rule.covers(search.kind.verb, state)]:
+        if rules := [
+            rule.condition for rule in self.clauses if rule.by_counts and rule.covers(search.kind.verb, state)
+        ]:
             search.count_rule = lambda tiles, jokers: (
                 not any(rule(Scene(game, state, state.seat, Totals(tiles, jokers))) for rule in rules)
             )

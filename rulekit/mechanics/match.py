@@ -25,7 +25,9 @@ class Match(Mechanic):
     results = ("totals", "match-over")
 
     target: int | None = setting(
-        "match.target", Number(1, 1_000_000, or_none=True), "The total that ends a match; with none, `match.deals` does."
+        "match.target",
+        Number(1, 1_000_000, or_none=True),
+        "The total that ends a match; with none, `match.deals` does.",
     )
     deals: int = setting("match.deals", Number(1, MOST_DEALS), "The deals in a match that has no target.")
 

@@ -122,7 +122,7 @@ class Melds(Mechanic):
         return shapes_of(game).text(meld)
 
     def show(self, game: Game, state: State) -> Iterator[str]:
-        texts = [f"({at}) {self.meld_text(game, meld)}" for at, meld in enumerate(state.table, 1)]
+        texts = [f"({at}) {self.meld_text(game, meld)}" for at, meld in enumerate(state.table, 1) if meld]
         yield "Table: " + ("   ".join(texts) or "empty")
 
     def faults(self, game: Game, state: State) -> list[str]:

@@ -44,7 +44,10 @@ class Opening(Mechanic):
     name = "opening"
     needs = ("melds",)
     heading = "The opening"
-    metrics = {"opening_turn": "a player's own turn on which they open", "never_opened": "share of players who never open"}
+    metrics = {
+        "opening_turn": "a player's own turn on which they open",
+        "never_opened": "share of players who never open",
+    }
     keys = {"others-opened": "How many other players have opened. By default all have, unless the table is empty."}
     variables = (
         Variable("seat", "opened", Type.TRUTH, "the player has opened", lambda s: has_opened(s.state, s.seat)),
@@ -108,7 +111,10 @@ class Opening(Mechanic):
             search.opening = self.points or 1
             return
         melds = list(search.shapes.melds(search.rack, search.rack.count(JOKER)))
-        ways = [without(search.rack, left) for _, left in islice(_ways(melds, search.rack, self.points or 1), _MOST_OPENINGS)]
+        ways = [
+            without(search.rack, left)
+            for _, left in islice(_ways(melds, search.rack, self.points or 1), _MOST_OPENINGS)
+        ]
         search.complete &= len(ways) < _MOST_OPENINGS
         search.one_of = tuple(dict.fromkeys(tuple(sorted(way)) for way in ways))
 

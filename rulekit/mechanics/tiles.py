@@ -106,7 +106,8 @@ class Tiles(Mechanic):
             *("tiles.suits", "tiles.numbers", "tiles.copies", "tiles.jokers"),
         )
         yield self.say(
-            f"Mix all {len(game.tileset.tiles)} face down. Each player takes {self.deal} and hides them on a rack.", "deal"
+            f"Mix all {len(game.tileset.tiles)} face down. Each player takes {self.deal} and hides them on a rack.",
+            "deal",
         )
         for rule in self.clauses:
             yield Sentence(f"Deal again if, for any player, {rule.in_words}.", (rule.place,))

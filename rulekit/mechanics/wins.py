@@ -90,7 +90,11 @@ class Wins(Mechanic):
     def weigh(self, game: Game, state: State, candidate: Candidate) -> Candidate:
         """Advise a player with a promising rack to hold it back for a hand, while nobody is about to go out."""
         play, rack = candidate.actions[0], len(state.rack)
-        if not isinstance(play, Play) or has_opened(state, state.seat) or not _PROMISING * rack <= play.tiles < rack - 1:
+        if (
+            not isinstance(play, Play)
+            or has_opened(state, state.seat)
+            or not _PROMISING * rack <= play.tiles < rack - 1
+        ):
             return candidate
         is_safe = min(map(len, state.racks)) > _DANGER and len(state.pool) > _DANGER * len(state.racks)
         return candidate._replace(worth=-1) if is_safe else candidate

@@ -10,7 +10,7 @@ from rulekit.mechanics.shared.search import Search
 from rulekit.solver.branching import STEPS, Found, explore
 from rulekit.solver.tidy import tidied
 from rulekit.tiles.shapes import Shapes
-from rulekit.tiles.tile import JOKER
+from rulekit.tiles.tile import JOKER, numbered
 
 _SIMPLER_STEPS = STEPS // 100
 
@@ -26,8 +26,10 @@ def best_play(search: Search) -> Offer:
 
 
 def warm_up() -> None:
-    for wrap in ("no", "around"):  # one for each kernel
-        explore(Search(Shapes((0, 1, 2), 5, 3, wrap, 3), 1, (), [JOKER], "tiles", False, "free", Play, bool))
+    search = Search(
+        Shapes((0, 1, 2), 5, 3, "no", 3), 1, (), [numbered(1, 0), JOKER, JOKER], "tiles", False, "free", Play, bool
+    )
+    explore(evolve(search, count_rule=lambda tiles, jokers: tiles < 3))  # the rule brings in the second kernel
 
 
 def _simpler(search: Search) -> Iterator[Found]:

@@ -1,13 +1,14 @@
 """The best layout of a search's tiles under the rules that the kernels know. It bounds the best legal play.
 
-Both kernels read one array, `ask`: the top number, the least run and group, four weights (for a tile, its
-points, a joker, its points), the count of suits and the suits; then five lists with a 0 between them: the
-table's tiles, the rack's, the rack tiles that must be laid, the tiles of the fixed melds, and the places that
-runs must fill.
+Both kernels read one array, `ask`. Its head is the top number, the least run and group, the wrapping, four
+weights (for a tile, its points, a joker, its points), a gain to beat, a gain that is enough, the count of suits
+and the suits. Then come five lists with a 0 between them: the table's tiles, the rack's, the rack tiles that
+must be laid, the tiles of the fixed melds, and the places that runs must fill.
 """
 
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, product
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
@@ -15,9 +16,12 @@ import numpy as np
 from rulekit.mechanics.shared.search import Duty, Search, grows
 from rulekit.solver import cover, walk
 from rulekit.solver.catalogue import catalogue, growths, records
-from rulekit.tiles.tile import JOKER, Meld, Table, Tile, jokers_in, number, points_of, tiles_of, without
+from rulekit.solver.seam import joined_at_seam
+from rulekit.tiles.tile import JOKER, Meld, Table, Tile, bare, jokers_in, number, points_of, tiles_of, without
 
 _UNIT = 1 << 16  # the goal's weight; below it, the other measure breaks ties
+_NEVER = 1 << 50
+_WRAPS = {"no": walk.NO_WRAP, "high": walk.HIGH, "around": walk.AROUND}
 _ANY_TOTALS = np.zeros((0, 0), np.bool_)
 
 
@@ -35,12 +39,7 @@ class Case(NamedTuple):
 
 class Layout(NamedTuple):
     bound: int
-    fixed: Table
-    rest: list[int]
-
-    @property
-    def table(self) -> Table:
-        return self.fixed + _split(self.rest)
+    table: Table  # the fixed melds come first
 
 
 def _split(flat: list[int]) -> Table:
@@ -62,11 +61,11 @@ class Bounds:
         on_table = self.table.count(JOKER)
         self.jokers = on_table + search.rack.count(JOKER)
         # A table joker is worth nothing wherever it goes, so beside one a rack joker is bounded by the top number.
-        face = 0 if on_table else 1
-        if search.goal == "points":
-            self._weights = (1, _UNIT, 1 + _UNIT * shapes.numbers * (1 - face), _UNIT * face)
-        else:
-            self._weights = (_UNIT, 1, _UNIT, face)
+        self._flat = shapes.numbers if on_table else 0
+        by_points = (1, _UNIT, 1 + _UNIT * self._flat, _UNIT * (not on_table))
+        weights = by_points if search.goal == "points" else (_UNIT, 1, _UNIT, 0)
+        self._head = [shapes.numbers, shapes.run_min, shapes.group_min, _WRAPS[shapes.wrap], *weights]
+        self._tiles = [len(shapes.suits), *shapes.suits, *self.table, 0]
         self._automaton = None
         if shapes.numbers + 1 >= 2 * shapes.run_min:  # `walk` relies on a full run splitting to take a spare joker
             self._automaton = walk.run_states(shapes.run_min, search.copies + self.jokers, len(shapes.suits))
@@ -75,58 +74,68 @@ class Bounds:
     def root(self) -> Case:
         search = self.search
         if search.rearrange in ("free", "closed"):
-            return Case(search.table if search.rearrange == "closed" else (), (), search.must, search.duty, search.opening)
+            return Case(
+                search.table if search.rearrange == "closed" else (), (), search.must, search.duty, search.opening
+            )
         bases = tuple(old for old in search.table if self._growths(old) != (old,))
         return Case(tuple(without(search.table, bases)), bases, search.must, search.duty, search.opening)
 
-    def best(self, case: Case) -> Layout | None:
-        search, shapes = self.search, self.search.shapes
+    def best(self, case: Case, beat: int = 0, enough: float = inf) -> Layout | None:
+        """The best layout if it gains more than `beat`, or any that gains `enough`."""
         must, in_runs = case.must, case.in_runs
         if case.duty:
             must, in_runs = (*must, *without(case.duty.laid, must)), (*in_runs, *case.duty.in_runs(case.fixed))
         fixed = [*chain(*case.fixed)]
-        rack = without(search.rack, case.kept) if case.kept else search.rack
-        tiles = [len(shapes.suits), *shapes.suits, *self.table, 0, *rack, 0, *must, 0, *fixed, 0, *in_runs]
-        ask = np.array([shapes.numbers, shapes.run_min, shapes.group_min, *self._weights, *tiles])
-        found = None
-        if self._automaton is not None and not case.bases and shapes.wrap == "no":
-            found = self._walk(ask, case, fixed)
-        if found is None:
-            found = self._cover(ask, case, fixed)
-        if found[0] == walk.GAVE_UP:
+        rack = without(self.search.rack, case.kept) if case.kept else self.search.rack
+        shift = self._offset - self._worth(fixed)
+        limits = max(-1, (beat + shift + 1) * _UNIT - 1), min(_NEVER, (enough + shift) * _UNIT)
+        ask = np.array([*self._head, *limits, *self._tiles, *rack, 0, *must, 0, *fixed, 0, *in_runs], np.int64)
+        if self._automaton is not None and not case.bases:
+            if case.opening and not self._can_reach(ask, case.opening):
+                return None
+            found = walk.walk(ask, self._automaton, *walk.workspace()).tolist()
+            if found[0] < 0:
+                return self._nothing(found[0])
+            if (melds := self._checked(_split(found), case)) is not None:
+                return Layout(found[0] // _UNIT - shift, case.fixed + melds)
+            ask[walk.ENOUGH] = found[0] // _UNIT * _UNIT
+        found = self._cover(ask, case, must, fixed)
+        return (
+            Layout(found[0] // _UNIT - shift, case.fixed + _split(found)) if found[0] >= 0 else self._nothing(found[0])
+        )
+
+    def _nothing(self, reason: int) -> Layout | None:
+        if reason == walk.GAVE_UP:
             self.exact, self.gave_up = False, True
-        if found[0] < 0:
-            return None
-        return Layout(found[0] // _UNIT + self._worth(fixed) - self._offset, case.fixed, found)
+        return None
 
     def _worth(self, tiles: list[Tile]) -> int:
         if self.search.goal == "tiles":
             return len(tiles)
-        flat = self._weights[2] // _UNIT
-        return sum([flat if flat and tile >= JOKER else number(tile) for tile in tiles])
+        return sum([self._flat if self._flat and tile >= JOKER else number(tile) for tile in tiles])
 
-    def _walk(self, ask: walk.Ints, case: Case, fixed: list[Tile]) -> list[int] | None:
-        """The fast kernel's answer, if it also keeps the rules that this kernel does not know."""
-        search, shapes = self.search, self.search.shapes
+    def _can_reach(self, ask: walk.Ints, points: int) -> bool:
         assert self._automaton is not None
-        if case.opening:
-            by_points = ask.copy()
-            by_points[3:7] = 0, 1, 0, 1
-            if walk.NO_PLAY <= walk.walk(by_points, self._automaton, *walk.workspace())[0] < case.opening:
-                return [walk.NO_PLAY]
-        found: list[int] = walk.walk(ask, self._automaton, *walk.workspace()).tolist()
-        many_jokers = self.jokers >= min(shapes.run_min, shapes.group_min)
-        if found[0] < 0 or not (many_jokers or search.meld_rule or search.count_rule or case.opening):
-            return found
-        if found[0] // _UNIT + self._worth(fixed) == self._offset:
-            return found  # nothing can be laid
-        tiles = [tile for tile in found[1:] if tile]
-        if not all(map(self.allows, _split(found))) or points_of(tiles) < case.opening:
-            return None
-        laid, jokers = len(tiles) + len(fixed) - len(self.table), jokers_in(tiles + fixed) - self.table.count(JOKER)
-        return found if not search.count_rule or search.count_rule(laid, jokers) else None
+        by_points = ask.copy()
+        by_points[walk.PER_TILE : walk.SUITS] = 0, 1, 0, 1, points - 1, points
+        return bool(walk.walk(by_points, self._automaton, *walk.workspace())[0] != walk.NO_PLAY)
 
-    def _cover(self, ask: walk.Ints, case: Case, fixed: list[Tile]) -> list[int]:
+    def _checked(self, melds: Table, case: Case) -> Table | None:
+        """The fast kernel's melds, if they also keep the rules that it does not know."""
+        search, shapes = self.search, self.search.shapes
+        if shapes.wrap != "no":
+            melds = joined_at_seam(shapes, melds)
+        if search.meld_rule or shapes.wrap != "no" or self.jokers >= min(shapes.run_min, shapes.group_min):
+            if not all(shapes.read(meld) == meld and self.allows(meld) for meld in melds):
+                return None
+        if case.opening and points_of(chain(*melds)) < case.opening:
+            return None
+        if search.count_rule:
+            laid = without(tiles_of(case.fixed + melds), self.table)
+            return melds if search.count_rule(len(laid), laid.count(JOKER)) else None
+        return melds
+
+    def _cover(self, ask: walk.Ints, case: Case, must: tuple[Tile, ...], fixed: list[Tile]) -> list[int]:
         search = self.search
         melds, complete = catalogue(search.shapes, self.jokers - jokers_in(fixed), search.meld_rule)
         self.exact &= complete
@@ -134,13 +143,21 @@ class Bounds:
             grown = ((at, meld) for at, old in enumerate(case.bases) for meld in self._growths(old))
             melds = np.concatenate([melds, records(grown)])
         accept = _ANY_TOTALS
-        if rule := search.count_rule:
-            own = search.rack.count(JOKER)
-            accept = np.zeros((len(self.table) + len(search.rack) + 1, 16), np.bool_)
-            for laid in range(max(1, len(fixed) - len(self.table)), len(search.rack) + 1):
-                for left in range(max(0, own - laid), own + 1):
-                    accept[laid + len(self.table) - len(fixed), left] = rule(laid, own - left)
-        found: list[int] = cover.cover(ask, melds, len(case.bases), case.opening, accept, cover.workspace()).tolist()
+        if search.count_rule:
+            certain = without(map(bare, fixed), self.table)
+            certain += without(must, certain)
+            real, own = len(certain) - certain.count(JOKER), search.rack.count(JOKER)
+            sizes = product(range(len(search.rack) - own - real + 1), range(own + 1))
+            allowed = [(more, wild) for more, wild in sizes if search.count_rule(real + more + wild, wild)]
+            if not allowed:
+                return [walk.NO_PLAY]
+            accept = np.zeros((allowed[-1][0] + 1, 16), np.bool_)
+            for more, wild in allowed:
+                accept[more, own - wild] = True
+            if search.goal == "tiles":
+                most = real + max(map(sum, allowed)) + self._offset - len(fixed)
+                ask[walk.ENOUGH] = min(ask[walk.ENOUGH], most * _UNIT)
+        found: list[int] = cover.cover(ask, melds, len(case.bases), case.opening, accept).tolist()
         return found
 
     def allows(self, meld: Meld) -> bool:

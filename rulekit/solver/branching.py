@@ -44,9 +44,9 @@ def explore(search: Search, steps: int = STEPS) -> Found:
         top = heap[0]
         if top.cases and (case := next(top.cases, None)):
             steps -= 1 if case.duty and not case.duty.is_settled else _BLIND_STEP
-            if (layout := bounds.best(case)) and layout.bound > gain:
+            if layout := bounds.best(case, gain, -top.loss):
                 heappush(heap, _Entry(max(top.loss, -layout.bound), top.height - 1, next(order), None, layout, case))
-                if not top.height and (guess := _guess(bounds, case)):
+                if not top.height and (guess := _guess(bounds, case, layout)):
                     heappush(heap, _Entry(-guess.bound, -2, next(order), None, guess))
             continue
         heappop(heap)
@@ -60,12 +60,12 @@ def explore(search: Search, steps: int = STEPS) -> Found:
     return Found(best, gain, ended and search.complete and bounds.exact, bounds.gave_up)
 
 
-def _guess(bounds: Bounds, case: Case) -> Layout | None:
+def _guess(bounds: Bounds, case: Case, best: Layout) -> Layout | None:
     """A layout that moves less, and is likely to be legal."""
     if not case.duty or bounds.search.rearrange != "free":
         return None
     melds, in_runs = case.duty.guess()
-    return bounds.best(case._replace(fixed=melds, in_runs=tuple(in_runs)))
+    return bounds.best(case._replace(fixed=melds, in_runs=tuple(in_runs)), 0, best.bound)
 
 
 def _split(bounds: Bounds, case: Case, failed: TableChange) -> Iterator[Case]:

@@ -35,7 +35,8 @@ def catalogue(shapes: Shapes, jokers: int, rule: MeldRule) -> tuple[Ints, bool]:
     complete = len(melds) < _MOST
     if not complete:
         melds = list(islice(shapes.melds(shapes.faces, jokers, 2 * shapes.run_min - 1), _MOST))
-    return records((-1, meld) for meld in melds if allowed(meld) and not splits(meld)), complete
+    useful = [meld for meld in melds if allowed(meld) and not splits(meld)]
+    return records((-1, meld) for meld in sorted(useful, key=jokers_in)), complete
 
 
 @lru_cache(1 << 14)
@@ -44,5 +45,3 @@ def growths(shapes: Shapes, old: Meld, near: frozenset[Tile], jokers: int, rearr
     have = near.union(tile for tile in old if tile < JOKER)
     melds = shapes.holding(min(old), have, jokers + jokers_in(old))
     return tuple(meld for meld in melds if grows(shapes, old, meld, rearrange))
-
-

@@ -1,10 +1,9 @@
 """The general kernel: the best exact cover of the tiles by a list of allowed melds.
 
 It is a dynamic program too. A node is the tiles that are left, and each step takes the lowest of them, into a
-meld or, for a rack tile, out of play. It is slower than `walk`, but takes any melds, and rules on the totals.
+meld or, for a rack tile, out of play. Like `walk` it goes depth first and remembers bounds. It is slower, but
+takes any melds, and rules on the totals. Nodes are remembered by a 64-bit hash.
 """
-
-from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,145 +12,152 @@ from rulekit.solver.compiled import compiled
 
 Ints = NDArray[np.int64]
 
-# numba freezes these into its cache, which only a change to this file renews. They are those of tiles/tile.py.
+# numba freezes these into its cache, which only a change to this file renews. They are those of `walk`.
 SUIT_BITS, JOKER = 5, 1 << 12
 NO_PLAY, GAVE_UP = -1, -2
-_CELLS = 1 << 23  # the budget: nodes, times the words in each
-_PER_WORD = 15  # counts of four bits. The top bit of each is a guard, which a subtraction below zero clears.
-_GUARDS = 0x0888888888888888
-_GAIN, _PARENT, _COLUMN, _NEXT, _SIDE, _WORDS = range(6)
-_OFFSET, _JOKERS, _SIZE, _POINTS = _PARENT, _COLUMN, _NEXT, _SIDE
+TOP, RUN_MIN, GROUP_MIN, WRAP, PER_TILE, PER_POINT, PER_JOKER, PER_JOKER_POINT, FLOOR, ENOUGH, SUITS, HEAD = range(12)
+_MOST_MEMOS = 1 << 22  # the budget
+_DEAD = -(1 << 50)
+_OFFSET, _JOKERS, _POINTS, _MARKS, _GAIN, _REAL_GAIN, _HASH, _SIZE, _ITEMS = range(9)  # a column
+_ITEM, _CURSOR, _BOUND, _REST, _LAID, _KEY = 0, 7, 8, 5, 9, 10  # a frame, which also has the column's other fields
 _SPREAD = 0x1E3779B97F4A7C15
 
 
-@cache
-def workspace() -> Ints:
-    return np.empty(_CELLS, np.int64)
-
-
 @compiled
-def cover(ask: Ints, melds: Ints, bases: int, opening: int, accept: NDArray[np.bool_], cells: Ints) -> Ints:
+def cover(ask: Ints, melds: Ints, bases: int, opening: int, accept: NDArray[np.bool_]) -> Ints:
     """The best layout: its gain, or NO_PLAY or GAVE_UP, and then its melds, each ended by a 0.
 
     `ask` is laid out as `rulekit.solver.bounds` describes. `melds` is records of a base, a length and the tiles.
     Each of the `bases` is covered by one of its own melds; a base of -1 marks a new meld, whose points count
-    towards `opening`. If `accept` has rows, the tiles laid out and the jokers left over must be a pair in it.
+    towards `opening`. If `accept` has rows, it must hold for the optional tiles laid and the jokers left over.
     """
-    item, have, spare, jokers, spare_jokers, marks = _items(ask, bases)
-    if spare_jokers < 0 or (spare < 0).any() or (have < 0).any():
+    item, left, spare, worth, jokers, spare_jokers, marks = _items(ask, bases)
+    if spare_jokers < 0 or (spare < 0).any() or (left < 0).any():
         return np.full(1, NO_PLAY)
-    words = len(have) // _PER_WORD + 1
-    columns, starts, marked = _columns(ask, melds, item, jokers, marks, len(have), words)
-    width = _WORDS + words
-    nodes = cells[: len(cells) // width * width].reshape(-1, width)
-    queues = np.full((len(have) + 1) * 8, -1)  # by lowest item, and then by falling count: the order of work
-    slots = np.full(256, -1, np.int32)
-    nodes[0, :] = 0
-    nodes[0, _SIDE], nodes[0, _NEXT] = jokers, -1  # jokers left (4 bits), marks met (20), tiles (12), points
-    for i in range(len(have)):
-        nodes[0, _WORDS + i // _PER_WORD] += have[i] << 4 * (i % _PER_WORD)
-    queues[7 - have[0] if len(have) else 0] = 0
-    count, step = 1, 1 if len(accept) else 0
-    for queue in range(len(have) * 8):
-        i, copies, parent = queue // 8, 7 - queue % 8, queues[queue]
-        while parent >= 0:
-            side = nodes[parent, _SIDE]
-            for column in range(starts[i], starts[i + 1] + (copies <= spare[i])):
-                gain, leaves = nodes[parent, _GAIN], column == starts[i + 1]
-                if leaves:
-                    for w in range(_SIDE, width):
-                        nodes[count, w] = nodes[parent, w]
-                    nodes[count, _WORDS + i // _PER_WORD] -= copies << 4 * (i % _PER_WORD)
-                else:
-                    fits = columns[column, _JOKERS] <= side & 15
-                    w = _WORDS
-                    while fits and w < width:
-                        rest = (nodes[parent, w] | _GUARDS) - columns[column, w]
-                        fits, nodes[count, w] = rest & _GUARDS == _GUARDS, rest ^ _GUARDS
-                        w += 1
-                    if not fits:
-                        continue
-                    points = min(opening, (side >> 36) + columns[column, _POINTS])
-                    low = (side & (1 << 36) - 1 | marked[column] << 4) - columns[column, _JOKERS]
-                    nodes[count, _SIDE] = low + (step * columns[column, _SIZE] << 24) + (points << 36)
-                    gain += columns[column, _GAIN]
-                slot = _hash(nodes, count, width) & len(slots) - 1
-                while slots[slot] >= 0 and not _same(nodes, slots[slot], count, width):
-                    slot = slot + 1 & len(slots) - 1
-                at = slots[slot]
-                if at < 0:
-                    at, slots[slot], count = count, count, count + 1
-                    if count == len(nodes):
-                        return np.full(1, GAVE_UP)
-                    lowest, left = i, 0
-                    while lowest < len(have) and not left:
-                        left = nodes[at, _WORDS + lowest // _PER_WORD] >> 4 * (lowest % _PER_WORD) & 7
-                        lowest += not left
-                    later = lowest * 8 + (7 - left if left else 0)
-                    nodes[at, _NEXT], queues[later] = queues[later], at
-                    if 2 * count > len(slots):
-                        slots = _rehashed(nodes, count, width, 4 * len(slots))
-                elif nodes[at, _GAIN] >= gain:
+    columns, starts = _columns(ask, melds, item, jokers, marks, len(left))
+    frames = np.zeros((left.sum() + 2, 11), np.int64)
+    frames[0, _JOKERS], frames[0, _REST], frames[0, _BOUND] = jokers, (left * worth).sum(), _DEAD
+    memo, chosen = np.zeros((256, 2), np.int64), np.zeros(len(frames), np.int64)
+    joker_most, best, stored, depth = ask[PER_JOKER] + ask[PER_JOKER_POINT] * ask[TOP], ask[FLOOR], 0, 0
+    dropped, counting = np.zeros(len(frames), np.int64), len(accept) > 0
+    if not len(left):
+        fits = jokers <= spare_jokers and not opening and not len(marks) and (not counting or accept[0, jokers])
+        return np.full(1, 0 if fits and best < 0 else NO_PLAY)
+    while depth >= 0:
+        i, column, below = frames[depth, _ITEM], frames[depth, _CURSOR], depth + 1
+        last = starts[i + 1] if left[i] <= spare[i] else starts[i + 1] - 1
+        while column < starts[i + 1]:
+            fits = columns[column, _JOKERS] <= frames[depth, _JOKERS]
+            at = _ITEMS
+            while fits and at < _ITEMS + columns[column, _SIZE]:
+                fits, at = left[columns[column, at]] > 0, at + 1
+            if fits:
+                break
+            column += 1
+        if column <= last:
+            frames[depth, _CURSOR] = column + 1
+            for field in range(frames.shape[1]):
+                frames[below, field] = frames[depth, field]
+            if column == starts[i + 1]:  # the copies of this tile that are left stay on the rack
+                dropped[depth] = left[i]
+                frames[below, _REST] -= left[i] * worth[i]
+                frames[below, _HASH] += left[i] * _scatter(i)
+                left[i] = 0
+            else:
+                dropped[depth] = 0
+                for at in range(_ITEMS, _ITEMS + columns[column, _SIZE]):
+                    frames[below, _LAID] += counting and left[columns[column, at]] <= spare[columns[column, at]]
+                    left[columns[column, at]] -= 1
+                frames[below, _JOKERS] -= columns[column, _JOKERS]
+                frames[below, _POINTS] = min(opening, frames[depth, _POINTS] + columns[column, _POINTS])
+                frames[below, _MARKS] |= columns[column, _MARKS]
+                frames[below, _GAIN] += columns[column, _GAIN]
+                frames[below, _REST] -= columns[column, _REAL_GAIN]
+                frames[below, _HASH] += columns[column, _HASH]
+            while i < len(left) and not left[i]:
+                i += 1
+            gain, wild, laid = frames[below, _GAIN], frames[below, _JOKERS], frames[below, _LAID]
+            future = frames[below, _REST] + wild * joker_most
+            if counting and laid >= len(accept):
+                future = _DEAD
+            elif i == len(left):
+                done = (
+                    wild <= spare_jokers and frames[below, _POINTS] == opening and (not counting or accept[laid, wild])
+                )
+                future = 0 if done and frames[below, _MARKS] == (1 << len(marks)) - 1 else _DEAD
+                if gain + future > best:
+                    best, chosen[:] = gain, -1
+                    for each in range(below):
+                        chosen[each] = -1 if dropped[each] else columns[frames[each, _CURSOR] - 1, _OFFSET]
+                    if best >= ask[ENOUGH]:
+                        break
+            elif gain + future > best:
+                totals = wild | frames[below, _MARKS] << 4 | laid << 24 | frames[below, _POINTS] << 36
+                key = frames[below, _HASH] + _scatter(-1 - totals) | 1
+                slot = key >> 20 & len(memo) - 1
+                while memo[slot, 0] and memo[slot, 0] != key:
+                    slot = slot + 1 & len(memo) - 1
+                future = min(future, memo[slot, 1]) if memo[slot, 0] else future
+                if gain + future > best:
+                    frames[below, _ITEM], frames[below, _CURSOR] = i, starts[i]
+                    frames[below, _BOUND], frames[below, _KEY], depth = _DEAD, key, below
                     continue
-                nodes[at, _GAIN], nodes[at, _PARENT] = gain, parent
-                nodes[at, _COLUMN] = -1 if leaves else columns[column, _OFFSET]
-            parent = nodes[parent, _NEXT]
-    best, at = -1, queues[len(have) * 8]
-    while at >= 0:
-        side = nodes[at, _SIDE]
-        done = side & 15 <= spare_jokers and side >> 4 & 0xFFFFF == (1 << len(marks)) - 1 and side >> 36 == opening
-        if done and (not step or accept[side >> 24 & 0xFFF, side & 15]):
-            best = at if best < 0 or nodes[at, _GAIN] > nodes[best, _GAIN] else best
-        at = nodes[at, _NEXT]
-    if best < 0:
+        elif depth:
+            key, future = frames[depth, _KEY], frames[depth, _BOUND]
+            slot = key >> 20 & len(memo) - 1
+            while memo[slot, 0] and memo[slot, 0] != key:
+                slot = slot + 1 & len(memo) - 1
+            stored += not memo[slot, 0]
+            memo[slot, 0], memo[slot, 1], below, depth = key, future, depth, depth - 1
+            if 4 * stored > 3 * len(memo):
+                if len(memo) == _MOST_MEMOS:
+                    return np.full(1, GAVE_UP)
+                memo = _grown(memo)
+        else:
+            break
+        frames[depth, _BOUND] = max(frames[depth, _BOUND], frames[below, _GAIN] - frames[depth, _GAIN] + future)
+        left[frames[depth, _ITEM]] += dropped[depth]
+        for at in range(_ITEMS, _ITEMS + (0 if dropped[depth] else columns[frames[depth, _CURSOR] - 1, _SIZE])):
+            left[columns[frames[depth, _CURSOR] - 1, at]] += 1
+    if best == ask[FLOOR]:
         return np.full(1, NO_PLAY)
-    out = np.zeros(2 * len(ask), np.int64)
-    out[0], size = nodes[best, _GAIN], 1
-    while best:
-        offset, best = nodes[best, _COLUMN], nodes[best, _PARENT]
-        if offset >= 0:
-            for at in range(melds[offset + 1]):
-                out[size + at] = melds[offset + 2 + at]
-            size += melds[offset + 1] + 1
+    out, size = np.zeros(2 * len(ask), np.int64), 1
+    out[0] = best
+    for offset in chosen:
+        for at in range(melds[offset + 1] if offset >= 0 else 0):
+            out[size + at] = melds[offset + 2 + at]
+        size += melds[offset + 1] + 1 if offset >= 0 else 0
     return out[:size]
 
 
 @compiled
-def _hash(nodes: Ints, at: int, width: int) -> int:
-    total = 0
-    for w in range(_SIDE, width):
-        total = (total + nodes[at, w]) * _SPREAD
-        total ^= total >> 29
-    return total * _SPREAD >> 30
+def _scatter(value: int) -> int:
+    for _ in range(3):
+        value = (value + 1) * _SPREAD
+        value ^= value >> 32 & 0xFFFFFFFF
+    return value << 1
 
 
 @compiled
-def _same(nodes: Ints, one: int, other: int, width: int) -> bool:
-    w = _SIDE
-    while w < width and nodes[one, w] == nodes[other, w]:
-        w += 1
-    return w == width
+def _grown(memo: Ints) -> Ints:
+    larger = np.zeros((4 * len(memo), 2), np.int64)
+    for at in range(len(memo)):
+        slot = memo[at, 0] >> 20 & len(larger) - 1
+        while memo[at, 0] and larger[slot, 0]:
+            slot = slot + 1 & len(larger) - 1
+        if memo[at, 0]:
+            larger[slot, 0], larger[slot, 1] = memo[at, 0], memo[at, 1]
+    return larger
 
 
 @compiled
-def _rehashed(nodes: Ints, count: int, width: int, size: int) -> NDArray[np.int32]:
-    slots = np.full(size, -1, np.int32)
-    for at in range(1, count):
-        slot = _hash(nodes, at, width) & size - 1
-        while slots[slot] >= 0:
-            slot = slot + 1 & size - 1
-        slots[slot] = at
-    return slots
-
-
-@compiled
-def _items(ask: Ints, bases: int) -> tuple[Ints, Ints, Ints, int, int, Ints]:
+def _items(ask: Ints, bases: int) -> tuple[Ints, Ints, Ints, Ints, int, int, Ints]:
     """Number the things to cover: the bases, and then the tiles at hand from the lowest up."""
-    faces = ask[0] + 1 << SUIT_BITS
+    faces = ask[TOP] + 1 << SUIT_BITS
     must, have = np.zeros(faces, np.int64), np.zeros(faces, np.int64)  # jokers are counted at 0
     marks = np.zeros(20, np.int64)
     part = marked = 0
-    for tile in ask[8 + ask[7] :]:
+    for tile in ask[HEAD + ask[SUITS] :]:
         at = 0 if tile >= JOKER else tile
         if tile == 0:
             part += 1
@@ -162,20 +168,17 @@ def _items(ask: Ints, bases: int) -> tuple[Ints, Ints, Ints, int, int, Ints]:
             marks[marked], marked = tile, marked + 1
     item = np.full(faces, -1)
     counts, spare = np.ones(faces + bases, np.int64), np.zeros(faces + bases, np.int64)
-    items = bases
+    worth, items = np.zeros(faces + bases, np.int64), bases
     for tile in range(1, faces):
         if have[tile] or must[tile] > 0:
             item[tile], counts[items], spare[items] = items, have[tile], have[tile] - max(0, must[tile])
-            items += 1
-    return item, counts[:items], spare[:items], have[0], have[0] - max(0, must[0]), marks[:marked]
+            worth[items], items = ask[PER_TILE] + ask[PER_POINT] * (tile >> SUIT_BITS), items + 1
+    return item, counts[:items], spare[:items], worth[:items], have[0], have[0] - max(0, must[0]), marks[:marked]
 
 
 @compiled
-def _columns(
-    ask: Ints, melds: Ints, item: Ints, jokers: int, marks: Ints, items: int, words: int
-) -> tuple[Ints, Ints, Ints]:
-    """The melds that the tiles at hand allow, by lowest item; where each item's begin; and the marks each meets."""
-    per_tile, per_point, per_joker, per_joker_point = ask[3:7]
+def _columns(ask: Ints, melds: Ints, item: Ints, jokers: int, marks: Ints, items: int) -> tuple[Ints, Ints]:
+    """The melds that the tiles at hand allow, by their lowest item, and where each item's begin."""
     usable = np.empty((len(melds) // 4 + 1, 2), np.int64)
     starts = np.zeros(items + 2, np.int64)
     offset = count = 0
@@ -193,25 +196,27 @@ def _columns(
             starts[lowest + 2] += 1
         offset += 2 + melds[offset + 1]
     starts = np.cumsum(starts)
-    columns, marked = np.zeros((count, _WORDS + words), np.int64), np.zeros(count, np.int64)
+    columns = np.zeros((count, _ITEMS + max(ask[TOP], ask[SUITS]) + 1), np.int64)
     for each in range(count):
         offset, lowest = usable[each, 0], usable[each, 1]
-        at, base = starts[lowest + 1], melds[offset]
+        column, base = columns[starts[lowest + 1]], melds[offset]
         starts[lowest + 1] += 1
-        columns[at, _OFFSET], columns[at, _SIZE] = offset, melds[offset + 1]
-        if base >= 0:
-            columns[at, _WORDS + base // _PER_WORD] += 1 << 4 * (base % _PER_WORD)
+        column[_OFFSET], column[_SIZE], column[_ITEMS] = offset, base >= 0, base
         is_run = (melds[offset + 2] - melds[offset + 3]) % (1 << SUIT_BITS) == 0
-        for tile in melds[offset + 2 : offset + 2 + melds[offset + 1]]:
-            v = tile % JOKER >> SUIT_BITS
-            columns[at, _POINTS] += v if base < 0 else 0
+        for at in range(offset + 2, offset + 2 + melds[offset + 1]):
+            tile, v = melds[at], melds[at] % JOKER >> SUIT_BITS
+            column[_POINTS] += v if base < 0 else 0
             if tile >= JOKER:
-                columns[at, _JOKERS] += 1
-                columns[at, _GAIN] += per_joker + per_joker_point * v
+                column[_JOKERS] += 1
+                column[_GAIN] += ask[PER_JOKER] + ask[PER_JOKER_POINT] * v
             else:
-                columns[at, _WORDS + item[tile] // _PER_WORD] += 1 << 4 * (item[tile] % _PER_WORD)
-                columns[at, _GAIN] += per_tile + per_point * v
+                column[_ITEMS + column[_SIZE]] = item[tile]
+                column[_SIZE] += 1
+                column[_REAL_GAIN] += ask[PER_TILE] + ask[PER_POINT] * v
             for mark in range(len(marks) if is_run else 0):
                 if marks[mark] == tile or marks[mark] == tile % JOKER:
-                    marked[at] |= 1 << mark
-    return columns, starts, marked
+                    column[_MARKS] |= 1 << mark
+        column[_GAIN] += column[_REAL_GAIN]
+        for at in range(_ITEMS, _ITEMS + column[_SIZE]):
+            column[_HASH] += _scatter(column[at])
+    return columns, starts

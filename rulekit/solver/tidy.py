@@ -1,6 +1,7 @@
 """Lays the same tiles while moving less, for a play that a person will read."""
 
 from itertools import permutations
+from math import inf
 
 from attrs import evolve
 
@@ -28,7 +29,9 @@ def _keeping_melds(search: Search, change: TableChange) -> TableChange:
     for old in sorted(change.gone, key=max, reverse=True):
         if old in change.gone:
             kept = (*without(search.table, change.gone), old)
-            if layout := bounds.best(Case(kept, (), tuple(change.laid), None, 0)):
+            if layout := bounds.best(
+                Case(kept, (), tuple(change.laid), None, 0), 0, change.tiles if search.goal == "tiles" else inf
+            ):
                 change = _as_good(search, change, layout.table) or change
     return change
 

@@ -202,4 +202,6 @@ class _Worker:
             for name, pair in figures.items():
                 if pair[1]:
                     self.pairs[Key(0, at, "bite", name)].append(pair)
-        self.batch.tally.keep_smaller({at: (size, {**at_, "deal": number}) for at, (size, at_) in bites.examples.items()})
+        self.batch.tally.keep_smaller(
+            {at: (size, {**at_, "deal": number}) for at, (size, at_) in bites.examples.items()}
+        )

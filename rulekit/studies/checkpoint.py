@@ -36,7 +36,13 @@ def save(path: Path, study: Study, first: int, tally: Tally) -> None:
         "counts": [[key, list(counts.items())] for key, counts in tally.counts.items()],
         "examples": list(tally.examples.items()),
     }
-    data = {"format": FORMAT, "version": VERSION, "run": _identity(study, first), "tally": held, "check": _checksum(held)}
+    data = {
+        "format": FORMAT,
+        "version": VERSION,
+        "run": _identity(study, first),
+        "tally": held,
+        "check": _checksum(held),
+    }
     with writing(path) as file:
         json.dump(data, file)
 

@@ -169,5 +169,3 @@ def _example(position: Mapping[str, Any], variants: Mapping[str, Rules], label: 
     asked = {"take": 0, **position}
     plays = {each: solve(game_of(variants[each]), asked).row() for each in (next(iter(variants)), label)}
     return {**position, "plays": plays}
-
-

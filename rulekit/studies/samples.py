@@ -41,7 +41,9 @@ def small_turn(game: Game, random: Random, most: int) -> Sample | None:
     anchors = [random.choice(faces)]
     for _ in range(random.choice([0, 1, 1, 1, 2, 2, 2, 3])):
         meld = _meld(game, random, random.choice(anchors if random.random() < 0.8 else faces), [])
-        wild = random.sample(meld, min(jokers, len(meld) - 1, random.choice([0, 0, 0, 1] if table else [0, 1, 1, 1, 2])))
+        wild = random.sample(
+            meld, min(jokers, len(meld) - 1, random.choice([0, 0, 0, 1] if table else [0, 1, 1, 1, 2]))
+        )
         table.append(_with_jokers(meld, wild))
         jokers, anchors = jokers - len(wild), [*anchors, *meld, *wild * 6]
     left, after = tiles_of(table), list[Meld]()
@@ -78,7 +80,15 @@ def small_ending(game: Game, random: Random) -> Sample:
     others = " | ".join((racks * players)[: players - 1])
     if random.random() < 0.7:
         return {"table": "", "rack": tiles_text(meld), "after": tiles_text(meld), "others": others, **common}
-    return {"table": "", "rack": racks[2], "action": "pass", "pool": 0, "passes": players - 1, "others": others, **common}
+    return {
+        "table": "",
+        "rack": racks[2],
+        "action": "pass",
+        "pool": 0,
+        "passes": players - 1,
+        "others": others,
+        **common,
+    }
 
 
 def dealt_turns(game: Game, random: Random) -> Iterator[Sample]:

@@ -43,7 +43,11 @@ class Simulation:
     def as_json(self) -> dict[str, Any]:
         plain = ("variant", "players", "bots", "seed", "deals", "matches", "cut_off", "interrupted")
         by_bot = {bot: rows_by_name(figures) for bot, figures in self.by_bot.items()}
-        return {**{name: getattr(self, name) for name in plain}, "metrics": rows_by_name(self.metrics), "by_bot": by_bot}
+        return {
+            **{name: getattr(self, name) for name in plain},
+            "metrics": rows_by_name(self.metrics),
+            "by_bot": by_bot,
+        }
 
 
 def rows_by_name(estimates: Mapping[str, Estimate]) -> dict[str, Any]:

@@ -38,8 +38,7 @@ class Witness:
         other = next(label for label in self.verdicts if label != name)
         if not verdict.legal:
             return as_example(self.position, f"legal in {other}, but not here", expect=f"illegal {verdict.rule}")
-        results = {key: " ".join(map(str, v)) if isinstance(v, list) else v for key, v in verdict.results.items()}
-        return as_example(self.position, f"scored otherwise in {other}", expect="legal", **results)
+        return as_example(self.position, f"scored otherwise in {other}", expect="legal", **verdict.results)
 
     def row(self) -> dict[str, Any]:
         legal = {name: verdict.legal for name, verdict in self.verdicts.items()}
@@ -147,7 +146,9 @@ def _size(sample: Sample) -> tuple[int, ...]:
 
 
 def _shrink(sample: Sample, still_holds: Callable[[Sample], bool]) -> Sample:
-    while smaller := next((each for each in _smaller(sample) if _size(each) < _size(sample) and still_holds(each)), None):
+    while smaller := next(
+        (each for each in _smaller(sample) if _size(each) < _size(sample) and still_holds(each)), None
+    ):
         sample = smaller
     return sample
 
@@ -174,5 +175,7 @@ def _smaller(sample: Sample) -> Iterator[Sample]:
     for key in [key for key in sample if key not in ("table", "rack", "opened")]:
         yield {name: value for name, value in sample.items() if name != key}
     yield {**sample, "opened": True}
-    lowered = {key: re.sub(r"(?<=[a-z])\d+", lambda n: str(int(n[0]) - 1), v) for key, v in sample.items() if type(v) is str}
+    lowered = {
+        key: re.sub(r"(?<=[a-z])\d+", lambda n: str(int(n[0]) - 1), v) for key, v in sample.items() if type(v) is str
+    }
     yield sample | lowered

@@ -1,0 +1,1 @@
+"""Checks and tests for any variant: its problems, its examples, and the properties that every variant must have."""

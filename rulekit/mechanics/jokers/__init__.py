@@ -11,7 +11,7 @@ from rulekit.language.component import setting
 from rulekit.language.values import Choice, YesNo
 from rulekit.language.variables import Scene, Type, Variable
 from rulekit.mechanics.jokers.duty import JokerDuty
-from rulekit.mechanics.jokers.matching import Before, Matching, Reading, accounts_for, most_that_stay
+from rulekit.mechanics.jokers.matching import Before, Matching, Reading, Undecided, accounts_for, most_that_stay
 from rulekit.mechanics.melds import shapes_of
 from rulekit.mechanics.shared.actions import TableChange
 from rulekit.mechanics.shared.search import Search
@@ -128,8 +128,8 @@ class Jokers(Mechanic):
             return
         before = Before(search.shapes, self.reading, search.table, search.rack)
         if before.jokers:
-            undecided = () if self.reading == _ANYTHING else tuple(before.jokers)
-            search.duty = JokerDuty(before, partial(_allowed, search.shapes, self.reading), undecided, Matching({}))
+            steps = () if self.reading == _ANYTHING else tuple((Undecided(joker), None) for joker in before.jokers)
+            search.duty = JokerDuty(before, partial(_allowed, search.shapes, self.reading), Matching({}), steps)
 
     def sentences(self, game: Game) -> Iterator[Sentence]:
         if not game.tileset.jokers:
@@ -145,7 +145,9 @@ class Jokers(Mechanic):
         }
         yield self.say(release[self.release], "joker.release")
         if self.release.startswith("rack"):
-            suits = "either missing suit will do" if self.group_of_three == "either" else "both missing suits are needed"
+            suits = (
+                "either missing suit will do" if self.group_of_three == "either" else "both missing suits are needed"
+            )
             yield self.say(f"For the only joker in a group of three, {suits}.", "joker.group-of-three")
         if self.release != "never":
             new = "a new meld: one in which no three tiles lay together before"

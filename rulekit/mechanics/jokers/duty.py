@@ -3,7 +3,7 @@
 from collections.abc import Callable, Container, Iterator
 from typing import NamedTuple
 
-from rulekit.mechanics.jokers.matching import RACK, Before, Matching, Need, Reused, TableJoker, fates
+from rulekit.mechanics.jokers.matching import RACK, Before, Matching, Replaced, Reused, Step, Undecided, ways
 from rulekit.mechanics.shared.actions import TableChange
 from rulekit.tiles.tile import JOKER, Meld, Table, Tile, is_run, without
 
@@ -11,9 +11,8 @@ from rulekit.tiles.tile import JOKER, Meld, Table, Tile, is_run, without
 class JokerDuty(NamedTuple):
     before: Before
     is_met: Callable[[TableChange], bool]
-    undecided: tuple[TableJoker, ...]
     matching: Matching
-    needs: tuple[tuple[Need, int | None], ...] = ()  # each with the fixed meld that is to meet it, once chosen
+    steps: tuple[tuple[Step, int | None], ...]  # each with the fixed meld that is to meet it, once chosen
 
     @property
     def laid(self) -> list[Tile]:
@@ -21,7 +20,7 @@ class JokerDuty(NamedTuple):
 
     @property
     def is_settled(self) -> bool:
-        return not self.undecided and not self.needs
+        return not self.steps
 
     def guess(self) -> tuple[Table, list[Tile]]:
         """No joker moves."""
@@ -30,46 +29,47 @@ class JokerDuty(NamedTuple):
         return tuple(whole), [tile for meld in without(homes, whole) for tile in meld if tile >= JOKER]
 
     def in_runs(self, fixed: Table) -> list[Tile]:
-        return [tile for need, _ in self.needs for tile in need.in_runs(self.before, fixed)]
+        needs = (step for step, _ in self.steps if not isinstance(step, Undecided | Replaced))
+        return [tile for need in needs for tile in need.in_runs(self.before, fixed)]
 
     def cases(
         self, fixed: Table, failed: TableChange, have: Container[Tile], jokers: int
     ) -> Iterator[tuple["JokerDuty", Meld | None]]:
         before, matching = self.before, self.matching
-        if self.undecided:
-            joker = next((joker for joker in self.undecided if joker.meld in failed.gone), self.undecided[0])
-            rest = tuple(other for other in self.undecided if other is not joker)
-            for spent, needs in fates(before, matching, joker):
-                more = tuple((need, None) for need in needs)
-                yield self._replace(undecided=rest, matching=spent, needs=self.needs + more), None
-            return
-        need, at = entry = self._most_pressing(failed)
-        others = tuple(other for other in self.needs if other is not entry)
-        if at is not None:
-            for matched in need.met(before, matching, at, fixed[at]):
-                yield self._replace(matching=matched, needs=others), None
-            return
-        for at, meld in enumerate(fixed):
-            if any(need.met(before, matching, at, meld)):
-                yield self._replace(needs=(*others, (need, at))), None
-        chosen = self._replace(needs=(*others, (need, len(fixed))))
-        for meld in sorted(need.melds(before, have, jokers), key=len):
-            if any(need.met(before, matching, len(fixed), meld)):
-                yield chosen, meld
+        step, at = entry = self._most_pressing(failed)
+        others = tuple(other for other in self.steps if other is not entry)
+        if isinstance(step, Undecided | Replaced):
+            for spent, more in step.options(before, matching):
+                yield self._replace(matching=spent, steps=others + tuple((each, None) for each in more)), None
+        elif at is not None:
+            for matched in step.met(before, matching, at, fixed[at]):
+                yield self._replace(matching=matched, steps=others), None
+        else:
+            for at, meld in enumerate(fixed):
+                if any(step.met(before, matching, at, meld)):
+                    yield self._replace(steps=(*others, (step, at))), None
+            chosen = self._replace(steps=(*others, (step, len(fixed))))
+            for meld in sorted(step.melds(before, have, jokers), key=len):
+                if any(step.met(before, matching, len(fixed), meld)):
+                    yield chosen, meld
 
-    def _most_pressing(self, failed: TableChange) -> tuple[Need, int | None]:
-        """A need that the failed play does not meet, and of those one with few cases."""
+    def _most_pressing(self, failed: TableChange) -> tuple[Step, int | None]:
+        """A step that the failed play does not settle: a joker's fate if there is one, else where it goes."""
 
-        def is_met(need: Need, where: int | None) -> bool:
-            return any(
-                not without(_rack_tiles(self.before, matched), failed.laid)
-                for at, meld in enumerate(failed.after)
-                if where in (None, at)
-                for matched in need.met(self.before, self.matching, at, meld)
-            )
+        def is_settled(step: Step, at: int | None) -> bool:
+            if at is None or isinstance(step, Undecided | Replaced):
+                found = ways(self.before, failed.after, self.matching, (step,))
+            else:
+                found = step.met(self.before, self.matching, at, failed.after[at])
+            return any(not without(_rack_tiles(self.before, matched), failed.laid) for matched in found)
 
-        ranked = sorted(self.needs, key=lambda entry: (entry[1] is None, isinstance(entry[0], Reused)))
-        return next((entry for entry in ranked if len(ranked) == 1 or not is_met(*entry)), ranked[0])
+        def rank(entry: tuple[Step, int | None]) -> tuple[bool, ...]:
+            return not isinstance(entry[0], Undecided), entry[1] is None, not isinstance(entry[0], Reused)
+
+        ranked = sorted(self.steps, key=rank)
+        if isinstance(ranked[0][0], Undecided):
+            ranked = [entry for entry in ranked if isinstance(entry[0], Undecided)]
+        return next((entry for entry in ranked if len(ranked) == 1 or not is_settled(*entry)), ranked[0])
 
 
 def _rack_tiles(before: Before, matching: Matching) -> list[Tile]:

@@ -64,11 +64,12 @@ class Matching(NamedTuple):
 
     placed: dict[Source, Slot]
     spent: frozenset[Source] = frozenset()  # replacement tiles
+    counted: frozenset[Source] = frozenset()  # rack tiles that count towards a new meld, and so replace nothing
 
     def put(self, source: Source, slot: Slot) -> "Matching | None":
         if source in self.placed:
             return self if self.placed[source] == slot else None
-        return None if slot in self.placed.values() else Matching({**self.placed, source: slot}, self.spent)
+        return None if slot in self.placed.values() else Matching({**self.placed, source: slot}, *self[1:])
 
     def with_mate(self, joker: TableJoker, at: int, meld: Meld) -> Iterator["Matching"]:
         """Each way for the meld to hold another tile of the joker's old meld."""
@@ -131,7 +132,7 @@ class ReplacedFromTable:
     def met(self, before: Before, matching: Matching, at: int, meld: Meld) -> Iterator[Matching]:
         for source in before.on_table(self.tile) if self.tile in meld else ():
             if source not in matching.spent and (matched := matching.put(source, (at, meld.index(self.tile)))):
-                yield from Matching(matched.placed, matched.spent | {source}).with_mate(self.joker, at, meld)
+                yield from matched._replace(spent=matched.spent | {source}).with_mate(self.joker, at, meld)
 
     def melds(self, before: Before, have: Container[Tile], jokers: int) -> Iterable[Meld]:
         old, shapes = self.joker.meld, before.shapes
@@ -185,67 +186,94 @@ class Reused:
             if home != RACK and (homes.count(home) >= most or (apart and home == homes[0])):
                 continue
             if matched := matching.put(source, (at, places[0])):
-                counts = home == RACK and source not in matching.spent
-                yield from self._fill(before, matched, at, meld, places[1:], [*homes, home], max(0, wanted - counts), apart)
+                rest = at, meld, places[1:], [*homes, home]
+                if wanted and home == RACK and source not in matching.spent:
+                    yield from self._fill(
+                        before, matched._replace(counted=matched.counted | {source}), *rest, wanted - 1, apart
+                    )
+                yield from self._fill(before, matched, *rest, wanted, apart)
 
     def melds(self, before: Before, have: Container[Tile], jokers: int) -> Iterable[Meld]:
-        return (meld for meld in before.shapes.melds(have, jokers) if max(meld) >= JOKER)
+        shapes, rack = before.shapes, set(before.rack) if before.reading.reuse == "two-from-rack" else set()
+        matters = rack.union(*({*joker.meld, *joker.faces} for joker in before.jokers))
+
+        def has_idle_end(meld: Meld) -> bool:
+            """Whether a run could shed a whole run that no need has a use for."""
+            ends = meld[: shapes.run_min], meld[-shapes.run_min :]
+            is_long = len(meld) >= 2 * shapes.run_min and is_run(meld) and jokers_in(meld) < shapes.run_min
+            return is_long and any(max(end) < JOKER and matters.isdisjoint(end) for end in ends)
+
+        return (meld for meld in shapes.melds(have, jokers) if max(meld) >= JOKER and not has_idle_end(meld))
 
     def in_runs(self, before: Before, fixed: Table) -> list[Tile]:
         return []
 
 
-def fates(before: Before, matching: Matching, joker: TableJoker) -> Iterator[tuple[Matching, tuple[Need, ...]]]:
-    """What may become of a table joker: each with the rack tiles that it spends, and its needs."""
-    reading, in_run, alone = before.reading, is_run(joker.meld), jokers_in(joker.meld) == 1
-    yield matching, (Stays(joker, in_run),)
-    if not alone:  # only another joker can be its mate in the other kind of meld
-        yield matching, (Stays(joker, not in_run),)
-    if reading.release == "never":
-        return
-    reuse: tuple[Need, ...] = (Reused(joker),) if reading.reuse != "anywhere" or reading.locked else ()
-    if reading.release == "any":
-        yield matching, reuse
-        return
-    faces = sorted(joker.faces)
-    both = reading.group_of_three == "both" and alone and not in_run and len(joker.meld) == 3
-    for tiles in combinations(faces, min(len(faces), 1 + both)):
-        for ways in product(*(_replacements(before, matching, joker, tile) for tile in tiles)):
-            spent = matching.spent.union(source for source, _ in ways if source)
-            yield Matching(matching.placed, spent), (*(need for _, need in ways if need), *reuse)
+@frozen
+class Undecided:
+    """A table joker that may stay or be freed."""
+
+    joker: TableJoker
+
+    def options(self, before: Before, matching: Matching) -> Iterator[tuple[Matching, "tuple[Step, ...]"]]:
+        joker, reading = self.joker, before.reading
+        yield matching, (Stays(joker, is_run(joker.meld)),)
+        if jokers_in(joker.meld) > 1:  # only another joker can be its mate in the other kind of meld
+            yield matching, (Stays(joker, not is_run(joker.meld)),)
+        reuse = (Reused(joker),) if reading.reuse != "anywhere" or reading.locked else ()
+        if reading.release == "any":
+            yield matching, reuse
+        elif reading.release != "never":
+            ways = list(Replaced(joker).options(before, matching))
+            # Placing the joker is the harder part, so the solver does that once for all the replacements.
+            yield from (
+                [(matching, (Replaced(joker), *reuse))]
+                if reuse and len(ways) > 1
+                else ((spent, (*needs, *reuse)) for spent, needs in ways)
+            )
 
 
-def _replacements(
-    before: Before, matching: Matching, joker: TableJoker, tile: Tile
-) -> Iterator[tuple[Source | None, Need | None]]:
-    if unspent := [source for source in before.on_rack(tile) if source not in matching.spent]:
-        yield unspent[0], None
-    if before.reading.release == "rack-or-table" and before.on_table(tile):
-        yield None, ReplacedFromTable(joker, tile)
+@frozen
+class Replaced:
+    """A freed joker whose replacement tiles are yet to be chosen."""
+
+    joker: TableJoker
+
+    def options(self, before: Before, matching: Matching) -> Iterator[tuple[Matching, "tuple[Step, ...]"]]:
+        meld, faces = self.joker.meld, sorted(self.joker.faces)
+        both = before.reading.group_of_three == "both" and len(meld) == 3 and jokers_in(meld) == 1
+        for tiles in combinations(faces, min(len(faces), 1 + both)):
+            for ways in product(*(self._ways(before, matching, tile) for tile in tiles)):
+                spent = matching.spent.union(source for source, _ in ways if source)
+                yield matching._replace(spent=spent), tuple(need for _, need in ways if need)
+
+    def _ways(self, before: Before, matching: Matching, tile: Tile) -> Iterator[tuple[Source | None, Need | None]]:
+        if unspent := [source for source in before.on_rack(tile) if source not in matching.spent | matching.counted]:
+            yield min(unspent, key=lambda source: source not in matching.placed), None
+        if before.reading.release == "rack-or-table" and before.on_table(tile):
+            yield None, ReplacedFromTable(self.joker, tile)
+
+
+Step = Need | Undecided | Replaced
+
+
+def ways(before: Before, after: Table, matching: Matching, steps: tuple[Step, ...]) -> Iterator[Matching]:
+    """The matchings in which a finished table settles all these steps."""
+    if not steps:
+        yield matching
+    elif isinstance(step := steps[0], Undecided | Replaced):
+        for matched, more in step.options(before, matching):
+            yield from ways(before, after, matched, more + steps[1:])
+    else:
+        for at, meld in enumerate(after):
+            for matched in step.met(before, matching, at, meld):
+                yield from ways(before, after, matched, steps[1:])
 
 
 def accounts_for(before: Before, after: Table, jokers: list[TableJoker]) -> bool:
-    """Whether some matching gives each of these jokers a fate, and meets all its needs."""
-
-    def decide(matching: Matching, left: list[TableJoker], needs: tuple[Need, ...]) -> bool:
-        if not left:
-            return True
-        # Rack tiles are spent before any is placed, so the needs are met afresh as each joker joins them.
-        return any(
-            meets(before, after, spent, sorted((*needs, *more), key=lambda need: isinstance(need, Reused)))
-            and decide(spent, left[1:], (*needs, *more))
-            for spent, more in fates(before, matching, left[0])
-        )
-
-    return decide(Matching({}), jokers, ())
-
-
-def meets(before: Before, after: Table, matching: Matching, needs: list[Need]) -> bool:
-    return not needs or any(
-        meets(before, after, matched, needs[1:])
-        for at, meld in enumerate(after)
-        for matched in needs[0].met(before, matching, at, meld)
-    )
+    """Whether some matching gives each of these jokers a fate. Each is tried alone first, which fails sooner."""
+    alone = [[joker] for joker in jokers] if len(jokers) > 2 else []
+    return all(any(ways(before, after, Matching({}), tuple(map(Undecided, some)))) for some in [*alone, jokers])
 
 
 def most_that_stay(before: Before, after: Table) -> int:

@@ -121,7 +121,9 @@ class Discarding(Mechanic):
     )
     label: ClassVar[str]
 
-    turned_up: int = setting("discards.turned-up", Number(0, 20), "Tiles turned up from the pool to begin the discards.")
+    turned_up: int = setting(
+        "discards.turned-up", Number(0, 20), "Tiles turned up from the pool to begin the discards."
+    )
 
     def takes(self, game: Game, state: State, wish: Wish) -> Iterator[Candidate]:
         """Ways to take discards, each worth the tiles that it sheds beyond what a draw would."""

@@ -1,0 +1,152 @@
+"""The public functions. Each takes a variant's name or path, or rules that `load` has compiled."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import product
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from rulekit import referee
+from rulekit.errors import Problem, error, suggest
+from rulekit.language.rules import Rules
+from rulekit.language.values import as_text
+from rulekit.loading import Settings, Variant, game_of, load, setting_lines
+from rulekit.positions import CORE_KEYS, mechanics_keys, normalised
+from rulekit.referee import BestPlay, Verdict
+
+if TYPE_CHECKING:
+    from rulekit.bots.view import Bot
+    from rulekit.studies.comparison import Comparison
+    from rulekit.studies.simulation import Simulation
+    from rulekit.studies.witnesses import Diff
+
+    Bots = str | Bot | Sequence[str | Bot]
+
+File = str | os.PathLike[str] | None
+_MOST_SWEPT = 100
+_DEALS, _DEALS_UNTIL = 1000, 1_000_000
+
+
+def check(variant: str | os.PathLike[str], settings: Settings = ()) -> list[Problem]:
+    """Every error and warning in a variant."""
+    from rulekit.testing import checking
+
+    return checking.check(os.fspath(variant), settings)
+
+
+def _position(given: Mapping[str, Any] | None, keys: Mapping[str, Any]) -> Mapping[str, Any]:
+    for key in keys:
+        if key not in CORE_KEYS and key.replace("_", "-") not in mechanics_keys():
+            raise error(f"a position has no key `{key}`", fix=suggest(key, [*CORE_KEYS, *mechanics_keys()]))
+    return normalised({**given, **keys} if given else keys)
+
+
+def judge(variant: Variant, position: Mapping[str, Any] | None = None, /, **keys: Any) -> Verdict:
+    """Whether a turn is legal: `judge("classic", table=..., rack=..., after=...)`, or the same keys in a mapping."""
+    return referee.judge(game_of(load(variant)), _position(position, keys))
+
+
+def solve(
+    variant: Variant,
+    position: Mapping[str, Any] | None = None,
+    /,
+    *,
+    goal: str = "tiles",
+    tidy: bool = True,
+    **keys: Any,
+) -> BestPlay:
+    """The best turn, for most `tiles` or most `points`. `tidy` leaves alone the melds that need not move."""
+    return referee.solve(game_of(load(variant)), _position(position, keys), goal, tidy)
+
+
+def simulate(
+    variant: Variant,
+    *,
+    deals: int | None = None,
+    matches: int | None = None,
+    players: int | None = None,
+    bots: Bots = "greedy",
+    seed: int = 0,
+    first: int = 1,
+    jobs: int = 1,
+    record: File = None,
+    checkpoint: File = None,
+    scheduler: str | None = None,
+    progress: Callable[[int], None] | None = None,
+) -> Simulation:
+    """Have bots play 1,000 deals, or as many `deals` or `matches` as asked. `first` is the first one's number."""
+    from rulekit.studies import simulation
+    from rulekit.studies.running import Run
+
+    if deals is not None and matches is not None:
+        raise error("a run is of deals or of matches", fix="ask for one of them")
+    count = next(each for each in (matches, deals, _DEALS) if each is not None)
+    how = Run(count, first, jobs, scheduler, _path(checkpoint), progress)
+    return simulation.simulate(load(variant), how, players, bots, seed, matches is not None, _path(record))
+
+
+def compare(
+    *variants: Variant,
+    settings: Settings = (),
+    vary: Mapping[str, Sequence[Any]] | None = None,
+    until: float | Mapping[str, float] | None = None,
+    deals: int | None = None,
+    players: int | None = None,
+    bots: Bots = "greedy",
+    seed: int = 0,
+    first: int = 1,
+    jobs: int = 1,
+    csv: File = None,
+    checkpoint: File = None,
+    scheduler: str | None = None,
+    progress: Callable[[int], None] | None = None,
+) -> Comparison:
+    """Play the same deals under each variant, and compare each with the first.
+
+    `vary` gives values for settings: each variant is played with every combination. `until` stops the run once
+    the differences in `turns`, or in the metrics that it names, are known to within that margin.
+    """
+    from rulekit.studies import comparison
+    from rulekit.studies.running import Run
+
+    margins = {} if until is None else until if isinstance(until, Mapping) else {"turns": until}
+    count = deals if deals is not None else _DEALS_UNTIL if margins else _DEALS
+    how = Run(count, first, jobs, scheduler, _path(checkpoint), progress)
+    return comparison.compare(labelled(variants, settings, vary), how, players, bots, seed, margins, _path(csv))
+
+
+def diff(first: Variant, second: Variant, settings: Settings = ()) -> Diff:
+    """The settings that differ, and the smallest turns found on which the two disagree."""
+    from rulekit.studies import witnesses
+
+    return witnesses.diff(labelled([first, second], settings))
+
+
+def pettingzoo_env(variant: Variant, players: int | None = None, render_mode: str | None = None) -> Any:
+    """The variant as a PettingZoo AEC environment. It needs the extra `pettingzoo`."""
+    try:
+        from rulekit.environment import wrapped
+    except ImportError:
+        raise error("this needs PettingZoo", fix="install the extra `pettingzoo` of rummikub-rulekit") from None
+    return wrapped(load(variant), players, render_mode)
+
+
+def labelled(
+    variants: Iterable[Variant], settings: Settings = (), vary: Mapping[str, Sequence[Any]] | None = None
+) -> dict[str, Rules]:
+    """Variants by the names that they were given. One that is given twice gets a number."""
+    sweeps = [[f"{name}={as_text(value)}" for value in values] for name, values in (vary or {}).items()]
+    found: dict[str, Rules] = {}
+    for variant, *changes in product(variants, *sweeps):
+        if len(found) >= _MOST_SWEPT:
+            raise error(f"that is more than {_MOST_SWEPT} variants, the limit for one run")
+        label = " ".join([variant.name if isinstance(variant, Rules) else os.fspath(variant), *changes])
+        label = f"{label} ({len(found) + 1})" if label in found else label
+        found[label] = load(variant, [*setting_lines(settings), *changes])
+    return found
+
+
+def _path(file: File) -> Path | None:
+    return None if file is None else Path(file)

@@ -1,0 +1,50 @@
+"""`diff`."""
+
+import click
+
+from rulekit import api
+from rulekit.commands.options import print_json, set_and_json, variant_argument
+from rulekit.language.values import as_text
+from rulekit.reports.text import say, table, wrapped
+from rulekit.studies.witnesses import Witness
+
+
+@click.command("diff")
+@variant_argument("first")
+@variant_argument("second")
+@set_and_json
+def diff_command(first: str, second: str, settings: tuple[str, ...], as_json: bool) -> None:
+    """List the settings that differ, and find the smallest turn on which two variants disagree.
+
+    \b
+    Examples:
+      rulekit diff classic joker-new-meld
+      rulekit diff classic kitchen.rules
+    """
+    found = api.diff(first, second, settings)
+    if as_json:
+        print_json(found.as_json())
+        return
+    names = list(found.variants)
+    rows = [[name, *(_value(value) for value in values.values())] for name, values in found.settings.items()]
+    say(*table([["", *names], *rows]) if rows else ["No setting or rule is written differently."])
+    allowing = {name: witness for witness in found.witnesses for name in names if witness.verdicts[name].legal}
+    for name, other in (names, names[::-1]):
+        if name in allowing:
+            _show(f"Legal in {name}, but not in {other}:", allowing[name])
+        else:
+            searched = f"None of the {found.tried:,} turns tried is legal in {name} and illegal in {other}."
+            say(
+                "", *wrapped(f"{searched} They were small made-up turns and turns of whole deals: one may still exist.")
+            )
+    if found.scoring:
+        _show("Legal in both, but scored differently:", found.scoring)
+
+
+def _value(value: object) -> str:
+    return "-" if value is None else as_text(tuple(value) if isinstance(value, list) else value)
+
+
+def _show(heading: str, witness: Witness) -> None:
+    say("", heading, "", *(f"  {line}" for line in witness.example.splitlines()), "")
+    say(*table([[name, str(verdict)] for name, verdict in witness.verdicts.items()], indent="  "))

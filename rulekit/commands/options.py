@@ -1,0 +1,57 @@
+"""Arguments and options that several commands share."""
+
+import json
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+from click.shell_completion import CompletionItem
+
+from rulekit.language.registry import known_settings
+from rulekit.language.resolve import shipped
+
+F = TypeVar("F", bound=Callable[..., Any])
+NO = 1
+
+
+def complete_variant(ctx: click.Context, param: click.Parameter, typed: str) -> list[CompletionItem]:
+    before, plus, last = typed.rpartition("+")
+    names = [CompletionItem(before + plus + name) for name in shipped() if name.startswith(last)]
+    return names or [CompletionItem(typed, type="file")]
+
+
+def _complete_setting(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
+    name, equals, _ = typed.partition("=")
+    words = known_settings()[name][0].kind.words if equals and name in known_settings() else ()
+    options = [f"{name}={word}" for word in words] if equals else [f"{each}=" for each in known_settings()]
+    return [option for option in options if option.startswith(typed)]
+
+
+def variant_argument(name: str = "variant", **options: Any) -> Callable[[F], F]:
+    return click.argument(name, shell_complete=complete_variant, **options)
+
+
+def with_options(*decorators: Callable[[F], F]) -> Callable[[F], F]:
+    def decorate(function: F) -> F:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return decorate
+
+
+set_and_json = with_options(
+    click.option(
+        "--set",
+        "settings",
+        multiple=True,
+        metavar="NAME=VALUE",
+        shell_complete=_complete_setting,
+        help="Change a setting, in every variant that is named. Repeatable.",
+    ),
+    click.option("--json", "as_json", is_flag=True, help="Print JSON."),
+)
+
+
+def print_json(data: object) -> None:
+    click.echo(json.dumps(data))

@@ -1,0 +1,113 @@
+"""`play`."""
+
+import secrets
+import shlex
+import signal
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+
+import click
+
+from rulekit.bots.lookup import find_bot
+from rulekit.commands.options import print_json, set_and_json, variant_argument
+from rulekit.errors import error
+from rulekit.loading import game_of, load
+from rulekit.mechanics.clock import Clock
+from rulekit.reports.text import say, wrapped
+from rulekit.studies.deals import players_for
+from rulekit.terminal.keyboard import Quit
+from rulekit.terminal.table import HUMAN, Table
+
+_LATEST = "latest"
+
+
+@click.command("play")
+@variant_argument(required=False)
+@click.option("--players", type=int, help="Seats in all.  [default: the fewest that hold the people and the bots]")
+@click.option("--humans", type=click.IntRange(0), default=1, show_default=True, help="People at this keyboard.")
+@click.option("--bots", default="greedy", show_default=True, help="Who takes the other seats, with commas between.")
+@click.option("--match", "is_match", is_flag=True, help="Play a whole match.")
+@click.option("--clock", is_flag=True, help="Run the clock. --set clock.seconds=120 changes it.")
+@click.option("--seed", type=int, help="The same seed gives the same tiles.  [default: a new one]")
+@click.option("--record", "--save", type=click.Path(dir_okay=False, path_type=Path), help="[default: game-N.jsonl]")
+@click.option(
+    "--resume", metavar="[FILE]", is_flag=False, flag_value=_LATEST, help="Go on with a saved game, or the latest here."
+)
+@set_and_json
+def play_command(
+    variant: str | None,
+    players: int | None,
+    humans: int,
+    bots: str,
+    is_match: bool,
+    clock: bool,
+    seed: int | None,
+    record: Path | None,
+    resume: str | None,
+    settings: tuple[str, ...],
+    as_json: bool,
+) -> None:
+    """Play in the terminal. The game is saved after every turn; type `help` in it for the steps.
+
+    \b
+    Examples:
+      rulekit play classic
+      rulekit play kids --humans 2 --players 3
+      rulekit play --resume game-1.jsonl
+    """
+    if resume:
+        table = Table.resumed(_latest() if resume == _LATEST else Path(resume))
+        if settings or (variant and load(variant).name != table.game.rules.name):
+            raise error(f"the saved game is of {table.game.rules.name}, and keeps its rules", fix="give --resume alone")
+        table.path = _unused(record) if record and record != table.path else table.path
+    elif variant:
+        game = game_of(load(variant, settings))
+        names = [name.strip() for name in bots.split(",") if name.strip()] or ["greedy"]
+        fewest = max(humans + (len(names) if humans < 2 or "," in bots else 0), game.rules["players"][0])
+        seats = players_for([game.rules], fewest if players is None else players)
+        if humans > seats or (is_match and "match" not in game.roles):
+            raise error(f"{humans} people do not fit {seats} seats" if humans > seats else f"{variant} has no matches")
+        seating = [HUMAN] * humans + [names[seat % len(names)] for seat in range(seats - humans)]
+        for name in set(seating) - {HUMAN}:
+            find_bot(name)
+        table = Table.new(game, seating, secrets.randbelow(10**9) if seed is None else seed, _unused(record), is_match)
+    else:
+        raise click.UsageError("name a VARIANT, such as classic, or give --resume")
+    if clock and "clock" not in table.game.roles:
+        raise error(f"{table.game.rules.name} has no clock")
+    _run(table, table.game.mechanic(Clock).seconds if clock else None)
+    if as_json:
+        print_json({"record": str(table.path), "over": table.is_over, "scores": table.scores})
+
+
+def _run(table: Table, seconds: int | None) -> None:
+    with suppress(ImportError):
+        import readline  # noqa: F401 (gives `input` line editing and history)
+    table.save()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    say(*wrapped(f"{table.game.rules.name}: {table.game.rules.title}"), "Type help for the steps, or hint for advice.")
+    try:
+        table.run(seconds)
+    except (Quit, KeyboardInterrupt, EOFError, UnicodeDecodeError):
+        say("")
+    finally:
+        table.save()
+    name = shlex.quote(str(table.path))
+    say(
+        f"The game is over. See it again with: rulekit replay {name}"
+        if table.is_over
+        else f"Saved. Go on with: rulekit play --resume {name}"
+    )
+
+
+def _unused(asked: Path | None) -> Path:
+    if asked and asked.is_file() and asked.stat().st_size:
+        raise error(f"{asked} exists already", fix=f"go on with it by --resume {asked}, or name another file")
+    return asked or next(path for number in count(1) if not (path := Path(f"game-{number}.jsonl")).exists())
+
+
+def _latest() -> Path:
+    if not (saved := sorted(Path().glob("game-*.jsonl"), key=lambda path: path.stat().st_mtime)):
+        raise error("there is no saved game in this folder", fix="name its file: --resume FILE")
+    return saved[-1]

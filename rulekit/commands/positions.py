@@ -1,0 +1,170 @@
+"""`judge` and `solve`."""
+
+import json
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+import click
+from attrs import evolve
+
+from rulekit import referee
+from rulekit.commands import BAD_INPUT
+from rulekit.commands.options import NO, print_json, set_and_json, variant_argument, with_options
+from rulekit.engine import Game, Position
+from rulekit.errors import Place, RulekitError, error
+from rulekit.files import lines_of
+from rulekit.loading import game_of, load
+from rulekit.positions import CORE_KEYS, keys_of, mechanics_keys, normalised
+from rulekit.referee import BestPlay, Verdict, described
+from rulekit.reports.text import report, say, table
+
+A = TypeVar("A", Verdict, BestPlay)
+READINGS = (
+    "joker-free",
+    "official",
+    "classic",
+    "joker-new-meld",
+    "joker-two-from-rack",
+    "pressman-2009",
+    "joker-strict",
+)
+_TURN_KEYS = ("after", "action", "discard", "scored")
+
+
+def _position_options(*left_out: str) -> Any:
+    keys = {key: doc for key, doc in (CORE_KEYS | mechanics_keys()).items() if key not in ("opened", *left_out)}
+    return with_options(
+        variant_argument("variants", nargs=-1),
+        click.option("--readings", is_flag=True, help="All the shipped readings of the joker rules."),
+        click.option("--unopened", is_flag=True, help="The player has yet to open."),
+        *(click.option(f"--{key}", metavar="TEXT", help=doc) for key, doc in keys.items()),
+        click.option("--positions", metavar="FILE", help="JSON Lines with the same keys; - is standard input."),
+        set_and_json,
+    )
+
+
+@click.command("judge")
+@_position_options()
+def judge_command(**options: Any) -> None:
+    """Say whether a turn is legal, under each variant. Exit status 1 if any refuses it.
+
+    \b
+    Examples:
+      rulekit judge classic --table "r4 J r6" --rack "r5 b9 k9" --after "r4 r5 r6 | b9 k9 J"
+      rulekit judge --readings --table "r7 b7 J" --rack "k7 o1 o2" --after "r7 b7 k7 | o1 o2 J"
+      rulekit judge river-draw --river "b2 r7 k11" --rack "r8 r9 o1" --take 2 --after r7-9
+    """
+
+    def lines(verdicts: Mapping[str, Verdict], games: Mapping[str, Game]) -> list[str]:
+        rows = []
+        for name, verdict in verdicts.items():
+            follows = _follows(games[name], len(games) > 1)
+            if verdict.legal:
+                rows.append([name, "legal", "; ".join([*described(verdict.results), *follows])])
+            else:
+                details = [f"{verdict.rule} at {verdict.at}", *follows]
+                rows += [[name, "illegal", verdict.why], *(["", "", detail] for detail in details)]
+        return table(rows)
+
+    _answer("verdicts", referee.judge, lines, lambda verdict: verdict.legal, **options)
+
+
+@click.command("solve")
+@click.option(
+    "--goal", type=click.Choice(referee.GOALS), default="tiles", show_default=True, help="What to lay most of."
+)
+@_position_options(*_TURN_KEYS)
+def solve_command(goal: str, **options: Any) -> None:
+    """Find the best turn, under each variant.
+
+    \b
+    Examples:
+      rulekit solve classic --table "r4 J r6 | b9 b10 b11 b12" --rack "r5 k9 o3"
+      rulekit solve classic --unopened --rack "r7 r8 J J k2" --goal points
+      rulekit solve --readings --positions positions.jsonl --json
+    """
+
+    def lines(plays: Mapping[str, BestPlay], games: Mapping[str, Game]) -> list[str]:
+        rows = []
+        for name, play in plays.items():
+            doubt = [] if play.proved else ["not proved best: the search met its budget"]
+            lays = f"lays {play.laid} for {play.points} points" if play.tiles else "no play"
+            notes = "; ".join([lays, *described(play.results), *doubt, *_follows(games[name], len(games) > 1)])
+            rows.append([name, f"{play.tiles} tile{'s' * (play.tiles != 1)}", notes])
+            rows += [["", "", play.after]] * bool(play.tiles)
+        return table(rows)
+
+    _answer("plays", lambda game, position: referee.solve(game, position, goal), lines, bool, **options)
+
+
+def _follows(game: Game, wanted: bool) -> list[str]:
+    return [f"follows: {source}" for source in game.rules.sources[:wanted]]
+
+
+def _answer(
+    key: str,
+    ask: Callable[[Game, Position], A],
+    lines: Callable[[Mapping[str, A], Mapping[str, Game]], list[str]],
+    is_yes: Callable[[A], bool],
+    *,
+    variants: tuple[str, ...],
+    readings: bool,
+    unopened: bool,
+    positions: str | None,
+    settings: tuple[str, ...],
+    as_json: bool,
+    **keys: str | None,
+) -> None:
+    games = {name: game_of(load(name, settings)) for name in (*READINGS * readings, *variants)}
+    if not games:
+        raise click.UsageError("name a VARIANT, such as classic, or give --readings")
+    given = normalised({**keys, "opened": False if unopened else None})
+    for name in given:
+        if not any(name in keys_of(game) for game in games.values()):
+            raise error(f"--{name} means nothing in {', '.join(games)}", fix="leave it out, or name another variant")
+
+    def answer(position: Position, heading: str = "") -> int:
+        answers = {name: _under(name, len(games) > 1, ask, game, position) for name, game in games.items()}
+        if as_json:
+            print_json({key: {name: each.row() for name, each in answers.items()}})
+        else:
+            say(*[heading] * bool(heading), *lines(answers, games))
+        return 0 if all(map(is_yes, answers.values())) else NO
+
+    if positions is None:
+        raise SystemExit(answer(given))
+    status = 0
+    for number, line in enumerate(lines_of(positions), 1):
+        try:
+            status = max(status, answer({**given, **_row(line)}, f"line {number}:")) if line.strip() else status
+        except RulekitError as failure:
+            problem = failure.problems[0]
+            problem = evolve(problem, place=Place(positions, number), related=tuple(filter(None, [problem.place])))
+            report([problem])
+            if as_json:
+                print_json({"error": str(problem), "line": number})
+            status = BAD_INPUT
+    raise SystemExit(status)
+
+
+def _under(name: str, is_one_of_several: bool, ask: Callable[[Game, Position], A], game: Game, position: Position) -> A:
+    try:
+        return ask(game, position)
+    except RulekitError as failure:
+        if not is_one_of_several:
+            raise
+        raise RulekitError(*(evolve(p, message=f"under {name}, {p.message}") for p in failure.problems)) from None
+
+
+def _row(line: str) -> Position:
+    fix = 'write one object a line, as in {"table": "r1 r2 r3", "rack": "r4"}'
+    try:
+        row = json.loads(line)
+    except (ValueError, RecursionError) as failure:
+        try:  # as a word processor saves it
+            row = json.loads(line.translate({0x201C: '"', 0x201D: '"'}))
+        except (ValueError, RecursionError):
+            raise error(f"this line is not JSON: {getattr(failure, 'msg', 'it is too large')}", fix=fix) from None
+    if not isinstance(row, dict):
+        raise error("this line is not a position", fix=fix)
+    return normalised(row)

@@ -1,0 +1,94 @@
+"""`replay`."""
+
+from typing import Any
+
+import click
+
+from rulekit import referee
+from rulekit.commands.options import NO, complete_variant, print_json, set_and_json
+from rulekit.engine import Game
+from rulekit.errors import RulekitError, counted
+from rulekit.files import lines_of
+from rulekit.loading import game_of, load
+from rulekit.positions import turn_position
+from rulekit.records import Altered, Record, Turn
+from rulekit.referee import Verdict
+from rulekit.reports.picture import ending
+from rulekit.reports.text import report, say, table, wrapped
+
+
+@click.command("replay")
+@click.argument("file")
+@click.option(
+    "--under", metavar="VARIANT", shell_complete=complete_variant, help="List the turns that it would refuse."
+)
+@set_and_json
+def replay_command(file: str, under: str | None, settings: tuple[str, ...], as_json: bool) -> None:
+    """Show a record turn by turn, and have the referee check each one.
+
+    Exit status 1 if the record was altered, or if the variant of --under refuses a turn. --json prints a position
+    for each turn that changed the table or, with --under, for each that is refused.
+
+    \b
+    Examples:
+      rulekit simulate classic --deals 1 --record deal.jsonl
+      rulekit replay deal.jsonl --under joker-strict
+    """
+    if settings and not under:
+        raise click.UsageError("--set goes with --under: a record holds its own rules")
+    other = game_of(load(under, settings)) if under else None
+    record, turns, refused = Record(lines_of(file), file), 0, 0
+    try:
+        for turn in record.turns():
+            turns += 1
+            position = turn_position(record.game, turn.before, turn.moves)
+            row = {"deal": turn.deal, "turn": turn.after.turn, "seat": turn.before.seat, **position}
+            if other:
+                refused += _show_refusal(other, turn, row, as_json)
+            elif not as_json:
+                _show(record.game, turn)
+            elif "after" in position:
+                print_json(row)
+    except Altered as failure:
+        report(failure.problems)
+        raise SystemExit(NO) from None
+    if record.cut_short:
+        say(f"The record is cut short: it has {counted(turns, 'whole turn')}, and no ending.", err=True)
+    if not as_json:
+        legal = f"all legal in {record.game.rules.name}"
+        say("", f"{counted(turns, 'turn')}, {legal}." + (f" {under} would refuse {refused}." if other else ""))
+    if refused:
+        raise SystemExit(NO)
+
+
+def _show(game: Game, turn: Turn) -> None:
+    before, after = turn.before, turn.after
+    if not before.turn:
+        say("", f"Deal {turn.deal} of {game.rules.name}: {', '.join(turn.players)}")
+    moves = ", ".join(move.summary(game) for move in turn.moves)
+    say(*wrapped(moves, " " * 14, f"{after.turn:4}  seat {before.seat + 1}  "))
+    if after.table != before.table:
+        say(*wrapped(game.table_text(after.table), " " * 21, " " * 14 + "table: "))
+    if after.ending:
+        say(*ending(game, after, turn.players))
+
+
+def _show_refusal(other: Game, turn: Turn, row: dict[str, Any], as_json: bool) -> bool:
+    """Each turn is judged in the position in which it was played."""
+    if "action" in row and (len(turn.moves) > 1 or (turn.moves[0].verb in ("draw", "pass") and other.phases[1:])):
+        return False  # the two have different kinds of turn, and nothing was laid
+    try:
+        verdict = referee.judge(
+            other, {key: value for key, value in row.items() if key not in ("deal", "turn", "seat")}
+        )
+    except RulekitError as failure:
+        verdict = Verdict(False, None, None, f"it could not arise: {failure.problems[0].message}", {})
+    if verdict.legal:
+        return False
+    if as_json:
+        print_json({**row, "verdict": verdict.row()})
+    else:
+        keys = [[key, str(row[key]) or "empty"] for key in ("table", "rack", "after", "action") if key in row]
+        say(*wrapped(f"Deal {row['deal']}, turn {row['turn']}, seat {row['seat'] + 1}: {verdict}", "    ", ""))
+        say(*table(keys, indent="    "))
+    return True

@@ -1,0 +1,69 @@
+"""`test`."""
+
+import shlex
+from typing import Any
+
+import click
+
+from rulekit.commands.options import NO, print_json, set_and_json, variant_argument
+from rulekit.errors import counted
+from rulekit.language.resolve import Resolver
+from rulekit.loading import game_of
+from rulekit.reports.text import report, say, wrapped
+from rulekit.testing.checking import checked
+from rulekit.testing.examples import failure_of, unexercised
+
+
+@click.command("test")
+@variant_argument("variants", nargs=-1, required=True)
+@click.option("--seed", type=int, default=0, show_default=True, help="The same seed tries the same cases.")
+@click.option(
+    "--runs", type=click.IntRange(0), default=25, show_default=True, help="Deals for each property; 0 for none."
+)
+@set_and_json
+def test_command(variants: tuple[str, ...], seed: int, runs: int, settings: tuple[str, ...], as_json: bool) -> None:
+    """Run a variant's examples, and the properties that every variant must have. Exit status 1 if any fails.
+
+    \b
+    Examples:
+      rulekit test kitchen.rules
+      rulekit test classic --set run.min=4 --runs 200 --seed 7
+    """
+    results = {variant: _test(variant, settings, seed, runs, quiet=as_json) for variant in variants}
+    passed = all(result["passed"] for result in results.values())
+    if as_json:
+        print_json({"passed": passed, "variants": results})
+    if not passed:
+        raise SystemExit(NO)
+
+
+def _test(variant: str, settings: tuple[str, ...], seed: int, runs: int, quiet: bool) -> dict[str, Any]:
+    def show(*lines: str) -> None:
+        say(*() if quiet else lines)
+
+    def outcome(name: str, failure: str | None) -> dict[str, Any]:
+        show(*wrapped(name, " " * 8, "  FAIL  " if failure else "  ok    "))
+        show(*(f"        {line}" for line in (failure or "").splitlines()))
+        return {"name": name, "passed": not failure, "failure": failure}
+
+    rules, problems = checked(variant, settings, Resolver())
+    if problems:
+        report(problems)
+    if not rules or any(problem.severity == "error" for problem in problems):
+        return {"passed": False, "problems": [problem.row() for problem in problems]}
+    game = game_of(rules)
+    show(f"{variant}: {counted(len(rules.examples), 'example')}")
+    examples = [outcome(each.title, str(failure_of(game, each) or "") or None) for each in rules.examples]
+    properties = []
+    if runs:
+        from rulekit.testing.properties import run_properties
+
+        show(f"{variant}: properties")
+        repeat = f"Repeat it with: rulekit test {shlex.join(rules.arguments)} --seed {seed} --runs {runs}"
+        properties = [outcome(claim, why and f"{why}\n{repeat}") for claim, why in run_properties(game, seed, runs)]
+    idle = [{"at": str(each.place), "rule": each.text} for each in unexercised(rules)] if "+" not in rules.name else []
+    if idle:
+        show("No example exercises:", *(f"  {each['at']}  {each['rule']}" for each in idle))
+    failed = sum(not each["passed"] for each in examples + properties)
+    show(f"{failed} failed." if failed else "All passed.")
+    return {"passed": not failed, "examples": examples, "properties": properties, "unexercised": idle}

@@ -1,0 +1,177 @@
+"""`list`, `new`, `check`, `explain` and `lsp`."""
+
+import os
+import re
+from pathlib import Path
+
+import click
+
+from rulekit.commands.options import NO, complete_variant, print_json, set_and_json, variant_argument
+from rulekit.errors import RulekitError, counted, error
+from rulekit.language.resolve import SUFFIX, Resolver, heading_of, shipped
+from rulekit.language.syntax import canonical
+from rulekit.language.values import as_text
+from rulekit.loading import game_of, load
+from rulekit.reports.text import report, say, table
+
+
+@click.command("list")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+def list_command(as_json: bool) -> None:
+    """List the shipped variants.
+
+    \b
+    Example:
+      rulekit list
+    """
+    titles = {name: heading_of(path) for name, path in shipped().items()}
+    if as_json:
+        print_json({"variants": [{"name": name, "title": title} for name, title in titles.items()]})
+    else:
+        say(*(f"{name:{max(map(len, titles))}}  {title}" for name, title in titles.items()))
+
+
+@click.command("new")
+@click.argument("name")
+@click.option(
+    "--extends",
+    "--from",
+    "--parent",
+    "parent",
+    default="classic",
+    show_default=True,
+    shell_complete=complete_variant,
+    help="The variant to begin from.",
+)
+@set_and_json
+def new_command(name: str, parent: str, settings: tuple[str, ...], as_json: bool) -> None:
+    """Start a variant file, NAME.rules. It never overwrites one.
+
+    \b
+    Examples:
+      rulekit new kitchen
+      rulekit new club --extends river-draw+joker-strict --set deal=12
+    """
+    from rulekit.reports.template import template
+
+    path = Path(name if name.lower().endswith(SUFFIX) else name + SUFFIX)
+    if not re.search(r"\w", path.name.removesuffix(SUFFIX)) or "+" in path.name:
+        raise error(f"`{name}` cannot name a variant", fix="use letters, digits and hyphens, as in `kitchen`")
+    if canonical(path.stem) in shipped():
+        raise error(
+            f"`{path.stem}` is a shipped variant", fix=f"write `rulekit new my-{path.stem} --extends {path.stem}`"
+        )
+    text = template(path, parent, settings)
+    try:
+        with path.open("x", encoding="utf-8") as file:
+            file.write(text)
+    except FileExistsError:
+        raise error(f"{path} exists already, and is left as it is", fix="choose another name") from None
+    except OSError as failure:
+        raise error(f"cannot write {path}: {failure.strerror}") from None
+    if as_json:
+        print_json({"file": str(path)})
+    else:
+        say(
+            f"Wrote {path}. Edit it, and then try:",
+            *(f"  rulekit {verb} {path}" for verb in ("check", "test", "explain")),
+        )
+
+
+@click.command("check")
+@variant_argument("variants", nargs=-1, required=True)
+@set_and_json
+def check_command(variants: tuple[str, ...], settings: tuple[str, ...], as_json: bool) -> None:
+    """Report every error and warning. Exit status 1 if there is an error.
+
+    \b
+    Examples:
+      rulekit check kitchen.rules
+      rulekit check river-draw+international
+    """
+    from rulekit.testing.checking import checked
+
+    found = []
+    for variant in variants:
+        try:
+            found += checked(variant, settings, Resolver())[1]
+        except RulekitError as failure:
+            if not all(problem.place for problem in failure.problems):
+                raise
+            found += failure.problems
+    problems = list(dict.fromkeys(found))
+    errors = sum(problem.severity == "error" for problem in problems)
+    if as_json:
+        print_json({"problems": [problem.row() for problem in problems]})
+    elif problems:
+        report(problems, err=False)
+        say("", f"{counted(errors, 'error')}, {counted(len(problems) - errors, 'warning')}")
+    else:
+        say(f"No problems in {', '.join(variants)}.")
+    if errors:
+        raise SystemExit(NO)
+
+
+@click.command("explain")
+@variant_argument(required=False)
+@click.option("--format", "form", type=click.Choice(["text", "markdown", "md", "html"]), default="text")
+@click.option("--markdown", "form", flag_value="markdown", help="Short for --format markdown.")
+@click.option("--html", "form", flag_value="html", help="Short for --format html: a page to print.")
+@click.option("--changes", is_flag=True, help="Only what differs from the parent.")
+@click.option("--settings", "as_table", is_flag=True, help="Each setting with its value and its line, not sentences.")
+@click.option("--reference", is_flag=True, help="Every setting and variable of every mechanic, as Markdown.")
+@set_and_json
+def explain_command(
+    variant: str | None,
+    form: str,
+    changes: bool,
+    as_table: bool,
+    reference: bool,
+    settings: tuple[str, ...],
+    as_json: bool,
+) -> None:
+    """Print a variant's rule sheet.
+
+    \b
+    Examples:
+      rulekit explain joker-strict --changes
+      rulekit explain kitchen.rules --html > kitchen.html
+    """
+    from rulekit.reports.sheet import sheet
+
+    if reference:
+        from rulekit.reports import reference as pages
+
+        click.echo(pages.reference(), nl=False)
+        return
+    if variant is None:
+        raise click.UsageError("name a VARIANT, such as classic")
+    rules = load(variant, settings)
+    made = sheet(game_of(rules), changes)
+    shown = {name: rule for name, rule in rules.settings.items() if not changes or rules.is_changed(name)}
+    if as_json:
+        about = {"name": rules.name, "title": rules.title, "sources": rules.sources, "sheet": made.sections}
+        places = {name: str(rule.place) for name, rule in shown.items()}
+        ours = [name for name, rule in shown.items() if rule.ours]
+        print_json({**about, "settings": {name: rules.values[name] for name in shown}, "at": places, "ours": ours})
+    elif as_table:
+        places = {name: f"{os.path.basename(rule.place.file)}:{rule.place.line}" for name, rule in shown.items()}
+        say(*table([[places[name], name, as_text(rule.value) + " [ours]" * rule.ours] for name, rule in shown.items()]))
+    elif form == "text":
+        say(*made.text())
+    else:
+        click.echo((made.html() if form == "html" else made.markdown()).encode(), nl=False)
+
+
+@click.command("lsp")
+@click.option("--stdio", is_flag=True, hidden=True, expose_value=False)  # some editors add it
+def lsp_command() -> None:
+    """Serve an editor, over standard input and output.
+
+    It needs the extra `lsp`. docs/editors.md says how to set an editor up.
+    """
+    try:
+        from rulekit.editor import server
+    except ImportError:
+        raise error("`rulekit lsp` needs pygls", fix="install the extra `lsp` of rummikub-rulekit") from None
+    server.start_io()

@@ -1,0 +1,129 @@
+"""Any variant as a PettingZoo AEC environment.
+
+The legal turns are too many to number, so an action picks one of the seat's candidates, which the observation
+describes. docs/python.md gives the layout.
+"""
+
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from pettingzoo import AECEnv
+from pettingzoo.utils.wrappers import OrderEnforcingWrapper
+
+from rulekit.engine import Candidate, State, Wish
+from rulekit.errors import error
+from rulekit.language.rules import Rules
+from rulekit.loading import game_of
+from rulekit.mechanics.opening import has_opened
+from rulekit.mechanics.seats import CUT_OFF
+from rulekit.reports.picture import picture
+from rulekit.studies.deals import players_for
+from rulekit.tiles.tile import JOKER, Tile, difference, tiles_of
+
+SLOTS = 32
+
+
+class Environment(AECEnv):  # type: ignore[misc]
+    metadata = {"name": "rulekit_v0", "render_modes": ["ansi", "human"], "is_parallelizable": False}
+
+    def __init__(self, rules: Rules, players: int | None, render_mode: str | None) -> None:
+        super().__init__()
+        self._game, self.render_mode = game_of(rules), render_mode
+        self._kinds = {tile: at for at, tile in enumerate(self._game.tileset.stock)}
+        self._seed = self._number = 0
+        self.possible_agents = [f"seat_{seat}" for seat in range(players_for([rules], players))]
+        self._begin()
+        shape, most = self._observation(0).shape, len(self._game.tileset.tiles)
+        self.action_spaces = {agent: spaces.Discrete(SLOTS) for agent in self.possible_agents}
+        self.observation_spaces = {
+            agent: spaces.Dict(
+                observation=spaces.Box(0, most, shape, np.int16), action_mask=spaces.Box(0, 1, (SLOTS,), np.int8)
+            )
+            for agent in self.possible_agents
+        }
+
+    def observation_space(self, agent: str) -> Any:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> Any:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: object = None) -> None:
+        self._seed, self._number = (self._seed, self._number + 1) if seed is None else (seed, 1)
+        self.agents = self.possible_agents[:]
+        self.rewards, self._cumulative_rewards = dict.fromkeys(self.agents, 0.0), dict.fromkeys(self.agents, 0.0)
+        self.terminations, self.truncations = dict.fromkeys(self.agents, False), dict.fromkeys(self.agents, False)
+        self._begin()
+
+    def _begin(self) -> None:
+        self._state = self._game.deal(len(self.possible_agents), f"{self._seed}/{self._number}")
+        self._offer()
+
+    def _offer(self) -> None:
+        """The candidates under a few wishes, with those that the mechanics advise first."""
+        game, seen = self._game, self._state.seen_by(self._state.seat)
+        wishes = [Wish(), Wish(keep=(JOKER,) * game.tileset.jokers), Wish(rearrange=False)]
+        found = chain.from_iterable(game.candidates(seen, wish) for wish in wishes) if not seen.ending else ()
+        distinct = {each.actions: each for each in found if not each.chance}
+        self._candidates = sorted(distinct.values(), key=lambda each: -each.worth)[:SLOTS]
+        self.agent_selection = self.possible_agents[seen.seat]
+        self.infos: dict[str, Any] = {agent: {} for agent in self.possible_agents}
+        texts = ["; ".join(action.text(game) for action in each.actions) for each in self._candidates]
+        self.infos[self.agent_selection]["candidates"] = texts
+
+    def step(self, action: int | None) -> None:
+        if self._state.ending:
+            self._was_dead_step(action)
+            return
+        if action is None or not 0 <= action < len(self._candidates):
+            raise error(f"action {action} is masked out: there are {len(self._candidates)} candidates")
+        self._state = self._game.after(self._state, self._candidates[action].actions)
+        self._offer()
+        if self._state.ending:
+            self.rewards = dict(zip(self.agents, map(float, self._game.outcome(self._state).scores), strict=True))
+            self.terminations = dict.fromkeys(self.agents, self._state.ending != CUT_OFF)
+            self.truncations = dict.fromkeys(self.agents, self._state.ending == CUT_OFF)
+            self._accumulate_rewards()
+        if self.render_mode == "human":
+            self.render()
+
+    def observe(self, agent: str) -> dict[str, Any]:
+        seat = self.possible_agents.index(agent)
+        mask = np.zeros(SLOTS, np.int8)
+        mask[: len(self._candidates) * (seat == self._state.seat)] = 1
+        return {"observation": self._observation(seat), "action_mask": mask}
+
+    def _observation(self, seat: int) -> Any:
+        seen, players = self._state.seen_by(seat), len(self.possible_agents)
+        seats = [(seat + step) % players for step in range(players)]
+        zones = [seen.racks[seat], tiles_of(seen.table), list(chain(*seen.zones.values()))]
+        facts = [len(seen.pool), *(len(seen.racks[s]) for s in seats), *(has_opened(seen, s) for s in seats)]
+        phases = [phase == seen.phase for phase in self._game.phases]
+        slots = np.zeros((SLOTS, len(self._game.verbs) + len(self._kinds)), np.int16)
+        for slot, candidate in enumerate(self._candidates if seat == seen.seat else ()):
+            slots[slot] = self._effect(seen, candidate)
+        return np.concatenate([*map(self._counts, zones), facts, phases, slots.ravel()]).astype(np.int16)
+
+    def _effect(self, seen: State, candidate: Candidate) -> Any:
+        """The verbs of a candidate, and the tiles that leave the rack."""
+        verbs = [any(action.verb == verb for action in candidate.actions) for verb in self._game.verbs]
+        gone, _ = difference(seen.rack, self._game.after(seen, candidate.actions).racks[seen.seat])
+        return np.concatenate([verbs, self._counts(gone)])
+
+    def _counts(self, tiles: list[Tile]) -> Any:
+        return np.bincount(np.array([self._kinds[tile] for tile in tiles], int), minlength=len(self._kinds))
+
+    def render(self) -> str | None:
+        text = "\n".join(picture(self._game, self._state))
+        if self.render_mode == "human":
+            print(text)
+        return text if self.render_mode == "ansi" else None
+
+    def close(self) -> None:
+        """There is nothing to release."""
+
+
+def wrapped(rules: Rules, players: int | None, render_mode: str | None) -> Any:
+    return OrderEnforcingWrapper(Environment(rules, players, render_mode))

@@ -1,0 +1,31 @@
+"""A state as lines of text."""
+
+from collections.abc import Sequence
+
+from rulekit.engine import Game, State
+from rulekit.errors import counted, listed
+from rulekit.mechanics.seats import OUT
+from rulekit.reports.text import table
+from rulekit.tiles.tile import in_rack_order, tiles_text
+
+
+def picture(game: Game, state: State, everything: bool = False) -> list[str]:
+    """What the seat to move sees or, with `everything`, the other racks too."""
+    lines = [line for show in game.hooks["show"] for line in show(game, state)]
+    others = [(seat, rack) for seat, rack in enumerate(state.racks, 1) if seat != state.seat + 1]
+    if everything:
+        lines += [f"Seat {seat}: {tiles_text(in_rack_order(rack))}" for seat, rack in others]
+    sizes = [] if everything else [f"seat {seat} has {len(rack)}" for seat, rack in others]
+    lines.append("   ".join([f"To draw: {counted(len(state.pool), 'tile')}", *sizes]))
+    return [*lines, f"Rack: {tiles_text(in_rack_order(state.rack)) or 'empty'}"]
+
+
+def ending(game: Game, state: State, players: Sequence[str]) -> list[str]:
+    outcome = game.outcome(state)
+    winners = listed((f"seat {seat + 1}" for seat in outcome.winners), "and")
+    how = "by going out" if state.ending == OUT else f"({state.ending})"
+    rows = [
+        [f"seat {seat + 1}", name, f"{outcome.scores[seat]:+g}", tiles_text(in_rack_order(state.racks[seat]))]
+        for seat, name in enumerate(players)
+    ]
+    return [f"Won by {winners} {how}, after {counted(state.turn, 'turn')}.", *table(rows, [2], "  ")]

@@ -1,0 +1,51 @@
+"""The reference of mechanics, settings and variables, made from their declarations."""
+
+from collections.abc import Iterable, Iterator
+
+from rulekit.engine import Mechanic
+from rulekit.language.registry import installed
+from rulekit.language.resolve import shipped
+from rulekit.language.values import Expression, as_text
+from rulekit.loading import load
+
+
+def _table(head: list[str], rows: Iterable[list[str]]) -> Iterator[str]:
+    if body := [[cell.replace("|", "\\|") for cell in row] for row in rows]:
+        yield "\n".join(f"| {' | '.join(row)} |" for row in [head, ["---"] * len(head), *body])
+
+
+def reference() -> str:
+    variants = sorted(map(load, shipped()), key=lambda rules: (bool(rules.inherited), len(rules.statements)))
+    parts = [
+        "# Settings",
+        "Every mechanic, with its settings, its variables for [expressions](language.md#expressions), the keys that it "
+        "adds to a position, and its metrics. `rulekit explain --reference` prints this page.",
+    ]
+    for name, mechanic in installed().items():
+        if not issubclass(mechanic, Mechanic):
+            continue
+        user = next((rules for rules in variants if any(each.name == name for each in rules.mechanics)), None)
+        about = [f"Role: `{mechanic.role}`."] * bool(mechanic.role)
+        about += [f"Needs `{'`, `'.join(mechanic.needs)}`."] * bool(mechanic.needs)
+        about += [f"Statement: `{usage}`." for usage in mechanic.statements.values()]
+        about += [f"Actions: `{'`, `'.join(action.verb for action in mechanic.actions)}`."] * bool(mechanic.actions)
+        parts += [f"## {name}", *[" ".join(about)] * bool(about)]
+        parts += _table(
+            ["setting", "meaning", "values", f"in `{user.name}`" if user else ""],
+            (
+                [
+                    f"`{each.name}`",
+                    each.doc,
+                    f"an expression in scope {', '.join(each.kind.scopes)}"
+                    if isinstance(each.kind, Expression)
+                    else str(each.kind),
+                    f"`{as_text(user[each.name])}`{' [ours]' * user.settings[each.name].ours}" if user else "",
+                ]
+                for each in mechanic.settings().values()
+            ),
+        )
+        variables = ([f"`{each.name}`", each.scope, each.type.value, each.doc] for each in mechanic.variables)
+        parts += _table(["variable", "scope", "type", "meaning"], variables)
+        parts += _table(["position key", "meaning"], ([f"`{key}`", doc] for key, doc in mechanic.keys.items()))
+        parts += _table(["metric", "meaning"], ([f"`{key}`", doc] for key, doc in mechanic.metrics.items()))
+    return "\n\n".join(parts) + "\n"

@@ -1,0 +1,72 @@
+"""A comparison as one self-contained HTML page."""
+
+from base64 import b64encode
+from collections.abc import Iterator
+
+from rulekit.loading import game_of
+from rulekit.reports import figures, plots
+from rulekit.reports.page import bullets, page, tag, text
+from rulekit.reports.page import figures as table
+from rulekit.studies.batches import DISTRIBUTIONS
+from rulekit.studies.comparison import Comparison
+from rulekit.studies.witnesses import diff
+from rulekit.tiles.drawing import position_html
+
+
+def comparison_page(result: Comparison, command: str) -> str:
+    names = [f"{label}: {rules.title}" for label, rules in result.variants.items()]
+    parts = [
+        tag("p", figures.heading(result), "note"),
+        tag("h2", "Findings"),
+        bullets(figures.findings(result)),
+        tag("h2", f"Differences from {result.baseline}"),
+        *_intervals(result),
+        tag("p", f"A filled dot is a difference that is found. {figures.method(result)}", "note"),
+        *(tag("h3", each) + table(figures.comparison_rows(result, each)) for each in result.differences),
+        tag("h2", "Distributions"),
+        *_distributions(result),
+        tag("h2", "Where the rules part"),
+        *(part for variant in result.differences for part in _turns(result, variant)),
+        tag("h2", "The variants"),
+        bullets(names),
+        tag("h2", "To repeat this"),
+        tag("pre", command),
+    ]
+    return page(f"{result.baseline} against {', '.join(result.differences)}", parts)
+
+
+def _image(svg: str, alt: str) -> str:
+    return f'<img alt="{text(alt)}" src="data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}">'
+
+
+def _intervals(result: Comparison) -> Iterator[str]:
+    game = game_of(result.variants[result.baseline])
+    for name in dict.fromkeys(name for each in result.differences.values() for name in each):
+        differences = {variant: each[name] for variant, each in result.differences.items() if name in each}
+        if any(each.mean or each.margin for each in differences.values()):
+            panel = {figures.label(name): (differences, figures.is_percent(game, name))}
+            yield _image(plots.intervals(panel), f"Differences in {figures.label(name)}; the tables below give them")
+
+
+def _distributions(result: Comparison) -> Iterator[str]:
+    for name in DISTRIBUTIONS:
+        if counts := {variant: each[name] for variant, each in result.distributions.items() if each[name]}:
+            title = f"Deals by {figures.label(name)}"
+            yield _image(plots.distribution(title, counts), title)
+
+
+def _turns(result: Comparison, variant: str) -> Iterator[str]:
+    found = diff({label: result.variants[label] for label in (result.baseline, variant)})
+    for witness in (*found.witnesses, *[found.scoring] * bool(found.scoring)):
+        assert witness
+        yield tag("h3", f"The smallest turn found that parts {variant} from {result.baseline}")
+        yield position_html(witness.position)
+        yield bullets(f"{label}: {verdict}" for label, verdict in witness.verdicts.items())
+    if not found.witnesses and not found.scoring:
+        yield tag("p", f"In {found.tried:,} turns tried, none parted {variant} from {result.baseline}. One may exist.")
+    if example := result.examples.get(variant):
+        yield tag("h3", f"A turn from deal {example['deal']} on which {variant} bites")
+        yield position_html({key: value for key, value in example.items() if key not in ("deal", "plays")})
+        for label, play in example["plays"].items():
+            yield tag("p", f"Under {label} the best play lays {play['tiles'] or 'nothing'}{':' * bool(play['tiles'])}")
+            yield position_html({"lays": play["laid"], "after": play["after"]}) if play["tiles"] else ""

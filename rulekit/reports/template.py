@@ -1,0 +1,49 @@
+"""The file that `rulekit new` writes."""
+
+import os
+import re
+from pathlib import Path
+
+from rulekit.language.resolve import COMMAND_LINE, is_shipped
+from rulekit.language.syntax import quoted
+from rulekit.language.values import as_text
+from rulekit.loading import game_of, load
+from rulekit.positions import as_example
+from rulekit.referee import judge
+from rulekit.tiles.tile import tiles_text
+
+_OFTEN_CHANGED = (
+    "players", "deal", "opening.points", "run.wrap", "joker.release", "joker.reuse", "joker.penalty", "match.target",
+    "board.set-min", "surprises.steal",
+)  # fmt: skip
+
+
+def template(path: Path, parent: str, settings: tuple[str, ...]) -> str:
+    rules = load(parent, settings)
+    game = game_of(rules)
+    parents = [Path(f).stem if is_shipped(f) else quoted(os.path.relpath(f, path.parent)) for f in rules.files]
+    name = path.stem if re.fullmatch(r"[^\W\d]\w*(-\w+)*", path.stem) else quoted(path.stem)
+    lines = [
+        "# Say only what differs from the parent. Lines that begin with # are comments.",
+        f"variant {name} extends {', '.join(parents)}",
+        f"title {quoted(f'How we play: {path.stem}')}",
+        "",
+        *(f"{each.text}\n" for each in rules.statements if each.place.file == COMMAND_LINE),
+        "# Settings, with the values that you inherit. `rulekit explain --reference` lists them all.",
+    ]
+    declared = {each.name: each for mechanic in rules.mechanics for each in mechanic.settings().values()}
+    for setting in (declared[each] for each in _OFTEN_CHANGED if each in declared):
+        if rules.settings[setting.name].place.file != COMMAND_LINE:
+            lines.append(f"{f'# {setting.name}: {as_text(rules[setting.name])}':34}# {setting.kind}")
+    if "forbids" in game.roles:
+        lines += ["", "# Rules of your own.", '# forbid play when tiles > 6 "Lay six tiles at most"']
+        lines += ['# forbid meld when jokers > 1 "A meld holds one joker at most"'] * ("run.min" in declared)
+    suit = game.tileset.faces[:: len(game.tileset.suits)]
+    run = tiles_text(suit[: rules["run.min"] if "run.min" in declared else 3])
+    position = {"rack": run, "after": run}
+    expect = "legal" if judge(game, position).legal else "illegal"
+    lines += [
+        "",
+        "# `rulekit test` runs the examples. Other keys: `table`, `opened: no`, and `best` for the most tiles.",
+    ]
+    return "\n".join([*lines, as_example(position, "laying the lowest tiles of a suit", expect=expect), ""])

@@ -1,0 +1,198 @@
+"""A person's turn."""
+
+import signal
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NoReturn
+
+from rulekit.engine import Action, Game, State, Wish
+from rulekit.errors import RulekitError, error, suggest
+from rulekit.mechanics.clock import Timeout
+from rulekit.mechanics.shared.actions import TableChange
+from rulekit.reports.picture import picture
+from rulekit.reports.sheet import sheet
+from rulekit.reports.text import columns, safe, say, wrapped
+from rulekit.terminal.draft import STEPS, Draft
+
+_OTHERS = {
+    "done": "done: hand the table to the referee",
+    "undo": "undo: take back the last step",
+    "reset": "reset: take back all of this turn's steps",
+    "hint": "hint: ask the solver; `hint play` does what it says",
+    "show": "show: the table again",
+    "rules": "rules: the rule sheet",
+    "help": "help: this list",
+    "quit": "quit: save the game and leave",
+}
+_SYNONYMS = {"exit": "quit", "q": "quit", "save": "quit", "?": "help", "end": "done", "u": "undo", "table": "show"}
+
+
+class Quit(Exception):
+    """The person leaves."""
+
+
+class _TimeUp(Exception):
+    pass
+
+
+def show(lines: list[str]) -> None:
+    """Lines wrap between their parts, which three spaces set apart, so that no meld is cut in two."""
+    for line in lines:
+        rows = [""]
+        for part in line.split("   ") if len(line) > columns() else [line]:
+            if rows[-1] and len(rows[-1]) + len(part) + 3 > columns():
+                rows.append("    ")
+            rows[-1] += f"   {part}" if rows[-1] else part
+        say(*(each for row in rows for each in ([row] if len(row) <= columns() else wrapped(row, " " * 7, ""))))
+
+
+class Turn:
+    """Steps can be undone until one shows something hidden, or ends the turn. Then they are `commit`ted."""
+
+    def __init__(self, game: Game, state: State, commit: Callable[[Action], State], seconds: int | None) -> None:
+        self._game, self._real, self._commit = game, state, commit
+        self._deadline = time.monotonic() + seconds if seconds else None
+        self._history: list[tuple[State, Draft]] = [(state.copy(), Draft.of(game, state))]
+
+    def run(self, name: str) -> None:
+        turn = self._real.turn
+        self._show()
+        while self._real.turn == turn:
+            try:
+                self._obey(self._read(name))
+            except RulekitError as failure:
+                problem = failure.problems[0]
+                where = f" ({problem.place})" if problem.place else ""
+                say(*wrapped(f"No: {problem.message}{where}. {problem.fix}".strip(), "    ", ""))
+            except _TimeUp:
+                self._time_up()
+
+    def _read(self, name: str) -> str:
+        state, _ = self._history[-1]
+        phase = f", {state.phase}" if len(self._game.phases) > 1 else ""
+        if self._deadline is None:
+            return input(safe(f"{name}{phase}> "))
+        if (left := self._deadline - time.monotonic()) <= 0:
+            raise _TimeUp
+        with suppress(AttributeError):  # without alarms, the time is checked once the line is in
+            signal.signal(signal.SIGALRM, _ring)
+            signal.setitimer(signal.ITIMER_REAL, left)
+        try:
+            line = input(safe(f"{name}{phase}, {left:.0f}s> "))
+        finally:
+            with suppress(AttributeError):
+                signal.setitimer(signal.ITIMER_REAL, 0)
+        if time.monotonic() > self._deadline:
+            raise _TimeUp
+        return line
+
+    def _time_up(self) -> None:
+        state, draft = self._history[-1]
+        timeout = Timeout(unfinished=draft.melds != state.table or state.table != self._real.table)
+        self._deadline = None
+        if not self._game.judge(self._real, timeout):
+            say("", "Time is up." + " The table is restored, and you draw the penalty." * timeout.unfinished)
+            self._real = self._commit(timeout)
+
+    def _obey(self, line: str) -> None:
+        verb, _, words = line.strip().partition(" ")
+        verb = _SYNONYMS.get(verb.lower(), verb.lower())
+        game, (state, draft) = self._game, self._history[-1]
+        if verb in STEPS:
+            if not any(kind.between(state.table, ()).is_due(state) for kind in self._changes()):
+                raise error(f"it is time to {state.phase}", fix="Type help for the choices.")
+            self._push(state, draft.step(verb, words))
+        elif verb in game.verbs and verb != Timeout.verb and (words or not issubclass(game.verbs[verb], TableChange)):
+            self._act(verb, words)
+        elif verb in game.verbs or verb == "done":
+            self._take(self._finished())
+        elif verb in ("undo", "reset"):
+            if len(self._history) == 1:
+                raise error("there is nothing to take back")
+            del self._history[1 if verb == "reset" else -1 :]
+            self._show()
+        elif verb == "hint":
+            self._hint(follow=bool(words))
+        elif verb == "show":
+            self._show()
+        elif verb == "rules":
+            say(*sheet(game).text())
+        elif verb == "help":
+            actions = (each.usage for each in game.verbs.values() if not issubclass(each, TableChange | Timeout))
+            say(
+                *(
+                    line
+                    for usage in (*STEPS.values(), *actions, *_OTHERS.values())
+                    for line in wrapped(usage, "      ", "  ")
+                )
+            )
+        elif verb == "quit":
+            raise Quit
+        elif verb:
+            raise error(f"there is no step `{verb[:40]}`", fix=suggest(verb, [*STEPS, *game.verbs, *_OTHERS]))
+
+    def _changes(self) -> list[type[TableChange]]:
+        return [kind for kind in self._game.verbs.values() if issubclass(kind, TableChange)]
+
+    def _finished(self) -> list[Action]:
+        """The draft as an action: a play, or whatever else the mechanics make of it."""
+        game, (state, draft) = self._game, self._history[-1]
+        if draft.melds == state.table:
+            if "pass" in game.verbs and not game.judge(state, action := game.read_action(state, "pass")):
+                return [action]
+            raise error("nothing has been laid", fix="Lay some tiles, or type help for the other choices.")
+        actions = (act(game, state, {"after": draft.text}) for act in reversed(game.hooks["act"]))
+        changes = [action for action in actions if isinstance(action, TableChange)]
+        return [*changes[:1]] or [self._changes()[0].read(game, state, draft.text)]
+
+    def _act(self, verb: str, words: str) -> None:
+        """An action of a later phase, such as a discard, first finishes the play."""
+        game, (state, draft) = self._game, self._history[-1]
+        action = game.read_action(state, f"{verb} {words}")
+        is_later = (
+            not action.is_due(state)
+            and state.phase == TableChange.phase
+            and action.phase in game.phases[game.phases.index(state.phase) :]
+        )
+        if not is_later and draft.melds != state.table and not isinstance(action, TableChange):
+            raise error("you have moved tiles", fix="Type done to play them, or reset to take them back.")
+        self._take([*self._finished(), action] if is_later else [action])
+
+    def _take(self, actions: list[Action]) -> None:
+        before = self._history[-1][0]
+        after = self._game.after(before, actions)
+        if after.turn == before.turn and len(after.pool) == len(before.pool):
+            self._push(after, Draft.of(self._game, after))
+            return
+        for action in (*before.moves[len(self._real.moves) :], *actions):
+            self._real = self._commit(action)
+        if after.turn == before.turn:
+            self._history = []
+            self._push(after, Draft.of(self._game, after))
+
+    def _hint(self, follow: bool) -> None:
+        game, (state, _) = self._game, self._history[-1]
+        candidates = [each for each in game.candidates(state.seen_by(state.seat), Wish(tidy=True)) if not each.chance]
+        if not candidates:
+            raise error("nothing can follow from here", fix="Type undo.")
+        actions = max(candidates, key=lambda each: each.worth).actions
+        say(*wrapped("Hint: " + ", ".join(action.summary(game) for action in actions), "      ", ""))
+        for change in (action for action in actions if isinstance(action, TableChange)):
+            show([f"  making {'   '.join(game.table_text((meld,)) for meld in change.new)}"])
+        if follow:
+            self._take(list(actions))
+
+    def _push(self, state: State, draft: Draft) -> None:
+        self._history.append((state, draft))
+        self._show()
+
+    def _show(self) -> None:
+        state, draft = self._history[-1]
+        shown = state.copy()
+        shown.table, shown.racks[state.seat] = draft.melds, list(draft.hand)
+        show(picture(self._game, shown))
+
+
+def _ring(*_: object) -> NoReturn:
+    raise _TimeUp

@@ -1,0 +1,121 @@
+"""A deal or a match between people and bots, written to its record as it goes."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+from attrs import Factory, define
+
+from rulekit import records
+from rulekit.bots.lookup import find_bot
+from rulekit.engine import Action, Game, State
+from rulekit.errors import error
+from rulekit.files import lines_of, writing
+from rulekit.mechanics.match import Match, totals
+from rulekit.reports.picture import ending
+from rulekit.reports.text import safe, say, wrapped
+from rulekit.studies.deals import choose
+from rulekit.terminal.keyboard import Turn
+from rulekit.tiles.tile import in_rack_order, tiles_text, without
+
+HUMAN = "human"
+
+
+@define
+class Table:
+    game: Game
+    players: list[str]
+    state: State
+    path: Path
+    is_match: bool
+    lines: list[str]  # the record, up to the last whole turn
+    scores: list[Sequence[float]] = Factory(list)
+
+    @classmethod
+    def new(cls, game: Game, players: list[str], seed: int, path: Path, is_match: bool) -> "Table":
+        state = game.deal(len(players), f"{seed}/1")
+        lines = [records.header(game.rules, is_match), records.deal_line(1, state, players)]
+        return cls(game, players, state, path, is_match, lines)
+
+    @classmethod
+    def resumed(cls, path: Path) -> "Table":
+        record = records.Record(lines_of(str(path)), str(path))
+        lines = [records.header(record.game.rules, record.is_match)]
+        for turn in record.turns():
+            lines += [records.deal_line(turn.deal, turn.before, turn.players)] * (not turn.before.turn)
+            lines.append(records.turn_line(record.game, turn.before.seat, turn.moves, turn.after))
+        if not record.state:
+            raise error(f"{path} holds no deal to go on with")
+        lines += [records.deal_line(record.deal, record.state, record.players)] * (not record.state.turn)
+        return cls(record.game, record.players, record.state, path, record.is_match, lines, record.scores)
+
+    @property
+    def is_over(self) -> bool:
+        return bool(self.state.ending) and (not self.is_match or self.game.mechanic(Match).is_over(self.scores))
+
+    def save(self) -> None:
+        state = self.state
+        begun = state.moves and not state.ending
+        with writing(self.path) as file:
+            file.writelines(
+                [*self.lines, records.turn_line(self.game, state.seat, state.moves, state, False) if begun else ""]
+            )
+
+    def run(self, seconds: int | None) -> None:
+        bots = {seat: find_bot(name) for seat, name in enumerate(self.players) if name != HUMAN}
+        while not self.is_over:
+            if self.state.ending:
+                self._deal_again()
+            state = self.state
+            if state.seat in bots:
+                for action in choose(
+                    self.game, state, bots[state.seat], state.chance(("bot", len(state.moves)))
+                ).actions:
+                    self._commit(action)
+            else:
+                self._hand_over()
+                Turn(self.game, state.copy(), self._commit_for_person, seconds).run(f"seat {state.seat + 1}")
+        if self.is_match:
+            final = totals(self.scores)
+            say(f"The match goes to seat {' and '.join(str(at) for at, n in enumerate(final, 1) if n == max(final))}.")
+
+    def _deal_again(self) -> None:
+        seed, number = "/".join(self.state.seed.split("/")[:2]), len(self.scores)
+        self.state = self.game.deal(len(self.players), f"{seed}/{number}", number % len(self.players))
+        self.lines.append(records.deal_line(1, self.state, self.players))
+        say("", f"Deal {number + 1}")
+
+    def _hand_over(self) -> None:
+        """With several people at one keyboard, a rack shows only once its owner is there."""
+        if self.players.count(HUMAN) > 1 and sys.stdin.isatty():
+            input(safe(f"Pass the keyboard to seat {self.state.seat + 1}, and press Enter. "))
+            click.clear()
+        say("", f"Turn {self.state.turn + 1}: seat {self.state.seat + 1}")
+
+    def _commit(self, action: Action) -> None:
+        """The state is replaced whole, so that Ctrl-C never saves half an action."""
+        game, before = self.game, self.state
+        after = game.after(before, [action])
+        moves = (*before.moves, action)
+        done = [records.turn_line(game, before.seat, moves, after)] if after.turn > before.turn else []
+        self.state, self.lines = after, self.lines + done
+        if done:
+            who = f"seat {before.seat + 1}" + f" ({self.players[before.seat]})" * (self.players[before.seat] != HUMAN)
+            say(*wrapped(f"{who}: {', '.join(move.summary(game) for move in moves)}", "    ", ""))
+            self.save()
+        if after.ending:
+            self.scores.append(game.outcome(after).scores)
+            say("", *ending(game, after, self.players))
+            if self.is_match:
+                say("Totals: " + "   ".join(f"seat {at} {n:+g}" for at, n in enumerate(totals(self.scores), 1)))
+
+    def _commit_for_person(self, action: Action) -> State:
+        seat, had = self.state.seat, self.state.rack[:]
+        self._commit(action)
+        if (got := without(self.state.racks[seat], had)) and not self.state.ending:
+            say(f"You get {tiles_text(in_rack_order(got))}.")
+        if self.players.count(HUMAN) > 1 and sys.stdin.isatty() and self.state.seat != seat:
+            input("Press Enter to hide your rack. ")
+            click.clear()
+        return self.state
