@@ -2,15 +2,15 @@
 
 import os
 import sys
-from importlib.util import find_spec
+from importlib.metadata import entry_points
 from pathlib import Path
 
 if __name__ == "__main__":
-    if find_spec("rulekit.variants") is None:  # not installed here, so use the checkout's own environment
+    if not entry_points(group="rulekit.mechanics"):  # not installed here, so use the checkout's own environment
         python = Path(__file__).resolve().parent / ".venv" / "bin" / "python"
         if not python.exists() or Path(sys.prefix) == python.parents[1]:
             sys.exit("error: Rulekit is not installed yet: run `make install` first")
-        os.execv(python, [python, __file__, *sys.argv[1:]])
+        os.execv(python, [str(python), __file__, *sys.argv[1:]])
 
     from rulekit.commands import main
 

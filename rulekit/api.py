@@ -139,7 +139,7 @@ def labelled(
     """Variants by the names that they were given. One that is given twice gets a number."""
     sweeps = [[f"{name}={as_text(value)}" for value in values] for name, values in (vary or {}).items()]
     found: dict[str, Rules] = {}
-    for variant, *changes in product(variants, *sweeps):
+    for variant, changes in ((variant, changes) for variant in variants for changes in product(*sweeps)):
         if len(found) >= _MOST_SWEPT:
             raise error(f"that is more than {_MOST_SWEPT} variants, the limit for one run")
         label = " ".join([variant.name if isinstance(variant, Rules) else os.fspath(variant), *changes])

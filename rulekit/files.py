@@ -91,6 +91,12 @@ def writing(path: Path) -> Iterator[TextIO]:
             draft.unlink()
 
 
+def data_folder(name: str) -> Path:
+    """`grammar` or `variants`: inside the package once installed, and beside it in a checkout."""
+    package = Path(__file__).resolve().parent
+    return package / name if (package / name).is_dir() else package.parent / name
+
+
 def cache_folder() -> Path | None:
     """Where compiled grammars and kernels are kept, if the user has anywhere to keep them."""
     try:

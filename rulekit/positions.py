@@ -73,7 +73,7 @@ def state_for(game: Game, position: Position) -> State:
         racks += [list(map(bare, rack)) for rack in game.notation.table(position[key])] if key in position else ()
     except RulekitError as failure:
         raise RulekitError(*(evolve(p, message=f"in `{key}`, {p.message}") for p in failure.problems)) from None
-    seen = tiles_of(table) + [*chain(*racks)]
+    seen = [*tiles_of(table), *chain(*racks)]
     unseen = len(game.tileset.tiles) - len(seen)
     if len(racks) == 1:
         others = game.rules["players"][0] - 1

@@ -31,7 +31,7 @@ READINGS = (
 _TURN_KEYS = ("after", "action", "discard", "scored")
 
 
-def _position_options(*left_out: str) -> Any:
+def _position_options(*left_out: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
     keys = {key: doc for key, doc in (CORE_KEYS | mechanics_keys()).items() if key not in ("opened", *left_out)}
     return with_options(
         variant_argument("variants", nargs=-1),

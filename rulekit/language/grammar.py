@@ -8,9 +8,8 @@ from pathlib import Path
 import lark
 from lark.lexer import PatternRE, PatternStr, TerminalDef
 
-from rulekit import grammar as core
 from rulekit.errors import error
-from rulekit.files import cache_folder
+from rulekit.files import cache_folder, data_folder
 from rulekit.language.registry import installed
 
 CORE_STATEMENTS = {
@@ -34,7 +33,7 @@ def usages() -> dict[str, str]:
 
 @cache
 def parser() -> lark.Lark:
-    folder = Path(core.__file__).parent
+    folder = data_folder("grammar")
     texts = [(folder / name).read_text("utf-8") for name in ("core.lark", "expression.lark")]
     text = "\n".join([*texts, *(mechanic.grammar for mechanic in installed().values())])
     key = hashlib.sha256(f"{text}{Path(__file__).stat().st_mtime}{lark.__version__}{sys.version}".encode()).hexdigest()[

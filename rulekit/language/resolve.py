@@ -7,9 +7,8 @@ from pathlib import Path
 
 from attrs import evolve, frozen
 
-from rulekit import variants
 from rulekit.errors import Place, Problem, RulekitError, error, nearest
-from rulekit.files import decode, read_bytes
+from rulekit.files import data_folder, decode, read_bytes
 from rulekit.language import inheritance, limits
 from rulekit.language.inheritance import Bindings
 from rulekit.language.parser import parse
@@ -36,7 +35,7 @@ class Resolved:
 def shipped() -> dict[str, Path]:
     return {
         path.stem: path
-        for path in sorted(Path(variants.__file__).resolve().parent.glob(f"*{SUFFIX}"), key=lambda p: p.stem)
+        for path in sorted(data_folder("variants").glob(f"*{SUFFIX}"), key=lambda p: p.stem)
     }
 
 

@@ -5,7 +5,7 @@ The table is one tuple: the tiles on the board, each joker standing for the spac
 
 from collections.abc import Collection, Iterator
 from functools import cache
-from itertools import product
+from itertools import pairwise, product
 from typing import NamedTuple
 
 from attrs import frozen
@@ -35,7 +35,7 @@ def grid_of(game: Game) -> Grid:
     rows = [tuple(numbered(n, row) for n in range(1, tiles.numbers + 1)) for row in tiles.suit_by_name.values()]
     lines = [*rows, *zip(*rows, strict=True)]
     strips = [frozenset(line[a:b]) for line in lines for a in range(len(line)) for b in range(a + least, len(line) + 1)]
-    pairs = [pair for line in lines for pair in zip(line, line[1:], strict=False)]
+    pairs = [pair for line in lines for pair in pairwise(line)]
     beside = {space: [a + b - space for a, b in pairs if space in (a, b)] for space in tiles.faces}
     return Grid(rows, strips, beside)
 

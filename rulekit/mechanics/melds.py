@@ -101,9 +101,9 @@ class Melds(Mechanic):
             return self.refuse("table.rearrange", f"{tiles_text(action.taken)} was on the table, and must end on it")
         if not action.laid:
             return self.refuse(self.name, "a play lays at least one tile from the rack")
-        if self.rearrange != "free" and (meld := broken(shapes, action, self.rearrange)):
+        if self.rearrange != "free" and (old := broken(shapes, action, self.rearrange)):
             allowed = "added to, but not split, robbed or joined" if self.rearrange == "extend" else "left as they are"
-            return self.refuse("table.rearrange", f"{shapes.text(meld)} was changed: melds on the table are {allowed}")
+            return self.refuse("table.rearrange", f"{shapes.text(old)} was changed: melds on the table are {allowed}")
         return None
 
     def plays(self, game: Game, state: State, wish: Wish) -> Offer:

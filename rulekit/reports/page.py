@@ -39,4 +39,5 @@ def figures(rows: Sequence[Sequence[str]]) -> str:
 def page(title: str, parts: Iterable[str]) -> str:
     head = '<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">'
     body = "\n".join([tag("h1", title), *parts])
-    return f'<!doctype html>\n<html lang="en"><head>{head}{tag("title", title)}<style>{_STYLE}</style></head>\n<body>\n{body}\n</body></html>\n'
+    head += f"{tag('title', title)}<style>{_STYLE}</style>"
+    return f'<!doctype html>\n<html lang="en"><head>{head}</head>\n<body>\n{body}\n</body></html>\n'

@@ -125,9 +125,9 @@ class Bounds:
         search, shapes = self.search, self.search.shapes
         if shapes.wrap != "no":
             melds = joined_at_seam(shapes, melds)
-        if search.meld_rule or shapes.wrap != "no" or self.jokers >= min(shapes.run_min, shapes.group_min):
-            if not all(shapes.read(meld) == meld and self.allows(meld) for meld in melds):
-                return None
+        is_sure = not search.meld_rule and shapes.wrap == "no" and self.jokers < min(shapes.run_min, shapes.group_min)
+        if not is_sure and not all(shapes.read(meld) == meld and self.allows(meld) for meld in melds):
+            return None
         if case.opening and points_of(chain(*melds)) < case.opening:
             return None
         if search.count_rule:

@@ -11,7 +11,7 @@ from numba.core import event
 F = TypeVar("F", bound=Callable[..., Any])
 
 
-class _Announcer(event.Listener):  # type: ignore[misc]
+class _Announcer(event.Listener):
     def on_start(self, started: Any) -> None:
         if started.data["dispatcher"].py_func.__module__.startswith(__package__):
             _announce()

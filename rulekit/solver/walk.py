@@ -89,6 +89,7 @@ def _search(
     ask: Ints, automaton: Ints, stack: Ints, memo: Ints, size: int, must: Ints, have: Ints, in_runs: Ints,
     pinned: Ints, jokers: int, spare: int, moves: Ints,
 ) -> int:  # fmt: skip
+    best: int
     top, shortest, group_min, wrap, suits = ask[TOP], ask[RUN_MIN], ask[GROUP_MIN], ask[WRAP], ask[SUITS]
     most, cells, stamp, bits = automaton.shape[1] - shortest - 1, top * suits, memo[-1, _TAG], 1
     while 1 << bits < len(automaton):

@@ -121,8 +121,8 @@ class _Worker:
         bots = seated(study.lineups[lineup], study.players, number)
         bites = Bites(self._games[0], self._biting) if self._biting and not lineup else None
         played: list[_Played] = []
-        for self.variant, game in enumerate(self._games):
-            at = self.variant
+        for at, game in enumerate(self._games):
+            self.variant = at
             seed = f"{study.seed}/{number}" + ("" if study.is_paired(at) else f"/unpaired {at}")
             deals = list(self._deals(game, bots, seed, number, None if at else bites))
             self._add(lineup, at, number, bots, deals)

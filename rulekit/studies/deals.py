@@ -25,7 +25,7 @@ _USUAL_PLAYERS = 4
 
 def players_for(variants: Sequence[Rules], asked: int | None) -> int:
     """The number asked for, or else the one nearest to four, that all the variants allow."""
-    common = [n for n in variants[0]["players"] if all(n in rules["players"] for rules in variants)]
+    common: list[int] = [n for n in variants[0]["players"] if all(n in rules["players"] for rules in variants)]
     if asked in common or (common and asked is None):
         return min(common, key=lambda n: abs(n - (asked or _USUAL_PLAYERS)))
     allowed = listed(dict.fromkeys(f"{rules.name} is for {as_text(rules['players'])}" for rules in variants), "and")

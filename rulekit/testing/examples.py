@@ -8,6 +8,7 @@ from attrs import evolve
 from rulekit import referee
 from rulekit.engine import Game, Position
 from rulekit.errors import Problem, RulekitError, error, suggest
+from rulekit.language.registry import known_settings
 from rulekit.language.rules import Rules, from_data
 from rulekit.language.syntax import Example, Statement, canonical
 from rulekit.language.values import TRUTHS, as_text
@@ -106,19 +107,24 @@ def unexercised(rules: Rules) -> list[Statement]:
 
 
 def _is_exercised(rules: Rules, statement: Statement) -> bool:
-    before = [b.statement for b in rules.inherited.values() if statement.name and b.statement.name == statement.name]
-    if statement.kind == "setting" and not before:  # nothing to fall back on, so look for a refusal by it
-        return any(_refused_at(rules, example) == str(statement.place) for example in rules.examples)
-    others = [each for each in rules.statements if each is not statement] + [b for b in before if b.kind != "drop"]
-    try:
-        game = game_of(from_data(evolve(rules, statements=tuple(others)).as_data()))
-    except RulekitError:
-        return bool(rules.examples)
-    return any(failure_of(game, each) and not failure_of(game_of(rules), each) for each in rules.examples)
+    others = [each for each in rules.statements if each is not statement]
+    passing = [example for example in rules.examples if not failure_of(game_of(rules), example)]
+    for stand_in in _stand_ins(rules, statement):
+        try:
+            game = game_of(from_data(evolve(rules, statements=(*others, *stand_in)).as_data()))
+        except RulekitError:
+            continue
+        if any(failure_of(game, example) for example in passing):
+            return True
+    return False
 
 
-def _refused_at(rules: Rules, example: Example) -> str | None:
-    try:
-        return referee.judge(game_of(rules), read(game_of(rules), example)[0]).at
-    except RulekitError:
-        return None
+def _stand_ins(rules: Rules, statement: Statement) -> list[tuple[Statement, ...]]:
+    """What could be there in a rule's place: what it overrides, or nothing, or else values next to its own."""
+    older = [each.statement for each in rules.inherited.values() if each.statement.name == statement.name != ""]
+    if older or statement.kind != "setting":
+        return [tuple(each for each in older if each.kind != "drop")]
+    value = statement.parts[0]
+    near = [int(value.word) + 1, int(value.word) - 1] if value.kind == "number" else [f"({value}) + 1"]
+    values = [*known_settings()[statement.name][0].kind.words, *near]
+    return [(evolve(statement, text=f"{statement.name}: {each}"),) for each in values]

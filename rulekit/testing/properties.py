@@ -131,7 +131,7 @@ def whole_deals(game: Game, seed: int, options: settings) -> None:
                 self.deal.play_well(game.rules["turn-limit"])
                 self.deal.check_ending(self.first)
 
-    run_state_machine_as_test(seeded(seed)(Machine), settings=settings(options, stateful_step_count=_STEPS))  # type: ignore[no-untyped-call]
+    run_state_machine_as_test(seeded(seed)(Machine), settings=settings(options, stateful_step_count=_STEPS))
 
 
 def _try(deal: _Deal, action: Action) -> None:

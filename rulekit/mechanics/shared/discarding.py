@@ -183,7 +183,8 @@ class Discarding(Mechanic):
         keys: dict[str, object] = {"river": tiles_text(state.zones[ROW] + taken(state))}
         if taken(state):
             keys |= {"rack": tiles_text(in_rack_order(without(state.rack, taken(state)))), "take": len(taken(state))}
-        return keys | {"discard": tile_text(move.tile) for move in moves if isinstance(move, Discard)}
+        last = moves[-1] if moves else None
+        return keys | {"discard": tile_text(last.tile)} if isinstance(last, Discard) else keys
 
     def approaches(self, game: Game, state: State, position: Position) -> Iterator[Position]:
         if "take" not in position:

@@ -1,0 +1,45 @@
+"""Clocks, and the positions that are timed."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator
+from itertools import count, islice
+from typing import Any, TypeVar
+
+import rulekit
+
+T = TypeVar("T")
+Position = dict[str, Any]
+Row = tuple[str, str, str, str]  # what, the figure, its ratio, the target
+
+
+def seconds(work: Callable[[], object]) -> float:
+    begun = time.perf_counter()
+    work()
+    return time.perf_counter() - begun
+
+
+def each_timed(work: Callable[[T], object], items: Iterable[T]) -> list[float]:
+    """Each item is timed once, so nothing that a solve remembers can answer it."""
+    return [seconds(lambda: work(item)) for item in items]  # noqa: B023 (called at once)
+
+
+def positions(rules: rulekit.Rules, size: int, seed: int = 0) -> list[Position]:
+    """Every third turn of a player who has opened, from whole deals with the fewest and the most players."""
+
+    def turns() -> Iterator[Position]:
+        for number in count(1):
+            deal = rulekit.Deal(rules, rules["players"][-(number % 2)], seed, number)
+            while not deal.is_over:
+                yield from [deal.position] * deal.position["opened"]
+                deal.step()
+
+    return list(islice(turns(), 0, 3 * size, 3))
+
+
+def duration(value: float) -> str:
+    return f"{value * 1e6:,.0f} µs" if value < 1e-3 else f"{value * 1e3:,.1f} ms" if value < 1 else f"{value:.2f} s"
+
+
+def verdict(ratio: float, target: float, at_least: bool) -> str:
+    met = ratio >= target if at_least else ratio <= target
+    return f"{'≥' if at_least else '≤'} {target:g}: {'met' if met else 'missed'}"
