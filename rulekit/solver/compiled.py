@@ -28,9 +28,14 @@ def _announce() -> None:
 event.register("numba:compile", _Announcer())
 
 
-def compiled(function: F) -> F:
+def compiled(function: F, **options: bool) -> F:
     """numba keeps the result beside the source or, if that is read-only, in the user's cache folder."""
     try:
-        return cast(F, numba.njit(cache=True)(function))
+        return cast(F, numba.njit(cache=True, error_model="numpy", **options)(function))
     except RuntimeError:  # there is nowhere to write
-        return cast(F, numba.njit(function))
+        return cast(F, numba.njit(error_model="numpy", **options)(function))
+
+
+def lean(function: F) -> F:
+    """For a function that allocates nothing, and so can do without counting references to its arrays."""
+    return compiled(function, _nrt=False)

@@ -15,7 +15,7 @@ from math import comb
 import numpy as np
 from numpy.typing import NDArray
 
-from rulekit.solver.compiled import compiled
+from rulekit.solver.compiled import compiled, lean
 
 Ints = NDArray[np.int64]
 
@@ -26,8 +26,11 @@ _LOW = 13  # a node's low bits: jokers left (4), the most of one suit set aside 
 TOP, RUN_MIN, GROUP_MIN, WRAP, PER_TILE, PER_POINT, PER_JOKER, PER_JOKER_POINT, FLOOR, ENOUGH, SUITS, HEAD = range(12)
 NO_WRAP, HIGH, AROUND = range(3)
 _DEAD = -(1 << 50)
-_KEY, _SEAM, _GAIN, _OWED, _MOVE = range(5)  # a node
-_TAG, _BOUND = 2, 3  # a memo, after its key and seam
+_MUST, _HAVE, _IN_RUNS, _PINNED = range(4)  # the tally's planes
+_WILD, _ASIDE, _STEP, _WORTH, _DEBT, _MOVE, _GUESS, _NEXT = range(8)  # an option for one cell
+_KEY, _SEAM, _TAG, _BOUND = range(4)  # a memo
+_GAIN, _OWED, _CURSOR, _TIED, _REST, _LATER = 2, 4, 5, 6, 7, 8  # a frame, which also has a key, a seam and a bound
+_ONE = np.uint64(1)  # an unsigned index needs no check for a negative one
 _SPREAD = 0x1E3779B97F4A7C15
 
 
@@ -61,153 +64,187 @@ def run_states(shortest: int, most: int, suits: int) -> Ints | None:
 
 @cache
 def workspace() -> tuple[Ints, Ints]:
-    """The stack, and the memo, whose last row counts the walks so that it never needs clearing."""
-    return np.empty((1 << 18, 5), np.int64), np.zeros(((1 << 21) + 1, 4), np.int64)
+    """The options, and the memo, whose last row counts the walks so that it never needs clearing."""
+    return np.empty((1 << 19, 8), np.int64), np.zeros(((1 << 21) + 1, 4), np.int64)
 
 
 @compiled
-def walk(ask: Ints, automaton: Ints, stack: Ints, memo: Ints) -> Ints:
+def walk(ask: Ints, automaton: Ints, options: Ints, memo: Ints) -> Ints:
     """The best layout: its gain, or NO_PLAY or GAVE_UP, and then its melds, each ended by a 0.
 
     `ask` is laid out as `rulekit.solver.bounds` describes. A run that wraps comes in two pieces.
     """
-    top, suits = ask[TOP], ask[SUITS]
-    must, have, in_runs, pinned, jokers, spare = _tally(ask, top + ask[RUN_MIN], suits)
-    moves = np.zeros((top + 2) * suits, np.int64)
+    tally, jokers, spare = _tally(ask)
+    moves = np.zeros((ask[TOP] + 2, ask[SUITS] + 1), np.int64)
     best, size = (GAVE_UP if spare >= 0 else NO_PLAY), 1 << 12
     while best == GAVE_UP and size < len(memo):  # a small memo stays in the processor's cache
         memo[-1, _TAG] += 1 << 10
-        best = _search(ask, automaton, stack, memo, size, must, have, in_runs, pinned, jokers, spare, moves)
+        frames = _frames(ask, tally)
+        firsts = np.zeros(len(frames) * len(automaton), np.int32)  # where each cell's options begin, by state
+        best = _search(ask, automaton, tally, jokers, spare, frames, firsts, options, memo[:size], memo[-1, _TAG], moves)
         size *= 8
     if best < 0:
         return np.full(1, best)
-    return _lay_out(ask, moves.reshape(-1, suits), best, pinned, automaton.shape[1] - ask[RUN_MIN] - 1)
+    return _lay_out(ask, moves, best, tally[_PINNED], automaton.shape[1] - ask[RUN_MIN] - 1)
 
 
 @compiled
+def _frames(ask: Ints, tally: Ints) -> Ints:
+    """A frame for each step: a cell for each suit of a number, and then the jokers for its groups."""
+    suits = ask[SUITS]
+    frames = np.zeros((ask[TOP] * (suits + 1) + 1, 9), np.int64)
+    for v in range(ask[TOP], 0, -1):
+        at = v * (suits + 1) - 1
+        frames[at, _REST] = frames[at + 1, _REST]
+        for s in range(suits - 1, -1, -1):
+            at, have, pinned = at - 1, tally[_HAVE, v, s], tally[_PINNED, v, s]
+            frames[at, _REST] = frames[at + 1, _REST] + (have - pinned) * (ask[PER_TILE] + ask[PER_POINT] * v)
+            frames[at, _REST] += pinned * (ask[PER_JOKER] + ask[PER_JOKER_POINT] * v)
+            for groups in range(1, 8):  # a byte for each count of groups: the tiles that these suits could give them
+                frames[at, _LATER] += min(have, groups) << 8 * groups
+            frames[at, _LATER] += frames[at + 1, _LATER]
+    return frames
+
+
+@lean
 def _search(
-    ask: Ints, automaton: Ints, stack: Ints, memo: Ints, size: int, must: Ints, have: Ints, in_runs: Ints,
-    pinned: Ints, jokers: int, spare: int, moves: Ints,
+    ask: Ints, automaton: Ints, tally: Ints, jokers: int, spare: int, frames: Ints, firsts: NDArray[np.int32],
+    options: Ints, memo: Ints, stamp: int, moves: Ints,
 ) -> int:  # fmt: skip
-    best: int
-    top, shortest, group_min, wrap, suits = ask[TOP], ask[RUN_MIN], ask[GROUP_MIN], ask[WRAP], ask[SUITS]
-    most, cells, stamp, bits = automaton.shape[1] - shortest - 1, top * suits, memo[-1, _TAG], 1
-    while 1 << bits < len(automaton):
+    """Write the best path into `moves`. A frame is `tied` if its bound holds only for its own guess at the seam."""
+    top, group_min, suits, wraps = ask[TOP], ask[GROUP_MIN], ask[SUITS], ask[WRAP] != NO_WRAP
+    most, states, bits = automaton.shape[1] - ask[RUN_MIN] - 1, len(automaton), 1
+    while 1 << bits < states:
         bits += 1
-    # For each cell of the path: its node, its children to try, its bound, whether that depends on the seam.
-    frames = np.zeros((6, cells + 1), np.int64)
-    node, cursor, stop, bound, tied, rest = frames[0], frames[1], frames[2], frames[3], frames[4], frames[5]
-    for cell in range(cells - 1, -1, -1):
-        v, s = cell // suits + 1, cell % suits
-        rest[cell] = rest[cell + 1] + (have[v, s] - pinned[v, s]) * (ask[PER_TILE] + ask[PER_POINT] * v)
-        rest[cell] += pinned[v, s] * (ask[PER_JOKER] + ask[PER_JOKER_POINT] * v)
-    joker_most, best, stored = ask[PER_JOKER] + ask[PER_JOKER_POINT] * top, ask[FLOOR], 0
-    stack[0, :] = 0
-    stack[0, _KEY], cell, v, s, entering = jokers, 0, 1, 0, True
-    while cell >= 0:
-        parent = node[cell]
-        if entering:
-            key, shift, closing, count = (
-                stack[parent, _KEY],
-                _LOW + bits * s,
-                s == suits - 1,
-                max(1, stop[cell - 1] if cell else 0),
-            )
-            left, tallest, loose, old = key & 15, key >> 4 & 7, key >> 7 & 63, key >> shift & (1 << bits) - 1
-            tile_gain, joker_gain = ask[PER_TILE] + ask[PER_POINT] * v, ask[PER_JOKER] + ask[PER_JOKER_POINT] * v
-            low, high, others = must[v, s], have[v, s], stack[parent, _OWED]
-            for ahead in range(1, shortest if old else 0):
-                if v - 1 + ahead <= top:
-                    others -= max(0, automaton[old, most + ahead] - have[v - 1 + ahead, s])
-            cursor[cell], bound[cell], tied[cell], entering = count, _DEAD, wrap != NO_WRAP and v == top, False
-            for guess in range(len(automaton) if wrap != NO_WRAP and v == 1 else 1):
-                if guess and not _may_cross(automaton, guess, most, have, top, s, left, wrap):
+    best: int = ask[FLOOR]
+    joker_most, made, stored, last = ask[PER_JOKER] + ask[PER_JOKER_POINT] * top, 1, 0, len(frames) - 1
+    depth, v, s = np.uint64(0), 1, 0
+    frames[0, _KEY], frames[0, _BOUND] = jokers, _DEAD
+    while True:
+        frame = frames[depth]
+        key, seam, gain, owed, at = frame[_KEY], frame[_SEAM], frame[_GAIN], frame[_OWED], frame[_CURSOR]
+        below, left, tallest, child = frames[depth + _ONE], key & 15, key >> 4 & 7, -1
+        if s < suits:
+            if not at:
+                old = key >> _LOW + bits * s & (1 << bits) - 1
+                at = firsts[np.int64(depth) * states + old]
+                if not at:
+                    if made + states * 128 > len(options):
+                        return GAVE_UP
+                    at = firsts[np.int64(depth) * states + old] = made
+                    made = _make_options(ask, automaton, tally, v, s, old, jokers, _LOW + bits * s, options, made)
+            while child < 0 and options[np.uint64(at), _WILD] >= 0:
+                option, at = options[np.uint64(at)], at + 1
+                tall, pile = max(tallest, option[_ASIDE]), (key >> 7 & 63) + option[_ASIDE]
+                lacking = max(0, tall * group_min - pile - (below[_LATER] >> 8 * tall & 255))
+                if owed + option[_DEBT] + option[_WILD] + lacking > left:
                     continue
-                ending = automaton[guess, most + 1] if wrap == HIGH else 0  # runs that end on this 1
-                state, seam = old if ending else old + guess, stack[parent, _SEAM] | guess << bits * s
-                for laid in range(high, low - 1, -1):
-                    # A joker is used only once every copy is in a run: else they could change places.
-                    reach = min(most, laid + (left if laid == high else 0))
-                    for runs in range(max(in_runs[v, s], automaton[state, most + 1] + ending), reach + 1):
-                        following, wild = automaton[state, runs - ending], max(0, runs - laid)
-                        owed, aside = others, max(0, laid - runs)  # `owed` jokers are sure to be needed
-                        for ahead in range(1, shortest if following else 0):
-                            due = automaton[following, most + ahead]
-                            owed += (
-                                max(0, due - have[v + ahead, s]) if v + ahead <= top else 99 * due * (wrap == NO_WRAP)
-                            )
-                        if owed + wild > left:
-                            break
-                        if tied[cell] and not _ends_on(automaton, following, seam >> bits * s & (1 << bits) - 1, most):
-                            continue
-                        pile, tall = loose + aside, max(tallest, aside)
-                        gain = (
-                            stack[parent, _GAIN]
-                            + (laid - pinned[v, s]) * tile_gain
-                            + (wild + pinned[v, s]) * joker_gain
-                        )
-                        child = (key >> _LOW << _LOW) + (following - old << shift) + left - wild
-                        for filling in range(left - wild - owed + 1 if closing else 1):
-                            if (
-                                closing
-                                and pile + filling
-                                and _groups(pile + filling, tall, suits) * group_min > pile + filling
-                            ):
-                                continue
-                            if count == len(stack):
-                                return GAVE_UP
-                            stack[count, _KEY] = child - filling if closing else child | tall << 4 | pile << 7
-                            stack[count, _SEAM], stack[count, _OWED] = seam, owed
-                            stack[count, _GAIN] = gain + filling * joker_gain
-                            stack[count, _MOVE] = runs | wild << 8 | aside << 16 | filling << 24 | ending << 32
-                            count += 1
-            stop[cell] = count
-        if cursor[cell] < stop[cell]:
-            at = cursor[cell]
-            cursor[cell] += 1
-            key, gain = stack[at, _KEY], stack[at, _GAIN]
-            future = rest[cell + 1] + (key & 15) * joker_most
-            if cell + 1 == cells:
-                future = 0 if key & 15 <= spare else _DEAD
-                if gain + future > best:
-                    best, node[cells] = gain, at
-                    for each in range(cells):
-                        moves[suits + each] = stack[node[each + 1], _MOVE]
-                    if best >= ask[ENOUGH]:
-                        return best
-            elif gain + future > best:
-                for exact in range(1 if wrap == NO_WRAP else 2):  # a bound for any seam, and then for this one
-                    seam, tag = stack[at, _SEAM] if exact else -1, stamp + cell + 1
-                    slot = ((key + tag) * _SPREAD + seam) * _SPREAD >> 40 & size - 1
-                    while memo[slot, _TAG] >= stamp:
-                        if memo[slot, _TAG] == tag and memo[slot, _KEY] == key and memo[slot, _SEAM] == seam:
-                            future, tied[cell] = min(future, memo[slot, _BOUND]), tied[cell] | exact
-                            break
-                        slot = slot + 1 & size - 1
-                    if gain + future <= best:
-                        break
-                else:
-                    cell, entering = cell + 1, True
-                    node[cell], v, s = at, v + (s == suits - 1), 0 if s == suits - 1 else s + 1
-                    continue
-            bound[cell] = max(bound[cell], gain - stack[parent, _GAIN] + future)
+                if wraps and v == top:
+                    frame[_TIED] = 1
+                    if not _ends_on(automaton, option[_NEXT], seam >> bits * s & (1 << bits) - 1, most):
+                        continue
+                child = key + option[_STEP] + (tall - tallest << 4)
+                seam, gain, owed = seam | option[_GUESS] << bits * s, gain + option[_WORTH], owed + option[_DEBT]
+        else:
+            pile = key >> 7 & 63
+            while child < 0 and at <= left - owed:
+                total, at = pile + at, at + 1
+                if total >= max(tallest, 1 if total <= suits else (total + suits - 1) // suits) * group_min or not total:
+                    child = (key >> _LOW << _LOW) + left - at + 1
+                    gain += (at - 1) * (ask[PER_JOKER] + ask[PER_JOKER_POINT] * v)
+        frame[_CURSOR] = at
+        if child < 0:
+            if not depth:
+                return best if best > ask[FLOOR] else NO_PLAY
+            if not s:
+                slot = _slot(memo, key, seam if frame[_TIED] else -1, stamp + v)
+                stored += memo[slot, _TAG] < stamp
+                if 4 * stored > 3 * len(memo):
+                    return GAVE_UP
+                memo[slot, _KEY], memo[slot, _SEAM] = key, seam if frame[_TIED] else -1
+                memo[slot, _TAG], memo[slot, _BOUND] = stamp + v, frame[_BOUND]
+            depth, v, s = depth - _ONE, v - (not s), s - 1 if s else suits
+            above = frames[depth]
+            above[_BOUND] = max(above[_BOUND], gain - above[_GAIN] + frame[_BOUND])
+            above[_TIED] |= frame[_TIED]
             continue
-        key, seam, tag = stack[parent, _KEY], stack[parent, _SEAM] if tied[cell] else -1, stamp + cell
-        slot = ((key + tag) * _SPREAD + seam) * _SPREAD >> 40 & size - 1
-        while memo[slot, _TAG] >= stamp and (memo[slot, _TAG], memo[slot, _KEY], memo[slot, _SEAM]) != (tag, key, seam):
-            slot = slot + 1 & size - 1
-        stored += memo[slot, _TAG] < stamp
-        if 4 * stored > 3 * size:
-            return GAVE_UP
-        memo[slot, _KEY], memo[slot, _SEAM], memo[slot, _TAG], memo[slot, _BOUND] = key, seam, tag, bound[cell]
-        cell, v, s = cell - 1, v - (s == 0), suits - 1 if s == 0 else s - 1
-        if cell >= 0:
-            bound[cell] = max(bound[cell], stack[parent, _GAIN] - stack[node[cell], _GAIN] + bound[cell + 1])
-            tied[cell] |= tied[cell + 1]
-    return best if best > ask[FLOOR] else NO_PLAY
+        future = below[_REST] + (child & 15) * joker_most
+        if np.int64(depth) + 1 == last:
+            future = 0 if child & 15 <= spare else _DEAD
+            if gain + future > best:
+                best = gain
+                for step in range(last):
+                    cursor, suit = frames[step, _CURSOR] - 1, step % (suits + 1)
+                    moves[step // (suits + 1) + 1, suit] = cursor if suit == suits else options[cursor, _MOVE]
+                if best >= ask[ENOUGH]:
+                    return best
+        elif s == suits:
+            for tied in range(1 + wraps):  # a bound for any seam, and then for this one
+                if gain + future > best:
+                    slot = _slot(memo, child, seam if tied else -1, stamp + v + 1)
+                    if memo[slot, _TAG] >= stamp:
+                        future = min(future, memo[slot, _BOUND])
+                        frame[_TIED] |= tied
+        if gain + future > best:
+            below[_KEY], below[_SEAM], below[_GAIN], below[_OWED] = child, seam, gain, owed
+            below[_CURSOR], below[_BOUND], below[_TIED] = 0, _DEAD, 0
+            depth, v, s = depth + _ONE, v + (s == suits), 0 if s == suits else s + 1
+        else:
+            frame[_BOUND] = max(frame[_BOUND], gain - frame[_GAIN] + future)
 
 
-@compiled
+@lean
+def _slot(memo: Ints, key: int, seam: int, tag: int) -> int:
+    """Where a node is remembered, or would be."""
+    slot = ((key + tag) * _SPREAD + seam) * _SPREAD >> 40 & len(memo) - 1
+    while memo[slot, _TAG] >> 10 == tag >> 10:
+        if memo[slot, _KEY] == key and memo[slot, _TAG] == tag and memo[slot, _SEAM] == seam:
+            break
+        slot = slot + 1 & len(memo) - 1
+    return slot
+
+
+@lean
+def _make_options(
+    ask: Ints, automaton: Ints, tally: Ints, v: int, s: int, old: int, jokers: int, shift: int, options: Ints, at: int
+) -> int:
+    """List what a cell can do with its tiles, those that lay the most first, and return where the list ends."""
+    most, wrap = automaton.shape[1] - ask[RUN_MIN] - 1, ask[WRAP]
+    tile_gain, joker_gain = ask[PER_TILE] + ask[PER_POINT] * v, ask[PER_JOKER] + ask[PER_JOKER_POINT] * v
+    have, pinned, paid = tally[_HAVE, v, s], tally[_PINNED, v, s], _debt(ask, automaton, tally, v - 1, s, old)
+    for guess in range(len(automaton) if wrap != NO_WRAP and v == 1 else 1):
+        if guess and not _may_cross(automaton, guess, most, tally[_HAVE], ask[TOP], s, jokers, wrap):
+            continue
+        ending = automaton[guess, most + 1] if wrap == HIGH else 0  # runs that end on this 1
+        state = old if ending else old + guess
+        for laid in range(have, tally[_MUST, v, s] - 1, -1):
+            # A joker is used only once every copy is in a run: else the two could change places.
+            reach = min(most, laid + (jokers if laid == have else 0))
+            for runs in range(max(tally[_IN_RUNS, v, s], automaton[state, most + 1] + ending), reach + 1):
+                following, wild, aside = automaton[state, runs - ending], max(0, runs - laid), max(0, laid - runs)
+                debt = _debt(ask, automaton, tally, v, s, following)
+                if debt + wild > jokers:
+                    break
+                options[at, _WILD], options[at, _ASIDE], options[at, _DEBT] = wild, aside, debt - paid
+                options[at, _STEP] = (following - old << shift) + (aside << 7) - wild
+                options[at, _WORTH] = (laid - pinned) * tile_gain + (wild + pinned) * joker_gain
+                options[at, _MOVE] = runs | wild << 8 | aside << 16 | ending << 32
+                options[at, _GUESS], options[at, _NEXT], at = guess, following, at + 1
+    options[at, _WILD] = -1
+    return at + 1
+
+
+@lean
+def _debt(ask: Ints, automaton: Ints, tally: Ints, v: int, s: int, state: int) -> int:
+    """The jokers that a suit's short runs are sure to need after this number."""
+    most, debt = automaton.shape[1] - ask[RUN_MIN] - 1, 0
+    for ahead in range(1, ask[RUN_MIN]):
+        due = automaton[state, most + ahead]
+        debt += max(0, due - tally[_HAVE, v + ahead, s]) if v + ahead <= ask[TOP] else 99 * due * (ask[WRAP] == NO_WRAP)
+    return debt
+
+
+@lean
 def _may_cross(automaton: Ints, guess: int, most: int, have: Ints, top: int, s: int, jokers: int, wrap: int) -> bool:
     """Whether a state is short runs alone, for which the top numbers have the tiles."""
     shortest, crossing = automaton.shape[1] - most - 1, automaton[guess, most + 1]
@@ -219,7 +256,7 @@ def _may_cross(automaton: Ints, guess: int, most: int, have: Ints, top: int, s: 
     return jokers >= 0
 
 
-@compiled
+@lean
 def _ends_on(automaton: Ints, state: int, guess: int, most: int) -> bool:
     """Whether the open runs give those that were guessed, each long enough, and leave no short one behind."""
     for column in range(most + 1, automaton.shape[1] - 1):
@@ -229,18 +266,17 @@ def _ends_on(automaton: Ints, state: int, guess: int, most: int) -> bool:
 
 
 @compiled
-def _groups(tiles: int, tallest: int, suits: int) -> int:
-    return max(tallest, (tiles + suits - 1) // suits)
+def _tally(ask: Ints) -> tuple[Ints, int, int]:
+    """By number and suit, the tiles that must be laid, may be, must lie in runs, and are jokers already placed.
 
-
-@compiled
-def _tally(ask: Ints, rows: int, suits: int) -> tuple[Ints, Ints, Ints, Ints, int, int]:
-    """By number and suit: tiles that must be laid, may be, must lie in runs, and are jokers already placed."""
+    With it come the other jokers, and how many of them may be left over: below 0 if the tiles cannot be laid.
+    """
+    rows, suits = ask[TOP] + ask[RUN_MIN], ask[SUITS]
     column = np.zeros(1 << SUIT_BITS, np.int64)
     for s in range(suits):
         column[ask[HEAD + s]] = s
     counts = np.zeros((4, rows, suits), np.int64)  # jokers are counted at number 0
-    must, have, in_runs, pinned = counts[0], counts[1], counts[2], counts[3]
+    must, have, in_runs, pinned = counts[_MUST], counts[_HAVE], counts[_IN_RUNS], counts[_PINNED]
     part = 0
     for tile in ask[HEAD + suits :]:
         if tile == 0:
@@ -260,7 +296,7 @@ def _tally(ask: Ints, rows: int, suits: int) -> tuple[Ints, Ints, Ints, Ints, in
             spare = -1 if have[v, s] < max(0, must[v, s]) else spare
             must[v, s] = max(0, must[v, s]) + pinned[v, s]
             have[v, s] += pinned[v, s]
-    return must, have, in_runs, pinned, jokers, spare
+    return counts, jokers, spare
 
 
 @compiled
@@ -290,8 +326,8 @@ def _lay_out(ask: Ints, moves: Ints, gain: int, pinned: Ints, most: int) -> Ints
         real, tallest = 0, 0
         for s in range(suits):
             real, tallest = real + (moves[v, s] >> 16 & 255), max(tallest, moves[v, s] >> 16 & 255)
-        total = real + (moves[v, suits - 1] >> 24 & 255)
-        groups = _groups(total, tallest, suits)
+        total = real + moves[v, suits]
+        groups = max(tallest, (total + suits - 1) // suits)
         for group in range(groups):  # tiles are dealt round the groups, suit by suit, and then the jokers
             dealt, held, room = 0, 0, (total - group + groups - 1) // groups
             for s in range(suits):
