@@ -54,7 +54,9 @@ def solves() -> Iterator[Row]:
         yield "", "", f"{glpk / own:.0f} times GLPK", verdict(glpk / own, 20, True)
     for reading in READINGS[1:]:
         times, unproved = _solve_times(reading, _positions())
-        figure = f"{duration(mean(times))}, slowest {duration(max(times))}" + f", {unproved} not proved" * bool(unproved)
+        figure = f"{duration(mean(times))}, slowest {duration(max(times))}" + f", {unproved} not proved" * bool(
+            unproved
+        )
         targets = verdict(mean(times) / own, 5, False) + ", over a second" * (max(times) > 1)
         yield f"`solve` under `{reading}`", figure, f"{mean(times) / own:.1f} times `joker-free`", targets
 
@@ -97,7 +99,12 @@ def deals() -> Iterator[Row]:
         rules, (rate, own) = rulekit.load(variant), _rates(variant, _DEALS)
         target = 0.05 if variant == _ONE_JOKER or rules.values.get("run.wrap", "no") != "no" else 0.2
         figure = f"{rate:.0f} deals, {own:,.0f} turns a second"
-        yield f"`simulate {rules.name}`", figure, f"{own / turns:.2f} of classic's turns", verdict(own / turns, target, True)
+        yield (
+            f"`simulate {rules.name}`",
+            figure,
+            f"{own / turns:.2f} of classic's turns",
+            verdict(own / turns, target, True),
+        )
 
 
 def _run(*words: str) -> tuple[float, float, bytes]:
@@ -116,11 +123,24 @@ def commands() -> Iterator[Row]:
     def typical(*words: str) -> float:
         return median(_run(*words)[0] for _ in range(15))
 
-    base, position = typical(sys.executable, "-c", "import lark, click, attrs"), ["--table", "r4 J r6", "--rack", "r5 b9 k9"]
+    base, position = (
+        typical(sys.executable, "-c", "import lark, click, attrs"),
+        ["--table", "r4 J r6", "--rack", "r5 b9 k9"],
+    )
     yield "`import lark, click, attrs`", duration(base), "", ""
-    for words in (["list"], ["check", "classic"], ["explain", "classic"], ["judge", "classic", *position, "--after", "r4-6 | b9 k9 J"]):
+    for words in (
+        ["list"],
+        ["check", "classic"],
+        ["explain", "classic"],
+        ["judge", "classic", *position, "--after", "r4-6 | b9 k9 J"],
+    ):
         own = typical(*_RULEKIT, *words)
-        yield f"`{words[0]}`, start to exit", duration(own), f"{own / base:.1f} times that", verdict(own / base, 3, False)
+        yield (
+            f"`{words[0]}`, start to exit",
+            duration(own),
+            f"{own / base:.1f} times that",
+            verdict(own / base, 3, False),
+        )
     yield "`solve`, start to exit", duration(typical(*_RULEKIT, "solve", "classic", *position)), "", "about a second"
 
 
@@ -131,9 +151,19 @@ def long_runs() -> Iterator[Row]:
     )
     same = "the same figures" if one[2] == two[2] else "OTHER FIGURES"
     ratio = one[0] / two[0]
-    yield "10,000 deals, `--jobs 2`", f"{duration(two[0])}, {same}", f"{ratio:.2f} times `--jobs 1`", verdict(ratio, 1.8, True)
+    yield (
+        "10,000 deals, `--jobs 2`",
+        f"{duration(two[0])}, {same}",
+        f"{ratio:.2f} times `--jobs 1`",
+        verdict(ratio, 1.8, True),
+    )
     yield "largest process, 10,000 deals", f"{two[1]:.0f} MB", "", verdict(two[1], 400, False)
-    yield "largest process, 100,000 deals", f"{long[1]:.0f} MB", f"{long[1] / two[1]:.2f} times that", verdict(long[1], 400, False)
+    yield (
+        "largest process, 100,000 deals",
+        f"{long[1]:.0f} MB",
+        f"{long[1] / two[1]:.2f} times that",
+        verdict(long[1], 400, False),
+    )
 
 
 def growth() -> Iterator[Row]:
@@ -149,7 +179,9 @@ def growth() -> Iterator[Row]:
         some = positions(rules, 300) if "deal" not in settings else [_dealt(rules, number) for number in range(100)]
         times, unproved = _solve_times(rules, some)
         base = base or mean(times)
-        figure = f"{duration(mean(times))}, slowest {duration(max(times))}" + f", {unproved} not proved" * bool(unproved)
+        figure = f"{duration(mean(times))}, slowest {duration(max(times))}" + f", {unproved} not proved" * bool(
+            unproved
+        )
         yield f"`solve`, {what}", figure, f"{mean(times) / base:.1f} times `classic`", ""
 
 

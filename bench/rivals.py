@@ -17,7 +17,9 @@ _SUITS = "rbko"
 
 def _tiles(text: str) -> list[tuple[int, int] | None]:
     """Each tile's number and suit, from 0; None for a joker."""
-    return [None if word[0] == "J" else (int(word[1:]) - 1, _SUITS.index(word[0])) for word in text.replace("|", "").split()]
+    return [
+        None if word[0] == "J" else (int(word[1:]) - 1, _SUITS.index(word[0])) for word in text.replace("|", "").split()
+    ]
 
 
 def peer(backend: str | None) -> Callable[[Position], int]:

@@ -27,11 +27,13 @@ def load(variant: Variant, settings: Settings = ()) -> Rules:
         if settings:
             raise RulekitError("settings go with a variant's name or path, not with rules that are compiled")
         return variant
-    return _shipped(variant) if variant in shipped() and not settings else _loaded(os.fspath(variant), settings)
+    spec = os.fspath(variant)
+    return _shipped(spec, os.getcwd()) if spec in shipped() and not settings else _loaded(spec, settings)
 
 
 @cache
-def _shipped(name: str) -> Rules:
+def _shipped(name: str, folder: str) -> Rules:
+    """Kept for each working folder, from which their lines are named."""
     return _loaded(name, ())
 
 

@@ -84,10 +84,11 @@ def state_for(game: Game, position: Position) -> State:
     game.begin_turn(state)
     for arrange in game.hooks["arrange"]:
         arrange(game, state, position)
+    stock = game.tileset.stock
     for tile, count in Counter(chain(seen, *state.zones.values())).items():
-        if count > (stock := game.tileset.stock.get(tile, 0)):
+        if count > stock[tile]:
             what = counted(count, "joker") if tile == JOKER else f"{count} copies of {tile_text(tile)}"
-            raise error(f"the position holds {what}, but {game.rules.name} has only {stock}")
+            raise error(f"the position holds {what}, but {game.rules.name} has only {stock[tile]}")
     if faults := game.faults(state):
         raise error(f"the table is not valid to begin with: {faults[0]}")
     return state

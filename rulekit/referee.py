@@ -78,6 +78,11 @@ def _act_out(game: Game, state: State, position: Position) -> Refusal | None:
     return None
 
 
+def _has_results(game: Game, position: Position) -> bool:
+    """Whether a play is worth acting out. A mechanic with keys of its own has nothing to say without them."""
+    return "others" in position or any(m.keys.keys() & position or not m.keys for m in game.mechanics if m.results)
+
+
 def _results(game: Game, before: State, after: State, position: Position) -> dict[str, Any]:
     found = {
         name: value for report in game.hooks["report"] for name, value in report(game, before, after, position).items()
@@ -119,6 +124,6 @@ def solve(game: Game, position: Position, goal: str = "tiles", tidy: bool = True
         return BestPlay(0, 0, "", game.table_text(before.table), proved, _results(game, before, before, given))
     (play,), state, way = best[0].actions, best[1], best[2]
     assert isinstance(play, Play)
-    results = _results(game, before, game.after(state, [play]), way)
+    results = _results(game, before, game.after(state, [play]), way) if _has_results(game, way) else {}
     laid = tiles_text(in_rack_order(play.laid))
     return BestPlay(play.tiles, play.points, laid, game.table_text(play.after), proved, results)

@@ -33,10 +33,7 @@ class Resolved:
 
 @cache
 def shipped() -> dict[str, Path]:
-    return {
-        path.stem: path
-        for path in sorted(data_folder("variants").glob(f"*{SUFFIX}"), key=lambda p: p.stem)
-    }
+    return {path.stem: path for path in sorted(data_folder("variants").glob(f"*{SUFFIX}"), key=lambda p: p.stem)}
 
 
 def is_shipped(file: str) -> bool:

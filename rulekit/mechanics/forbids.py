@@ -71,7 +71,9 @@ class Forbids(Mechanic):
         subject, condition, *message = statement.parts
         names = {other.name for other in others}
         actions = [action for other in others if issubclass(other, Mechanic) for action in other.actions]
-        scopes: dict[str, tuple[str, ...]] = {each.verb: ("play" if issubclass(each, TableChange) else each.verb, "seat") for each in actions}
+        scopes: dict[str, tuple[str, ...]] = {
+            each.verb: ("play" if issubclass(each, TableChange) else each.verb, "seat") for each in actions
+        }
         scopes |= {"meld": ("meld",)} if "melds" in names else {}
         scopes |= {"opening": ("play", "seat")} if "opening" in names else {}
         if subject.word not in scopes:

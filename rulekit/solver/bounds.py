@@ -6,6 +6,7 @@ and the suits. Then come five lists with a 0 between them: the table's tiles, th
 must be laid, the tiles of the fixed melds, and the places that runs must fill.
 """
 
+from array import array
 from collections.abc import Iterator
 from itertools import chain, product
 from math import inf
@@ -39,7 +40,12 @@ class Case(NamedTuple):
 
 class Layout(NamedTuple):
     bound: int
-    table: Table  # the fixed melds come first
+    fixed: Table
+    others: Table | list[int]  # most layouts are never looked at, so a kernel's answer may be left as it came
+
+    @property
+    def table(self) -> Table:
+        return self.fixed + (_split(self.others) if isinstance(self.others, list) else self.others)
 
 
 def _split(flat: list[int]) -> Table:
@@ -57,7 +63,9 @@ class Bounds:
     def __init__(self, search: Search) -> None:
         self.search, self.exact, self.gave_up = search, True, False
         shapes = search.shapes
-        self.table = without(tiles_of(search.table), search.taken) if search.taken else tiles_of(search.table)
+        # Where nothing may be touched, the kernels need not see the table at all.
+        self.untouched = search.table if search.rearrange == "closed" else ()
+        self.table = [] if self.untouched else without(tiles_of(search.table), search.taken)
         on_table = self.table.count(JOKER)
         self.jokers = on_table + search.rack.count(JOKER)
         # A table joker is worth nothing wherever it goes, so beside one a rack joker is bounded by the top number.
@@ -66,6 +74,9 @@ class Bounds:
         weights = by_points if search.goal == "points" else (_UNIT, 1, _UNIT, 0)
         self._head = [shapes.numbers, shapes.run_min, shapes.group_min, _WRAPS[shapes.wrap], *weights]
         self._tiles = [len(shapes.suits), *shapes.suits, *self.table, 0]
+        # Whether `walk` knows every rule here. With enough jokers it could make a meld of nothing else.
+        self._is_plain = shapes.wrap == "no" and self.jokers < min(shapes.run_min, shapes.group_min)
+        self._is_plain &= not search.meld_rule and not search.count_rule
         self._automaton = None
         if shapes.numbers + 1 >= 2 * shapes.run_min:  # `walk` relies on a full run splitting to take a spare joker
             self._automaton = walk.run_states(shapes.run_min, search.copies + self.jokers, len(shapes.suits))
@@ -74,9 +85,7 @@ class Bounds:
     def root(self) -> Case:
         search = self.search
         if search.rearrange in ("free", "closed"):
-            return Case(
-                search.table if search.rearrange == "closed" else (), (), search.must, search.duty, search.opening
-            )
+            return Case((), (), search.must, search.duty, search.opening)
         bases = tuple(old for old in search.table if self._growths(old) != (old,))
         return Case(tuple(without(search.table, bases)), bases, search.must, search.duty, search.opening)
 
@@ -84,25 +93,26 @@ class Bounds:
         """The best layout if it gains more than `beat`, or any that gains `enough`."""
         must, in_runs = case.must, case.in_runs
         if case.duty:
-            must, in_runs = (*must, *without(case.duty.laid, must)), (*in_runs, *case.duty.in_runs(case.fixed))
+            laid, places = case.duty.implies(case.fixed)
+            must, in_runs = (*must, *without(laid, must)) if laid else must, (*in_runs, *places)
         fixed = [*chain(*case.fixed)]
         rack = without(self.search.rack, case.kept) if case.kept else self.search.rack
         shift = self._offset - self._worth(fixed)
-        limits = max(-1, (beat + shift + 1) * _UNIT - 1), min(_NEVER, (enough + shift) * _UNIT)
-        ask = np.array([*self._head, *limits, *self._tiles, *rack, 0, *must, 0, *fixed, 0, *in_runs], np.int64)
+        limits = max(-1, (beat + shift + 1) * _UNIT - 1), _NEVER if enough == inf else (int(enough) + shift) * _UNIT
+        values = [*self._head, *limits, *self._tiles, *rack, 0, *must, 0, *fixed, 0, *in_runs]
+        ask = np.frombuffer(array("q", values), np.int64)  # twice as quick as np.array
         if self._automaton is not None and not case.bases:
             if case.opening and not self._can_reach(ask, case.opening):
                 return None
             found = walk.walk(ask, self._automaton, *walk.workspace()).tolist()
             if found[0] < 0:
                 return self._nothing(found[0])
-            if (melds := self._checked(_split(found), case)) is not None:
-                return Layout(found[0] // _UNIT - shift, case.fixed + melds)
+            melds = found if self._is_plain and not case.opening else self._checked(_split(found), case)
+            if melds is not None:
+                return Layout(found[0] // _UNIT - shift, case.fixed, melds)
             ask[walk.ENOUGH] = found[0] // _UNIT * _UNIT
         found = self._cover(ask, case, must, fixed)
-        return (
-            Layout(found[0] // _UNIT - shift, case.fixed + _split(found)) if found[0] >= 0 else self._nothing(found[0])
-        )
+        return Layout(found[0] // _UNIT - shift, case.fixed, found) if found[0] >= 0 else self._nothing(found[0])
 
     def _nothing(self, reason: int) -> Layout | None:
         if reason == walk.GAVE_UP:
@@ -125,8 +135,7 @@ class Bounds:
         search, shapes = self.search, self.search.shapes
         if shapes.wrap != "no":
             melds = joined_at_seam(shapes, melds)
-        is_sure = not search.meld_rule and shapes.wrap == "no" and self.jokers < min(shapes.run_min, shapes.group_min)
-        if not is_sure and not all(shapes.read(meld) == meld and self.allows(meld) for meld in melds):
+        if not self._is_plain and not all(shapes.read(meld) == meld and self.allows(meld) for meld in melds):
             return None
         if case.opening and points_of(chain(*melds)) < case.opening:
             return None

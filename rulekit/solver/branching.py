@@ -37,7 +37,7 @@ class _Entry(NamedTuple):
 def explore(search: Search, steps: int = STEPS) -> Found:
     bounds, order = Bounds(search), count()
     root = bounds.root()
-    roots = (root._replace(must=(*root.must, *without(tiles, root.must))) for tiles in search.one_of)
+    roots = (root._replace(must=(*root.must, *without(each, root.must))) if each else root for each in search.one_of)
     heap = [_Entry(-inf, 0, next(order), roots)]
     best, gain = None, 0
     while heap and -heap[0].loss > gain and steps > 0 and not bounds.gave_up:
@@ -51,7 +51,7 @@ def explore(search: Search, steps: int = STEPS) -> Found:
             continue
         heappop(heap)
         if top.layout:
-            change = search.kind.between(search.table, top.layout.table)
+            change = search.kind.between(search.table, bounds.untouched + top.layout.table)
             if search.is_legal(change) and (worth := getattr(change, search.goal)) > gain:
                 best, gain = change, worth
             if top.case and -top.loss > gain:
@@ -65,14 +65,14 @@ def _guess(bounds: Bounds, case: Case, best: Layout) -> Layout | None:
     if not case.duty or bounds.search.rearrange != "free":
         return None
     melds, in_runs = case.duty.guess()
-    return bounds.best(case._replace(fixed=melds, in_runs=tuple(in_runs)), 0, best.bound)
+    return bounds.best(Case(melds, (), case.must, None, case.opening, (), tuple(in_runs)), 0, best.bound)
 
 
 def _split(bounds: Bounds, case: Case, failed: TableChange) -> Iterator[Case]:
     at_hand, duty = bounds.at_hand(case), case.duty
     jokers = at_hand.count(JOKER)
     if duty and not duty.is_settled:
-        pinned = [tile for tile in duty.in_runs(case.fixed) if tile >= JOKER]
+        pinned = [tile for tile in duty.implies(case.fixed)[1] if tile >= JOKER]
         have = {*at_hand, *pinned} - {JOKER}
         for narrower, meld in duty.cases(case.fixed, failed, have, jokers - len(pinned)):
             child = case._replace(duty=narrower)

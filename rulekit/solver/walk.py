@@ -81,7 +81,9 @@ def walk(ask: Ints, automaton: Ints, options: Ints, memo: Ints) -> Ints:
         memo[-1, _TAG] += 1 << 10
         frames = _frames(ask, tally)
         firsts = np.zeros(len(frames) * len(automaton), np.int32)  # where each cell's options begin, by state
-        best = _search(ask, automaton, tally, jokers, spare, frames, firsts, options, memo[:size], memo[-1, _TAG], moves)
+        best = _search(
+            ask, automaton, tally, jokers, spare, frames, firsts, options, memo[:size], memo[-1, _TAG], moves
+        )
         size *= 8
     if best < 0:
         return np.full(1, best)
@@ -149,7 +151,10 @@ def _search(
             pile = key >> 7 & 63
             while child < 0 and at <= left - owed:
                 total, at = pile + at, at + 1
-                if total >= max(tallest, 1 if total <= suits else (total + suits - 1) // suits) * group_min or not total:
+                if (
+                    total >= max(tallest, 1 if total <= suits else (total + suits - 1) // suits) * group_min
+                    or not total
+                ):
                     child = (key >> _LOW << _LOW) + left - at + 1
                     gain += (at - 1) * (ask[PER_JOKER] + ask[PER_JOKER_POINT] * v)
         frame[_CURSOR] = at

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 
 from rulekit.errors import RulekitError, error, listed, nearest
 from rulekit.files import clean
@@ -28,7 +28,8 @@ _NUMBER_FIRST = re.compile(
 class Notation:
     def __init__(self, tileset: TileSet) -> None:
         self._tileset = tileset
-        self._exact = {tile_text(tile): tile for tile in tileset.stock}
+        known = {tile_text(tile): tile for tile in tileset.stock}
+        self._exact = lru_cache(1 << 12)(lambda meld: tuple([known[word] for word in meld.split(" ")]))
         self._suits = {**{LETTERS[suit]: suit for suit in tileset.suits}, **tileset.suit_by_name}
         for one, other in (("orange", "yellow"), ("yellow", "orange")):
             if one in self._suits and other not in self._suits:
@@ -39,8 +40,8 @@ class Notation:
         """The melds as they are written: neither checked nor put in order."""
         if len(text) > MOST_TEXT:
             raise error(f"the text is longer than {MOST_TEXT:,} characters, the limit for tiles")
-        try:
-            melds = [tuple(map(self._exact.__getitem__, part.split(" "))) for part in text.split(" | ")]
+        try:  # as Rulekit itself writes them
+            melds = list(map(self._exact, text.split(" | ")))
         except KeyError:
             text = unicodedata.normalize("NFKC", clean(text)).lower().strip()
             melds = [] if text in ("-", "none", "empty") else list(map(self._meld, _BETWEEN_MELDS.split(text)))

@@ -5,6 +5,7 @@ a meld. A named tile, such as a surprise, is its name as a negative number.
 """
 
 from collections.abc import Iterable
+from functools import cache
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -76,13 +77,14 @@ def difference(tiles: Iterable[T], others: Iterable[T]) -> tuple[list[T], list[T
 
 
 def without(tiles: Iterable[T], others: Iterable[T]) -> list[T]:
-    return difference(tiles, others)[0]
+    return difference(tiles, others)[0] if others else list(tiles)
 
 
 def in_rack_order(tiles: Iterable[Tile]) -> list[Tile]:
     return sorted(tiles, key=lambda tile: (0, suit(tile), tile) if 0 < tile < JOKER else (1, 0, -tile))
 
 
+@cache
 def tile_text(tile: Tile) -> str:
     if tile < 0:
         return (-tile).to_bytes(((-tile).bit_length() + 7) // 8).decode()

@@ -1,7 +1,7 @@
 """What it takes to free a joker from the table, and where it may then go."""
 
 from collections.abc import Iterator
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 
 from attrs import frozen
 
@@ -16,18 +16,23 @@ from rulekit.mechanics.melds import shapes_of
 from rulekit.mechanics.shared.actions import TableChange
 from rulekit.mechanics.shared.search import Search
 from rulekit.tiles.shapes import Shapes
-from rulekit.tiles.tile import JOKER, tile_text
+from rulekit.tiles.tile import JOKER, is_run, tile_text, without
 
 _ANYTHING = Reading("any", "either", "anywhere", False)
 _NOTHING = _ANYTHING._replace(release="never")
 
 
-def _moves_jokers(change: TableChange) -> bool:
-    return any(max(meld) >= JOKER for meld in change.gone)
+def _all_stay(change: TableChange, locked: bool) -> bool:
+    """The usual case, seen without a search: each joker's meld is untouched, or it keeps its value in a run."""
+    touched = [meld for meld in change.gone if max(meld) >= JOKER]
+    if not touched or locked or not all(map(is_run, touched)):
+        return not touched
+    in_runs = (tile for meld in change.new if is_run(meld) for tile in meld if tile >= JOKER)
+    return not without([tile for meld in touched for tile in meld if tile >= JOKER], in_runs)
 
 
 def _allowed(shapes: Shapes, reading: Reading, change: TableChange) -> bool:
-    return reading == _ANYTHING or not _moves_jokers(change) or _matches(shapes, reading, change)
+    return reading == _ANYTHING or _all_stay(change, reading.locked) or _matches(shapes, reading, change)
 
 
 @lru_cache(8)  # the solver and then the engine ask about the same play
@@ -37,7 +42,7 @@ def _matches(shapes: Shapes, reading: Reading, change: TableChange) -> bool:
 
 
 def _freed(game: Game, change: TableChange) -> int:
-    if not _moves_jokers(change):
+    if _all_stay(change, locked=False):
         return 0
     before = Before(shapes_of(game), _NOTHING, change.before, change.laid)
     return len(before.jokers) - most_that_stay(before, change.after)
@@ -72,7 +77,7 @@ class Jokers(Mechanic):
     )
     locked: bool = setting("joker.locked", YesNo(), "Whether a meld whose joker stays may only grow.")
 
-    @property
+    @cached_property
     def reading(self) -> Reading:
         return Reading(self.release, self.group_of_three, self.reuse, self.locked)
 
@@ -120,7 +125,7 @@ class Jokers(Mechanic):
         return self.refuse(f"joker.{field.replace('_', '-')}", f"the joker from {meld} {why}")
 
     def observe(self, game: Game, state: State, action: Action) -> None:
-        if isinstance(action, TableChange):
+        if isinstance(action, TableChange) and action.gone:
             state.count("jokers_freed", _freed(game, action))
 
     def narrow(self, game: Game, state: State, search: Search) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Container, Iterator
 from typing import NamedTuple
 
-from rulekit.mechanics.jokers.matching import RACK, Before, Matching, Replaced, Reused, Step, Undecided, ways
+from rulekit.mechanics.jokers.matching import RACK, Before, Choice, Matching, Reused, Step, Undecided, ways
 from rulekit.mechanics.shared.actions import TableChange
 from rulekit.tiles.tile import JOKER, Meld, Table, Tile, is_run, without
 
@@ -15,10 +15,6 @@ class JokerDuty(NamedTuple):
     steps: tuple[tuple[Step, int | None], ...]  # each with the fixed meld that is to meet it, once chosen
 
     @property
-    def laid(self) -> list[Tile]:
-        return _rack_tiles(self.before, self.matching)
-
-    @property
     def is_settled(self) -> bool:
         return not self.steps
 
@@ -28,9 +24,10 @@ class JokerDuty(NamedTuple):
         whole = [meld for meld in homes if self.before.reading.locked or not is_run(meld)]
         return tuple(whole), [tile for meld in without(homes, whole) for tile in meld if tile >= JOKER]
 
-    def in_runs(self, fixed: Table) -> list[Tile]:
-        needs = (step for step, _ in self.steps if not isinstance(step, Undecided | Replaced))
-        return [tile for need in needs for tile in need.in_runs(self.before, fixed)]
+    def implies(self, fixed: Table) -> tuple[list[Tile], list[Tile]]:
+        needs = [step for step, _ in self.steps if not isinstance(step, Choice)]
+        places = [tile for need in needs for tile in need.in_runs(self.before, fixed)] if needs else []
+        return _rack_tiles(self.before, self.matching) if any(self.matching) else [], places
 
     def cases(
         self, fixed: Table, failed: TableChange, have: Container[Tile], jokers: int
@@ -38,7 +35,7 @@ class JokerDuty(NamedTuple):
         before, matching = self.before, self.matching
         step, at = entry = self._most_pressing(failed)
         others = tuple(other for other in self.steps if other is not entry)
-        if isinstance(step, Undecided | Replaced):
+        if isinstance(step, Choice):
             for spent, more in step.options(before, matching):
                 yield self._replace(matching=spent, steps=others + tuple((each, None) for each in more)), None
         elif at is not None:
@@ -57,7 +54,7 @@ class JokerDuty(NamedTuple):
         """A step that the failed play does not settle: a joker's fate if there is one, else where it goes."""
 
         def is_settled(step: Step, at: int | None) -> bool:
-            if at is None or isinstance(step, Undecided | Replaced):
+            if at is None or isinstance(step, Choice):
                 found = ways(self.before, failed.after, self.matching, (step,))
             else:
                 found = step.met(self.before, self.matching, at, failed.after[at])

@@ -5,6 +5,7 @@ referee looks for them among the melds of a finished table; the solver builds me
 """
 
 from collections.abc import Container, Iterable, Iterator
+from functools import lru_cache
 from itertools import combinations, product
 from typing import NamedTuple, Protocol
 
@@ -37,18 +38,22 @@ class TableJoker(NamedTuple):
         return [((home, at), bare(tile)) for at, tile in enumerate(self.meld) if at != own]
 
 
+@lru_cache(4)  # the solver, the referee and the metrics all ask about the same table
+def _jokers_on(shapes: Shapes, table: Table) -> list[TableJoker]:
+    return [
+        TableJoker((home, at), meld, shapes.stands_for(meld, tile))
+        for home, meld in enumerate(table)
+        for at, tile in enumerate(meld)
+        if tile >= JOKER
+    ]
+
+
 class Before:
     """The tiles that a play begins with."""
 
     def __init__(self, shapes: Shapes, reading: Reading, table: Table, rack: list[Tile]) -> None:
         self.shapes, self.reading, self.table, self.rack = shapes, reading, table, rack
-        self.jokers = [
-            TableJoker((home, at), meld, shapes.stands_for(meld, tile))
-            for home, meld in enumerate(table)
-            if max(meld) >= JOKER
-            for at, tile in enumerate(meld)
-            if tile >= JOKER
-        ]
+        self.jokers = _jokers_on(shapes, table)
 
     def on_table(self, tile: Tile) -> list[Source]:
         if tile >= JOKER:
@@ -254,14 +259,15 @@ class Replaced:
             yield None, ReplacedFromTable(self.joker, tile)
 
 
-Step = Need | Undecided | Replaced
+Choice = Undecided | Replaced
+Step = Need | Choice
 
 
 def ways(before: Before, after: Table, matching: Matching, steps: tuple[Step, ...]) -> Iterator[Matching]:
     """The matchings in which a finished table settles all these steps."""
     if not steps:
         yield matching
-    elif isinstance(step := steps[0], Undecided | Replaced):
+    elif isinstance(step := steps[0], Choice):
         for matched, more in step.options(before, matching):
             yield from ways(before, after, matched, more + steps[1:])
     else:

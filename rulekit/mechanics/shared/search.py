@@ -17,10 +17,6 @@ class Duty(Protocol):
     """
 
     @property
-    def laid(self) -> list[Tile]:
-        """Rack tiles that this case lays."""
-
-    @property
     def is_settled(self) -> bool:
         """Whether every play with the fixed melds and the laid tiles meets the condition."""
 
@@ -31,8 +27,8 @@ class Duty(Protocol):
     def guess(self) -> tuple[Table, list[Tile]]:
         """Melds to keep and tiles to hold in runs, with which the best play is likely to meet it."""
 
-    def in_runs(self, fixed: Table) -> list[Tile]:
-        """Places that some run, other than the fixed ones, fills in this case."""
+    def implies(self, fixed: Table) -> tuple[list[Tile], list[Tile]]:
+        """The rack tiles that this case lays, and the places that runs other than the fixed ones fill."""
 
     def cases(
         self, fixed: Table, failed: TableChange, have: Container[Tile], jokers: int
