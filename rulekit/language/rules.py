@@ -139,13 +139,13 @@ def compile_rules(resolved: Resolved, problems: list[Problem]) -> Rules | None:
                 value = attempt(vocabulary.formula, value, Type.NUMBER, *setting.kind.scopes)
             settings[setting.name] = Rule(setting.name, value, statement.place, statement.ours)
         mine = [statement for statement in statements if statement.kind in cls.statements]
-        clauses = tuple(attempt(cls.clause, statement, vocabulary, classes) for statement in mine)
+        clauses = tuple(filter(None, (attempt(cls.clause, statement, vocabulary, classes) for statement in mine)))
         places = {cls.name: uses[cls.name]} | {each.name: settings[each.name].place for each in own.values()}
         arguments = {attribute: settings[setting.name].value for attribute, setting in own.items()}
         mechanics.append(cls(places=places, clauses=clauses, **arguments))
-    if len(problems) > known:
+    if any(rule.value is None and values[name] is not None for name, rule in settings.items()):
         return None
-    for statement in statements:
+    for statement in statements if len(problems) == known else ():
         if statement.kind == "define" and statement.name not in vocabulary.used:
             problems.append(warning(f"nothing uses `{statement.name}`", statement.place, "use it, or remove it"))
     about = resolved.name, resolved.title, resolved.sources

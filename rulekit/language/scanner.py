@@ -73,7 +73,7 @@ def statements(source: Source, keywords: Collection[str], problems: list[Problem
             else:
                 fix = "add `}` after the block's last line"
                 problems += [Problem("this `{` is never closed", source.place(brace), fix) for brace in braces[:3]]
-                yield begin, "".join(pieces) + code[done:at] + "}" * len(braces)
+                yield begin, "".join(pieces) + code[done:at] + "\n}" * len(braces)
                 begin, brackets, pieces, braces = end, 0, [], []
             done = end
 

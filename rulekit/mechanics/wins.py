@@ -23,7 +23,7 @@ _DANGER = 3  # tiles on another rack, or rounds in the pool
 
 @frozen
 class Hand:
-    name: str
+    words: str
     price: Formula
     condition: Formula
 
@@ -63,15 +63,15 @@ class Wins(Mechanic):
     needs = ("melds", "opening", "scoring")
     heading = "Scoring"
     grammar = """
-        hand: "hand" label expression "when" expression
+        hand: "hand" label expression "when" expression [STRING]
         %extend statement: hand
     """
-    statements = {"hand": "hand all-runs: 400 when all(m.run for m in melds)"}
+    statements = {"hand": "hand all-runs: 400 when all(m.run for m in melds) \"runs alone\""}
     metrics = {f"{kind}_wins": f"share of deals won by {'an' if kind == 'open' else 'a'} {kind} win" for kind in _KINDS}
     results = ("win", "win-value")
     variables = (
         Variable("hand", "price", Type.NUMBER, "the price of the best type that fits", _price),
-        Variable("win", "value", Type.NUMBER, "that value", _plain_value),
+        Variable("win", "value", Type.NUMBER, "that much", _plain_value),
         Variable("win", "joker-discarded", Type.TRUTH, "the last discard was a joker", _joker_discarded),
         Variable("loss", "win", Type.NUMBER, "the value of the win", _value),
     )
@@ -83,9 +83,9 @@ class Wins(Mechanic):
 
     @classmethod
     def clause(cls, statement: Statement, vocabulary: Vocabulary, others: Iterable[type[Component]]) -> Hand:
-        price, condition = statement.parts
+        price, condition, *words = statement.parts
         formulas = vocabulary.formula(price, Type.NUMBER, "play"), vocabulary.formula(condition, Type.TRUTH, "play")
-        return Hand(statement.name, *formulas)
+        return Hand(words[0].word if words else f"{statement.name}, when {formulas[1].in_words}", *formulas)
 
     def weigh(self, game: Game, state: State, candidate: Candidate) -> Candidate:
         """Advise a player with a promising rack to hold it back for a hand, while nobody is about to go out."""
@@ -113,6 +113,5 @@ class Wins(Mechanic):
         hand = "A hand, all your tiles in one turn in melds of your own"
         yield self.say(f"{hand}, is worth {self.hand.in_words}.", "win.hand")
         for each in self.clauses:
-            when = "" if not each.condition.uses else f", when {each.condition.in_words}"
-            yield Sentence(f"The hand `{each.name}` is priced {each.price.in_words}{when}.", (each.price.place,))
-        yield self.say(f"The value of the win is {self.value.in_words}.", "win.value")
+            yield Sentence(f"The price of a hand is {each.price.in_words} for {each.words}.", (each.price.place,))
+        yield self.say(f"In the end the value of any win is {self.value.in_words}.", "win.value")

@@ -26,7 +26,7 @@ def cells(figure: Estimate, percent: bool, signed: bool = False) -> tuple[str, s
     """The mean and its interval, to as many places as the interval bears."""
     scale, unit = (100, "%") if percent else (1, "")
     margin = figure.margin * scale
-    places = min(3, max(1, 1 - floor(log10(margin)))) if 0 < margin < 1e9 else 1
+    places = min(3, max(1, -floor(log10(margin / 2)))) if 0 < margin < 1e9 else 1
 
     def number(value: float) -> str:
         return f"{value * scale:{'+' if signed and value else ''}z,.{places}f}"
@@ -52,6 +52,8 @@ def heading(result: Simulation | Comparison) -> str:
 def simulation_rows(game: Game, result: Simulation) -> Rows:
     rows = [["", "mean", "95% interval", ""]]
     for name, figure in result.metrics.items():
+        if name == "timeouts" and not figure.mean:
+            continue
         rows.append([label(name), *cells(figure, is_percent(game, name)), meanings(game).get(name, "")])
     for bot, figures in result.by_bot.items() if len(result.by_bot) > 1 else ():
         rows += [[f"{name} of {bot}", *cells(each, name == "wins"), "for one seat"] for name, each in figures.items()]
@@ -130,7 +132,8 @@ def _bites(bites: Mapping[str, Estimate]) -> Iterator[str]:
     winner = f"The winner changes in {_both(bites['winner_changes'], True)} of deals."
     if "tiles" in bites:
         often = f"{_both(bites['turns'], True)} of turns and {_both(bites['deals'], True)} of deals"
-        yield f"The rule bites in {often}: the best play then lays {_both(bites['tiles'], False, True)} tiles. {winner}"
+        gap = f"{abs(bites['tiles'].mean):.1f} {'more' if bites['tiles'].mean > 0 else 'fewer'} tiles on average"
+        yield f"The rule bites in {often}: the best play then lays {gap}. {winner}"
     else:
         yield f"The best play never laid a different number of tiles: {_both(bites['deals'], True)} of deals. {winner}"
     if skipped := bites["skipped_turns"].mean:

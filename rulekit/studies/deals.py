@@ -17,8 +17,8 @@ Watcher = Callable[[State, Action], None]
 
 METRICS = {
     "winner_score": "the winner's score",
-    "first_seat_advantage": "share of deals that the first player wins, less a fair share",
-    "cut_off": "share of deals stopped at the turn limit, and left out of every other figure",
+    "first_seat_advantage": "share won by the first player, less a fair share",
+    "cut_off": "share that met the turn limit, and is left out",
 }
 _USUAL_PLAYERS = 4
 

@@ -11,7 +11,7 @@ from rulekit.language.component import setting
 from rulekit.language.values import Choice, YesNo
 from rulekit.language.variables import Scene, Type, Variable
 from rulekit.mechanics.jokers.duty import JokerDuty
-from rulekit.mechanics.jokers.matching import Before, Matching, Reading, Undecided, accounts_for, most_that_stay
+from rulekit.mechanics.jokers.matching import Before, Reading, Undecided, accounts_for, most_that_stay
 from rulekit.mechanics.melds import shapes_of
 from rulekit.mechanics.shared.actions import TableChange
 from rulekit.mechanics.shared.search import Search
@@ -133,8 +133,8 @@ class Jokers(Mechanic):
             return
         before = Before(search.shapes, self.reading, search.table, search.rack)
         if before.jokers:
-            steps = () if self.reading == _ANYTHING else tuple((Undecided(joker), None) for joker in before.jokers)
-            search.duty = JokerDuty(before, partial(_allowed, search.shapes, self.reading), Matching({}), steps)
+            steps = () if self.reading == _ANYTHING else tuple(map(Undecided, before.jokers))
+            search.duty = JokerDuty(before, partial(_allowed, search.shapes, self.reading), {}, steps)
 
     def sentences(self, game: Game) -> Iterator[Sentence]:
         if not game.tileset.jokers:

@@ -1,73 +1,125 @@
-"""The joker rules as cases for the solver: first each joker's fate, then the melds that meet its needs."""
+"""The joker rules as cases for the solver: each joker's fate, then a meld for each need, then the exact matching."""
 
-from collections.abc import Callable, Container, Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Iterator
+from itertools import combinations
+from typing import Any, NamedTuple
 
-from rulekit.mechanics.jokers.matching import RACK, Before, Choice, Matching, Reused, Step, Undecided, ways
+from rulekit.mechanics.jokers.matching import RACK, Before, Choice, Matching, Need, Reused, Step, Undecided, ways
 from rulekit.mechanics.shared.actions import TableChange
-from rulekit.tiles.tile import JOKER, Meld, Table, Tile, is_run, without
+from rulekit.tiles.tile import JOKER, Meld, Table, Tile, bare, is_run, tiles_of, without
+
 
 
 class JokerDuty(NamedTuple):
     before: Before
     is_met: Callable[[TableChange], bool]
-    matching: Matching
-    steps: tuple[tuple[Step, int | None], ...]  # each with the fixed meld that is to meet it, once chosen
+    known: dict[object, Any]  # what has been worked out, shared by all the cases of one search
+    steps: tuple[Step, ...]
+    matching: Matching = Matching({})  # the replacements from the rack so far
+    housed: tuple[tuple[Need, int], ...] = ()  # needs, each with the fixed meld that is to meet it
+    laid: tuple[Tile, ...] = ()
 
     @property
     def is_settled(self) -> bool:
-        return not self.steps
+        return not self.steps and not self.housed
 
     def guess(self) -> tuple[Table, list[Tile]]:
         """No joker moves."""
-        homes = {joker.source[0]: joker.meld for joker in self.before.jokers}.values()
-        whole = [meld for meld in homes if self.before.reading.locked or not is_run(meld)]
-        return tuple(whole), [tile for meld in without(homes, whole) for tile in meld if tile >= JOKER]
+        melds = {joker.source[0]: joker.meld for joker in self.before.jokers}.values()
+        whole = [meld for meld in melds if self.before.reading.locked or not is_run(meld)]
+        return tuple(whole), [tile for meld in without(melds, whole) for tile in meld if tile >= JOKER]
 
     def implies(self, fixed: Table) -> tuple[list[Tile], list[Tile]]:
-        needs = [step for step, _ in self.steps if not isinstance(step, Choice)]
-        places = [tile for need in needs for tile in need.in_runs(self.before, fixed)] if needs else []
-        return _rack_tiles(self.before, self.matching) if any(self.matching) else [], places
+        places = [t for step in self.steps if not isinstance(step, Choice) for t in step.in_runs(self.before, fixed)]
+        spent = _rack_tiles(self.before, self.matching) if self.matching.spent else []
+        return [*self.laid, *without(spent, self.laid)], places
 
     def cases(
-        self, fixed: Table, failed: TableChange, have: Container[Tile], jokers: int
+        self, fixed: Table, failed: TableChange, have: Collection[Tile], jokers: int
     ) -> Iterator[tuple["JokerDuty", Meld | None]]:
-        before, matching = self.before, self.matching
-        step, at = entry = self._most_pressing(failed)
-        others = tuple(other for other in self.steps if other is not entry)
+        before = self.before
+        if not self.steps:
+            laid = dict.fromkeys(tuple(sorted(_rack_tiles(before, each))) for each in self._matchings(fixed))
+            yield from ((self._replace(housed=(), laid=tiles), None) for tiles in laid)
+            return
+        step = self._most_pressing(failed)
+        rest = self._replace(steps=tuple(other for other in self.steps if other is not step))
         if isinstance(step, Choice):
-            for spent, more in step.options(before, matching):
-                yield self._replace(matching=spent, steps=others + tuple((each, None) for each in more)), None
-        elif at is not None:
-            for matched in step.met(before, matching, at, fixed[at]):
-                yield self._replace(matching=matched, steps=others), None
-        else:
-            for at, meld in enumerate(fixed):
-                if any(step.met(before, matching, at, meld)):
-                    yield self._replace(steps=(*others, (step, at))), None
-            chosen = self._replace(steps=(*others, (step, len(fixed))))
-            for meld in sorted(step.melds(before, have, jokers), key=len):
-                if any(step.met(before, matching, len(fixed), meld)):
-                    yield chosen, meld
+            for matching, more in step.options(before, self.matching):
+                yield rest._replace(matching=matching, steps=rest.steps + more), None
+            return
+        for at, meld in enumerate(fixed):
+            if any(step.met(before, self.matching, at, meld)):
+                yield rest._replace(housed=(*self.housed, (step, at))), None
+        melds = [meld for meld in self._melds(step) if _can_make(meld, have, jokers)]
+        if isinstance(step, Reused) and not step.place:  # a place in a run bounds all the runs through it at once
+            places = dict.fromkeys(tile for meld in melds if is_run(meld) for tile in meld if tile >= JOKER)
+            for place in sorted(places, key=lambda place: not any(place in meld for meld in failed.after)):
+                yield rest._replace(steps=(*rest.steps, Reused(step.joker, place))), None
+            melds = [meld for meld in melds if not is_run(meld)]
+        rest = rest._replace(housed=(*self.housed, (step, len(fixed))))
+        for meld in melds:
+            if (step, meld) not in self.known:
+                self.known[step, meld] = list(_least_rack_tiles(before, step, meld))
+            for tiles in self.known[step, meld]:
+                yield rest._replace(laid=(*self.laid, *tiles)) if tiles else rest, meld
 
-    def _most_pressing(self, failed: TableChange) -> tuple[Step, int | None]:
-        """A step that the failed play does not settle: a joker's fate if there is one, else where it goes."""
-
-        def is_settled(step: Step, at: int | None) -> bool:
-            if at is None or isinstance(step, Choice):
-                found = ways(self.before, failed.after, self.matching, (step,))
+    def _melds(self, need: Need) -> list[Meld]:
+        """The melds that might meet a need, shortest first."""
+        if need not in self.known:
+            if isinstance(need, Reused) and need.place:
+                melds = [meld for meld in self._melds(Reused(need.joker)) if need.place in meld and is_run(meld)]
             else:
-                found = step.met(self.before, self.matching, at, failed.after[at])
-            return any(not without(_rack_tiles(self.before, matched), failed.laid) for matched in found)
+                tiles = tiles_of(self.before.table) + self.before.rack
+                melds = sorted(need.melds(self.before, set(tiles) - {JOKER}, tiles.count(JOKER)), key=len)
+            self.known[need] = melds
+        found: list[Meld] = self.known[need]
+        return found
 
-        def rank(entry: tuple[Step, int | None]) -> tuple[bool, ...]:
-            return not isinstance(entry[0], Undecided), entry[1] is None, not isinstance(entry[0], Reused)
+    def _matchings(self, fixed: Table, done: int = 0, matching: Matching | None = None) -> Iterator[Matching]:
+        if done == len(self.housed):
+            yield matching or self.matching
+            return
+        need, at = self.housed[done]
+        for matched in need.met(self.before, matching or self.matching, at, fixed[at]):
+            yield from self._matchings(fixed, done + 1, matched)
 
-        ranked = sorted(self.steps, key=rank)
-        if isinstance(ranked[0][0], Undecided):
-            ranked = [entry for entry in ranked if isinstance(entry[0], Undecided)]
-        return next((entry for entry in ranked if len(ranked) == 1 or not is_settled(*entry)), ranked[0])
+    def _most_pressing(self, failed: TableChange) -> Step:
+        """A step that the failed play does not settle: a joker's fate if there is one, else where it goes."""
+        steps = [step for step in self.steps if isinstance(step, Undecided)]
+        ranked = steps or sorted(self.steps, key=lambda step: not isinstance(step, Reused))
+        played = self.before.with_rack(failed.laid)
+        unsettled = (step for step in ranked if not any(ways(played, failed.after, Matching({}), (step,))))
+        return next(unsettled, ranked[0]) if len(ranked) > 1 else ranked[0]
 
 
 def _rack_tiles(before: Before, matching: Matching) -> list[Tile]:
     return [before.rack[at] for home, at in matching.spent.union(matching.placed) if home == RACK]
+
+
+def _can_make(meld: Meld, have: Collection[Tile], jokers: int) -> bool:
+    lacking = [tile for tile in meld if tile not in have]
+    return len(lacking) <= jokers and min(lacking, default=JOKER) >= JOKER
+
+
+def _least_rack_tiles(before: Before, need: Need, meld: Meld) -> Iterator[list[Tile]]:
+    """Each least set of rack tiles with which a meld meets a need."""
+
+    def is_met(tiles: list[Tile]) -> bool:
+        return any(need.met(before.with_rack(tiles), Matching({}), 0, meld))
+
+    if not isinstance(need, Reused):
+        yield from [[]] * is_met([])
+        return
+    tiles = list(map(bare, meld))
+    at_hand = without(tiles, without(tiles, before.rack))
+    if not is_met(at_hand):
+        return
+    certain = [tile for tile in at_hand if tile != JOKER and not before.on_table(tile)]
+    optional, found = without(at_hand, certain), list[list[Tile]]()
+    for size in range(len(optional) + 1):
+        for more in dict.fromkeys(combinations(optional, size)):
+            tiles = [*certain, *more]
+            if all(without(smaller, tiles) for smaller in found) and (size == len(optional) or is_met(tiles)):
+                found.append(tiles)
+                yield tiles

@@ -54,14 +54,23 @@ class Before:
     def __init__(self, shapes: Shapes, reading: Reading, table: Table, rack: list[Tile]) -> None:
         self.shapes, self.reading, self.table, self.rack = shapes, reading, table, rack
         self.jokers = _jokers_on(shapes, table)
+        self._sources: dict[Tile, list[Source]] = {}
+
+    def with_rack(self, rack: list[Tile]) -> "Before":
+        other = object.__new__(Before)
+        vars(other).update(vars(self), rack=rack)
+        return other
 
     def on_table(self, tile: Tile) -> list[Source]:
         if tile >= JOKER:
             return [joker.source for joker in self.jokers]
-        return [(home, meld.index(tile)) for home, meld in enumerate(self.table) if tile in meld]
+        if tile not in self._sources:
+            self._sources[tile] = [(home, meld.index(tile)) for home, meld in enumerate(self.table) if tile in meld]
+        return self._sources[tile]
 
     def on_rack(self, tile: Tile) -> list[Source]:
-        return [(RACK, at) for at, each in enumerate(self.rack) if each == bare(tile)]
+        tile = bare(tile)
+        return [(RACK, at) for at, each in enumerate(self.rack) if each == tile]
 
 
 class Matching(NamedTuple):
@@ -155,17 +164,18 @@ class ReplacedFromTable:
 
 @frozen
 class Reused:
-    """Where a freed joker goes."""
+    """Where a freed joker goes. The solver narrows it to one place in a run, as the joker that stands there."""
 
     joker: TableJoker
+    place: Tile | None = None
 
     def met(self, before: Before, matching: Matching, at: int, meld: Meld) -> Iterator[Matching]:
         joker, reading = self.joker, before.reading
         wanted = 2 if reading.reuse == "two-from-rack" else 0
-        if max(meld) < JOKER or (wanted and sum(bare(tile) in before.rack for tile in meld) < wanted):
+        if max(meld) < JOKER or (wanted and sum([bare(tile) in before.rack for tile in meld]) < wanted):
             return
         for place, tile in enumerate(meld):
-            if tile >= JOKER and (matched := matching.put(joker.source, (at, place))):
+            if tile >= JOKER and self.place in (None, tile) and (matched := matching.put(joker.source, (at, place))):
                 # Beside a tile of its old meld and with its old value it would stay, and so lock that meld.
                 would_stay = not joker.faces.isdisjoint(before.shapes.stands_for(meld, tile))
                 apart = reading.locked and would_stay and not (is_run(meld) and is_run(joker.meld))
@@ -208,10 +218,12 @@ class Reused:
             is_long = len(meld) >= 2 * shapes.run_min and is_run(meld) and jokers_in(meld) < shapes.run_min
             return is_long and any(max(end) < JOKER and matters.isdisjoint(end) for end in ends)
 
-        return (meld for meld in shapes.melds(have, jokers) if max(meld) >= JOKER and not has_idle_end(meld))
+        fewest = 2 - before.rack.count(JOKER) if rack else 0
+        melds = (meld for meld in shapes.melds(have, jokers) if max(meld) >= JOKER and len(rack.intersection(meld)) >= fewest)
+        return (meld for meld in melds if not has_idle_end(meld))
 
     def in_runs(self, before: Before, fixed: Table) -> list[Tile]:
-        return []
+        return [self.place] if self.place and not any(self.place in meld for meld in fixed) else []
 
 
 @frozen

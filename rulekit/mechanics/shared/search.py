@@ -1,6 +1,6 @@
 """The question that the mechanics put to the solver. They fill it in, and the referee has the last word."""
 
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import Protocol
 
 from attrs import define
@@ -31,7 +31,7 @@ class Duty(Protocol):
         """The rack tiles that this case lays, and the places that runs other than the fixed ones fill."""
 
     def cases(
-        self, fixed: Table, failed: TableChange, have: Container[Tile], jokers: int
+        self, fixed: Table, failed: TableChange, have: Collection[Tile], jokers: int
     ) -> Iterator[tuple["Duty", Meld | None]]:
         """Narrower cases, each with the meld that it fixes. `failed.after` begins with the fixed melds."""
 
