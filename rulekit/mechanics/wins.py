@@ -66,7 +66,7 @@ class Wins(Mechanic):
         hand: "hand" label expression "when" expression [STRING]
         %extend statement: hand
     """
-    statements = {"hand": "hand all-runs: 400 when all(m.run for m in melds) \"runs alone\""}
+    statements = {"hand": 'hand all-runs: 400 when all(m.run for m in melds) "runs alone"'}
     metrics = {f"{kind}_wins": f"share of deals won by {'an' if kind == 'open' else 'a'} {kind} win" for kind in _KINDS}
     results = ("win", "win-value")
     variables = (

@@ -55,16 +55,24 @@ class Shapes:
         past = {"no": 0, "high": min(1, first - 1), "around": first - 1}[self.wrap]
         return [*range(first, self.numbers + 1), *range(1, past + 1)]
 
-    def melds(self, have: Container[Tile], jokers: int, longest: int = 99) -> Iterator[Meld]:
-        """Every meld of the tiles in `have` and up to `jokers` jokers.
-
-        A joker in `have` that stands for a tile may lie in that place of a run, and is not counted.
-        """
+    def melds(
+        self,
+        have: Container[Tile],
+        jokers: int,
+        longest: int = 99,
+        holding: tuple[frozenset[Tile], int] = (frozenset(), 0),
+    ) -> Iterator[Meld]:
+        """Every meld of the tiles in `have` and up to `jokers` jokers; with `holding`, at least so many of these."""
+        some, fewest = holding
         for n in range(1, self.numbers + 1):
-            yield from self.groups(n, have, jokers)
+            if sum(number(tile) == n for tile in some) >= fewest:
+                yield from (group for group in self.groups(n, have, jokers) if len(some.intersection(group)) >= fewest)
         for each in self.suits:
             for line in self._lines[each]:
-                yield from _runs(line[:longest], self.run_min, have, jokers)
+                reach = [0, *(length for length, tile in enumerate(line, 1) if tile in some)]
+                if len(reach) > fewest:
+                    runs = _runs(line[:longest], max(self.run_min, reach[max(0, fewest)]), have, jokers)
+                    yield from (run for run in runs if len(some.intersection(run)) >= fewest) if fewest > 0 else runs
 
     def runs(self, through: Tile, have: Container[Tile], jokers: int) -> Iterator[Meld]:
         """Those runs of `melds` that have a place for one tile."""
@@ -138,8 +146,7 @@ class Shapes:
 def _runs(line: Meld, shortest: int, have: Container[Tile], jokers: int) -> Iterator[Meld]:
     partial: list[tuple[Meld, int]] = [((), jokers)]
     for length, tile in enumerate(line, 1):
-        cost = JOKER | tile not in have
-        wild = [((*run, JOKER | tile), left - cost) for run, left in partial if left >= cost]
+        wild = [((*run, JOKER | tile), left - 1) for run, left in partial if left]
         partial = [((*run, tile), left) for run, left in partial] + wild if tile in have else wild
         if not partial:
             return

@@ -9,7 +9,6 @@ from rulekit.mechanics.shared.actions import TableChange
 from rulekit.tiles.tile import JOKER, Meld, Table, Tile, bare, is_run, tiles_of, without
 
 
-
 class JokerDuty(NamedTuple):
     before: Before
     is_met: Callable[[TableChange], bool]
@@ -66,15 +65,14 @@ class JokerDuty(NamedTuple):
 
     def _melds(self, need: Need) -> list[Meld]:
         """The melds that might meet a need, shortest first."""
-        if need not in self.known:
-            if isinstance(need, Reused) and need.place:
-                melds = [meld for meld in self._melds(Reused(need.joker)) if need.place in meld and is_run(meld)]
-            else:
-                tiles = tiles_of(self.before.table) + self.before.rack
-                melds = sorted(need.melds(self.before, set(tiles) - {JOKER}, tiles.count(JOKER)), key=len)
-            self.known[need] = melds
-        found: list[Meld] = self.known[need]
-        return found
+        if isinstance(need, Reused) and need.place:
+            return [meld for meld in self._melds(Reused(need.joker)) if need.place in meld and is_run(meld)]
+        key = Reused if isinstance(need, Reused) else need  # every freed joker has the same choice
+        if key not in self.known:
+            tiles = tiles_of(self.before.table) + self.before.rack
+            self.known[key] = sorted(need.melds(self.before, set(tiles) - {JOKER}, tiles.count(JOKER)), key=len)
+        melds: list[Meld] = self.known[key]
+        return melds
 
     def _matchings(self, fixed: Table, done: int = 0, matching: Matching | None = None) -> Iterator[Matching]:
         if done == len(self.housed):

@@ -128,7 +128,9 @@ class Stays:
     def melds(self, before: Before, have: Container[Tile], jokers: int) -> Iterable[Meld]:
         faces = sorted(self.joker.faces)
         if self.in_run:
-            return (run for each in faces for run in before.shapes.runs(each, have, jokers))
+            whole = {tile for tile in self.joker.meld if tile < JOKER and before.reading.locked}
+            runs = ((each, run) for each in faces for run in before.shapes.runs(each, have, jokers))
+            return (run for each, run in runs if JOKER | each in run and whole.issubset(run))
         return before.shapes.groups(number(faces[0]), have, jokers)
 
     def in_runs(self, before: Before, fixed: Table) -> list[Tile]:
@@ -172,8 +174,6 @@ class Reused:
     def met(self, before: Before, matching: Matching, at: int, meld: Meld) -> Iterator[Matching]:
         joker, reading = self.joker, before.reading
         wanted = 2 if reading.reuse == "two-from-rack" else 0
-        if max(meld) < JOKER or (wanted and sum([bare(tile) in before.rack for tile in meld]) < wanted):
-            return
         for place, tile in enumerate(meld):
             if tile >= JOKER and self.place in (None, tile) and (matched := matching.put(joker.source, (at, place))):
                 # Beside a tile of its old meld and with its old value it would stay, and so lock that meld.
@@ -190,7 +190,7 @@ class Reused:
         apart: bool,
     ) -> Iterator[Matching]:  # fmt: skip
         """Give each of the places a source. `homes` are the old melds used, and `wanted` the rack tiles to come."""
-        if len(places) < wanted:
+        if wanted and sum([bare(meld[place]) in before.rack for place in places]) < wanted:
             return
         if not places:
             yield matching
@@ -209,21 +209,26 @@ class Reused:
                 yield from self._fill(before, matched, *rest, wanted, apart)
 
     def melds(self, before: Before, have: Container[Tile], jokers: int) -> Iterable[Meld]:
-        shapes, rack = before.shapes, set(before.rack) if before.reading.reuse == "two-from-rack" else set()
+        shapes, rack = before.shapes, frozenset(before.rack if before.reading.reuse == "two-from-rack" else ())
         matters = rack.union(*({*joker.meld, *joker.faces} for joker in before.jokers))
-
-        def has_idle_end(meld: Meld) -> bool:
-            """Whether a run could shed a whole run that no need has a use for."""
-            ends = meld[: shapes.run_min], meld[-shapes.run_min :]
-            is_long = len(meld) >= 2 * shapes.run_min and is_run(meld) and jokers_in(meld) < shapes.run_min
-            return is_long and any(max(end) < JOKER and matters.isdisjoint(end) for end in ends)
-
         fewest = 2 - before.rack.count(JOKER) if rack else 0
-        melds = (meld for meld in shapes.melds(have, jokers) if max(meld) >= JOKER and len(rack.intersection(meld)) >= fewest)
-        return (meld for meld in melds if not has_idle_end(meld))
+        return [
+            meld
+            for meld in shapes.melds(have, jokers, holding=(rack, fewest))
+            if max(meld) >= JOKER and not _has_idle_end(shapes, meld, matters)
+        ]
 
     def in_runs(self, before: Before, fixed: Table) -> list[Tile]:
         return [self.place] if self.place and not any(self.place in meld for meld in fixed) else []
+
+
+def _has_idle_end(shapes: Shapes, meld: Meld, matters: frozenset[Tile]) -> bool:
+    """Whether a run could shed a whole run that no need has a use for."""
+    if len(meld) < 2 * shapes.run_min or not is_run(meld) or jokers_in(meld) >= shapes.run_min:
+        return False
+    return any(
+        max(end) < JOKER and matters.isdisjoint(end) for end in (meld[: shapes.run_min], meld[-shapes.run_min :])
+    )
 
 
 @frozen
@@ -290,7 +295,7 @@ def ways(before: Before, after: Table, matching: Matching, steps: tuple[Step, ..
 
 def accounts_for(before: Before, after: Table, jokers: list[TableJoker]) -> bool:
     """Whether some matching gives each of these jokers a fate. Each is tried alone first, which fails sooner."""
-    alone = [[joker] for joker in jokers] if len(jokers) > 2 else []
+    alone = [[joker] for joker in jokers] if len(jokers) > 1 + (before.reading.reuse == "anywhere") else []
     return all(any(ways(before, after, Matching({}), tuple(map(Undecided, some)))) for some in [*alone, jokers])
 
 
