@@ -103,7 +103,7 @@ class Opening(Mechanic):
     def narrow(self, game: Game, state: State, search: Search) -> None:
         if has_opened(state, state.seat):
             return
-        if self.then == "none" or not search.table:
+        if self.then == "none" or (self.then == "extend" and not search.table):
             search.rearrange = "closed"
         elif self.then == "extend" and search.rearrange == "free":
             search.rearrange = "extend"

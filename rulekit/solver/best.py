@@ -1,6 +1,8 @@
 """The best legal play, or the best that a budget of steps finds."""
 
 from collections.abc import Iterator
+from itertools import islice
+from operator import attrgetter
 
 from attrs import evolve
 
@@ -18,7 +20,9 @@ _SIMPLER_STEPS = STEPS // 100
 def best_play(search: Search) -> Offer:
     found = explore(search)
     if not found.proved:
-        found = max([found, *_simpler(search)], key=lambda each: each.gain)._replace(proved=False)
+        found = max([found, *_simpler(search), *_single_melds(search)], key=lambda each: each.gain)._replace(
+            proved=False
+        )
     if not found.change:
         return Offer((), found.proved)
     change = tidied(search, found.change) if search.tidy else found.change
@@ -30,6 +34,16 @@ def warm_up() -> None:
         Shapes((0, 1, 2), 5, 3, "no", 3), 1, (), [numbered(1, 0), JOKER, JOKER], "tiles", False, "free", Play, bool
     )
     explore(evolve(search, count_rule=lambda tiles, jokers: tiles < 3))  # the rule brings in the second kernel
+
+
+def _single_melds(search: Search) -> Iterator[Found]:
+    """The best legal play of one new meld."""
+    melds = islice(search.shapes.melds(search.rack, search.rack.count(JOKER)), STEPS)
+    plays = [search.kind.between(search.table, (*search.table, meld)) for meld in melds]
+    plays.sort(key=attrgetter(search.goal), reverse=True)
+    yield from (
+        Found(play, getattr(play, search.goal), False, False) for play in islice(filter(search.is_legal, plays), 1)
+    )
 
 
 def _simpler(search: Search) -> Iterator[Found]:
