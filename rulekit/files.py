@@ -7,9 +7,9 @@ import re
 import sys
 import unicodedata
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import TextIO
+from typing import TextIO, cast
 
 from rulekit.errors import error
 
@@ -59,7 +59,8 @@ def read_bytes(path: Path, most: int = -1) -> bytes:
 def lines_of(name: str) -> Iterator[str]:
     """A file's lines as they come; `-` is standard input."""
     try:
-        with open(sys.stdin.fileno() if name == "-" else name, "rb", closefd=name != "-") as file:
+        with nullcontext(cast(io.BufferedReader, sys.stdin.buffer)) if name == "-" else open(name, "rb") as stream:
+            file = stream if hasattr(stream, "peek") else io.BufferedReader(stream)
             text = io.TextIOWrapper(file, encoding_of(file.peek(4)), errors="surrogateescape")
             while line := text.readline(_LONGEST_LINE):
                 yield clean(decode(line.encode(errors="surrogateescape")))

@@ -24,6 +24,7 @@ from rulekit.testing.brute_force import legal_plays
 from rulekit.tiles.tile import tiles_of, tiles_text
 
 _STEPS, _TRIES = 25, 4
+_PHASES = (Phase.generate, Phase.shrink)
 
 
 class Broken(AssertionError):
@@ -191,7 +192,7 @@ def run_properties(game: Game, seed: int, runs: int) -> Iterator[tuple[str, str 
         verbosity=Verbosity.quiet,
         report_multiple_bugs=False,
         suppress_health_check=list(HealthCheck),
-        phases=[Phase.generate, Phase.shrink],
+        phases=_PHASES,
     )
     for check in (whole_deals, deals_end, *[solver_is_exact] * (game.roles["table"].name == "melds")):
         try:

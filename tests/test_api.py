@@ -1,0 +1,45 @@
+import pytest
+from pettingzoo.test import api_test, seed_test
+from project import SHIPPED
+
+import rulekit
+
+
+def test_every_public_name_exists():
+    assert [name for name in rulekit.__all__ if not hasattr(rulekit, name)] == []
+    assert [name for name in rulekit.plugin.__all__ if not hasattr(rulekit.plugin, name)] == []
+
+
+def test_a_deal_is_the_one_that_simulate_plays():
+    deal = rulekit.Deal("river-draw", seed=3, number=2)
+    while not deal.is_over:
+        deal.step()
+    metrics = rulekit.simulate("river-draw", seed=3, first=2, deals=1).metrics
+    assert (deal.turns, deal.scores[0]) == (metrics["turns"].mean, metrics["score_seat_1"].mean)
+
+
+def test_a_refused_action_changes_nothing():
+    deal = rulekit.Deal("classic")
+    before = deal.position
+    with pytest.raises(rulekit.RulekitError, match="draws"):
+        deal.act("pass")
+    assert deal.position == before
+
+
+def test_a_misspelt_keyword_is_no_silent_default():
+    with pytest.raises(rulekit.RulekitError, match="did you mean `table`"):
+        rulekit.solve("classic", tabel="r1-3", rack="r4")
+
+
+def test_results_are_flat_rows_and_positions_draw_themselves():
+    rows = rulekit.simulate("kids", deals=3).rows() + rulekit.compare("classic", "official", deals=3).rows()
+    assert all(isinstance(value, str | int | float) for row in rows for value in row.values())
+    assert ">r4</span>" in rulekit.solve("classic", table="r1-3", rack="r4")._repr_html_()
+    assert rulekit.Deal("classic")._repr_html_().count("</span>") == 15
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")  # its advice against the dict that holds an action mask
+@pytest.mark.parametrize("name", SHIPPED)
+def test_pettingzoos_own_tests_pass(name):
+    api_test(rulekit.pettingzoo_env(name), num_cycles=10)
+    seed_test(lambda: rulekit.pettingzoo_env(name), num_cycles=5)

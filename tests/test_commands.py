@@ -1,0 +1,96 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from project import ROOT, RULEKIT, SHIPPED
+
+TURN = '--table "r4 J r6 | b9 b10 b11" --rack r5 --after "r4 r5 r6 | b9 b10 b11 J"'
+
+
+def test_a_refusal_names_its_rule_its_line_and_why(run):
+    result = run(f"judge classic joker-new-meld {TURN} --json")
+    verdicts = result.json()["verdicts"]
+    file, line = verdicts["joker-new-meld"].pop("at").split(":")
+    assert (result.exit_code, verdicts["classic"]["legal"]) == (1, True)
+    assert Path(file).read_text().splitlines()[int(line) - 1] == "joker.reuse: new-meld"
+    assert verdicts["joker-new-meld"] == {
+        "legal": False,
+        "rule": "joker.reuse",
+        "why": "the joker from r4 J r6 went into a meld that was already on the table",
+    }
+
+
+def test_the_readings_come_with_their_editions(run):
+    assert len(run(f"judge --readings {TURN} --json").json()["verdicts"]) == 7
+    assert "Pressman, 2009" in run('solve --readings --table "r4 J r6" --rack r5').stdout
+
+
+def test_list_gives_every_variant(run):
+    assert [each["name"] for each in run("list --json").json()["variants"] if each["title"]] == SHIPPED
+
+
+@pytest.mark.parametrize(
+    ("line", "says"),
+    [
+        ("explain clasic", "did you mean `classic`"),
+        ("explain classic --set dael=3", "did you mean `deal`"),
+        ("explain classic --set deal", "sets nothing"),
+        ("solve classic --rack 'r1 x9'", "in `rack`"),
+        ("solve classic --rack 'r1 r1' --table r1-3", "3 copies of r1"),
+        ("solve classic --rack r1 --table 'r5 r6'", "not valid to begin with"),
+        ("solve classic --rack r1 --river r2", "--river means nothing"),
+        ("solve classic", "no rack"),
+        ("judge classic --rack r1", "no turn"),
+        ("judge classic --positions absent.jsonl", "cannot read"),
+        ("simulate classic --players 7", "classic is for 2..4"),
+        ("simulate classic --bots greddy", "did you mean `greedy`"),
+        ("simulate classic --record no/such/folder", "cannot write"),
+        ("simulate river-draw+international", "both fill the role"),
+        ("compare classic", "two variants"),
+        ("compare classic xp", "no number of players suits"),
+        ("compare classic joker-free --until truns=1", "did you mean `turns`"),
+        (f"replay {ROOT}/README.md", "no game record"),
+    ],
+)
+def test_bad_input_gets_one_clear_message(line, says, run):
+    result = run(line)
+    assert (result.exit_code, result.stdout, result.stderr.count("error")) == (2, "", 1)
+    assert says in result.stderr
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_bad_row_names_its_line_and_the_others_are_answered(encoding, run):
+    rows = ['{"rack": "r1-3", "note": 1}', "", "{oops", '{"rack": "z1"}', '{"rack": "r1-4", "opened": false}']
+    Path("rows.jsonl").write_bytes("\r\n".join(rows).encode(encoding))
+    result = run("solve classic --positions rows.jsonl --json")
+    answers = [json.loads(line) for line in result.stdout.splitlines()]
+    assert [each.get("line") or each["plays"]["classic"]["tiles"] for each in answers] == [3, 3, 4, 0]
+    assert (result.exit_code, "rows.jsonl:4" in result.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(
+    "words", [["list"], ["check", "international"], ["explain", "kids"], ["judge", "classic", "--rack=J", "--after=J"]]
+)
+def test_light_commands_import_nothing_heavy(words):
+    imported = subprocess.run(
+        [sys.executable, "-X", "importtime", *RULEKIT[1:], *words], capture_output=True, text=True
+    ).stderr
+    assert " lark\n" in imported
+    assert not [name for name in ("numba", "numpy", "scipy", "matplotlib", "hypothesis") if f" {name}\n" in imported]
+
+
+def test_shell_completion():
+    def offers(words):
+        env = {
+            **os.environ,
+            "_RULEKIT_COMPLETE": "bash_complete",
+            "COMP_WORDS": words,
+            "COMP_CWORD": str(words.count(" ")),
+        }
+        return subprocess.run(RULEKIT, env=env, capture_output=True, text=True).stdout.replace("plain,", "").split()
+
+    assert offers("rulekit solve xp+wr") == ["xp+wrap-around"]
+    assert offers("rulekit solve xp --set run.w") == ["run.wrap="]

@@ -1,0 +1,47 @@
+from itertools import combinations, pairwise
+
+import pytest
+
+import rulekit
+from rulekit.commands.positions import READINGS
+
+
+def size(witness):
+    return len(f"{witness.position['table']} {witness.position['rack']}".replace("|", "").split())
+
+
+@pytest.mark.parametrize(("first", "second"), [*pairwise(READINGS), *combinations(READINGS[::3], 2)])
+def test_two_readings_get_a_small_witness_that_pastes_as_an_example(first, second, variant, run):
+    found = rulekit.diff(first, second)
+    assert len(found.witnesses) == (2 if (first, second) == ("official", "classic") else 1)
+    for witness in found.witnesses:
+        legal = {name: rulekit.judge(name, witness.position).legal for name in (first, second)}
+        assert (sorted(legal.values()), size(witness) <= 12) == ([False, True], True)
+        path = variant(f"extends {min(legal, key=legal.get)}\n{witness.example}")
+        assert run(f"test {path} --runs 0").exit_code == 0
+
+
+@pytest.mark.parametrize(
+    ("rule", "tiles"),
+    [
+        ("opening.points: 29", 7),
+        ("run.wrap: high", 3),
+        ("forbid play when tiles > 6", 7),
+        ("forbid meld when points = 36 and group", 3),
+    ],
+)
+def test_a_users_own_rule_gets_its_smallest_witness(rule, tiles, variant):
+    assert size(rulekit.diff("classic", variant(rule)).witnesses[0]) == tiles
+
+
+def test_a_difference_in_scoring_is_shown_by_an_ending_and_the_same_one_each_time(variant, run):
+    found = run(f"diff classic {variant('joker.penalty: 50')} --json").json()
+    assert found["witness"] is None
+    assert [each["scores"] for each in found["scoring"]["verdicts"].values()] == [[30, -30], [50, -50]]
+    assert run("diff classic mine.rules --json").json() == found
+
+
+def test_finding_nothing_says_how_far_it_looked(variant, run):
+    output = run(f"diff kids {variant('extends kids')}").stdout
+    assert "turns tried" in output
+    assert "same" not in output

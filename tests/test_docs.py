@@ -1,0 +1,74 @@
+"""The docs' examples run. `make docs` rewrites the output that they show."""
+
+import doctest
+import json
+import os
+import re
+from pathlib import Path
+
+import pytest
+from project import ROOT
+
+import rulekit
+from rulekit.language.grammar import usages
+from rulekit.reports.reference import reference
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r"^```(rules|rules wrong|console)\n(.*?)^```$", re.M | re.S)
+COMMAND = re.compile(r"^\$ rulekit (.*)\n((?:(?!\$ ).*\n)*)", re.M)
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if BLOCK.search(page.read_text())], ids=lambda page: page.name)
+def test_files_pass_and_commands_print_what_is_shown(page, run):
+    def command(match):
+        output = run(match[1]).output.replace(f"{ROOT}/", "")
+        is_same = doctest.OutputChecker().check_output(match[2], output, doctest.ELLIPSIS)
+        return match[0] if is_same else f"$ rulekit {match[1]}\n{output}"
+
+    def block(match):
+        if match[1] == "console":
+            return f"```console\n{COMMAND.sub(command, match[2])}```"
+        name = match[2].split()[1]
+        Path(name).write_text(match[2])
+        result = run(f"test {name} --runs 0")
+        assert (result.exit_code == 0 and not result.stderr) == (match[1] == "rules"), result.output
+        return match[0]
+
+    current = BLOCK.sub(block, page.read_text())
+    if os.environ.get("UPDATE_DOCS"):
+        page.write_text(current)
+    assert current == page.read_text()
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if ">>>" in page.read_text()], ids=lambda page: page.name)
+def test_python_examples(page):
+    assert doctest.testfile(str(page), module_relative=False).failed == 0
+
+
+def test_settings_reference_is_current():
+    assert (ROOT / "docs/settings.md").read_text() == reference()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target, _, anchor in (link.partition("#") for link in re.findall(r"\]\(([^)]+)\)", page.read_text())):
+        text = (page.parent / (target or page.name)).read_text()
+        assert not anchor or anchor in [h.lower().replace(" ", "-") for h in re.findall(r"^#+ (.*)", text, re.M)]
+
+
+def test_joker_witnesses_part_their_readings():
+    rows = re.findall(
+        r"^\| `(\S+)` \| `(\S+)` \| `(.*)` \| `(.*)` \| `(.*)` \|$", (ROOT / "docs/jokers.md").read_text(), re.M
+    )
+    assert len(rows) == 8
+    for allows, refuses, *texts in rows:
+        position = dict(zip(("table", "rack", "after"), (text.replace("\\", "") for text in texts), strict=True))
+        assert rulekit.judge(allows, position).legal
+        assert not rulekit.judge(refuses, position).legal
+
+
+def test_textmate_grammar_knows_every_statement():
+    patterns = json.loads((ROOT / "editors/rulekit.tmLanguage.json").read_text())["patterns"]
+    for word, usage in usages().items():
+        first = next(pattern for pattern in patterns if re.match(pattern["match"], usage))
+        assert (first["name"], re.match(first["match"], usage)[0]) == ("keyword.other.rulekit", word)

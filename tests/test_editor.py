@@ -1,0 +1,56 @@
+"""The language server, through pygls's client over standard input and output."""
+
+import asyncio
+from pathlib import Path
+
+from lsprotocol import types as lsp
+from project import RULEKIT
+from pygls.lsp.client import LanguageClient
+
+TEXT = "variant home extends opening-50\njoker {\n  release: rak\n}\nopening.points: 40\njoker.re"
+
+
+async def converse():
+    client, published = LanguageClient("tests", "1"), asyncio.Queue()
+    client.feature(lsp.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)(lambda params: published.put_nowait(params.diagnostics))
+    await client.start_io(*RULEKIT, "lsp")
+    await client.initialize_async(lsp.InitializeParams(lsp.ClientCapabilities()))
+    uri = Path("unsaved.rules").resolve().as_uri()
+
+    def at(line, column):
+        return {"text_document": lsp.TextDocumentIdentifier(uri), "position": lsp.Position(line, column)}
+
+    async def completions(line, column):
+        return [
+            item.label for item in await client.text_document_completion_async(lsp.CompletionParams(**at(line, column)))
+        ]
+
+    client.text_document_did_open(lsp.DidOpenTextDocumentParams(lsp.TextDocumentItem(uri, "rulekit", 1, TEXT)))
+    misspelt, unfinished = await published.get()
+    assert (misspelt.range.start, misspelt.range.end) == (lsp.Position(2, 11), lsp.Position(2, 14))
+    assert "did you mean `rack`" in misspelt.message
+    assert unfinished.range.start.line == 5
+
+    assert await completions(2, 11) == ["any", "rack-or-table", "rack", "never"]
+    assert "locked" in await completions(2, 2)
+    assert "joker.reuse" in await completions(5, 8)
+    assert "river-draw" in await completions(0, 21)
+
+    hover = await client.text_document_hover_async(lsp.HoverParams(**at(4, 3)))
+    assert "Inherited: 50, from " in hover.contents.value
+    assert hover.contents.value.endswith("opening-50.rules:5.")
+    parent = await client.text_document_definition_async(lsp.DefinitionParams(**at(0, 25)))
+    assert parent.uri.endswith("/opening-50.rules")
+
+    change = lsp.TextDocumentContentChangeWholeDocument("extends classic\ndeal: 12")
+    client.text_document_did_change(
+        lsp.DidChangeTextDocumentParams(lsp.VersionedTextDocumentIdentifier(2, uri), [change])
+    )
+    assert not await published.get()
+    await client.shutdown_async(None)
+    client.exit(None)
+    await client.stop()
+
+
+def test_diagnostics_completion_hover_and_going_to_the_parent():
+    asyncio.run(asyncio.wait_for(converse(), 60))

@@ -1,0 +1,130 @@
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import psutil
+import pytest
+from distributed import Client
+from project import RULEKIT
+
+import rulekit
+from rulekit.studies import cluster
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 90
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def saved_deals():
+    return json.loads(Path("run.json").read_text())["tally"]["units"] if Path("run.json").exists() else 0
+
+
+@contextmanager
+def started(*words):
+    with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, start_new_session=True) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def is_gone(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def test_one_seed_gives_the_same_figures_with_any_number_of_jobs():
+    assert rulekit.simulate("classic", deals=70, jobs=1) == rulekit.simulate("classic", deals=70, jobs=3)
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+def test_a_stopped_run_leaves_no_worker_and_goes_on_to_the_same_figures(how):
+    with started(
+        *RULEKIT, "simulate", "kids", "--deals=99999", "--jobs=2", "--checkpoint=run.json", "--json"
+    ) as process:
+        wait_for(saved_deals)
+        workers = psutil.Process(process.pid).children()
+        (os.killpg if how == signal.SIGINT else os.kill)(process.pid, how)
+        output = process.communicate()[0]
+    wait_for(lambda: all(map(is_gone, workers)))
+    assert len(workers) == 2
+    if how == signal.SIGINT:
+        assert (process.returncode, json.loads(output)["interrupted"]) == (130, True)
+    deals = saved_deals() + 30
+    assert rulekit.simulate("kids", deals=deals, checkpoint="run.json") == rulekit.simulate("kids", deals=deals)
+
+
+@pytest.mark.parametrize(
+    ("change", "says"), [("--seed 1", "seed"), ("--bots novice", "bots"), ("--set deal=4", "rules")]
+)
+def test_another_runs_checkpoint_is_refused_and_kept(change, says, run):
+    run("simulate kids --deals 25 --checkpoint run.json")
+    before = Path("run.json").read_text()
+    assert f"differs in {says}" in run(f"simulate kids --deals 50 --checkpoint run.json {change}").stderr
+    assert Path("run.json").read_text() == before
+
+
+def test_a_comparison_goes_on_from_its_checkpoint():
+    def compare(**options):
+        return rulekit.compare("classic", "joker-free", **options)
+
+    compare(deals=30, checkpoint="run.json")
+    assert compare(deals=55, checkpoint="run.json") == compare(deals=55)
+
+
+def test_a_failing_deal_gives_the_command_that_repeats_it(variant, run):
+    first = run(f"simulate {variant('forbid draw when count(rack) > 21')} --seed 4 --jobs 2")
+    again = run(first.stderr.rpartition("repeat it with: rulekit ")[2])
+    assert (first.exit_code, "of seed 4 failed" in first.stderr) == (2, True)
+    assert again.stderr == first.stderr
+
+
+def test_a_cluster_that_loses_a_worker_gives_the_local_figures(variant, monkeypatch):
+    dask = [sys.executable, "-m", "dask"]
+    common = [
+        "--host",
+        "127.0.0.1",
+        "--no-dashboard",
+        "--dashboard-address",
+        "127.0.0.1:0",
+        "--scheduler-file",
+        "at.json",
+    ]
+    rules = rulekit.load(variant("extends kids\ndeal: 4"))
+    Path("mine.rules").unlink()
+    with ExitStack() as stack:
+        stack.enter_context(started(*dask, "scheduler", "--port", "0", *common))
+        workers = [
+            stack.enter_context(started(*dask, "worker", "--nthreads", "1", "--no-nanny", *common)) for _ in range(2)
+        ]
+        wait_for(lambda: Path("at.json").exists() and Path("at.json").read_text().endswith("}"))
+        address = json.loads(Path("at.json").read_text())["address"]
+        with Client(address) as client:
+            client.wait_for_workers(2)
+        result = rulekit.simulate(
+            rules, deals=500, scheduler=address, progress=lambda done: done < 100 or workers[0].kill()
+        )
+        assert workers[0].wait() == -signal.SIGKILL
+        assert result == rulekit.simulate(rules, deals=500)
+        monkeypatch.setattr(cluster, "build", lambda: "0.0.1")
+        with pytest.raises(rulekit.RulekitError, match=r"but this is 0\.0\.1"):
+            rulekit.simulate(rules, deals=25, scheduler=address)
+
+
+def test_an_unreachable_scheduler_gets_a_clear_error(run, monkeypatch):
+    monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 1)
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        result = run(f"simulate kids --scheduler tcp://127.0.0.1:{closed.getsockname()[1]}")
+    assert (result.exit_code, "cannot reach a Dask scheduler" in result.stderr) == (2, True)

@@ -1,0 +1,44 @@
+"""Installed outside the checkout. The dependencies are those of the running environment."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+from pathlib import Path
+
+from project import ROOT
+
+
+def install(source):
+    subprocess.run([sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--target", "site", source], check=True)
+
+
+def rulekit(*words, alone):
+    """With `alone`, Python's start-up is skipped, and with it the checkout's own editable install."""
+    path = os.pathsep.join([str(Path("site").resolve()), sysconfig.get_path("purelib")])
+    command = [sys.executable, *["-S"] * alone, "-c", "from rulekit.commands import main; main()", *words, "--json"]
+    return json.loads(
+        subprocess.run(command, env={**os.environ, "PYTHONPATH": path}, check=True, stdout=subprocess.PIPE).stdout
+    )
+
+
+def test_the_package_holds_its_code_grammar_and_variants():
+    shutil.copytree(ROOT, "source", ignore=shutil.ignore_patterns(".*", "build", "*.egg-info", "__pycache__"))
+    install("./source")
+    modules = {path.relative_to(ROOT) for path in (ROOT / "rulekit").rglob("*.py")}
+    assert modules <= {path.relative_to("site") for path in Path("site").rglob("*.py")}
+    assert {path.name.split("-")[0] for path in Path("site").iterdir()} == {"bin", "rulekit", "rummikub_rulekit"}
+    assert rulekit("explain", "classic", alone=True)["at"]["deal"].startswith("site/rulekit/variants/classic.rules")
+    assert rulekit("simulate", "kids", "--deals=5", alone=True)["deals"] == 5
+
+
+def test_a_strangers_mechanic_brings_its_own_syntax_and_action():
+    shutil.copytree(ROOT / "examples/gifts", "gifts")
+    install("./gifts")
+    assert (
+        rulekit("simulate", "gifts/generous.rules+joker-strict", "--deals=10", alone=False)["metrics"]["gifts"]["mean"]
+        > 0
+    )
+    assert rulekit("test", "gifts/generous.rules", "--runs=3", alone=False)["passed"]

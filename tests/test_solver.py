@@ -1,0 +1,125 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from project import LADDER
+
+import rulekit
+from rulekit import strategies
+from rulekit.plugin import game_of
+from rulekit.positions import state_for
+from rulekit.testing.brute_force import legal_plays
+
+CHOICES = {
+    "joker.release": ["rack-or-table", "any", "rack", "never"],
+    "joker.reuse": ["anywhere", "new-meld", "two-from-rack"],
+    "joker.group-of-three": ["either", "both"],
+    "joker.locked": ["no", "yes"],
+    "run.wrap": ["no", "high", "around"],
+    "table.rearrange": ["free", "free", "extend", "none"],
+    "opening.then": ["none", "extend", "free"],
+    "opening.points": [30, 10, 0],
+    "tiles.numbers": [13, 7, 5, 4],
+    "tiles.jokers": [2, 3],
+    "run.min": [3, 3, 2, 4],
+    "group.min": [3, 3, 2, 4],
+}
+
+
+@pytest.mark.parametrize(
+    ("rule", "is_proved"),
+    [
+        ("", True),
+        ("forbid meld when jokers > 1", True),
+        ("forbid meld when run and tiles > 4 or group and tiles = 4", True),
+        ("forbid play when tiles > 3 or jokers > 0 and tiles < 3", True),
+        ("forbid play when points > 20", False),
+    ],
+)
+def test_the_solver_agrees_with_brute_force_under_any_settings(rule, is_proved, variant):
+    path = variant(f"deal: 2\n{rule}")
+
+    @settings(max_examples=20)
+    @given(st.fixed_dictionaries({name: st.sampled_from(values) for name, values in CHOICES.items()}), st.data())
+    def agrees(chosen, data):
+        game = game_of(rulekit.load(path, chosen))
+        for position in data.draw(st.lists(strategies.positions(game, 9), min_size=4, max_size=4)):
+            plays = list(legal_plays(game, state_for(game, position)))
+            for goal in ("tiles", "points"):
+                play, best = (
+                    rulekit.solve(game.rules, position, goal=goal),
+                    max((getattr(p, goal) for p in plays), default=0),
+                )
+                assert play.proved or not is_proved or goal == "points"
+                assert getattr(play, goal) == best if play.proved else getattr(play, goal) <= best
+                assert not play.tiles or rulekit.judge(game.rules, position, after=play.after).legal
+
+    agrees()
+
+
+@settings(max_examples=400)
+@given(strategies.turns(game_of(rulekit.load("joker-free"))))
+def test_a_stricter_reading_allows_nothing_that_a_looser_one_refuses(turn):
+    for ladder in (LADDER, ["joker-free", "official", "joker-new-meld"]):
+        verdicts = [rulekit.judge(name, turn).legal for name in ladder]
+        assert verdicts == sorted(verdicts, reverse=True)
+
+
+@pytest.mark.parametrize(
+    ("kind", "table", "rack", "tiles"),
+    [
+        ("a second copy stays out of a group", "", "r2 b2 b2 o2", [3] * 6),
+        ("a shorter run and a group beat the longest run", "", "k6-10 r9 o9", [6] * 6),
+        ("two groups of three, not one of four", "", "b8 b8 r8 k8 k8 o8", [6] * 6),
+        ("the joker goes where it lays most tiles", "", "o2 o3 o5 o6 r12 k12 J", [5] * 6),
+        ("a spare joker has no replacement", "r9 b9 k9 J", "o4 o5", [2, 0, 0, 0, 0, 0]),
+        ("one suit frees the joker of a group of three", "r11 o11 J", "b11 k5 k6", [3, 3, 3, 3, 3, 1]),
+        ("twin runs share one replacement", "b7 b8 J | b7 b8 J", "b9 r2 r2 k2 k2", [5] * 6),
+        ("one tile and two jokers as a group", "J o1 J", "o2 b6 b7", [3, 0, 0, 0, 0, 0]),
+        ("a rack joker bridges a gap", "k9 k10 k11", "k7 J", [2] * 6),
+        ("two jokers go below 12 and 13", "", "o12 o13 J J", [4] * 6),
+        ("a run of 13 splits to take a joker", "k1-13", "J", [1] * 6),
+        ("two freed jokers share two rack tiles", "r3 J r5 | b8 J b10", "r4 b9 k12 o12", [4] * 6),
+    ],
+)
+def test_positions_that_catch_solvers_out(kind, table, rack, tiles):
+    plays = [rulekit.solve(name, table=table, rack=rack) for name in LADDER]
+    assert [(play.tiles, play.proved) for play in plays] == [(count, True) for count in tiles]
+
+
+@pytest.mark.parametrize(
+    ("rack", "tiles"),
+    [("b9 J b11 k1", 3), ("b8 J b10 k1", 0), ("r7 r8 J J", 4), ("k1 k2 k3 k13 b13 J", 6), ("o1 o2 o4 r10 b10 J", 3)],
+)
+def test_the_opening_lays_most_tiles_among_those_that_reach_its_points(rack, tiles):
+    play = rulekit.solve("classic", rack=rack, opened=False)
+    assert (play.tiles, play.points >= 30) == (tiles, tiles > 0)
+
+
+def test_most_points_is_not_most_tiles():
+    position = {"rack": "o2 o3 o5 o6 r12 k12 J"}
+    assert rulekit.solve("classic", position).points == 20
+    assert rulekit.solve("classic", position, goal="points").after == "r12 k12 J"
+
+
+def test_melds_that_need_not_move_are_left_alone_and_in_place():
+    table = "r4 r5 r6 | b4 b5 b6 | k4 k5 k6 | r10 b10 k10 | o7 J o9 | r7 r8 r9"
+    assert rulekit.solve("joker-free", table=table, rack="o10 k1").after in (
+        table.replace("k10", "k10 o10"),
+        table.replace("o9", "o9 o10"),
+    )
+
+
+@pytest.mark.parametrize("name", ["xp", "wrap-around", "joker-strict", "xp+wrap-around+opening-50"])
+def test_positions_from_whole_deals_are_proved(name):
+    deal = rulekit.Deal(name, seed=3)
+    while not deal.is_over:
+        assert rulekit.solve(name, deal.position).proved
+        deal.step()
+
+
+def test_a_search_that_meets_its_budget_gives_a_legal_play_and_says_so(variant):
+    rules = rulekit.load(variant("forbid play when points > 21"))
+    position = {"table": "r1-13 | b1-13 | k1-13", "rack": "o1-13 r7 b7 J"}
+    play = rulekit.solve(rules, position)
+    assert (play.tiles >= 3, play.proved) == (True, False)
+    assert rulekit.judge(rules, position, after=play.after).legal

@@ -1,0 +1,92 @@
+import csv
+from pathlib import Path
+from random import Random
+
+import pytest
+
+import rulekit
+from rulekit.studies.statistics import Sums, estimate, holm, share
+
+
+def test_a_renamed_copy_differs_by_exactly_zero(variant, run):
+    found = run(f"compare classic {variant('')} --deals 30 --jobs 1 --bots greedy,novice --json").json()
+    assert {(each["mean"], each["low"], each["high"]) for each in found["differences"]["mine.rules"].values()} == {
+        (0, 0, 0)
+    }
+    assert found["bites"]["mine.rules"]["turns"]["mean"] == 0
+    assert "could still differ in up to 10.00% of deals" in found["findings"][0]
+
+
+def test_a_planted_effect_is_found_with_its_size(variant):
+    result = rulekit.compare("classic", variant("score.loss: owed + 10"), deals=30)
+    differences = result.differences["mine.rules"]
+    assert [name for name, each in differences.items() if each.found] == ["winner_score"]
+    assert differences["winner_score"].mean == 30
+
+
+def test_intervals_cover_a_long_runs_value_about_95_times_in_100():
+    rules = rulekit.load("kids", {"tiles.numbers": 3, "tiles.jokers": 0, "deal": 3, "bank.refill": 3})
+    runs = [rulekit.simulate(rules, deals=25, seed=seed, players=2).metrics["turns"] for seed in range(150)]
+    truth = sum(run.mean for run in runs) / len(runs)
+    assert 0.89 <= sum(run.low <= truth <= run.high for run in runs) / len(runs) <= 0.99
+
+
+def test_intervals_that_allow_any_stop_hold_at_every_look():
+    def always_covers(seed, any_stop):
+        random, sums = Random(seed), Sums()
+        for _ in range(60):
+            sums = sums.plus(Sums.of([(random.gauss(0, 1), 1) for _ in range(50)]))
+            if not (found := estimate(sums, any_stop)).low <= 0 <= found.high:
+                return False
+        return True
+
+    assert sum(always_covers(seed, True) for seed in range(100)) >= 95
+    assert sum(always_covers(seed, False) for seed in range(100)) < 85
+
+
+def test_a_share_of_none_still_has_width():
+    found = share(Sums.of([(0, 1)] * 100))
+    assert (found.low, found.high) == (0, pytest.approx(0.037, abs=1e-3))
+
+
+def test_holm():
+    assert holm([0.04, 0.01, 0.03]) == pytest.approx([0.06, 0.03, 0.06])
+
+
+def test_until_stops_once_the_margin_is_met():
+    result = rulekit.compare("kids", vary={"surprises.two": [4, 0]}, until=0.4)
+    (differences,) = result.differences.values()
+    assert 500 <= result.deals < 3000
+    assert differences["turns"].margin <= 0.4
+
+
+def test_a_rule_bites_only_where_the_best_play_lays_another_number_of_tiles(variant):
+    result = rulekit.compare("classic", "joker-free", variant("forbid meld when run and tiles > 5"), deals=25)
+    assert result.bites["mine.rules"]["turns"].mean == 0  # a long run can always be laid as two
+    assert result.bites["joker-free"]["tiles"].mean >= 1
+    example = result.examples["joker-free"]
+    assert rulekit.solve("joker-free", example).tiles > rulekit.solve("classic", example).tiles
+
+
+def test_other_tiles_are_compared_unpaired(run):
+    found = run("compare classic --vary tiles.jokers=2,0 --deals 25 --jobs 1 --json").json()
+    assert not found["differences"]["classic tiles.jokers=0"]["turns"]["paired"]
+    assert any("unpaired" in finding for finding in found["findings"])
+
+
+def test_each_kind_of_bot_is_asked(run):
+    output = " ".join(run("compare classic opening-50 --deals 50 --jobs 1 --bots greedy,novice").stdout.split())
+    assert "[holds for each kind of bot]" in output
+
+
+def test_users_text_stays_text_in_the_csv_and_the_page(variant, run):
+    path = variant('title "<script>alert(1)</script> $x^$ 规则"\nforbid play when tiles > 3 "<img src=x>"', "=cmd$_$")
+    Path(path).write_text(Path(path).read_text().replace("variant =cmd$_$", "variant cmd"))
+    assert run(f"compare classic '{path}' --deals 5 --csv deals.csv --html report.html").exit_code == 0
+    rows = list(csv.DictReader(Path("deals.csv").read_text().splitlines()))
+    assert [row["variant"] for row in rows] == ["classic", f"'{path}"] * 5
+    page = Path("report.html").read_text()
+    assert "&lt;script&gt;" in page
+    assert "&lt;img src=x&gt;" in page
+    assert page.count("<img") == page.count('src="data:image/svg+xml') > 2
+    assert page.index("Findings") < page.index("<img") < page.index("rulekit compare classic")

@@ -1,0 +1,68 @@
+import re
+from itertools import combinations
+
+import pytest
+from project import ROOT, SHIPPED
+
+import rulekit
+
+
+@pytest.mark.parametrize("name", SHIPPED)
+def test_examples_and_properties_pass(name, run):
+    result = run(f"test {name} --runs 6")
+    assert result.exit_code == 0, result.output
+    assert rulekit.check(name) == []
+    assert rulekit.load(name).examples
+    assert rulekit.load(name).sources
+
+
+@pytest.mark.parametrize("name", SHIPPED)
+def test_deals_end_at_every_number_of_players(name):
+    for players in rulekit.load(name)["players"]:
+        assert rulekit.simulate(name, deals=5, players=players).cut_off == 0
+
+
+@pytest.mark.parametrize("first", SHIPPED[:-1])
+def test_every_pair_runs_or_shows_both_clashing_lines(first):
+    for pair in (f"{a}+{b}" for a, b in combinations(SHIPPED, 2) if a == first):
+        try:
+            rules = rulekit.load(pair)
+        except rulekit.RulekitError as failure:
+            assert all(
+                problem.related and problem.related[0].file != problem.place.file for problem in failure.problems
+            )
+        else:
+            assert rulekit.simulate(rules, deals=1).cut_off == 0
+
+
+@pytest.mark.parametrize("name", SHIPPED)
+def test_the_stored_record_still_replays(name, run):
+    result = run(f"replay {ROOT}/tests/records/{name}.jsonl")
+    assert (result.exit_code, result.stderr) == (0, "")
+    assert "Won by" in result.stdout
+
+
+@pytest.mark.parametrize("name", SHIPPED)
+def test_the_stored_record_is_legal_under_todays_file(name, run):
+    assert run(f"replay {ROOT}/tests/records/{name}.jsonl --under {name}").exit_code == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "metrics"),
+    [
+        ("river-draw", ["river_takes", "river_tiles"]),
+        ("rack-swap", ["swaps", "trades"]),
+        ("add-only+extended-swap", ["swaps"]),
+        ("kids", ["stars", "big_moves", "surprises"]),
+        ("international", ["takes", "open_wins", "foot_wins", "hand_wins"]),
+        ("tournament", ["timeouts", "jokers_freed"]),
+    ],
+)
+def test_the_bots_use_each_mechanic(name, metrics):
+    found = rulekit.simulate(name, deals=40).metrics
+    assert all(found[metric].mean > 0 for metric in metrics)
+
+
+def test_the_engine_names_no_mechanic():
+    source = "".join(path.read_text() for path in (ROOT / "rulekit/engine").glob("*.py"))
+    assert re.findall("river|swap|joker|kids|star", source, re.I) == []
