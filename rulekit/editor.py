@@ -62,8 +62,7 @@ def _diagnostic(document: TextDocument, problem: Problem) -> lsp.Diagnostic:
 
 @server.feature(lsp.TEXT_DOCUMENT_DID_OPEN)
 @server.feature(lsp.TEXT_DOCUMENT_DID_CHANGE)
-@server.feature(lsp.TEXT_DOCUMENT_DID_SAVE)
-def publish(params: object) -> None:
+def publish(params: lsp.DidOpenTextDocumentParams | lsp.DidChangeTextDocumentParams) -> None:
     """Every open file is checked again, for the one that changed may be its parent."""
     for document in server.workspace.text_documents.values():
         try:

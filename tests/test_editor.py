@@ -53,4 +53,4 @@ async def converse():
 
 
 def test_diagnostics_completion_hover_and_going_to_the_parent():
-    asyncio.run(asyncio.wait_for(converse(), 60))
+    asyncio.run(asyncio.wait_for(converse(), 30))

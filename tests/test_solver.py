@@ -73,7 +73,7 @@ def test_a_stricter_reading_allows_nothing_that_a_looser_one_refuses(turn):
         ("the joker goes where it lays most tiles", "", "o2 o3 o5 o6 r12 k12 J", [5] * 6),
         ("a spare joker has no replacement", "r9 b9 k9 J", "o4 o5", [2, 0, 0, 0, 0, 0]),
         ("one suit frees the joker of a group of three", "r11 o11 J", "b11 k5 k6", [3, 3, 3, 3, 3, 1]),
-        ("twin runs share one replacement", "b7 b8 J | b7 b8 J", "b9 r2 r2 k2 k2", [5] * 6),
+        ("twin runs share one replacement", "J b7-9 | J b7-9", "b6 r9 r9 k9 k9", [5] * 6),
         ("one tile and two jokers as a group", "J o1 J", "o2 b6 b7", [3, 0, 0, 0, 0, 0]),
         ("a rack joker bridges a gap", "k9 k10 k11", "k7 J", [2] * 6),
         ("two jokers go below 12 and 13", "", "o12 o13 J J", [4] * 6),

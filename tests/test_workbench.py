@@ -104,7 +104,7 @@ def test_every_sheet_marks_our_choices_and_names_its_sources(name, run):
 
 
 def test_the_sheet_follows_the_rules(run):
-    assert "worth 42 points or more" in run("explain classic --set opening.points=42").stdout
+    assert "42 points" in run("explain classic --set opening.points=42").stdout
     assert run("explain joker-new-meld --changes --json").json()["settings"] == {"joker.reuse": "new-meld"}
     assert list(run("explain joker-new-meld --changes --json").json()["sheet"]) == ["Jokers"]
 

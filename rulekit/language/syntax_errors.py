@@ -6,6 +6,7 @@ from lark import UnexpectedCharacters, UnexpectedInput, UnexpectedToken
 
 from rulekit.errors import Problem, listed, nearest
 from rulekit.language.grammar import parser, usages
+from rulekit.language.registry import known_settings
 from rulekit.language.scanner import Source
 from rulekit.language.syntax import canonical
 
@@ -48,7 +49,7 @@ def explain(failure: UnexpectedInput, text: str, begin: int, source: Source) -> 
         return Problem("this text has no closing quote", place, 'add `"` at its end')
     if first and before.split() == [first[0]] and keyword not in usages():
         place = source.place(begin + first.start(), len(keyword))
-        if near := nearest(keyword, usages()):
+        if keyword not in known_settings() and (near := nearest(keyword, usages())):
             return Problem(f"no statement begins with `{first[0]}`", place, f"did you mean `{near}`?")
         value = text[at:].split("\n")[0].strip()[:40] or "VALUE"
         return Problem(f"`{first[0][:40]}` needs a colon and a value", place, f"write `{first[0][:40]}: {value}`")

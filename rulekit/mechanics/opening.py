@@ -88,7 +88,8 @@ class Opening(Mechanic):
         if self.then == "none":
             worth = points_of(tile for meld in action.new for tile in meld)
         else:
-            melds = action.new if self.then == "extend" else shapes.melds(action.laid, action.jokers)
+            may_rearrange = self.then == game.rules["table.rearrange"] == "free"
+            melds = shapes.melds(action.laid, action.jokers) if may_rearrange else action.new
             worth = _most_points(melds, action.laid, self.points or 1)
         if not worth:
             return self.refuse("opening.points", "an opening needs a new meld from the rack alone")

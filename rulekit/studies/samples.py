@@ -31,7 +31,7 @@ def _with_jokers(meld: Meld, places: list[Tile]) -> Meld:
     return tuple(JOKER | tile if tile in places else tile for tile in meld)
 
 
-def small_turn(game: Game, random: Random, most: int) -> Sample | None:
+def small_turn(game: Game, random: Random, most: int, melds: int | None = None) -> Sample | None:
     """A few related melds, and another layout of their tiles with whatever rack tiles it takes.
 
     Its melds are valid; whether the turn is legal is left to chance. None if it came to more than `most` tiles.
@@ -39,7 +39,7 @@ def small_turn(game: Game, random: Random, most: int) -> Sample | None:
     faces, jokers = game.tileset.faces, game.tileset.jokers
     table: list[Meld] = []
     anchors = [random.choice(faces)]
-    for _ in range(random.choice([0, 1, 1, 1, 2, 2, 2, 3])):
+    for _ in range(random.choice([0, 1, 1, 1, 2, 2, 2, 3]) if melds is None else melds):
         meld = _meld(game, random, random.choice(anchors if random.random() < 0.8 else faces), [])
         wild = random.sample(
             meld, min(jokers, len(meld) - 1, random.choice([0, 0, 0, 1] if table else [0, 1, 1, 1, 2]))

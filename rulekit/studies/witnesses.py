@@ -18,7 +18,8 @@ from rulekit.studies.samples import Sample, dealt_turns, small_ending, small_tur
 from rulekit.tiles.drawing import position_html
 from rulekit.tiles.tile import without
 
-_SMALL_TURNS, _MOST_TILES, _ENDINGS, _DEALT_TURNS = 12_000, 24, 600, 600
+_SMALL_TURNS, _OPENINGS, _ENDINGS, _DEALT_TURNS = 12_000, 6000, 600, 600
+_MOST_TILES = 24
 _SHRUNK = 12  # finds that are shrunk, for each kind of disagreement
 _TILE_KEYS = ("table", "rack", "river", "others")
 _SCORING = "scoring"
@@ -119,6 +120,7 @@ def _samples(games: list[Game], most: Callable[[], int]) -> Iterator[Sample]:
         if sample := small_turn(with_melds[attempt // 7 % len(with_melds)], random, most()):
             yield sample
     for game in with_melds:
+        yield from filter(None, (small_turn(game, random, most(), melds=0) for _ in range(_OPENINGS // 2)))
         yield from (small_ending(game, random) for _ in range(_ENDINGS // 2))
     for game in games:
         deals = (dealt_turns(game, random) for _ in range(_DEALT_TURNS))
