@@ -27,6 +27,7 @@ jokers: .venv/base
 # Rewrites the output that the docs show, and the pages that are generated.
 docs: .venv/dev
 	$(BIN)/rulekit explain --reference > docs/settings.md
+	$(BIN)/python -m bench.screenshot
 	UPDATE_DOCS=1 $(BIN)/pytest -q tests/test_docs.py
 
 $(BIN)/python:

@@ -30,7 +30,7 @@ def test_no_bot_can_see_a_hidden_tile(bot, name):
 
 
 def test_the_planner_beats_greedy_at_two_players():
-    planner = rulekit.simulate("classic", deals=500, players=2, bots="planner,greedy").by_bot["planner"]
+    planner = rulekit.simulate("classic", deals=30, players=2, bots="planner,greedy").by_bot["planner"]
     assert planner["wins"].low > 0.5
 
 

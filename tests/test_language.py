@@ -128,7 +128,7 @@ def test_a_parent_is_found_from_the_file_that_names_it():
         ("river.play-key: no", 2, "mechanic `river`"),
         ("use swap", 2, "needs a value for swap.trade"),
         ("deal: 30", 2, "there are 106"),
-        ("opening.points: 5000", 2, "no rack can reach"),
+        ("opening.points: 600", 2, "no rack can reach"),
         ("group.min: 5", 2, "only 4 suits"),
         ("deal: 12\ndeal: 13", 3, "contradicts line 2"),
         ('example "x" {\n  rack: r1\n  afer: r1\n}', 4, "did you mean `after`"),
@@ -145,6 +145,7 @@ def test_an_error_names_its_line_and_its_fix(text, line, says, variant, run):
 @pytest.mark.parametrize(
     ("text", "says"),
     [
+        ("opening.points: 300", "as it is dealt"),
         ("deal: 14", "repeats what is inherited"),
         ("forbid meld when jokers > 2", "never true"),
         ("forbid play when tiles > 6 and tiles < 3", "never true"),

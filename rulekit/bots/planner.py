@@ -1,42 +1,38 @@
-"""A bot that looks at what a play leaves behind."""
+"""A bot that weighs what its rack keeps against what the table gives the others."""
 
-from rulekit.bots.styles import greedy, may_hold_back
 from rulekit.bots.view import View
 from rulekit.engine import Candidate
-from rulekit.tiles.tile import without
+from rulekit.mechanics.opening import has_opened
 
-_GIFT = 0.3  # what each tile laid is worth to the others, against a tile stranded on its own rack
-_JOKER_GIFT = 0.6
+# Costs, in units of one tile that is stuck on the rack.
+_GIFT, _JOKER_GIFT = 1.0, 3.0  # a tile on the table, for the others to build on
+_DRAW = 0.5
+_RISK = 0.1  # a tile kept back, for each other player who might go out first
+_LAST_ROUNDS = 3
 
 
 def planner(view: View) -> Candidate | None:
-    """Weighs plays that lay less: the tiles that its rack could still not get rid of, and what the others gain.
+    """Chooses among the best play, the best without a joker, and laying nothing.
 
-    A tile kept back spares a draw on a later turn, and gives nobody anything to build on.
+    A tile on its own rack serves it as well as one on the table, and serves nobody else. So once it has opened it
+    often draws rather than plays, until everything fits and it can go out at once.
     """
-    most = greedy(view)
-    if not most or not may_hold_back(view, most):
+    offered = view.candidates()
+    most = view.best(offered)
+    must_discard = view.state.phase != view.game.phases[-1]
+    if not most or not most.gain or len(most.actions) > 1 or len(view.rack) - len(view.lays(most)) <= must_discard:
         return most
-    plays = [most]
-    while smaller := _smaller(view, plays[-1]):
-        plays.append(smaller)
-    return min(plays, key=lambda play: _cost(view, play))
+    options = [most]
+    if jokers := [tile for tile in view.lays(most) if tile == "J"]:
+        options += [each for each in view.candidates(keep=jokers * 2) if each.gain and each.worth > 0][:1]
+    if has_opened(view.state, view.seat) and not must_discard:
+        options += [each for each in offered if each.actions[0].verb == "draw"]
+    return min(options, key=lambda option: _cost(view, option, len(view.lays(most))))
 
 
-def _smaller(view: View, play: Candidate) -> Candidate | None:
-    """A play of some of the same tiles, without the joker if that can be."""
-    laid = view.lays(play)
-    unlaid = without(view.rack, laid)
-    for tile in sorted(set(laid), key=lambda tile: (tile != "J", len(tile), tile[1:], tile)):
-        plays = [each for each in view.candidates(keep=[*unlaid, tile]) if 0 < len(view.lays(each)) < len(laid)]
-        if smaller := next((each for each in plays if each.gain and each.worth > 0), None):
-            return smaller
-    return None
-
-
-def _cost(view: View, play: Candidate) -> float:
-    laid, later = view.lays(play), view.game.after(view.state, play.actions)
-    later.seat, later.phase, later.moves = view.seat, view.state.phase, ()
-    next_turn = View(view.game, later, view.random)
-    stranded = len(later.rack) - max((len(next_turn.lays(each)) for each in next_turn.candidates()), default=0)
-    return stranded + _GIFT * len(laid) + _JOKER_GIFT * laid.count("J")
+def _cost(view: View, option: Candidate, layable: int) -> float:
+    laid, others = view.lays(option), len(view.rack_sizes) - 1
+    is_ending = view.pool_size <= _LAST_ROUNDS * len(view.rack_sizes)
+    risk = 10 * _JOKER_GIFT if is_ending else _RISK * others**2
+    given = sum(_JOKER_GIFT if tile == "J" else _GIFT for tile in laid) if laid else _DRAW
+    return given + risk * (layable - len(laid))

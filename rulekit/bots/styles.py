@@ -21,7 +21,7 @@ def novice(view: View) -> Candidate | None:
 def holder(view: View) -> Candidate | None:
     """While it is safe, keeps back its jokers, and the spare tiles that it could add to the table at any time."""
     most = greedy(view)
-    if not most or not may_hold_back(view, most):
+    if not most or not _may_hold_back(view, most):
         return most
     laid = view.lays(most)
     jokers = [tile for tile in view.rack if tile == "J"]
@@ -33,7 +33,7 @@ def holder(view: View) -> Candidate | None:
     return most
 
 
-def may_hold_back(view: View, most: Candidate) -> bool:
+def _may_hold_back(view: View, most: Candidate) -> bool:
     """Whether a play lays several tiles without going out, and no other player is close to doing so."""
     others = without(view.rack_sizes, [len(view.state.rack)])
     is_safe = min(others) > _SAFE_RACK and view.pool_size > len(others)

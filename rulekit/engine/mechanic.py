@@ -70,6 +70,10 @@ class Mechanic(Component):
     def end_turn(self, game: Game, state: State) -> None:
         """Called after a turn's last action."""
 
+    def largest_rack(self, game: Game) -> int:
+        """The role `turn`: the most tiles that a rack can come to hold while nobody lays any."""
+        return len(game.tileset.tiles)
+
     def outcome(self, game: Game, state: State) -> Outcome:
         """The role `score`: the result of a deal that has ended."""
         raise NotImplementedError

@@ -22,6 +22,9 @@ class Discards(Discarding):
 
     return_taken: bool = setting("discards.return-taken", YesNo(), "Whether a tile just taken may be discarded again.")
 
+    def largest_rack(self, game: Game) -> int:
+        return int(game.rules["deal"]) + 1
+
     def check(self, game: Game, state: State, action: Action) -> Refusal | None:
         if isinstance(action, Take) and action.count > 1:
             return self.refuse(self.name, "only the top discard may be taken")

@@ -1,6 +1,7 @@
 """The classic turn: play, or else draw."""
 
 from collections.abc import Iterator
+from math import ceil
 
 from attrs import frozen
 
@@ -37,6 +38,9 @@ class Drawing(Mechanic):
     }
 
     play_at_once: bool = setting("draw.play-at-once", YesNo(), "Whether a drawn tile may be played in the same turn.")
+
+    def largest_rack(self, game: Game) -> int:
+        return ceil(len(game.tileset.tiles) / int(game.rules["players"][0]))
 
     def check(self, game: Game, state: State, action: Action) -> Refusal | None:
         if state.moves and state.did(Draw):

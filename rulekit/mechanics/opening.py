@@ -6,7 +6,7 @@ from itertools import islice
 from attrs import frozen
 
 from rulekit.engine import Action, Game, Mechanic, Position, Refusal, Sentence, State, Wish
-from rulekit.errors import Problem
+from rulekit.errors import Problem, warning
 from rulekit.language.component import setting
 from rulekit.language.values import Choice, Number
 from rulekit.language.variables import Scene, Type, Variable
@@ -63,13 +63,16 @@ class Opening(Mechanic):
     )
 
     def doubts(self, game: Game) -> Iterator[Problem]:
-        rules, tiles = game.rules, game.tileset
-        rack = len(tiles.tiles) - rules["deal"] * (rules["players"][0] - 1)
+        rules, tiles, dealt = game.rules, game.tileset, game.rules["deal"]
         values = sorted((points_of([tile]) or tiles.numbers for tile in tiles.tiles), reverse=True)
-        if self.points > (most := sum(values[:rack])):
-            message = f"no rack can reach an opening of {self.points}: all the tiles that one could hold make {most}"
-            place, *_ = rules.latest_first(self.places["opening.points"], rules.settings["tiles.numbers"].place)
+        place, *_ = rules.latest_first(self.places["opening.points"], rules.settings["tiles.numbers"].place)
+        largest = game.roles["turn"].largest_rack(game)
+        if self.points > (most := sum(values[:largest])):
+            message = f"no rack can reach an opening of {self.points}: at best its {largest} tiles make {most}"
             yield Problem(message, place, "lower `opening.points`")
+        elif self.points > (most := sum(values[:dealt])):
+            message = f"no rack can reach an opening of {self.points} as it is dealt: at best it makes {most}"
+            yield warning(message, place, "lower `opening.points`, unless players are meant to draw for long")
         if self.then == "free" and rules["table.rearrange"] != "free":
             message = f"`opening.then: free` is idle, for `table.rearrange` is {rules['table.rearrange']}"
             related = (rules.settings["table.rearrange"].place,)
