@@ -13,7 +13,7 @@ from rulekit.errors import RulekitError, counted, error
 from rulekit.language.registry import installed
 from rulekit.language.syntax import canonical, quoted
 from rulekit.language.values import TRUTHS, as_text
-from rulekit.mechanics.shared.actions import TableChange, whole_number
+from rulekit.mechanics.shared.actions import Pass, TableChange, whole_number
 from rulekit.tiles.tile import HIDDEN, JOKER, bare, in_rack_order, tile_text, tiles_of, tiles_text
 
 CORE_KEYS = {
@@ -95,12 +95,12 @@ def state_for(game: Game, position: Position) -> State:
 
 
 def position_of(game: Game, state: State, moves: tuple[Action, ...]) -> dict[str, Any]:
-    """A turn as a position. `state` is the one in which its table changes, or else its first."""
+    """A turn as a position. `state` is the one in which it plays or passes, or else its first."""
     position: dict[str, Any] = {"table": game.table_text(state.table), "rack": tiles_text(in_rack_order(state.rack))}
     if change := next((move for move in moves if isinstance(move, TableChange)), None):
         position["after"] = change.argument(game)
-    elif moves:
-        position["action"] = moves[0].text(game)
+    elif rest := moves[len(state.moves) :]:
+        position |= {"action": rest[0].text(game)} if len(rest) == 1 else {}
     for note in game.hooks["note"]:
         position |= note(game, state, moves)
     return position if state.pool else {**position, "pool": 0}
@@ -108,7 +108,7 @@ def position_of(game: Game, state: State, moves: tuple[Action, ...]) -> dict[str
 
 def turn_position(game: Game, state: State, moves: tuple[Action, ...]) -> dict[str, Any]:
     """The same, from the state with which the turn began."""
-    first = next((at for at, move in enumerate(moves) if isinstance(move, TableChange)), 0)
+    first = next((at for at, move in enumerate(moves) if isinstance(move, TableChange | Pass)), 0)
     return position_of(game, game.after(state, moves[:first]), moves)
 
 

@@ -3,25 +3,29 @@
 import json
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from attrs import evolve
 
 from rulekit.engine import Action, Game, State
 from rulekit.errors import Place, RulekitError, error
+from rulekit.files import lines_of
 from rulekit.language.rules import Rules, from_data
 from rulekit.loading import game_of
 from rulekit.tiles.tile import tile_text
 
 FORMAT, VERSION = "rulekit-record", 1
+HUMAN = "human"
 
 
 def _line(**fields: Any) -> str:
     return json.dumps(fields) + "\n"
 
 
-def header(rules: Rules, match: bool = False) -> str:
-    return _line(format=FORMAT, version=VERSION, match=match, rules=rules.as_data())
+def header(rules: Rules, match: bool = False, clock: bool = False) -> str:
+    return _line(format=FORMAT, version=VERSION, match=match, clock=clock, rules=rules.as_data())
 
 
 def deal_line(number: int, state: State, players: Sequence[str]) -> str:
@@ -61,14 +65,14 @@ class Record:
         self.state: State | None = None
         self.deal, self.players = 0, list[str]()
         self.scores: list[Sequence[float]] = []
-        self.cut_short = False
+        self.cut_short, self._is_closed = False, False
         place, line = next(self._lines, (Place(file, 1), ""))
         head = _object(line)
         if not head or head.get("format") != FORMAT:
             raise error("this is no game record, or it is cut short in its first line", place)
         if head.get("version") != VERSION:
             raise error(f"this record has format version {head.get('version')}", place, "upgrade Rulekit to open it")
-        self.is_match = bool(head.get("match"))
+        self.is_match, self.has_clock = bool(head.get("match")), bool(head.get("clock"))
         self.game = game_of(from_data(head.get("rules", {})))
 
     def turns(self) -> Iterator[Turn]:
@@ -92,14 +96,15 @@ class Record:
                 ) from None
             except (KeyError, TypeError, ValueError, AttributeError):
                 raise error("this line of the record is damaged", place) from None
-        self.cut_short = not self.state or not self.state.ending
+        self.cut_short = not self._is_closed
 
     def _begin(self, row: dict[str, Any]) -> None:
-        if self.state and not self.state.ending:
-            raise error(f"it has not ended after turn {self.state.turn}, but the next deal begins")
+        if self.state and not self._is_closed:
+            raise error(f"it has no ending after turn {self.state.turn}, but the next deal begins")
         self.deal, self.players = int(row["deal"]), [str(name) for name in row["players"]]
         if len(self.players) not in self.game.rules["players"] or row["first"] not in range(len(self.players)):
             raise error("its players do not fit the rules")
+        self._is_closed = False
         self.state = self.game.deal(len(self.players), str(row["seed"]), int(row["first"]))
 
     def _turn(self, row: dict[str, Any]) -> Iterator[Turn]:
@@ -121,12 +126,24 @@ class Record:
             yield Turn(self.deal, self.players, before, tuple(moves), state.copy())
 
     def _end(self, row: dict[str, Any]) -> None:
-        if not self.state or row["ending"] != self.state.ending or row["scores"] != list(self.scores[-1]):
+        if (
+            not self.scores
+            or not self.state
+            or row["ending"] != self.state.ending
+            or row["scores"] != list(self.scores[-1])
+        ):
             raise error("its ending or its scores are not those that its turns lead to")
+        self._is_closed = True
 
 
 class Altered(RulekitError):
     """A record can be read, but what it says is not what was played."""
+
+
+def players_in(path: Path) -> list[str] | None:
+    """Who plays a record's first deal; None if the file is no record."""
+    rows = [_object(line) or {} for line in islice(lines_of(str(path)), 2)] if path.is_file() else []
+    return list(rows[-1].get("players", [])) if rows and rows[0].get("format") == FORMAT else None
 
 
 def _object(line: str) -> dict[str, Any] | None:

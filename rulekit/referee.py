@@ -9,11 +9,10 @@ from rulekit.engine import Action, Game, Position, Refusal, State, Wish
 from rulekit.errors import RulekitError, error
 from rulekit.language.values import as_text
 from rulekit.mechanics.shared.actions import Play
+from rulekit.mechanics.shared.search import GOALS
 from rulekit.positions import state_for
 from rulekit.tiles.drawing import position_html
 from rulekit.tiles.tile import in_rack_order, tiles_text
-
-GOALS = ("tiles", "points")
 
 
 @frozen
@@ -59,10 +58,10 @@ def described(results: Mapping[str, Any]) -> list[str]:
     return [f"{name}: {as_text(value)}" for name, value in results.items() if value]
 
 
-def _next_action(game: Game, state: State, position: Position) -> Action | None:
+def _next_action(game: Game, state: State, position: Position, begun: int) -> Action | None:
     """Later mechanics build on earlier ones, so they are asked first."""
     try:
-        if "action" in position and not state.moves:
+        if "action" in position and len(state.moves) == begun:
             return game.read_action(state, position["action"])
         return next(filter(None, (act(game, state, position) for act in reversed(game.hooks["act"]))), None)
     except RulekitError as failure:
@@ -71,7 +70,8 @@ def _next_action(game: Game, state: State, position: Position) -> Action | None:
 
 def _act_out(game: Game, state: State, position: Position) -> Refusal | None:
     """Take the actions that a position names, as far as they go or are legal."""
-    while not state.turn and (action := _next_action(game, state, position)):
+    begun = len(state.moves)
+    while not state.turn and (action := _next_action(game, state, position, begun)):
         if refusal := game.judge(state, action):
             return refusal
         game.apply(state, action)
@@ -83,7 +83,7 @@ def _has_results(game: Game, position: Position) -> bool:
     return "others" in position or any(m.keys.keys() & position or not m.keys for m in game.mechanics if m.results)
 
 
-def _results(game: Game, before: State, after: State, position: Position) -> dict[str, Any]:
+def results_of(game: Game, before: State, after: State, position: Position) -> dict[str, Any]:
     found = {
         name: value for report in game.hooks["report"] for name, value in report(game, before, after, position).items()
     }
@@ -96,11 +96,11 @@ def judge(game: Game, position: Position) -> Verdict:
     before = state_for(game, position)
     state = before.copy()
     if refusal := _act_out(game, state, position):
-        unchanged = {name: value for name, value in _results(game, before, before, position).items() if value == 0}
+        unchanged = {name: value for name, value in results_of(game, before, before, position).items() if value == 0}
         return Verdict(False, refusal.rule, str(refusal.place), refusal.why, unchanged)
     if not {"after", "action", "discard", "scored"} & position.keys():
         raise error("the position names no turn to judge", fix='give the table as it ends: --after "r1 r2 r3"')
-    return Verdict(True, None, None, "", _results(game, before, state, position))
+    return Verdict(True, None, None, "", results_of(game, before, state, position))
 
 
 def solve(game: Game, position: Position, goal: str = "tiles", tidy: bool = True) -> BestPlay:
@@ -121,9 +121,9 @@ def solve(game: Game, position: Position, goal: str = "tiles", tidy: bool = True
         if offer.candidates and (not best or offer.candidates[0].gain > best[0].gain):
             best = offer.candidates[0], state, way
     if not best:
-        return BestPlay(0, 0, "", game.table_text(before.table), proved, _results(game, before, before, given))
+        return BestPlay(0, 0, "", game.table_text(before.table), proved, results_of(game, before, before, given))
     (play,), state, way = best[0].actions, best[1], best[2]
     assert isinstance(play, Play)
-    results = _results(game, before, game.after(state, [play]), way) if _has_results(game, way) else {}
+    results = results_of(game, before, game.after(state, [play]), way) if _has_results(game, way) else {}
     laid = tiles_text(in_rack_order(play.laid))
     return BestPlay(play.tiles, play.points, laid, game.table_text(play.after), proved, results)

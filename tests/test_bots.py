@@ -48,8 +48,11 @@ def test_the_holder_keeps_a_joker_that_greedy_lays():
 
 def test_a_users_bot_is_found_by_module_and_name_and_bots_rotate(run, monkeypatch):
     monkeypatch.syspath_prepend(Path.cwd())
-    Path("idle_bots.py").write_text("def idle(view):\n    return view.candidates()[-1]\n\ndef mute(view):\n    pass\n")
+    Path("idle_bots.py").write_text(
+        "def idle(view):\n    return view.candidates()[-1]\n\ndef mute(view):\n    pass\n\ndef boom(view):\n    1 / 0\n"
+    )
     found = run("simulate classic --deals 10 --players 2 --bots greedy,idle_bots:idle --json").json()
     assert [each["wins"]["mean"] for each in found["by_bot"].values()] == [1, 0]
     assert found["metrics"]["wins_seat_1"]["mean"] == 0.5
     assert "return one of" in run("simulate classic --deals 1 --bots idle_bots:mute").stderr
+    assert "idle_bots.py:8" in run("simulate classic --deals 1 --bots idle_bots:boom").stderr

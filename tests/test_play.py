@@ -1,4 +1,5 @@
 import time
+from pathlib import Path
 
 import pytest
 
@@ -35,6 +36,7 @@ def typed(monkeypatch):
     ("table", "rack", "lines", "after"),
     [
         ("r4-8", "r6 k1", ["split 1 at r6", "add r6 to 1"], "r4 r5 r6 | r6 r7 r8"),
+        ("r4-8", "r6 k1", ["add r6 to 1", "split 1 at r6"], "r4 r5 r6 | r6 r7 r8"),
         ("r4-7", "b7 k7 k1", ["lay b7 k7", "move r7 from 1 to 2"], "r4 r5 r6 | r7 b7 k7"),
         ("r4 J r6", "r5 b9 k9 k1", ["replace r5", "lay b9 k9 J"], "r4 r5 r6 | b9 k9 J"),
         ("r1-3 | r5-7", "r4 k1", ["add 1 r4", "join 1 2"], "r1 r2 r3 r4 r5 r6 r7"),
@@ -81,3 +83,21 @@ def test_a_game_that_is_left_and_resumed_ends_as_an_unbroken_one(options, run):
 def test_a_saved_game_is_never_overwritten(run):
     run("play classic --record game.jsonl", "quit\n")
     assert "exists already" in run("play classic --record game.jsonl", "quit\n").stderr
+
+
+def test_a_simulation_does_not_replace_a_saved_game(run):
+    run("play kids --record game.jsonl", "quit\n")
+    assert "exists already" in run("simulate kids --deals 1 --record game.jsonl").stderr
+    assert [run("simulate kids --deals 1 --record deals.jsonl").exit_code for _ in range(2)] == [0, 0]
+
+
+def test_a_resumed_game_keeps_its_clock_and_runs_no_code_that_it_names(run):
+    run("play classic --clock --record mine.jsonl", "quit\n")
+    assert "60s> " in run("play --resume", "quit\n").stdout
+    Path("mine.jsonl").write_text(Path("mine.jsonl").read_text().replace("greedy", "stranger:bot"))
+    assert "may not run code" in run("play --resume", "quit\n").stderr
+
+
+def test_a_discard_without_the_key_names_the_key(typed, capsys):
+    assert typed("river-draw", {"river": "r7", "rack": "r8 r9 o1"}, "take 1", "discard o1") == ["quit"]
+    assert "the key, r7, was taken" in capsys.readouterr().out

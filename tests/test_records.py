@@ -57,3 +57,9 @@ def test_an_altered_turn_is_refused_even_if_it_is_legal(actions, lines, run):
 def test_other_alterations_are_refused(old, new, says, lines, run):
     Path("deals.jsonl").write_text("".join(lines).replace(old, new))
     assert says in run("replay deals.jsonl").stderr
+
+
+def test_under_another_kind_of_turn_only_the_plays_are_compared(run):
+    run("simulate river-draw --deals 2 --record deals.jsonl")
+    result = run("replay deals.jsonl --under classic")
+    assert (result.exit_code, "only what was laid" in result.stderr) == (0, True)

@@ -39,7 +39,7 @@ def test_every_pair_runs_or_shows_both_clashing_lines(first):
 def test_the_stored_record_still_replays(name, run):
     result = run(f"replay {ROOT}/tests/records/{name}.jsonl")
     assert (result.exit_code, result.stderr) == (0, "")
-    assert "Won by" in result.stdout
+    assert "\nWon " in result.stdout
 
 
 @pytest.mark.parametrize("name", SHIPPED)

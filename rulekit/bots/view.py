@@ -4,7 +4,9 @@ from collections.abc import Callable, Iterable
 from random import Random
 
 from rulekit.engine import Candidate, Game, State, Wish
+from rulekit.errors import error
 from rulekit.mechanics.shared.actions import TableChange
+from rulekit.mechanics.shared.search import GOALS
 from rulekit.tiles.tile import in_rack_order, tile_text
 
 _PLAIN = Wish()
@@ -43,6 +45,8 @@ class View:
         """What the seat may do. Plays leave out the tiles in `keep`; `lapses` is a chance of running out of time."""
         if not keep and rearrange and goal == "tiles" and not lapses:
             return self.game.candidates(self.state, _PLAIN)
+        if goal not in GOALS:
+            raise error(f"there is no goal `{goal}`", fix="write tiles or points")
         kept = tuple(map(self.game.notation.tile, keep))
         return self.game.candidates(self.state, Wish(goal, kept, rearrange, lapses=lapses))
 

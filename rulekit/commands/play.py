@@ -13,11 +13,11 @@ from rulekit.bots.lookup import find_bot
 from rulekit.commands.options import print_json, set_and_json, variant_argument
 from rulekit.errors import error
 from rulekit.loading import game_of, load
-from rulekit.mechanics.clock import Clock
+from rulekit.records import HUMAN, players_in
 from rulekit.reports.text import say, wrapped
 from rulekit.studies.deals import players_for
 from rulekit.terminal.keyboard import Quit
-from rulekit.terminal.table import HUMAN, Table
+from rulekit.terminal.table import Table
 
 _LATEST = "latest"
 
@@ -60,6 +60,9 @@ def play_command(
         table = Table.resumed(_latest() if resume == _LATEST else Path(resume))
         if settings or (variant and load(variant).name != table.game.rules.name):
             raise error(f"the saved game is of {table.game.rules.name}, and keeps its rules", fix="give --resume alone")
+        if foreign := [name for name in table.players if ":" in name and name not in bots.split(",")]:
+            message = f"the saved game names the bot `{foreign[0]}`, and a file may not run code"
+            raise error(message, fix=f"if you trust it, add --bots {foreign[0]}")
         table.path = _unused(record) if record and record != table.path else table.path
     elif variant:
         game = game_of(load(variant, settings))
@@ -71,24 +74,27 @@ def play_command(
         seating = [HUMAN] * humans + [names[seat % len(names)] for seat in range(seats - humans)]
         for name in set(seating) - {HUMAN}:
             find_bot(name)
-        table = Table.new(game, seating, secrets.randbelow(10**9) if seed is None else seed, _unused(record), is_match)
+        table = Table.new(
+            game, seating, secrets.randbelow(10**9) if seed is None else seed, _unused(record), is_match, clock
+        )
     else:
         raise click.UsageError("name a VARIANT, such as classic, or give --resume")
-    if clock and "clock" not in table.game.roles:
+    table.has_clock |= clock
+    if table.has_clock and "clock" not in table.game.roles:
         raise error(f"{table.game.rules.name} has no clock")
-    _run(table, table.game.mechanic(Clock).seconds if clock else None)
+    _run(table)
     if as_json:
         print_json({"record": str(table.path), "over": table.is_over, "scores": table.scores})
 
 
-def _run(table: Table, seconds: int | None) -> None:
+def _run(table: Table) -> None:
     with suppress(ImportError):
         import readline  # noqa: F401 (gives `input` line editing and history)
     table.save()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     say(*wrapped(f"{table.game.rules.name}: {table.game.rules.title}"), "Type help for the steps, or hint for advice.")
     try:
-        table.run(seconds)
+        table.run()
     except (Quit, KeyboardInterrupt, EOFError, UnicodeDecodeError):
         say("")
     finally:
@@ -108,6 +114,6 @@ def _unused(asked: Path | None) -> Path:
 
 
 def _latest() -> Path:
-    if not (saved := sorted(Path().glob("game-*.jsonl"), key=lambda path: path.stat().st_mtime)):
+    if not (saved := [path for path in Path().glob("*.jsonl") if HUMAN in (players_in(path) or ())]):
         raise error("there is no saved game in this folder", fix="name its file: --resume FILE")
-    return saved[-1]
+    return max(saved, key=lambda path: path.stat().st_mtime)

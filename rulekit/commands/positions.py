@@ -14,6 +14,7 @@ from rulekit.engine import Game, Position
 from rulekit.errors import Place, RulekitError, error
 from rulekit.files import lines_of
 from rulekit.loading import game_of, load
+from rulekit.mechanics.shared.search import GOALS
 from rulekit.positions import CORE_KEYS, keys_of, mechanics_keys, normalised
 from rulekit.referee import BestPlay, Verdict, described
 from rulekit.reports.text import report, say, table
@@ -70,9 +71,7 @@ def judge_command(**options: Any) -> None:
 
 
 @click.command("solve")
-@click.option(
-    "--goal", type=click.Choice(referee.GOALS), default="tiles", show_default=True, help="What to lay most of."
-)
+@click.option("--goal", type=click.Choice(GOALS), default="tiles", show_default=True, help="What to lay most of.")
 @_position_options(*_TURN_KEYS)
 def solve_command(goal: str, **options: Any) -> None:
     """Find the best turn, under each variant.

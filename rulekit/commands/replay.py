@@ -1,5 +1,6 @@
 """`replay`."""
 
+from itertools import takewhile
 from typing import Any
 
 import click
@@ -10,11 +11,13 @@ from rulekit.engine import Game
 from rulekit.errors import RulekitError, counted
 from rulekit.files import lines_of
 from rulekit.loading import game_of, load
+from rulekit.mechanics.shared.actions import TableChange
 from rulekit.positions import turn_position
 from rulekit.records import Altered, Record, Turn
 from rulekit.referee import Verdict
 from rulekit.reports.picture import ending
 from rulekit.reports.text import report, say, table, wrapped
+from rulekit.tiles.tile import tiles_text
 
 
 @click.command("replay")
@@ -38,13 +41,15 @@ def replay_command(file: str, under: str | None, settings: tuple[str, ...], as_j
         raise click.UsageError("--set goes with --under: a record holds its own rules")
     other = game_of(load(under, settings)) if under else None
     record, turns, refused = Record(lines_of(file), file), 0, 0
+    if other and not _same_turns(record.game, other):
+        say(f"{under} draws and discards in another way, so only what was laid on the table is compared.", err=True)
     try:
         for turn in record.turns():
             turns += 1
             position = turn_position(record.game, turn.before, turn.moves)
             row = {"deal": turn.deal, "turn": turn.after.turn, "seat": turn.before.seat, **position}
             if other:
-                refused += _show_refusal(other, turn, row, as_json)
+                refused += _show_refusal(record.game, other, turn, row, as_json)
             elif not as_json:
                 _show(record.game, turn)
             elif "after" in position:
@@ -61,6 +66,10 @@ def replay_command(file: str, under: str | None, settings: tuple[str, ...], as_j
         raise SystemExit(NO)
 
 
+def _same_turns(game: Game, other: Game) -> bool:
+    return game.roles["turn"].name == other.roles["turn"].name
+
+
 def _show(game: Game, turn: Turn) -> None:
     before, after = turn.before, turn.after
     if not before.turn:
@@ -73,14 +82,16 @@ def _show(game: Game, turn: Turn) -> None:
         say(*ending(game, after, turn.players))
 
 
-def _show_refusal(other: Game, turn: Turn, row: dict[str, Any], as_json: bool) -> bool:
+def _show_refusal(game: Game, other: Game, turn: Turn, row: dict[str, Any], as_json: bool) -> bool:
     """Each turn is judged in the position in which it was played."""
-    if "action" in row and (len(turn.moves) > 1 or (turn.moves[0].verb in ("draw", "pass") and other.phases[1:])):
-        return False  # the two have different kinds of turn, and nothing was laid
+    position = {key: value for key, value in row.items() if key not in ("deal", "turn", "seat")}
+    if not _same_turns(game, other):
+        if "after" not in row:
+            return False
+        rack = game.after(turn.before, takewhile(lambda move: not isinstance(move, TableChange), turn.moves)).rack
+        position = {key: row[key] for key in ("table", "after", "opened") if key in row} | {"rack": tiles_text(rack)}
     try:
-        verdict = referee.judge(
-            other, {key: value for key, value in row.items() if key not in ("deal", "turn", "seat")}
-        )
+        verdict = referee.judge(other, position)
     except RulekitError as failure:
         verdict = Verdict(False, None, None, f"it could not arise: {failure.problems[0].message}", {})
     if verdict.legal:

@@ -146,6 +146,7 @@ class Board(Mechanic):
 
     def show(self, game: Game, state: State) -> Iterator[str]:
         board, width = covers(state.table), max(map(len, self.pictures))
+        yield " " * (width + 4) + "".join(f"{n:>4}  " for n in range(1, game.tileset.numbers + 1)).rstrip()
         for picture, row in zip(self.pictures, grid_of(game).rows, strict=True):
             cells = [f"[{'J' if board[s] != s else tile_text(s):^3}]" if s in board else f"  {'.':<3}" for s in row]
             yield f"{picture:>{width}} ({tile_text(row[0])[0]}) {' '.join(cells)}".rstrip()

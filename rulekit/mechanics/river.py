@@ -56,6 +56,11 @@ class River(Discarding):
                 worth = play.gain - count - without_taking + 0.5 + opens * _OPENING_WORTH
                 yield Candidate((take, *play.actions), worth, play.gain)
 
+    def show(self, game: Game, state: State) -> Iterator[str]:
+        yield from super().show(game, state)
+        if self.play_key and taken(state) and state.phase == Play.phase:
+            yield f"The key is {tile_text(taken(state)[0])}: lay it in this turn"
+
     def measure(self, game: Game, state: State) -> dict[str, float]:
         return {"river_takes": state.counts.get("takes", 0), "river_tiles": state.counts.get("tiles_taken", 0)}
 

@@ -62,23 +62,26 @@ def simulation_rows(game: Game, result: Simulation) -> Rows:
 
 def comparison_rows(result: Comparison, variant: str) -> Rows:
     game, base, own = game_of(result.variants[variant]), result.metrics[result.baseline], result.metrics[variant]
-    rows = [["", "before", "after", "difference", "95% interval", ""]]
+    rows = [["", "difference", "95% interval", "from", "to"]]
     for name in meanings(game_of(result.variants[result.baseline])) | meanings(game):
         percent = is_percent(game, name)
         means = [cells(side[name], percent)[0] if name in side else "-" for side in (base, own)]
         if difference := result.differences[variant].get(name):
-            rows.append([label(name), *means, *cells(difference, percent, True), "found" * difference.found])
+            mean, span = cells(difference, percent, True)
+            span = "never differed" if difference.mean == difference.margin == 0 else span
+            rows.append([label(name) + " *" * difference.found, mean, span, *means])
         elif name in base or name in own:
-            rows.append([label(name), *means, "", "", ""])
+            rows.append([label(name), "", "", *means])
     return [row for row in rows if not _is_idle(row)]
 
 
 def _is_idle(row: list[str]) -> bool:
-    return row[0] == "timeouts" and row[1] == row[2] == "0.0"
+    return row[0] == "timeouts" and row[3] == row[4] == "0.0"
 
 
 def findings(result: Comparison) -> list[str]:
-    return [sentence for variant in result.differences for sentence in _findings(result, variant)]
+    """A paragraph for each variant."""
+    return [" ".join(_findings(result, variant)) for variant in result.differences]
 
 
 def _findings(result: Comparison, variant: str) -> Iterator[str]:
@@ -88,7 +91,8 @@ def _findings(result: Comparison, variant: str) -> Iterator[str]:
 
     def change(name: str) -> str:
         mean, span = cells(differences[name], is_percent(game, name), True)
-        return f"{label(name)} by {mean} ({span}){_for_bots(result, variant, name)}".replace("%", " points")
+        size = f"{mean.replace('%', ' percentage points')} ({span.rstrip('%')})"
+        return f"{label(name)} by {size}{_for_bots(result, variant, name)}"
 
     if found:
         yield f"{subject} changes {listed(map(change, found), 'and')}."
@@ -113,7 +117,13 @@ def _findings(result: Comparison, variant: str) -> Iterator[str]:
 
 def _bound(game: Game, name: str, difference: Difference) -> str:
     most = abs(difference.mean) + difference.margin
-    size = f"{100 * most:.2g} points" if is_percent(game, name) else f"{most:.2g}" if most < 10 else f"{most:,.0f}"
+    size = (
+        f"{100 * most:.2g} percentage points"
+        if is_percent(game, name)
+        else f"{most:.2g}"
+        if most < 10
+        else f"{most:,.0f}"
+    )
     return f"{label(name)} (it could still be up to {size})"
 
 
@@ -143,6 +153,6 @@ def _bites(bites: Mapping[str, Estimate]) -> Iterator[str]:
 def method(result: Comparison) -> str:
     stop = " They hold wherever the run stops." if result.until else ""
     return (
-        f"Intervals are 95%, each by itself.{stop} A difference is `found` if it stands after Holm's correction "
-        f"for all {sum(map(len, result.differences.values()))} comparisons. It is a fact about these bots, too."
+        f"Intervals are 95%, each by itself.{stop} A * marks a difference that stands after Holm's correction "
+        "for all of the run's comparisons. It is a fact about these bots, too."
     )

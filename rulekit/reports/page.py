@@ -13,7 +13,8 @@ h3 { font-size: 1em; margin: 1.2em 0 .3em } li { margin: .3em 0; break-inside: a
 table { border-collapse: collapse } .position th { white-space: nowrap; font-weight: normal; color: #555 }
 .figures { overflow-x: auto } .figures table { font-size: .9em; overflow-wrap: normal }
 .figures th, .figures td { padding: .25em .6em; border-bottom: 1px solid #ddd; text-align: right; white-space: nowrap }
-.figures :is(th, td):first-child { text-align: left; padding-left: 0 }
+.figures :is(th, td):first-child { text-align: left; padding-left: 0; white-space: normal }
+@media (max-width: 30em) { .figures table { font-size: .78em } .figures th, .figures td { padding: .25em .3em } }
 pre { white-space: pre-wrap; background: #f4f4f2; padding: .8em } .note { color: #555; font-size: .9em }
 @media print { body { font-size: 11pt; max-width: none; padding: 0 } }
 """

@@ -28,4 +28,7 @@ def ending(game: Game, state: State, players: Sequence[str]) -> list[str]:
         [f"seat {seat + 1}", name, f"{outcome.scores[seat]:+g}", tiles_text(in_rack_order(state.racks[seat]))]
         for seat, name in enumerate(players)
     ]
-    return [f"Won by {winners} {how}, after {counted(state.turn, 'turn')}.", *table(rows, [2], "  ")]
+    return [
+        f"{'Won' if len(outcome.winners) == 1 else 'Won jointly'} by {winners} {how}, after {counted(state.turn, 'turn')}.",
+        *table(rows, [2], "  "),
+    ]

@@ -4,7 +4,6 @@ import re
 from typing import NamedTuple
 
 from rulekit.engine import Game
-from rulekit.errors import listed
 from rulekit.language.resolve import COMMAND_LINE
 from rulekit.reports import page
 from rulekit.reports.text import safe, wrapped
@@ -50,7 +49,7 @@ def sheet(game: Game, changes: bool = False) -> Sheet:
                 is_ours = sentence.ours or any(str(place) in ours for place in sentence.places)
                 sections.setdefault(mechanic.heading, []).append(sentence.text + f" {_MARK}" * is_ours)
     sections = {heading: each for heading, each in sections.items() if each}
-    notes = [f"Sources: {listed(rules.sources, 'and')}."] * bool(rules.sources)
+    notes = [f"Sources: {'; '.join(rules.sources)}."] * bool(rules.sources)
     if any(each.endswith(_MARK) for sentences in sections.values() for each in sentences):
         notes.append(f"{_MARK} marks our own choice, where the sources are silent or unclear. It is not official.")
     if changes:

@@ -21,7 +21,7 @@ def comparison_page(result: Comparison, command: str) -> str:
         bullets(figures.findings(result)),
         tag("h2", f"Differences from {result.baseline}"),
         *_intervals(result),
-        tag("p", f"A filled dot is a difference that is found. {figures.method(result)}", "note"),
+        tag("p", f"A filled dot is a difference that is marked * below. {figures.method(result)}", "note"),
         *(tag("h3", each) + table(figures.comparison_rows(result, each)) for each in result.differences),
         tag("h2", "Distributions"),
         *_distributions(result),

@@ -3,6 +3,7 @@
 A deal depends on the seed and its number alone, and batches merge in order, so it never matters who plays them.
 """
 
+import traceback
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -13,7 +14,7 @@ from rulekit import records
 from rulekit.bots.lookup import bot_name, find_bot
 from rulekit.bots.view import Bot
 from rulekit.engine import Action, Game, Outcome, State
-from rulekit.errors import Problem, RulekitError
+from rulekit.errors import Place, Problem, RulekitError
 from rulekit.language.rules import Rules
 from rulekit.loading import game_of
 from rulekit.mechanics.match import Match, totals
@@ -103,7 +104,9 @@ def play_batch(study: Study, numbers: range) -> Batch | Failure:
             except RulekitError as failure:
                 return Failure(lineup, worker.variant, number, failure.problems[0])
             except Exception as failure:  # in a user's bot or mechanic, most likely
-                return Failure(lineup, worker.variant, number, Problem(f"{type(failure).__name__}: {failure}"))
+                frame = traceback.extract_tb(failure.__traceback__)[-1]
+                place = Place(frame.filename, frame.lineno or 1, 1, len(frame.line or ""), frame.line or "")
+                return Failure(lineup, worker.variant, number, Problem(f"{type(failure).__name__}: {failure}", place))
     worker.batch.tally.units = len(numbers)
     worker.batch.tally.sums = {key: Sums.of(pairs) for key, pairs in worker.pairs.items()}
     return worker.batch

@@ -104,7 +104,9 @@ def _failed(study: Study, failure: Failure) -> RulekitError:
     variants = study.variants[failure.variant].arguments
     if not study.is_paired(failure.variant):
         variants = [name for rules in study.variants for name in rules.arguments]
-    bots = ",".join(map(bot_name, study.lineups[failure.lineup]))
+    bots = ",".join(
+        bot if isinstance(bot, str) else f"{bot.__module__}:{bot_name(bot)}" for bot in study.lineups[failure.lineup]
+    )
     options = f"--players {study.players} --seed {study.seed} --first {failure.number} {flag} 1"
     verb = "simulate" if study.is_paired(failure.variant) else "compare"
     command = f"rulekit {verb} {shlex.join([*variants, '--bots', bots])} {options}"

@@ -72,6 +72,13 @@ def simulate(
     game, players = game_of(rules), players_for([rules], players)
     if matches and "match" not in game.roles:
         raise error(f"{rules.name} has no matches", fix="add `use match` and its settings")
+    if (
+        record
+        and record.is_file()
+        and record.stat().st_size
+        and records.HUMAN in (records.players_in(record) or [records.HUMAN])
+    ):
+        raise error(f"{record} exists already, and is not the record of a simulation", fix="name another file")
     study = Study((rules,), players, (lineup(bots, players),), seed, matches, record is not None)
     with ExitStack() as stack:
         file = stack.enter_context(writing(record)) if record else None

@@ -17,6 +17,10 @@ STEPS = {
     "join": "join N M: make two melds one",
     "replace": "replace TILE [in N]: put a rack tile in a joker's place, and hold the joker",
 }
+BOARD_STEPS = {
+    "lay": "lay TILES: put tiles on their pictures, as in `lay r1 r2 J=r3`, where a joker covers r3",
+    "replace": "replace TILE: put a tile in the place of the joker that covers it, and hold the joker",
+}
 _N = r"\s*(?:meld\s*)?#?(\d{1,4}|new|rack)\b"
 _FORMS = {
     "add": [rf"(?P<tiles>.+?)\s+(?:to|on){_N}", rf"(?:to)?{_N}:?\s+(?P<tiles>.+)", rf"(?P<tiles>.*[a-z*].*?)\s{_N}"],
@@ -67,7 +71,8 @@ class Draft:
 
     def _split(self, tiles: Meld, source: str) -> "Draft":
         at = self._index(source)
-        meld, cut = self.melds[at], self.melds[at].index(self._within(at, tiles[:1])[0])
+        meld, tile = self.melds[at], self._within(at, tiles[:1])[0]
+        cut = len(meld) - 1 - meld[::-1].index(tile)  # between twins
         return self._with(at, meld[:cut])._onto("new", meld[cut:])
 
     def _move(self, tiles: Meld, source: str | None, target: str) -> "Draft":
@@ -134,4 +139,6 @@ class Draft:
             if not table.faults(game, State([], [], read)):
                 tiles = read[0]
                 break
+        else:
+            tiles = tuple(sorted(tiles, key=lambda tile: number(tile) or JOKER))
         return evolve(self, melds=(*self.melds[:at], tiles, *self.melds[at + 1 :]))

@@ -4,6 +4,7 @@ import signal
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import NoReturn
 
 from rulekit.engine import Action, Game, State, Wish
@@ -13,7 +14,7 @@ from rulekit.mechanics.shared.actions import TableChange
 from rulekit.reports.picture import picture
 from rulekit.reports.sheet import sheet
 from rulekit.reports.text import columns, safe, say, wrapped
-from rulekit.terminal.draft import STEPS, Draft
+from rulekit.terminal.draft import BOARD_STEPS, STEPS, Draft
 
 _OTHERS = {
     "done": "done: hand the table to the referee",
@@ -63,8 +64,12 @@ class Turn:
                 self._obey(self._read(name))
             except RulekitError as failure:
                 problem = failure.problems[0]
-                where = f" ({problem.place})" if problem.place else ""
-                say(*wrapped(f"No: {problem.message}{where}. {problem.fix}".strip(), "    ", ""))
+                where = f" ({Path(problem.place.file).name}:{problem.place.line})" if problem.place else ""
+                say(
+                    *wrapped(
+                        f"No: {problem.message}{where}. {problem.fix[:1].upper()}{problem.fix[1:]}".strip(), "    ", ""
+                    )
+                )
             except _TimeUp:
                 self._time_up()
 
@@ -99,7 +104,7 @@ class Turn:
         verb, _, words = line.strip().partition(" ")
         verb = _SYNONYMS.get(verb.lower(), verb.lower())
         game, (state, draft) = self._game, self._history[-1]
-        if verb in STEPS:
+        if verb in STEPS and verb in self._usages():
             if not any(kind.between(state.table, ()).is_due(state) for kind in self._changes()):
                 raise error(f"it is time to {state.phase}", fix="Type help for the choices.")
             self._push(state, draft.step(verb, words))
@@ -119,18 +124,17 @@ class Turn:
         elif verb == "rules":
             say(*sheet(game).text())
         elif verb == "help":
-            actions = (each.usage for each in game.verbs.values() if not issubclass(each, TableChange | Timeout))
-            say(
-                *(
-                    line
-                    for usage in (*STEPS.values(), *actions, *_OTHERS.values())
-                    for line in wrapped(usage, "      ", "  ")
-                )
-            )
+            say(*(line for usage in self._usages().values() for line in wrapped(usage, "      ", "  ")))
         elif verb == "quit":
             raise Quit
         elif verb:
-            raise error(f"there is no step `{verb[:40]}`", fix=suggest(verb, [*STEPS, *game.verbs, *_OTHERS]))
+            raise error(f"there is no step `{verb[:40]}`", fix=suggest(verb, self._usages()))
+
+    def _usages(self) -> dict[str, str]:
+        actions = {
+            verb: each.usage for verb, each in self._game.verbs.items() if not issubclass(each, TableChange | Timeout)
+        }
+        return {**(STEPS if self._game.roles["table"].name == "melds" else BOARD_STEPS), **actions, **_OTHERS}
 
     def _changes(self) -> list[type[TableChange]]:
         return [kind for kind in self._game.verbs.values() if issubclass(kind, TableChange)]
@@ -139,8 +143,8 @@ class Turn:
         """The draft as an action: a play, or whatever else the mechanics make of it."""
         game, (state, draft) = self._game, self._history[-1]
         if draft.melds == state.table:
-            if "pass" in game.verbs and not game.judge(state, action := game.read_action(state, "pass")):
-                return [action]
+            if "pass" in game.verbs and state.moves:  # the referee knows whether this turn must lay something
+                return [game.read_action(state, "pass")]
             raise error("nothing has been laid", fix="Lay some tiles, or type help for the other choices.")
         actions = (act(game, state, {"after": draft.text}) for act in reversed(game.hooks["act"]))
         changes = [action for action in actions if isinstance(action, TableChange)]
@@ -179,7 +183,10 @@ class Turn:
         actions = max(candidates, key=lambda each: each.worth).actions
         say(*wrapped("Hint: " + ", ".join(action.summary(game) for action in actions), "      ", ""))
         for change in (action for action in actions if isinstance(action, TableChange)):
-            show([f"  making {'   '.join(game.table_text((meld,)) for meld in change.new)}"])
+            shown = state.copy()
+            shown.table = tuple(meld if meld in change.new else () for meld in change.after)
+            say("The part of the table that changes would be:")
+            show(list(game.roles["table"].show(game, shown)))
         if follow:
             self._take(list(actions))
 

@@ -12,14 +12,15 @@ from rulekit.bots.lookup import find_bot
 from rulekit.engine import Action, Game, State
 from rulekit.errors import error
 from rulekit.files import lines_of, writing
+from rulekit.mechanics.clock import Clock
 from rulekit.mechanics.match import Match, totals
+from rulekit.records import HUMAN
+from rulekit.referee import described, results_of
 from rulekit.reports.picture import ending
 from rulekit.reports.text import safe, say, wrapped
 from rulekit.studies.deals import choose
 from rulekit.terminal.keyboard import Turn
-from rulekit.tiles.tile import in_rack_order, tiles_text, without
-
-HUMAN = "human"
+from rulekit.tiles.tile import in_rack_order, tile_text, without
 
 
 @define
@@ -29,26 +30,28 @@ class Table:
     state: State
     path: Path
     is_match: bool
-    lines: list[str]  # the record, up to the last whole turn
+    has_clock: bool
+    lines: list[str]  # the record after its header, up to the last whole turn
     scores: list[Sequence[float]] = Factory(list)
 
     @classmethod
-    def new(cls, game: Game, players: list[str], seed: int, path: Path, is_match: bool) -> "Table":
+    def new(cls, game: Game, players: list[str], seed: int, path: Path, is_match: bool, has_clock: bool) -> "Table":
         state = game.deal(len(players), f"{seed}/1")
-        lines = [records.header(game.rules, is_match), records.deal_line(1, state, players)]
-        return cls(game, players, state, path, is_match, lines)
+        return cls(game, players, state, path, is_match, has_clock, [records.deal_line(1, state, players)])
 
     @classmethod
     def resumed(cls, path: Path) -> "Table":
         record = records.Record(lines_of(str(path)), str(path))
-        lines = [records.header(record.game.rules, record.is_match)]
+        lines: list[str] = []
         for turn in record.turns():
             lines += [records.deal_line(turn.deal, turn.before, turn.players)] * (not turn.before.turn)
             lines.append(records.turn_line(record.game, turn.before.seat, turn.moves, turn.after))
         if not record.state:
             raise error(f"{path} holds no deal to go on with")
         lines += [records.deal_line(record.deal, record.state, record.players)] * (not record.state.turn)
-        return cls(record.game, record.players, record.state, path, record.is_match, lines, record.scores)
+        return cls(
+            record.game, record.players, record.state, path, record.is_match, record.has_clock, lines, record.scores
+        )
 
     @property
     def is_over(self) -> bool:
@@ -56,22 +59,21 @@ class Table:
 
     def save(self) -> None:
         state = self.state
-        begun = state.moves and not state.ending
         with writing(self.path) as file:
-            file.writelines(
-                [*self.lines, records.turn_line(self.game, state.seat, state.moves, state, False) if begun else ""]
-            )
+            file.writelines([records.header(self.game.rules, self.is_match, self.has_clock), *self.lines])
+            if state.moves and not state.ending:
+                file.write(records.turn_line(self.game, state.seat, state.moves, state, whole=False))
 
-    def run(self, seconds: int | None) -> None:
+    def run(self) -> None:
+        seconds = self.game.mechanic(Clock).seconds if self.has_clock else None
         bots = {seat: find_bot(name) for seat, name in enumerate(self.players) if name != HUMAN}
         while not self.is_over:
             if self.state.ending:
                 self._deal_again()
             state = self.state
             if state.seat in bots:
-                for action in choose(
-                    self.game, state, bots[state.seat], state.chance(("bot", len(state.moves)))
-                ).actions:
+                random = state.chance(("bot", len(state.moves)))
+                for action in choose(self.game, state, bots[state.seat], random).actions:
                     self._commit(action)
             else:
                 self._hand_over()
@@ -90,7 +92,7 @@ class Table:
         """With several people at one keyboard, a rack shows only once its owner is there."""
         if self.players.count(HUMAN) > 1 and sys.stdin.isatty():
             input(safe(f"Pass the keyboard to seat {self.state.seat + 1}, and press Enter. "))
-            click.clear()
+            _hide()
         say("", f"Turn {self.state.turn + 1}: seat {self.state.seat + 1}")
 
     def _commit(self, action: Action) -> None:
@@ -102,8 +104,11 @@ class Table:
         self.state, self.lines = after, self.lines + done
         if done:
             who = f"seat {before.seat + 1}" + f" ({self.players[before.seat]})" * (self.players[before.seat] != HUMAN)
-            say(*wrapped(f"{who}: {', '.join(move.summary(game) for move in moves)}", "    ", ""))
+            won = described(results_of(game, before, after, {}))
+            say(*wrapped(f"{who}: {', '.join([*(move.summary(game) for move in moves), *won])}", "    ", ""))
             self.save()
+        if self.players.count(HUMAN) == 1 and (seat := self.players.index(HUMAN)) != before.seat:
+            say(*(f"You lose: {tile_text(tile)}" for tile in without(before.racks[seat], after.racks[seat])))
         if after.ending:
             self.scores.append(game.outcome(after).scores)
             say("", *ending(game, after, self.players))
@@ -114,8 +119,13 @@ class Table:
         seat, had = self.state.seat, self.state.rack[:]
         self._commit(action)
         if (got := without(self.state.racks[seat], had)) and not self.state.ending:
-            say(f"You get {tiles_text(in_rack_order(got))}.")
+            say(f"You get: {', '.join(map(tile_text, in_rack_order(got)))}")
         if self.players.count(HUMAN) > 1 and sys.stdin.isatty() and self.state.seat != seat:
             input("Press Enter to hide your rack. ")
-            click.clear()
+            _hide()
         return self.state
+
+
+def _hide() -> None:
+    click.clear()
+    click.echo("\x1b[3J", nl=False)  # the scrollback too

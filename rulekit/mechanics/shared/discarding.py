@@ -6,6 +6,7 @@ from typing import ClassVar, Self
 from attrs import frozen
 
 from rulekit.engine import END, Action, Candidate, Game, Mechanic, Position, Refusal, State, Wish
+from rulekit.errors import counted
 from rulekit.language.component import setting
 from rulekit.language.values import Number
 from rulekit.language.variables import Type, Variable
@@ -137,7 +138,7 @@ class Discarding(Mechanic):
 
     def check(self, game: Game, state: State, action: Action) -> Refusal | None:
         if isinstance(action, Take) and not 0 < action.count <= len(row := state.zones[ROW]):
-            return self.refuse(self.name, f"{action.count} cannot be taken from {len(row)} discards")
+            return self.refuse(self.name, f"{action.count} cannot be taken from {counted(len(row), 'discard')}")
         if isinstance(action, Discard) and (why := lacking(state.rack, [action.tile])):
             return self.refuse(self.name, why)
         if isinstance(action, Draw) and not state.pool:

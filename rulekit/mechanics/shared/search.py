@@ -9,6 +9,8 @@ from rulekit.mechanics.shared.actions import TableChange
 from rulekit.tiles.shapes import Shapes
 from rulekit.tiles.tile import JOKER, Meld, Table, Tile, jokers_in
 
+GOALS = ("tiles", "points")
+
 
 class Duty(Protocol):
     """A condition on a play that a search settles by cases, fixing one meld at a time.
