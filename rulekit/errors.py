@@ -74,8 +74,8 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def nearest(word: str, known: Iterable[str]) -> str | None:
-    return next(iter(get_close_matches(word[:60], list(known), 1, 0.7)), None)
+def nearest(word: str, known: Iterable[str], likeness: float = 0.7) -> str | None:
+    return next(iter(get_close_matches(word[:60], list(known), 1, likeness)), None)
 
 
 def suggest(word: str, known: Iterable[str]) -> str:

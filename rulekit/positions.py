@@ -21,8 +21,9 @@ CORE_KEYS = {
     "rack": "The player's tiles.",
     "after": "The table as the turn leaves it.",
     "opened": "`no` for a player who has yet to open.",
+    "unopened": "The opposite of `opened`.",
     "action": "An action other than a play, such as `draw` or `pass`.",
-    "pool": "How many tiles are left to draw. By default, all that are not seen.",
+    "pool": "How many tiles are left to draw as the turn begins. By default, all that are not seen.",
     "others": "The other players' racks, with | between them, for a turn that ends the deal to be scored.",
 }
 
@@ -44,11 +45,12 @@ def normalised(position: Mapping[str, Any]) -> Position:
         key = typed if typed in CORE_KEYS else canonical(typed.strip())
         if value is not None and (key in CORE_KEYS or key in mechanics_keys()):
             known[key] = value if isinstance(value, str) else _as_text(key, value)
-    if "opened" in known:
-        word = known["opened"].strip().lower()
-        if word not in (*TRUTHS, "0", "1"):
-            raise error(f"`opened` cannot be `{word[:40]}`", fix="write true or false")
-        known["opened"] = TRUTHS.get(word, word == "1")
+    for key in ("opened", "unopened"):
+        if key in known:
+            word = known.pop(key).strip().lower()
+            if word not in (*TRUTHS, "0", "1"):
+                raise error(f"`{key}` cannot be `{word[:40]}`", fix="write true or false")
+            known["opened"] = TRUTHS.get(word, word == "1") == (key == "opened")
     return known
 
 
@@ -103,7 +105,7 @@ def position_of(game: Game, state: State, moves: tuple[Action, ...]) -> dict[str
         position |= {"action": rest[0].text(game)} if len(rest) == 1 else {}
     for note in game.hooks["note"]:
         position |= note(game, state, moves)
-    return position if state.pool else {**position, "pool": 0}
+    return {**position, "pool": 0} if "dry since" in state.marks else position
 
 
 def turn_position(game: Game, state: State, moves: tuple[Action, ...]) -> dict[str, Any]:

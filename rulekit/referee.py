@@ -70,8 +70,8 @@ def _next_action(game: Game, state: State, position: Position, begun: int) -> Ac
 
 def _act_out(game: Game, state: State, position: Position) -> Refusal | None:
     """Take the actions that a position names, as far as they go or are legal."""
-    begun = len(state.moves)
-    while not state.turn and (action := _next_action(game, state, position, begun)):
+    turn, begun = state.turn, len(state.moves)
+    while state.turn == turn and (action := _next_action(game, state, position, begun)):
         if refusal := game.judge(state, action):
             return refusal
         game.apply(state, action)
@@ -109,17 +109,18 @@ def solve(game: Game, position: Position, goal: str = "tiles", tidy: bool = True
     given = {key: value for key, value in position.items() if key not in ("after", "action", "discard")}
     before = state_for(game, given)
     ways = [given, *({**given, **more} for each in game.hooks["approaches"] for more in each(game, before, given))]
-    best, proved = None, True
+    best, proved, refusals = None, True, []
     for way in ways:
         state = before.copy() if game.phases[0] != Play.phase else before
         if refusal := _act_out(game, state, way):
-            if way is given:
-                raise error(refusal.why, refusal.place)
+            refusals.append(refusal)
             continue
-        offer = game.plays(state, Wish(goal, tidy=tidy))
+        offer = game.plays(state, Wish(goal, tidy=tidy, thorough=True))
         proved &= offer.proved
         if offer.candidates and (not best or offer.candidates[0].gain > best[0].gain):
             best = offer.candidates[0], state, way
+    if len(refusals) == len(ways):
+        raise error(refusals[0].why)
     if not best:
         return BestPlay(0, 0, "", game.table_text(before.table), proved, results_of(game, before, before, given))
     (play,), state, way = best[0].actions, best[1], best[2]

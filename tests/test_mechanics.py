@@ -132,6 +132,7 @@ def test_one_last_turn_each(variant):
         "forbid play when tiles > 6\nforbid opening when jokers > 0",
         "forbid opening when count(melds) > 1",
         "forbid draw when can-play\nforbid pass when can-play",
+        "forbid play when any(m.group and m.tiles = 4 for m in touched)",
         "draw.play-at-once: yes",
         "tiles.suits: red, blue, black, orange, green\ntiles.numbers: 15",
     ],
@@ -139,3 +140,32 @@ def test_one_last_turn_each(variant):
 def test_every_bot_obeys_house_rules(rule, variant):
     """The referee stops a run at the first illegal action."""
     assert rulekit.simulate(variant(rule), deals=4, bots="greedy,novice,holder,planner").cut_off == 0
+
+
+def test_the_key_is_part_of_the_opening_even_where_the_table_may_be_added_to():
+    rules = rulekit.load("river-draw", {"opening.then": "extend"})
+    turn = {"river": "r7", "table": "r4-6", "rack": "k10-12 b7 k7 o1", "take": 1, "opened": False}
+    assert rulekit.judge(rules, turn, after="r4-7 | k10-12").rule == "river.play-key"
+    assert rulekit.judge(rules, turn, after="r4-6 | k10-12 | r7 b7 k7").legal
+
+
+def test_with_the_pool_empty_a_play_needs_a_take():
+    assert not rulekit.judge("river-draw", river="k7", rack="r1-3 o1", pool=0, after="r1-3").legal
+    assert rulekit.solve("river-draw", river="k7", rack="r1-3 o1", pool=0).tiles == 0
+
+
+def test_a_play_must_leave_a_tile_that_may_be_discarded(variant):
+    rules = rulekit.load(variant("extends river-draw\nforbid discard when joker"))
+    assert "no tile to discard" in rulekit.judge(rules, rack="r1-3 J", after="r1-3").why
+    assert rulekit.simulate(rules, deals=10, bots="greedy,holder").cut_off == 0
+
+
+def test_a_position_gives_its_round(variant):
+    rules = rulekit.load(variant("forbid play when round = 1"))
+    assert [rulekit.solve(rules, rack="r1-3", round=n).tiles for n in (1, 2)] == [0, 3]
+
+
+def test_drawing_two_and_a_bonus_for_the_winner():
+    assert len(acted("classic", {"rack": "r1"}, "draw", settings={"draw.tiles": 2}).racks[0]) == 3
+    rules = rulekit.load("classic", {"score.bonus": "if blocked then 0 else 25"})
+    assert rulekit.judge(rules, rack="r1-3", after="r1-3", others="k5").results["scores"] == [30, -5]

@@ -26,8 +26,11 @@ def diff_command(first: str, second: str, settings: tuple[str, ...], as_json: bo
         print_json(found.as_json())
         return
     names = list(found.variants)
-    rows = [[name, *(_value(value) for value in values.values())] for name, values in found.settings.items()]
-    say(*table([["", *names], *rows]) if rows else ["No setting or rule is written differently."])
+    rows = [[name, *map(_value, values.values())] for name, values in found.settings.items() if " " not in name]
+    say(*table([["", *names], *rows]) if rows else ["No setting differs."])
+    for rule, holders in found.settings.items():
+        if " " in rule:
+            say(*wrapped(f"Only in {next(filter(holders.get, names))}: {rule}", "    ", ""))
     allowing = {name: witness for witness in found.witnesses for name in names if witness.verdicts[name].legal}
     for name, other in (names, names[::-1]):
         if name in allowing:

@@ -2,6 +2,8 @@
 
 import json
 from collections.abc import Callable, Mapping
+from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar
 
 import click
@@ -11,13 +13,14 @@ from rulekit import referee
 from rulekit.commands import BAD_INPUT
 from rulekit.commands.options import NO, print_json, set_and_json, variant_argument, with_options
 from rulekit.engine import Game, Position
-from rulekit.errors import Place, RulekitError, error
+from rulekit.errors import Place, RulekitError, error, nearest, warning
 from rulekit.files import lines_of
 from rulekit.loading import game_of, load
 from rulekit.mechanics.shared.search import GOALS
 from rulekit.positions import CORE_KEYS, keys_of, mechanics_keys, normalised
 from rulekit.referee import BestPlay, Verdict, described
 from rulekit.reports.text import report, say, table
+from rulekit.tiles.drawing import TILE
 
 A = TypeVar("A", Verdict, BestPlay)
 READINGS = (
@@ -33,7 +36,9 @@ _TURN_KEYS = ("after", "action", "discard", "scored")
 
 
 def _position_options(*left_out: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    keys = {key: doc for key, doc in (CORE_KEYS | mechanics_keys()).items() if key not in ("opened", *left_out)}
+    keys = {
+        key: doc for key, doc in (CORE_KEYS | mechanics_keys()).items() if key not in ("opened", "unopened", *left_out)
+    }
     return with_options(
         variant_argument("variants", nargs=-1),
         click.option("--readings", is_flag=True, help="All the shipped readings of the joker rules."),
@@ -114,6 +119,8 @@ def _answer(
     as_json: bool,
     **keys: str | None,
 ) -> None:
+    if stray := [name for name in variants if TILE.fullmatch(name) and not any(Path().glob(f"{name}*"))]:
+        raise error(f"`{stray[0]}` is no variant", fix='put tiles in quotes, as in --rack "r1 r2 r3"')
     games = {name: game_of(load(name, settings)) for name in (*READINGS * readings, *variants)}
     if not games:
         raise click.UsageError("name a VARIANT, such as classic, or give --readings")
@@ -166,4 +173,14 @@ def _row(line: str) -> Position:
             raise error(f"this line is not JSON: {getattr(failure, 'msg', 'it is too large')}", fix=fix) from None
     if not isinstance(row, dict):
         raise error("this line is not a position", fix=fix)
+    for key in row:
+        if (
+            near := nearest(key, [each for each in ("table", "after", "opened") if each not in row], 0.8)
+        ) and key != "unopened":
+            _warn_once(f"the key `{key[:40]}` is ignored", f"did you mean `{near}`?")
     return normalised(row)
+
+
+@cache
+def _warn_once(message: str, fix: str) -> None:
+    report([warning(message, None, fix)])

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 from pathlib import Path
 
 import click
@@ -74,7 +75,7 @@ def new_command(name: str, parent: str, settings: tuple[str, ...], as_json: bool
     else:
         say(
             f"Wrote {path}. Edit it, and then try:",
-            *(f"  rulekit {verb} {path}" for verb in ("check", "test", "explain")),
+            *(f"  rulekit {verb} {shlex.quote(str(path))}" for verb in ("check", "test", "explain")),
         )
 
 

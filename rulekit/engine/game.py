@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from rulekit.engine.actions import END, Action, Candidate, IllegalAction, Offer, Refusal, Wish
 from rulekit.engine.mechanic import Mechanic, Outcome
 from rulekit.engine.state import State
-from rulekit.errors import Problem, error, suggest
+from rulekit.errors import Problem, error, listed, suggest
 from rulekit.language.rules import Rules
 from rulekit.tiles.notation import notation
 from rulekit.tiles.tile import Table
@@ -66,7 +66,8 @@ class Game:
         """Why an action is illegal, or None if it is legal."""
         if state.ending or not action.is_due(state):
             turn = self.roles["turn"]
-            why = "the deal is over" if state.ending else f"it is time to {state.phase}, not to {action.verb}"
+            due = listed(verb for verb, kind in self.verbs.items() if kind.phase == state.phase)
+            why = "the deal is over" if state.ending else f"this is no time to {action.verb}, but to {due}"
             return turn.refuse(turn.name, why)
         for check in self.hooks["check"]:
             refusal: Refusal | None = check(self, state, action)

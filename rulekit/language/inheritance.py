@@ -117,8 +117,14 @@ def _fix_for(name: str) -> str:
     last, family = name.rpartition(".")[2], name.partition(".")[0]
     endings = [each for each in known if each.rpartition(".")[2] == last]
     members = [each for each in known if each.startswith(f"{family}.")]
-    if name not in {each.partition(".")[0] for each in members} and (near := nearest(name, known)):
+    if (
+        not (endings and last == name)
+        and name not in {each.partition(".")[0] for each in members}
+        and (near := nearest(name, known))
+    ):
         return f"did you mean `{near}`?"
+    if len(endings) == 1:
+        return f"did you mean `{endings[0]}`?"
     return suggest("", endings or members) or "`rulekit explain --reference` lists the settings"
 
 

@@ -31,7 +31,7 @@ class Source:
         text = clean(text)
         self.file, self._first_line, self._lines = file, first_line, text.split("\n")
         self._offsets = [0, *(match.end() for match in re.finditer("\n", text))]
-        self.code = _STRING_OR_COMMENT.sub(_plain, text)
+        self.code = _STRING_OR_COMMENT.sub(_plain, re.sub(r"(?m)^([ \t]*)//", r"\1##", text))
 
     def place(self, offset: int, width: int = 1) -> Place:
         row = bisect_right(self._offsets, offset) - 1

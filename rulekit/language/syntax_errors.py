@@ -51,6 +51,11 @@ def explain(failure: UnexpectedInput, text: str, begin: int, source: Source) -> 
         place = source.place(begin + first.start(), len(keyword))
         if keyword not in known_settings() and (near := nearest(keyword, usages())):
             return Problem(f"no statement begins with `{first[0]}`", place, f"did you mean `{near}`?")
+        if dotted := nearest(f"{keyword}.{canonical(found)}", known_settings(), 0.9):
+            return Problem("a setting's name has no spaces", place, f"write `{dotted}`")
+        if not nearest(keyword, known_settings()) and "." not in keyword and "{" not in text[:at]:
+            fix = f"a line is a setting, as in `deal: 14`, or begins with {listed(usages())}"
+            return Problem(f"no statement begins with `{first[0][:40]}`", place, fix)
         value = text[at:].split("\n")[0].strip()[:40] or "VALUE"
         return Problem(f"`{first[0][:40]}` needs a colon and a value", place, f"write `{first[0][:40]}: {value}`")
     if not found and before.count("(") > before.count(")"):
@@ -59,10 +64,12 @@ def explain(failure: UnexpectedInput, text: str, begin: int, source: Source) -> 
     fix = _SPELLINGS.get(found) or (f"write it as in `{usages()[keyword]}`" if keyword in usages() else "")
     if re.match(r"[.,][0-9]", found + text[at + 1 : at + 2]) and before[-1:].isdigit():
         fix = "write a whole number, in digits alone"
+    elif found in ("<", ">") and before.endswith("="):
+        fix = f"write `{found}=`"
     elif found[:1] in ("<", ">") and re.search("[<>]", before):
         fix = "compare two things at a time, and join the comparisons with `and`"
-    elif found == "/" and not before.strip():
-        fix = "a comment begins with `#`"
+    elif found == "/":
+        fix = "a comment begins with `#`, and `/` alone divides"
     wanted = _wanted(failure) if before.strip() else "a setting or a statement"
     seen = f"found `{found[:40]}`" if found else "the line ends"
     return Problem(f"expected {wanted}, but {seen}", place, fix or "a setting is written as in `deal: 14`")

@@ -24,6 +24,8 @@ class Kind:
     def refusal(self, name: str, node: Node) -> RulekitError:
         near = nearest(str(node), self.words)
         fix = f"did you mean `{near}`? It takes {self}" if near else f"it takes {self}"
+        if node.kind in ("choice", "call", "loop"):
+            fix += ", for the whole game. A `forbid` can depend on the position"
         return error(f"`{name}` cannot be `{str(node)[:60]}`", node.place, fix)
 
 

@@ -1,5 +1,6 @@
 """Reads an expression aloud, for the rule sheet."""
 
+import re
 from collections.abc import Mapping
 
 from rulekit.language.syntax import Node
@@ -17,6 +18,7 @@ _LOOPS = {
     "max": "the greatest {body} of any {name} in {over}{where}",
 }
 _CALLS = {"count": "the size of {}", "min": "the lesser of {}", "max": "the greater of {}"}
+_VERB = re.compile(r"\b(is|has|was|can|could)\b")
 _LONGEST = 2000
 
 
@@ -38,6 +40,12 @@ def in_words(node: Node, phrases: Mapping[str, str], definitions: Mapping[str, N
             case "name", _ if "." in node.word:
                 owner, _, field = node.word.partition(".")
                 return f"{owner} is a {field}" if field in ("joker", "run", "group") else f"{owner}'s {field}"
+            case "unary", (operand,) if operand.kind == "name" and node.word == "not" and _VERB.search(words(operand)):
+                return (
+                    _VERB.sub(r"\1 not", words(operand), 1)
+                    if operand.word not in definitions
+                    else f"not ({words(operand)})"
+                )
             case "unary", (operand,):
                 return f"{'it is not so that' if node.word == 'not' else 'minus'} {part(operand, node.binding)}"
             case "binary", (left, right):

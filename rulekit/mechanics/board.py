@@ -8,7 +8,7 @@ from functools import cache
 from itertools import pairwise, product
 from typing import NamedTuple
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from rulekit.engine import Action, Candidate, Game, Mechanic, Offer, Position, Refusal, Sentence, State, Wish
 from rulekit.errors import Problem, error, listed
@@ -16,6 +16,7 @@ from rulekit.language.component import setting
 from rulekit.language.values import Choice, Names, Number
 from rulekit.mechanics.shared.actions import Play, lacking
 from rulekit.tiles.tile import JOKER, Meld, Table, Tile, face, number, numbered, suit, tile_text, tiles_text, without
+from rulekit.tiles.tileset import TileSet
 
 FULL = "board full"
 
@@ -82,6 +83,9 @@ class Board(Mechanic):
             yield Problem(f"{len(self.pictures)} rows do not fit {suits} suits", place, "name one for each", (other,))
         if self.set_min > max(suits, game.tileset.numbers):
             yield Problem(f"no row or column has {self.set_min} spaces", self.places["board.set-min"], "lower it")
+
+    def supply(self, tileset: TileSet) -> TileSet:
+        return evolve(tileset, nicknames=self.pictures)
 
     def check(self, game: Game, state: State, action: Action) -> Refusal | None:
         if not isinstance(action, Play):

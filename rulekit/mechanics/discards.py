@@ -11,7 +11,7 @@ from rulekit.mechanics.opening import has_opened
 from rulekit.mechanics.seats import BLOCKED
 from rulekit.mechanics.shared.actions import Play
 from rulekit.mechanics.shared.discarding import ROW, Discard, Discarding, Take, melded, taken
-from rulekit.tiles.tile import Tile, tile_text, without
+from rulekit.tiles.tile import Tile, tile_text
 
 
 @frozen(kw_only=True)
@@ -28,13 +28,9 @@ class Discards(Discarding):
     def check(self, game: Game, state: State, action: Action) -> Refusal | None:
         if isinstance(action, Take) and action.count > 1:
             return self.refuse(self.name, "only the top discard may be taken")
-        if not self.return_taken and (held := state.marks.get("held")):
-            if isinstance(action, Discard) and action.tile == held:
-                why = f"{tile_text(held)} was taken from the discards, and may not go back in the same turn"
-                return self.refuse("discards.return-taken", why)
-            if isinstance(action, Play) and without(state.rack, action.laid) == [held]:
-                why = f"this would leave only {tile_text(held)} to discard, which was taken in this turn"
-                return self.refuse("discards.return-taken", why)
+        if isinstance(action, Discard) and not self.return_taken and action.tile == state.marks.get("held"):
+            why = f"{tile_text(action.tile)} was taken from the discards, and may not go back in the same turn"
+            return self.refuse("discards.return-taken", why)
         return super().check(game, state, action)
 
     def observe(self, game: Game, state: State, action: Action) -> None:

@@ -6,9 +6,9 @@ from math import ceil
 from attrs import frozen
 
 from rulekit.engine import Action, Candidate, Game, Mechanic, Position, Refusal, Sentence, State, Wish
-from rulekit.errors import error
+from rulekit.errors import counted, error
 from rulekit.language.component import setting
-from rulekit.language.values import YesNo
+from rulekit.language.values import Number, YesNo
 from rulekit.mechanics.seats import BLOCKED
 from rulekit.mechanics.shared.actions import Draw, Pass, Play, whole_number
 from rulekit.mechanics.shared.search import Search
@@ -18,8 +18,9 @@ from rulekit.tiles.tile import tile_text
 @frozen
 class DrawOrPlay(Draw):
     def apply(self, game: Game, state: State) -> str | None:
-        state.draw(1)
-        return self.phase if game.mechanic(Drawing).play_at_once else None
+        drawing = game.mechanic(Drawing)
+        state.draw(drawing.tiles)
+        return self.phase if drawing.play_at_once else None
 
 
 _DRAW, _PASS = Candidate((DrawOrPlay(),)), Candidate((Pass(),))
@@ -37,10 +38,13 @@ class Drawing(Mechanic):
         "passes": "How many players have just passed in a row.",
     }
 
-    play_at_once: bool = setting("draw.play-at-once", YesNo(), "Whether a drawn tile may be played in the same turn.")
+    tiles: int = setting("draw.tiles", Number(1, 20), "How many tiles a player who does not play draws.")
+    play_at_once: bool = setting(
+        "draw.play-at-once", YesNo(), "Whether the last tile drawn may be played in the same turn."
+    )
 
     def largest_rack(self, game: Game) -> int:
-        return ceil(len(game.tileset.tiles) / int(game.rules["players"][0]))
+        return ceil(len(game.tileset.tiles) / int(game.rules["players"][0])) + self.tiles - 1
 
     def check(self, game: Game, state: State, action: Action) -> Refusal | None:
         if state.moves and state.did(Draw):
@@ -86,7 +90,13 @@ class Drawing(Mechanic):
         return {"drawn": tile_text(state.rack[-1])} if state.did(Draw) else {}
 
     def sentences(self, game: Game) -> Iterator[Sentence]:
-        yield self.say("On your turn, either play or draw one tile from the pool, the tiles that are left face down.")
+        yield self.say(
+            f"On your turn, either play or draw {counted(self.tiles, 'tile')} from the pool, the tiles left face down.",
+            "draw.tiles",
+        )
         drawn = "may be played at once, with any others" if self.play_at_once else "waits for your next turn"
-        yield self.say(f"A drawn tile {drawn}.", "draw.play-at-once")
+        yield self.say(
+            f"{'A drawn tile' if self.tiles == 1 or not self.play_at_once else 'The last tile drawn'} {drawn}.",
+            "draw.play-at-once",
+        )
         yield self.say("With the pool empty, pass if you do not play. When all pass in a row, the deal is blocked.")

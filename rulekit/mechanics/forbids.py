@@ -11,6 +11,7 @@ from rulekit.engine import Action, Candidate, Game, Mechanic, Refusal, Sentence,
 from rulekit.errors import Place, Problem, error, suggest, warning
 from rulekit.language.component import Component
 from rulekit.language.expressions import Formula, Vocabulary
+from rulekit.language.registry import installed
 from rulekit.language.syntax import Statement
 from rulekit.language.variables import Scene, Type, Variable
 from rulekit.mechanics.melds import shapes_of
@@ -77,6 +78,13 @@ class Forbids(Mechanic):
         scopes |= {"meld": ("meld",)} if "melds" in names else {}
         scopes |= {"opening": ("play", "seat")} if "opening" in names else {}
         if subject.word not in scopes:
+            for name, other in installed().items():
+                if issubclass(other, Mechanic) and any(action.verb == subject.word for action in other.actions):
+                    raise error(
+                        f"`{subject.word}` belongs to a mechanic that is not in use, such as `{name}`",
+                        subject.place,
+                        suggest("", scopes),
+                    )
             raise error(
                 f"`{subject.word}` is nothing that can be forbidden", subject.place, suggest(subject.word, scopes)
             )

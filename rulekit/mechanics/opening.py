@@ -88,17 +88,24 @@ class Opening(Mechanic):
         if self.then == "extend" and (meld := broken(shapes, action, "extend")):
             why = f"{shapes.text(meld)} was broken up, but on the opening turn melds may only be added to"
             return self.refuse("opening.then", why)
-        if self.then == "none":
-            worth = points_of(tile for meld in action.new for tile in meld)
-        else:
-            may_rearrange = self.then == game.rules["table.rearrange"] == "free"
-            melds = shapes.melds(action.laid, action.jokers) if may_rearrange else action.new
-            worth = _most_points(melds, action.laid, self.points or 1)
+        worth = self.worth(game, action)
         if not worth:
             return self.refuse("opening.points", "an opening needs a new meld from the rack alone")
         if worth < self.points:
             return self.refuse("opening.points", f"the opening is worth {worth} points, but needs {self.points}")
         return None
+
+    def worth(self, game: Game, play: Play, holding: Tile | None = None) -> int:
+        """What a play is worth as an opening, up to what is needed; with `holding`, in melds that hold that tile."""
+        if self.then == "none":
+            return points_of(tile for meld in play.new for tile in meld)
+        may_rearrange = self.then == game.rules["table.rearrange"] == "free"
+        melds = list(shapes_of(game).melds(play.laid, play.jokers) if may_rearrange else play.new)
+        if holding is None:
+            return _most_points(melds, play.laid, self.points or 1)
+        firsts = [meld for meld in melds if holding in meld and not without(tiles_of([meld]), play.laid)]
+        rests = ((points_of(meld), without(play.laid, tiles_of([meld]))) for meld in firsts)
+        return max((first + _most_points(melds, rest, self.points - first) for first, rest in rests), default=0)
 
     def observe(self, game: Game, state: State, action: Action) -> None:
         if isinstance(action, Play) and not has_opened(state, state.seat):

@@ -7,7 +7,7 @@ from attrs import frozen
 from rulekit.engine import Action, Candidate, Game, Refusal, Sentence, State, Wish
 from rulekit.language.component import setting
 from rulekit.language.values import YesNo
-from rulekit.mechanics.opening import has_opened
+from rulekit.mechanics.opening import Opening, has_opened
 from rulekit.mechanics.seats import BLOCKED
 from rulekit.mechanics.shared.actions import Pass, Play
 from rulekit.mechanics.shared.discarding import ROW, Discarding, Take, taken
@@ -32,6 +32,11 @@ class River(Discarding):
             if isinstance(action, Pass) or key not in action.laid:
                 why = f"the key, {tile_text(key)}, was taken from the river and must be laid in this turn"
                 return self.refuse("river.play-key", why)
+            opening = game.mechanic(Opening)
+            if not has_opened(state, state.seat) and opening.worth(game, action, key) < (
+                opening.points or 1
+            ) <= opening.worth(game, action):
+                return self.refuse("river.play-key", f"the key, {tile_text(key)}, must be part of the opening")
         return super().check(game, state, action)
 
     def narrow(self, game: Game, state: State, search: Search) -> None:

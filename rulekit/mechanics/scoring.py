@@ -50,6 +50,7 @@ class Scoring(Mechanic):
         Expression("loss", "seat"),
         "What a loser pays. They owe their rack's count, less the winner's if the deal was blocked.",
     )
+    bonus: Formula = setting("score.bonus", Expression("loss", "seat"), "What a winner gains besides, from nobody.")
     zero_sum: bool = setting("score.zero-sum", YesNo(), "Whether the winner gains what the others lose, or scores 0.")
     fewer_tiles: bool = setting(
         "score.tie-to-fewer-tiles", YesNo(), "Whether a tie in a blocked deal goes to fewer tiles before it is shared."
@@ -76,7 +77,9 @@ class Scoring(Mechanic):
         losses = {seat: self.loss(Scene(game, state, seat, debt)) for seat, debt in debts.items()}
         pot = sum(losses.values()) * self.zero_sum
         share = pot / len(winners) if pot % len(winners) else pot // len(winners)
-        return Outcome(tuple(-losses[seat] if seat in losses else share for seat in seats), winners, self.zero_sum)
+        bonuses = {seat: self.bonus(Scene(game, state, seat, Debt(0, seat))) for seat in winners}
+        scores = tuple(-losses[seat] if seat in losses else share + bonuses[seat] for seat in seats)
+        return Outcome(scores, winners, self.zero_sum and not any(bonuses.values()))
 
     def measure(self, game: Game, state: State) -> Mapping[str, float]:
         return {"tiles_left": sum(map(len, state.racks))}
@@ -91,3 +94,5 @@ class Scoring(Mechanic):
         yield self.say(f"{owed} They lose {self.loss.in_words}.", "score.loss")
         gain = "gains what the others lose" if self.zero_sum else "scores 0"
         yield self.say(f"The winner {gain}.", "score.zero-sum")
+        if self.bonus.text != "0":
+            yield self.say(f"The winner also gains {self.bonus.in_words}.", "score.bonus")

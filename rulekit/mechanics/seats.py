@@ -1,15 +1,18 @@
 """Who sits at the table, whose turn comes next, and when the turns stop."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 
 from attrs import frozen
 
-from rulekit.engine import Game, Mechanic, Sentence, State
+from rulekit.engine import Action, Game, Mechanic, Position, Sentence, State
 from rulekit.language.component import Component, setting
 from rulekit.language.expressions import Formula, Vocabulary
 from rulekit.language.syntax import Statement
 from rulekit.language.values import Choice, Number, Range
 from rulekit.language.variables import Scene, Type, Variable
+from rulekit.mechanics.shared.actions import whole_number
 
 CUT_OFF, BLOCKED, OUT = "cut off", "blocked", "out"
 
@@ -17,6 +20,11 @@ CUT_OFF, BLOCKED, OUT = "cut off", "blocked", "out"
 def dry_turns(state: State) -> int:
     """Whole turns that began with an empty pool."""
     return int(state.turn - state.marks.get("dry since", state.turn))
+
+
+@cache
+def _counts_rounds(game: Game) -> bool:
+    return any(re.search(r"\b(round|turns)\b", each.text, re.I) for each in game.rules.statements)
 
 
 @frozen(kw_only=True)
@@ -30,6 +38,7 @@ class Seats(Mechanic):
     """
     statements = {"end": "end when dry-turns >= players"}
     metrics = {"turns": "turns of all players in a deal", "blocked": "share of deals that nobody finishes"}
+    keys = {"round": "The round, from 1. By default it is 2, or 1 for an opening on an empty table."}
     variables = (
         Variable("seat", "players", Type.NUMBER, "the number of players", lambda s: len(s.state.racks)),
         Variable("seat", "turns", Type.NUMBER, "the number of turns played", lambda s: s.state.turn),
@@ -58,6 +67,15 @@ class Seats(Mechanic):
                 state.finish(BLOCKED)
         if state.turn >= self.turn_limit:
             state.finish(CUT_OFF)
+
+    def arrange(self, game: Game, state: State, position: Position) -> None:
+        if "round" in position or state.table or position.get("opened", True):
+            state.turn = max(0, whole_number(position.get("round", 2), "round") - 1) * len(state.racks)
+        if not state.pool:
+            state.marks["dry since"] = state.turn
+
+    def note(self, game: Game, state: State, moves: tuple[Action, ...]) -> Position:
+        return {"round": state.turn // len(state.racks) + 1} if _counts_rounds(game) else {}
 
     def measure(self, game: Game, state: State) -> Mapping[str, float]:
         return {"turns": state.turn, "blocked": state.ending == BLOCKED}

@@ -22,7 +22,9 @@ class Stars(Mechanic):
     heading = "Scoring"
     metrics = {"stars": "stars won by all players in a game", "big_moves": "moves in a game that win several stars"}
     results = ("stars",)
-    variables = (Variable("seat", "stars", Type.NUMBER, "the player's stars", lambda s: _stars(s.state)[s.seat]),)
+    variables = (
+        Variable("seat", "stars", Type.NUMBER, "the player's number of stars", lambda s: _stars(s.state)[s.seat]),
+    )
 
     def observe(self, game: Game, state: State, action: Action) -> None:
         if isinstance(action, Play):

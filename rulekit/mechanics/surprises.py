@@ -89,7 +89,9 @@ class Surprises(Mechanic):
         if isinstance(action, Surprise) and (why := lacking(state.rack, [named(action.verb)])):
             return self.refuse(self.name, why)
         if isinstance(action, Steal) and action.victim not in _victims(state):
-            return self.refuse("surprises.steal", f"seat {action.victim + 1} is no other player with a tile to take")
+            return self.refuse(
+                "surprises.steal", f"seat {state.seat + 1} can take a tile only from another seat that has one"
+            )
         return None
 
     def candidates(self, game: Game, state: State, wish: Wish, so_far: list[Candidate]) -> Iterator[Candidate]:

@@ -112,7 +112,7 @@ class Swapping(Mechanic):
         if state.moves or "after" not in position:
             return None
         swap = Swap.read(game, state, position["after"])
-        return swap if swap.gone and (swap.taken or not swap.laid) else None
+        return swap if (swap.gone or "discard" not in position) and (swap.taken or not swap.laid) else None
 
     def note(self, game: Game, state: State, moves: tuple[Action, ...]) -> Position:
         return {"swapped": "yes"} if state.seat in state.marks.get("swapped", ()) else {}

@@ -64,7 +64,7 @@ class Tiles(Mechanic):
 
     @classmethod
     def constants(cls, values: Mapping[str, Any]) -> Mapping[str, tuple[Type, Any]]:
-        return {name: (Type.SUIT, each) for name, each in TileSet(values["tiles.suits"]).suit_by_name.items()}
+        return {name: (Type.SUIT, each) for name, each in TileSet(values["tiles.suits"]).suit_by_any_name.items()}
 
     @classmethod
     def clause(cls, statement: Statement, vocabulary: Vocabulary, others: Iterable[type[Component]]) -> Formula:

@@ -28,7 +28,5 @@ def ending(game: Game, state: State, players: Sequence[str]) -> list[str]:
         [f"seat {seat + 1}", name, f"{outcome.scores[seat]:+g}", tiles_text(in_rack_order(state.racks[seat]))]
         for seat, name in enumerate(players)
     ]
-    return [
-        f"{'Won' if len(outcome.winners) == 1 else 'Won jointly'} by {winners} {how}, after {counted(state.turn, 'turn')}.",
-        *table(rows, [2], "  "),
-    ]
+    won = "Won" if len(outcome.winners) == 1 else "Won jointly"
+    return [f"{won} by {winners} {how}, after {counted(state.turn, 'turn')}.", *table(rows, [2], "  ")]

@@ -1,28 +1,27 @@
 """The best legal play, or the best that a budget of steps finds."""
 
-from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 from operator import attrgetter
 
 from attrs import evolve
 
 from rulekit.engine import Candidate, Offer
-from rulekit.mechanics.shared.actions import Play
+from rulekit.mechanics.shared.actions import Play, TableChange
 from rulekit.mechanics.shared.search import Search
+from rulekit.solver.bounds import Bounds, Case
 from rulekit.solver.branching import STEPS, Found, explore
 from rulekit.solver.tidy import tidied
 from rulekit.tiles.shapes import Shapes
-from rulekit.tiles.tile import JOKER, numbered
+from rulekit.tiles.tile import JOKER, Meld, numbered
 
-_SIMPLER_STEPS = STEPS // 100
+_SHORT_STEPS = STEPS // 100
 
 
 def best_play(search: Search) -> Offer:
     found = explore(search)
     if not found.proved:
-        found = max([found, *_simpler(search), *_single_melds(search)], key=lambda each: each.gain)._replace(
-            proved=False
-        )
+        found = _improved(search, found)
     if not found.change:
         return Offer((), found.proved)
     change = tidied(search, found.change) if search.tidy else found.change
@@ -36,26 +35,51 @@ def warm_up() -> None:
     explore(evolve(search, count_rule=lambda tiles, jokers: tiles < 3))  # the rule brings in the second kernel
 
 
-def _single_melds(search: Search) -> Iterator[Found]:
-    """The best legal play of one new meld."""
+def _improved(search: Search, found: Found) -> Found:
+    """Where the full search gave up, smaller ones may still find a good play. The cheapest come first."""
+    attempts = [partial(_one_meld, search)]
+    if search.rearrange == "free":
+        attempts += [
+            partial(_by_size, evolve(search, rearrange="extend"), found.bound),
+            partial(_keeping_melds, search),
+        ]
+    if search.rearrange != "free" or (search.thorough and not found.too_large):
+        attempts.append(partial(_by_size, search, found.bound))
+    best = found
+    for attempt in attempts:
+        if best.gain < found.bound and (change := attempt()) and getattr(change, search.goal) > best.gain:
+            best = Found(change, getattr(change, search.goal), False)
+    return best
+
+
+def _one_meld(search: Search) -> TableChange | None:
     melds = islice(search.shapes.melds(search.rack, search.rack.count(JOKER)), STEPS)
     plays = [search.kind.between(search.table, (*search.table, meld)) for meld in melds]
-    plays.sort(key=attrgetter(search.goal), reverse=True)
-    yield from (
-        Found(play, getattr(play, search.goal), False, False) for play in islice(filter(search.is_legal, plays), 1)
-    )
+    return next(filter(search.is_legal, sorted(plays, key=attrgetter(search.goal), reverse=True)), None)
 
 
-def _simpler(search: Search) -> Iterator[Found]:
-    """Where the full search gave up, smaller ones still find a good play: ever fewer tiles, and less rearranging."""
+def _by_size(search: Search, bound: float) -> TableChange | None:
+    """A short search for each number of tiles, from the most down."""
     rule = search.count_rule
-    for rearrange in dict.fromkeys([search.rearrange, "extend" if search.rearrange == "free" else "closed"]):
-        for size in range(len(search.rack), 0, -1):
+    for size in range(int(min(len(search.rack), bound)), 0, -1):
 
-            def exactly(tiles: int, jokers: int, size: int = size) -> bool:
-                return tiles == size and (not rule or rule(tiles, jokers))
+        def exactly(tiles: int, jokers: int, size: int = size) -> bool:
+            return tiles == size and (not rule or rule(tiles, jokers))
 
-            found = explore(evolve(search, rearrange=rearrange, count_rule=exactly), _SIMPLER_STEPS)
-            yield found
-            if found.change or found.too_large:
-                break
+        found = explore(evolve(search, count_rule=exactly), _SHORT_STEPS)
+        if found.change or found.too_large:
+            return found.change
+    return None
+
+
+def _keeping_melds(search: Search) -> TableChange | None:
+    """Leave one more old meld alone each time the referee refuses, those with jokers first."""
+    bounds, kept = Bounds(search), list[Meld]()
+    while layout := bounds.best(Case(tuple(kept), (), search.must, None, search.opening)):
+        change = search.kind.between(search.table, layout.table)
+        if search.is_legal(change):
+            return change
+        if not change.gone:
+            break
+        kept.append(max(change.gone, key=max))
+    return None

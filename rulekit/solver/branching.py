@@ -11,20 +11,21 @@ from rulekit.mechanics.shared.search import Search
 from rulekit.solver.bounds import Bounds, Case, Layout
 from rulekit.tiles.tile import JOKER, without
 
-# A case costs 1 step, or more if a rule that the solver knows nothing of is the reason for it.
+# A case costs 1 step, or more if it comes of a rule that the solver knows nothing of: such a search seldom ends.
 STEPS = 30_000
-_BLIND_STEP = 10
+_BLIND_STEP = {True: 10, False: 500}  # by whether the search is thorough
 
 
 class Found(NamedTuple):
     change: TableChange | None
     gain: int
     proved: bool
-    too_large: bool  # for a kernel
+    too_large: bool = False  # for a kernel
+    bound: float = inf  # no play gains more
 
 
 class _Entry(NamedTuple):
-    """Sorts best first, and then deepest first. Of its last three fields it has `cases`, or else a `layout`."""
+    """Sorts best first, and then deepest first. It holds a `layout`, or else the `cases` that `case` splits into."""
 
     loss: float  # minus the bound
     height: int
@@ -43,7 +44,7 @@ def explore(search: Search, steps: int = STEPS) -> Found:
     while heap and -heap[0].loss > gain and steps > 0 and not bounds.gave_up:
         top = heap[0]
         if top.cases and (case := next(top.cases, None)):
-            steps -= 1 if case.duty and not case.duty.is_settled else _BLIND_STEP
+            steps -= _BLIND_STEP[search.thorough] if top.case and not _is_open(top.case) else 1
             if layout := bounds.best(case, gain, -top.loss):
                 heappush(heap, _Entry(max(top.loss, -layout.bound), top.height - 1, next(order), None, layout, case))
                 if not top.height and (guess := _guess(bounds, case, layout)):
@@ -55,9 +56,15 @@ def explore(search: Search, steps: int = STEPS) -> Found:
             if search.is_legal(change) and (worth := getattr(change, search.goal)) > gain:
                 best, gain = change, worth
             if top.case and -top.loss > gain:
-                heappush(heap, _Entry(top.loss, top.height, next(order), _split(bounds, top.case, change)))
+                heappush(heap, top._replace(order=next(order), cases=_split(bounds, top.case, change), layout=None))
     ended = not heap or -heap[0].loss <= gain
-    return Found(best, gain, ended and search.complete and bounds.exact, bounds.gave_up)
+    return Found(
+        best, gain, ended and search.complete and bounds.exact, bounds.gave_up, gain if ended else -heap[0].loss
+    )
+
+
+def _is_open(case: Case) -> bool:
+    return bool(case.duty and not case.duty.is_settled)
 
 
 def _guess(bounds: Bounds, case: Case, best: Layout) -> Layout | None:
@@ -71,7 +78,7 @@ def _guess(bounds: Bounds, case: Case, best: Layout) -> Layout | None:
 def _split(bounds: Bounds, case: Case, failed: TableChange) -> Iterator[Case]:
     at_hand, duty = bounds.at_hand(case), case.duty
     jokers = at_hand.count(JOKER)
-    if duty and not duty.is_settled:
+    if duty and _is_open(case):
         pinned = [tile for tile in duty.implies(case.fixed)[1] if tile >= JOKER]
         have = {*at_hand, *pinned} - {JOKER}
         for narrower, meld in duty.cases(case.fixed, failed, have, jokers - len(pinned)):

@@ -28,7 +28,7 @@ def _announce() -> None:
 event.register("numba:compile", _Announcer())
 
 
-def compiled(function: F, **options: bool) -> F:
+def compiled(function: F, **options: Any) -> F:
     """numba keeps the result beside the source or, if that is read-only, in the user's cache folder."""
     try:
         return cast(F, numba.njit(cache=True, error_model="numpy", **options)(function))

@@ -201,7 +201,7 @@ def _search(
 @lean
 def _slot(memo: Ints, key: int, seam: int, tag: int) -> int:
     """Where a node is remembered, or would be."""
-    slot = ((key + tag) * _SPREAD + seam) * _SPREAD >> 40 & len(memo) - 1
+    slot: int = ((key + tag) * _SPREAD + seam) * _SPREAD >> 40 & len(memo) - 1
     while memo[slot, _TAG] >> 10 == tag >> 10:
         if memo[slot, _KEY] == key and memo[slot, _TAG] == tag and memo[slot, _SEAM] == seam:
             break

@@ -63,6 +63,7 @@ def small_turn(game: Game, random: Random, most: int, melds: int | None = None) 
         if sum(map(len, after)) + len(left) + len(traded) > most:
             return None
     rack, _ = difference(tiles_of(after), tiles_of(table))
+    rack = rack or [random.choice(faces)]
     opened = random.random() < (0.9 if table else 0.3)
     texts = game.table_text(tuple(table)), tiles_text(in_rack_order(rack)), game.table_text(tuple(after))
     return {**dict(zip(("table", "rack", "after"), texts, strict=True)), "opened": opened}

@@ -149,7 +149,7 @@ def _size(sample: Sample) -> tuple[int, ...]:
 
 def _shrink(sample: Sample, still_holds: Callable[[Sample], bool]) -> Sample:
     while smaller := next(
-        (each for each in _smaller(sample) if _size(each) < _size(sample) and still_holds(each)), None
+        (each for each in _smaller(sample) if _size(each) < _size(sample) and each["rack"] and still_holds(each)), None
     ):
         sample = smaller
     return sample

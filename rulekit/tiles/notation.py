@@ -30,11 +30,9 @@ class Notation:
         self._tileset = tileset
         known = {tile_text(tile): tile for tile in tileset.stock}
         self._exact = lru_cache(1 << 12)(lambda meld: tuple([known[word] for word in meld.split(" ")]))
-        self._suits = {**{LETTERS[suit]: suit for suit in tileset.suits}, **tileset.suit_by_name}
-        for one, other in (("orange", "yellow"), ("yellow", "orange")):
-            if one in self._suits and other not in self._suits:
-                self._suits[other] = self._suits[one]
-                self._suits.setdefault(COLOURS[other], self._suits[one])
+        names = tileset.suit_by_any_name
+        colours = {COLOURS[name]: suit for name, suit in names.items() if name in COLOURS}
+        self._suits = colours | {LETTERS[suit]: suit for suit in tileset.suits} | names
 
     def table(self, text: str) -> Table:
         """The melds as they are written: neither checked nor put in order."""
@@ -53,7 +51,7 @@ class Notation:
     def tile(self, text: str) -> Tile:
         tiles = self.tiles(text)
         if len(tiles) != 1:
-            raise error(f"expected one tile, but `{text}` is {len(tiles)}", fix="write one, as in r5")
+            raise error(f"expected one tile, but found {len(tiles) or 'none'}", fix="write one, as in r5")
         return tiles[0]
 
     def _meld(self, text: str) -> Meld:

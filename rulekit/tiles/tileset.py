@@ -18,6 +18,7 @@ class TileSet:
     copies: int = 0
     jokers: int = 0
     extras: tuple[tuple[str, int], ...] = ()
+    nicknames: tuple[str, ...] = ()  # a second name for each suit
 
     @cached_property
     def suit_by_name(self) -> dict[str, int]:
@@ -27,6 +28,13 @@ class TileSet:
             free = (letter for letter in name + LETTERS if letter in LETTERS and letter not in letters.values())
             letters.setdefault(name, next(free))
         return {name: LETTERS.index(letters[name]) for name in self.suit_names}
+
+    @cached_property
+    def suit_by_any_name(self) -> dict[str, int]:
+        """With the nicknames; and orange and yellow are one suit, unless there are both."""
+        names = dict(zip(self.nicknames, self.suit_by_name.values(), strict=False)) | self.suit_by_name
+        twins = (("orange", "yellow"), ("yellow", "orange"))
+        return {other: names[one] for one, other in twins if one in names} | names
 
     @cached_property
     def suits(self) -> tuple[int, ...]:

@@ -84,7 +84,7 @@ class JokerDuty(NamedTuple):
 
     def _most_pressing(self, failed: TableChange) -> Step:
         """A step that the failed play does not settle: a joker's fate if there is one, else where it goes."""
-        steps = [step for step in self.steps if isinstance(step, Undecided)]
+        steps: list[Step] = [step for step in self.steps if isinstance(step, Undecided)]
         ranked = steps or sorted(self.steps, key=lambda step: not isinstance(step, Reused))
         played = self.before.with_rack(failed.laid)
         unsettled = (step for step in ranked if not any(ways(played, failed.after, Matching({}), (step,))))

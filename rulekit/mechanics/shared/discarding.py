@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import ClassVar, Self
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from rulekit.engine import END, Action, Candidate, Game, Mechanic, Position, Refusal, State, Wish
 from rulekit.errors import counted
@@ -137,15 +137,26 @@ class Discarding(Mechanic):
         state.marks["taken"] = ()
 
     def check(self, game: Game, state: State, action: Action) -> Refusal | None:
-        if isinstance(action, Take) and not 0 < action.count <= len(row := state.zones[ROW]):
+        row = state.zones.get(ROW, ())
+        if isinstance(action, Take) and not 0 < action.count <= len(row):
             return self.refuse(self.name, f"{action.count} cannot be taken from {counted(len(row), 'discard')}")
         if isinstance(action, Discard) and (why := lacking(state.rack, [action.tile])):
             return self.refuse(self.name, why)
-        if isinstance(action, Draw) and not state.pool:
+        if isinstance(action, Draw | Drawn) and not state.pool:
             return self.refuse(self.name, "the pool is empty: take a discard, or stop")
         if isinstance(action, Stop) and state.pool:
             return self.refuse(self.name, "a turn begins with a draw or a take while there are tiles in the pool")
-        return None
+        return self._dead_end(game, state, action) if isinstance(action, Play) else None
+
+    def _dead_end(self, game: Game, state: State, play: Play) -> Refusal | None:
+        """A play must leave a tile that may be discarded, or none."""
+        later, refusal = state.copy(), None
+        play.apply(game, later)
+        later.phase = Discard.phase
+        for tile in later.rack:
+            if not (refusal := game.judge(later, Discard(tile))):
+                return None
+        return refusal and evolve(refusal, why=f"this would leave no tile to discard: {refusal.why}")
 
     def candidates(self, game: Game, state: State, wish: Wish, so_far: list[Candidate]) -> Iterator[Candidate]:
         if state.phase == Take.phase:

@@ -56,6 +56,7 @@ class Search:
     meld_rule: Callable[[Meld], bool] | None = None  # the same object each time, for its answers are kept
     count_rule: Callable[[int, int], bool] | None = None  # on how many tiles and jokers it lays
     duty: Duty | None = None
+    thorough: bool = False
     complete: bool = True  # false if a mechanic left out some possibilities
 
     def is_legal(self, change: TableChange) -> bool:
