@@ -1,5 +1,6 @@
 """Measures Rulekit beside its rivals, in one run, and prints Markdown tables."""
 
+import json
 import os
 import platform
 import subprocess
@@ -10,15 +11,17 @@ from statistics import mean, median
 from unittest import mock
 
 import click
+from click.testing import CliRunner, Result
 
 import rulekit
 from bench import rivals
 from bench.measuring import Position, Row, duration, each_timed, positions, seconds, verdict
+from rulekit.commands import main as command_line
 from rulekit.commands.positions import READINGS
 from rulekit.language.resolve import shipped
 from rulekit.solver import walk, warm_up
 
-_SIZE, _PEER_SIZE, _DEALS, _REPEATS = 1000, 200, 600, 10
+_SIZE, _PEER_SIZE, _DEALS, _REPEATS = 1000, 200, 300, 10
 _RULEKIT = [sys.executable, os.path.join(os.path.dirname(sys.executable), "rulekit")]
 _ONE_JOKER = os.path.join(os.path.dirname(__file__), "one-joker.rules")
 
@@ -84,14 +87,15 @@ def kernel() -> Iterator[Row]:
 
 def _rates(variant: str, count: int) -> tuple[float, float]:
     """Deals and turns a second."""
-    rules, results = rulekit.load(variant), list[rulekit.Simulation]()
-    rulekit.simulate(rules, deals=25, seed=1)
-    time = seconds(lambda: results.append(rulekit.simulate(rules, deals=count)))
-    return count / time, count * results[0].metrics["turns"].mean / time
+    results: list[Result] = []
+    for deals, seed in ((25, 1), (count, 0)):  # the first fills the caches of melds
+        words = ["simulate", variant, "--json", "--jobs=1", f"--deals={deals}", f"--seed={seed}"]
+        time = seconds(lambda: results.append(CliRunner().invoke(command_line, words)))  # noqa: B023 (called at once)
+    return count / time, count * json.loads(results[-1].stdout)["metrics"]["turns"]["mean"] / time
 
 
 def deals() -> Iterator[Row]:
-    rate, turns = _rates("classic", 2 * _DEALS)
+    rate, turns = _rates("classic", 4 * _DEALS)
     ratio = turns * _peer_seconds(None)
     figure = f"{rate:.0f} deals, {turns:,.0f} turns a second"
     yield "`simulate classic`", figure, f"{ratio:.0f} times a peer-driven loop", verdict(ratio, 150, True)
@@ -146,7 +150,7 @@ def commands() -> Iterator[Row]:
 
 def long_runs() -> Iterator[Row]:
     one, two, long = (
-        _run(*_RULEKIT, "simulate", "classic", "--json", "--deals", str(count), "--jobs", str(jobs))
+        _run(*_RULEKIT, "simulate", "joker-free", "--json", "--deals", str(count), "--jobs", str(jobs))
         for count, jobs in ((10_000, 1), (10_000, 2), (100_000, 2))
     )
     same = "the same figures" if one[2] == two[2] else "OTHER FIGURES"

@@ -13,7 +13,7 @@ from rulekit.language.scanner import JOINED, Source
 from rulekit.language.syntax import Example, File, Node, Statement, canonical
 
 _SPELLINGS = {"==": "=", "<>": "!=", "\u2260": "!=", "\u2264": "<=", "\u2265": ">=", "\xd7": "*"}
-_FIELD = re.compile(r"(?<![\w=-])(?!(?:j|joker)\s*=)([^\W\d][\w.-]*)[ \t]*[:=]", re.I)
+_FIELD = re.compile(r"(?<![\w.=-])(?!(?:j|joker)\s*=)([^\W\d][\w.-]*)[ \t]*[:=]", re.I)
 
 
 def parse(source: Source, problems: list[Problem]) -> File:

@@ -12,7 +12,7 @@ JOINED = "\v"
 _CURLY = "\u201c\u201d\u201e\u201f\xab\xbb\uff02"
 _SINGLE = "'\u2018\u2019"
 _STRING_OR_COMMENT = re.compile(
-    rf'"(?:[^"\\\n]|\\.)*"|["{_CURLY}][^"\n#]*["{_CURLY}]|(?<!\w)[{_SINGLE}][^"\n#]*?[{_SINGLE}](?!\w)'
+    rf'"(?:[^"\\\n]|\\.)*"|["{_CURLY}][^"\n#]*["{_CURLY}]|(?<!\w)[{_SINGLE}][^"\n#]{{0,500}}?[{_SINGLE}](?!\w)'
     rf'|[{_CURLY}][^"\n{_CURLY}]*[{_CURLY}]|["{_CURLY}].*|#.*|(?P<code>[^"#{_CURLY}{_SINGLE}]+)'
 )
 _PLAIN = str.maketrans(

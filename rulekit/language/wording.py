@@ -40,12 +40,8 @@ def in_words(node: Node, phrases: Mapping[str, str], definitions: Mapping[str, N
             case "name", _ if "." in node.word:
                 owner, _, field = node.word.partition(".")
                 return f"{owner} is a {field}" if field in ("joker", "run", "group") else f"{owner}'s {field}"
-            case "unary", (operand,) if operand.kind == "name" and node.word == "not" and _VERB.search(words(operand)):
-                return (
-                    _VERB.sub(r"\1 not", words(operand), 1)
-                    if operand.word not in definitions
-                    else f"not ({words(operand)})"
-                )
+            case "unary", (Node("name", name),) if node.word == "not" and _VERB.search(phrases.get(name, "")):
+                return _VERB.sub(r"\1 not", phrases[name], 1)
             case "unary", (operand,):
                 return f"{'it is not so that' if node.word == 'not' else 'minus'} {part(operand, node.binding)}"
             case "binary", (left, right):
@@ -54,9 +50,9 @@ def in_words(node: Node, phrases: Mapping[str, str], definitions: Mapping[str, N
                 return f"{part(yes, 1)} if {words(condition)}, and otherwise {words(no)}"
             case "call", parts:
                 return _CALLS[node.word].format(" and ".join(part(each, 1) for each in parts))
-            case "loop", (body, name, over, *tests):
+            case "loop", (body, each, over, *tests):
                 where = "".join(f" where {words(test)}" for test in tests)
-                return _LOOPS[node.word].format(name=name, over=words(over), where=where, body=words(body))
+                return _LOOPS[node.word].format(name=each, over=words(over), where=where, body=words(body))
         return node.word
 
     return words(node)

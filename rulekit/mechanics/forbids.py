@@ -98,13 +98,12 @@ class Forbids(Mechanic):
 
     def doubts(self, game: Game) -> Iterator[Problem]:
         for rule in self.clauses:
-            subjects = list(islice(_all_subjects(game, rule), _MOST_TRIED))
-            seen = set()
-            for subject in subjects:
+            seen, subjects = set(), iter(_all_subjects(game, rule))
+            for subject in islice(subjects, _MOST_TRIED):
                 seen.add(rule.condition(Scene(game, subject=subject)))
                 if len(seen) > 1:
                     break
-            if len(seen) == 1 and len(subjects) < _MOST_TRIED:
+            if len(seen) == 1 and not list(islice(subjects, 1)):
                 if True not in seen:
                     yield warning(
                         "this condition is never true, so it forbids nothing", rule.place, "check its numbers"

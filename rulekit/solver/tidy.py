@@ -12,7 +12,7 @@ from rulekit.tiles.tile import Meld, Table, is_run, suit, without
 
 
 def tidied(search: Search, change: TableChange) -> TableChange:
-    if search.rearrange == "free" and change.gone:
+    if search.rearrange == "free":
         change = _keeping_melds(search, change)
     change = _joining_runs(search, change)
     return evolve(change, after=_in_old_order(change))
@@ -24,9 +24,12 @@ def _as_good(search: Search, change: TableChange, table: Table) -> TableChange |
 
 
 def _keeping_melds(search: Search, change: TableChange) -> TableChange:
-    """Put back each changed meld in turn, if the rest can still be laid out."""
+    """Put back each meld that was broken up, in turn, if the rest can still be laid out."""
+    broken = [old for old in change.gone if not any(map(set(old).issubset, change.new))]
+    if not broken:
+        return change
     bounds = Bounds(evolve(search, rack=change.laid))
-    for old in sorted(change.gone, key=max, reverse=True):
+    for old in sorted(broken, key=max, reverse=True):
         if old in change.gone:
             kept = (*without(search.table, change.gone), old)
             if layout := bounds.best(
