@@ -5,23 +5,26 @@ import os
 import platform
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
 from functools import cache, partial
 from statistics import mean, median
+from time import perf_counter
+from typing import Any
 from unittest import mock
 
 import click
-from click.testing import CliRunner, Result
+from click.testing import CliRunner
 
 import rulekit
 from bench import rivals
-from bench.measuring import Position, Row, duration, each_timed, positions, seconds, verdict
+from bench.measuring import Position, Row, duration, each_timed, in_turns, positions, seconds, verdict
 from rulekit.commands import main as command_line
 from rulekit.commands.positions import READINGS
 from rulekit.language.resolve import shipped
 from rulekit.solver import walk, warm_up
 
-_SIZE, _PEER_SIZE, _DEALS, _REPEATS = 1000, 200, 300, 10
+_SIZE, _PEER_SIZE, _DEALS, _ROUNDS, _REPEATS = 1000, 200, 300, 10, 10
 _RULEKIT = [sys.executable, os.path.join(os.path.dirname(sys.executable), "rulekit")]
 _ONE_JOKER = os.path.join(os.path.dirname(__file__), "one-joker.rules")
 
@@ -31,11 +34,10 @@ def _positions() -> list[Position]:
     return positions(rulekit.load("joker-free"), _SIZE)
 
 
-@cache
-def _peer_seconds(backend: str | None) -> float:
-    solve, some = rivals.peer(backend), _positions()[:: _SIZE // _PEER_SIZE]
-    solve(some[0])
-    return mean(each_timed(solve, some))
+def _peer(backend: str | None) -> Callable[[int], list[float]]:
+    solve = rivals.peer(backend)
+    solve(_positions()[0])
+    return lambda turn: each_timed(solve, _positions()[turn::_ROUNDS][:: _SIZE // _PEER_SIZE])
 
 
 def _solve_times(variant: str | rulekit.Rules, some: list[Position], tidy: bool = True) -> tuple[list[float], int]:
@@ -45,23 +47,37 @@ def _solve_times(variant: str | rulekit.Rules, some: list[Position], tidy: bool 
     return times, sum(not play.proved for play in plays)
 
 
+def _spread(times: list[float], unproved: int) -> str:
+    return f"{duration(mean(times))}, slowest {duration(max(times))}" + f", {unproved} not proved" * bool(unproved)
+
+
 def solves() -> Iterator[Row]:
-    default, glpk = _peer_seconds(None), _peer_seconds("GLPK_MI")
+    unproved = Counter[str]()
+
+    def own(variant: str, tidy: bool, turn: int) -> list[float]:
+        times, failed = _solve_times(variant, _positions()[turn::_ROUNDS], tidy)
+        unproved[variant] += failed
+        return times
+
+    _solve_times("joker-free", positions(rulekit.load("joker-free"), 200, seed=1))
+    rivals_ = {"default": _peer(None), "GLPK": _peer("GLPK_MI"), "untidy": partial(own, "joker-free", False)}
+    times = in_turns({**rivals_, **{name: partial(own, name, True) for name in READINGS}}, _ROUNDS)
+    default, glpk, free = (mean(times[name]) for name in ("default", "GLPK", "joker-free"))
     yield "the peer, default back end", duration(default), "", ""
     yield "the peer, GLPK", duration(glpk), "", ""
-    for tidy in (False, True):
-        _solve_times("joker-free", positions(rulekit.load("joker-free"), 200, seed=1), tidy)
-        own = mean(_solve_times("joker-free", _positions(), tidy)[0])
-        what = f"`solve` under `joker-free`, `tidy={tidy}`"
-        yield what, duration(own), f"{default / own:.0f} times the default", verdict(default / own, 100, True)
-        yield "", "", f"{glpk / own:.0f} times GLPK", verdict(glpk / own, 20, True)
-    for reading in READINGS[1:]:
-        times, unproved = _solve_times(reading, _positions())
-        figure = f"{duration(mean(times))}, slowest {duration(max(times))}" + f", {unproved} not proved" * bool(
-            unproved
+    for what, time in (("", free), (", `tidy=False`", mean(times["untidy"]))):
+        what, ratio = f"`solve` under `joker-free`{what}", default / time
+        yield what, duration(time), f"{ratio:.0f} times the default", verdict(ratio, 100, True)
+        yield "", "", f"{glpk / time:.1f} times GLPK", verdict(glpk / time, 20, True)
+    for name in READINGS[1:]:
+        ratio = mean(times[name]) / free
+        targets = verdict(ratio, 5, False) + ", over a second" * (max(times[name]) > 1)
+        yield (
+            f"`solve` under `{name}`",
+            _spread(times[name], unproved[name]),
+            f"{ratio:.1f} times `joker-free`",
+            targets,
         )
-        targets = verdict(mean(times) / own, 5, False) + ", over a second" * (max(times) > 1)
-        yield f"`solve` under `{reading}`", figure, f"{mean(times) / own:.1f} times `joker-free`", targets
 
 
 def kernel() -> Iterator[Row]:
@@ -85,30 +101,32 @@ def kernel() -> Iterator[Row]:
     yield "the kernel alone", duration(mean(own)), f"{ratio:.2f} times the yardstick", verdict(ratio, 2, False)
 
 
-def _rates(variant: str, count: int) -> tuple[float, float]:
-    """Deals and turns a second."""
-    results: list[Result] = []
-    for deals, seed in ((25, 1), (count, 0)):  # the first fills the caches of melds
-        words = ["simulate", variant, "--json", "--jobs=1", f"--deals={deals}", f"--seed={seed}"]
-        time = seconds(lambda: results.append(CliRunner().invoke(command_line, words)))  # noqa: B023 (called at once)
-    return count / time, count * json.loads(results[-1].stdout)["metrics"]["turns"]["mean"] / time
+def _simulated(variant: str, count: int, turn: int) -> list[tuple[float, float]]:
+    """The seconds and the turns of some deals."""
+    words = ["simulate", variant, "--json", "--jobs=1", f"--deals={count}", f"--first={1 + turn * count}"]
+    begun = perf_counter()
+    output = CliRunner().invoke(command_line, words).stdout
+    return [(perf_counter() - begun, count * json.loads(output)["metrics"]["turns"]["mean"])]
 
 
 def deals() -> Iterator[Row]:
-    rate, turns = _rates("classic", 4 * _DEALS)
-    ratio = turns * _peer_seconds(None)
-    figure = f"{rate:.0f} deals, {turns:,.0f} turns a second"
-    yield "`simulate classic`", figure, f"{ratio:.0f} times a peer-driven loop", verdict(ratio, 150, True)
-    for variant in [*(name for name in shipped() if name != "classic"), _ONE_JOKER]:
-        rules, (rate, own) = rulekit.load(variant), _rates(variant, _DEALS)
-        target = 0.05 if variant == _ONE_JOKER or rules.values.get("run.wrap", "no") != "no" else 0.2
-        figure = f"{rate:.0f} deals, {own:,.0f} turns a second"
-        yield (
-            f"`simulate {rules.name}`",
-            figure,
-            f"{own / turns:.2f} of classic's turns",
-            verdict(own / turns, target, True),
-        )
+    counts = dict.fromkeys([*shipped(), _ONE_JOKER], _DEALS // _ROUNDS) | {"classic": 4 * _DEALS // _ROUNDS}
+    work: dict[str, Callable[[int], list[Any]]] = {name: partial(_simulated, name, n) for name, n in counts.items()}
+    for simulate in work.values():
+        simulate(_ROUNDS)  # other deals first fill the caches of melds
+    found = in_turns({**work, "peer": _peer(None)}, _ROUNDS)
+    rates = {name: sum(turns for _, turns in found[name]) / sum(time for time, _ in found[name]) for name in counts}
+    for name in sorted(counts, key=lambda name: name != "classic"):
+        rules, deals_ = rulekit.load(name), counts[name] * _ROUNDS / sum(time for time, _ in found[name])
+        what, figure = f"`simulate {rules.name}`", f"{deals_:.0f} deals, {rates[name]:,.0f} turns a second"
+        if name == "classic":
+            ratio = rates[name] * mean(found["peer"])
+            yield what, figure, f"{ratio:.0f} times a peer-driven loop", verdict(ratio, 150, True)
+        else:
+            ratio, target = rates[name] / rates["classic"], 0.2
+            if name == _ONE_JOKER or rules.values.get("run.wrap", "no") != "no":
+                target = 0.05
+            yield what, figure, f"{ratio:.2f} of classic's turns", verdict(ratio, target, True)
 
 
 def _run(*words: str) -> tuple[float, float, bytes]:
@@ -124,28 +142,19 @@ def _run(*words: str) -> tuple[float, float, bytes]:
 
 
 def commands() -> Iterator[Row]:
-    def typical(*words: str) -> float:
-        return median(_run(*words)[0] for _ in range(15))
+    def timed(words: list[str], turn: int) -> list[float]:
+        return [_run(*words)[0]]
 
-    base, position = (
-        typical(sys.executable, "-c", "import lark, click, attrs"),
-        ["--table", "r4 J r6", "--rack", "r5 b9 k9"],
-    )
-    yield "`import lark, click, attrs`", duration(base), "", ""
-    for words in (
-        ["list"],
-        ["check", "classic"],
-        ["explain", "classic"],
-        ["judge", "classic", *position, "--after", "r4-6 | b9 k9 J"],
-    ):
-        own = typical(*_RULEKIT, *words)
-        yield (
-            f"`{words[0]}`, start to exit",
-            duration(own),
-            f"{own / base:.1f} times that",
-            verdict(own / base, 3, False),
-        )
-    yield "`solve`, start to exit", duration(typical(*_RULEKIT, "solve", "classic", *position)), "", "about a second"
+    position = ["classic", "--table", "r4 J r6", "--rack", "r5 b9 k9"]
+    lines = [["list"], ["check", "classic"], ["explain", "classic"], ["judge", *position, "--after", "r4-6 | b9 k9 J"]]
+    work = {words[0]: partial(timed, [*_RULEKIT, *words]) for words in [*lines, ["solve", *position]]}
+    work["imports"] = partial(timed, [sys.executable, "-c", "import lark, click, attrs"])
+    times = {name: median(each) for name, each in in_turns(work, _ROUNDS).items()}
+    yield "`import lark, click, attrs`", duration(times["imports"]), "", ""
+    for name, *_ in lines:
+        ratio = times[name] / times["imports"]
+        yield f"`{name}`, start to exit", duration(times[name]), f"{ratio:.1f} times that", verdict(ratio, 3, False)
+    yield "`solve`, start to exit", duration(times["solve"]), "", "about a second"
 
 
 def long_runs() -> Iterator[Row]:
@@ -180,13 +189,10 @@ def growth() -> Iterator[Row]:
         ("racks of 60 tiles, of `xp`'s 160", "xp", {"deal": 60, "players": 2}),
     ):
         rules = rulekit.load(variant, settings)
-        some = positions(rules, 300) if "deal" not in settings else [_dealt(rules, number) for number in range(100)]
+        some = positions(rules, 200) if "deal" not in settings else [_dealt(rules, number) for number in range(30)]
         times, unproved = _solve_times(rules, some)
         base = base or mean(times)
-        figure = f"{duration(mean(times))}, slowest {duration(max(times))}" + f", {unproved} not proved" * bool(
-            unproved
-        )
-        yield f"`solve`, {what}", figure, f"{mean(times) / base:.1f} times `classic`", ""
+        yield f"`solve`, {what}", _spread(times, unproved), f"{mean(times) / base:.1f} times `classic`", ""
 
 
 def _dealt(rules: rulekit.Rules, number: int) -> Position:

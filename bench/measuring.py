@@ -1,7 +1,7 @@
 """Clocks, and the positions that are timed."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import count, islice
 from typing import Any, TypeVar
 
@@ -21,6 +21,15 @@ def seconds(work: Callable[[], object]) -> float:
 def each_timed(work: Callable[[T], object], items: Iterable[T]) -> list[float]:
     """Each item is timed once, so nothing that a solve remembers can answer it."""
     return [seconds(lambda: work(item)) for item in items]  # noqa: B023 (called at once)
+
+
+def in_turns(work: Mapping[str, Callable[[int], list[T]]], rounds: int) -> dict[str, list[T]]:
+    """Each does a share of its work in every round, so that a machine whose speed drifts treats them alike."""
+    found: dict[str, list[T]] = {name: [] for name in work}
+    for turn in range(rounds):
+        for name, share in work.items():
+            found[name] += share(turn)
+    return found
 
 
 def positions(rules: rulekit.Rules, size: int, seed: int = 0) -> list[Position]:

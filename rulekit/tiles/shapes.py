@@ -45,7 +45,12 @@ class Shapes:
         """The tiles that can each be added to a meld."""
         return lru_cache(_REMEMBERED)(lambda meld: frozenset(t for t in self.near(min(meld)) if self.read((*meld, t))))
 
-    def stands_for(self, meld: Meld, joker: Tile) -> frozenset[Tile]:
+    @cached_property
+    def stands_for(self) -> Callable[[Meld, Tile], frozenset[Tile]]:
+        """The tiles that one joker of a meld stands for."""
+        return lru_cache(_REMEMBERED)(self._stands_for)
+
+    def _stands_for(self, meld: Meld, joker: Tile) -> frozenset[Tile]:
         if is_run(meld):
             return frozenset([face(joker)])
         return frozenset(numbered(number(joker), each) for each in self.suits).difference(meld)

@@ -43,6 +43,7 @@ def _jokers_on(shapes: Shapes, table: Table) -> list[TableJoker]:
     return [
         TableJoker((home, at), meld, shapes.stands_for(meld, tile))
         for home, meld in enumerate(table)
+        if max(meld) >= JOKER
         for at, tile in enumerate(meld)
         if tile >= JOKER
     ]
@@ -289,8 +290,9 @@ def ways(before: Before, after: Table, matching: Matching, steps: tuple[Step, ..
             yield from ways(before, after, matched, more + steps[1:])
     else:
         for at, meld in enumerate(after):
-            for matched in step.met(before, matching, at, meld):
-                yield from ways(before, after, matched, steps[1:])
+            if step.tile in meld if isinstance(step, ReplacedFromTable) else max(meld) >= JOKER:
+                for matched in step.met(before, matching, at, meld):
+                    yield from ways(before, after, matched, steps[1:])
 
 
 def accounts_for(before: Before, after: Table, jokers: list[TableJoker]) -> bool:
