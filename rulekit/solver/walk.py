@@ -182,7 +182,7 @@ def _search(
                     cursor, suit = frames[step, _CURSOR] - 1, step % (suits + 1)
                     moves[step // (suits + 1) + 1, suit] = cursor if suit == suits else options[cursor, _MOVE]
                 if best >= ask[ENOUGH]:
-                    return best
+                    return int(best)
         elif s == suits:
             for tied in range(1 + wraps):  # a bound for any seam, and then for this one
                 if gain + future > best:
