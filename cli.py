@@ -2,11 +2,11 @@
 
 import os
 import sys
-from importlib.metadata import entry_points
+from importlib.util import find_spec
 from pathlib import Path
 
 if __name__ == "__main__":
-    if not entry_points(group="rulekit.mechanics"):  # not installed here, so use the checkout's own environment
+    if not all(map(find_spec, ("attrs", "click", "lark", "numba"))):  # so use the checkout's own environment
         python = Path(__file__).resolve().parent / ".venv" / "bin" / "python"
         if not python.exists() or Path(sys.prefix) == python.parents[1]:
             sys.exit("error: Rulekit is not installed yet: run `make install` first")

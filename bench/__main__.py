@@ -60,8 +60,13 @@ def solves() -> Iterator[Row]:
         return times
 
     _solve_times("joker-free", positions(rulekit.load("joker-free"), 200, seed=1))
-    work: dict[str, Callable[[int], list[float]]] = {"default": _peer(None), "GLPK": _peer("GLPK_MI"), "untidy": partial(own, "joker-free", False)}
-    times = in_turns({**work, **{name: partial(own, name, True) for name in READINGS}}, _ROUNDS)
+    work: dict[str, Callable[[int], list[float]]] = {
+        "default": _peer(None),
+        "GLPK": _peer("GLPK_MI"),
+        "untidy": partial(own, "joker-free", False),
+    }
+    work |= {name: partial(own, name, True) for name in READINGS}
+    times = in_turns(work, _ROUNDS)
     default, glpk, free = (mean(times[name]) for name in ("default", "GLPK", "joker-free"))
     yield "the peer, default back end", duration(default), "", ""
     yield "the peer, GLPK", duration(glpk), "", ""
