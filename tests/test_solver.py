@@ -7,6 +7,7 @@ import rulekit
 from rulekit import strategies
 from rulekit.plugin import game_of
 from rulekit.positions import state_for
+from rulekit.solver import walk
 from rulekit.testing.brute_force import legal_plays
 
 CHOICES = {
@@ -123,3 +124,17 @@ def test_a_search_that_meets_its_budget_gives_a_legal_play_and_says_so(variant):
     play = rulekit.solve(rules, position)
     assert (play.tiles >= 3, play.proved) == (True, False)
     assert rulekit.judge(rules, position, after=play.after).legal
+
+
+@pytest.mark.parametrize("wrap", ["no", "high", "around"])
+def test_the_two_kernels_agree_on_positions_too_large_for_brute_force(wrap, monkeypatch):
+    rules = rulekit.load("classic", {"run.wrap": wrap, "tiles.jokers": 1})
+    positions = []
+    for seed in range(3):
+        deal = rulekit.Deal(rules, seed=seed)
+        while not deal.is_over:
+            positions.append(deal.position)
+            deal.step()
+    fast = [rulekit.solve(rules, position).tiles for position in positions]
+    monkeypatch.setattr(walk, "run_states", lambda *sizes: None)
+    assert [rulekit.solve(rules, position).tiles for position in positions] == fast

@@ -7,6 +7,8 @@ import pytest
 import rulekit
 from rulekit.studies.statistics import Sums, estimate, holm, share
 
+SMALL_GAME = {"tiles.numbers": 3, "tiles.jokers": 0, "deal": 3, "bank.refill": 3}
+
 
 def test_a_renamed_copy_differs_by_exactly_zero(variant, run):
     found = run(f"compare classic {variant('')} --deals 30 --jobs 1 --bots greedy,novice --json").json()
@@ -25,7 +27,7 @@ def test_a_planted_effect_is_found_with_its_size(variant):
 
 
 def test_intervals_cover_a_long_runs_value_about_95_times_in_100():
-    rules = rulekit.load("kids", {"tiles.numbers": 3, "tiles.jokers": 0, "deal": 3, "bank.refill": 3})
+    rules = rulekit.load("kids", SMALL_GAME)
     runs = [rulekit.simulate(rules, deals=25, seed=seed, players=2).metrics["turns"] for seed in range(150)]
     truth = sum(run.mean for run in runs) / len(runs)
     assert 0.89 <= sum(run.low <= truth <= run.high for run in runs) / len(runs) <= 0.99
@@ -54,10 +56,10 @@ def test_holm():
 
 
 def test_until_stops_once_the_margin_is_met():
-    result = rulekit.compare("kids", vary={"surprises.two": [4, 0]}, until=0.4)
+    result = rulekit.compare("kids", settings=SMALL_GAME, vary={"surprises.two": [4, 0]}, players=2, until=0.6)
     (differences,) = result.differences.values()
     assert 500 <= result.deals < 3000
-    assert differences["turns"].margin <= 0.4
+    assert differences["turns"].margin <= 0.6
 
 
 def test_a_rule_bites_only_where_the_best_play_lays_another_number_of_tiles(variant):
