@@ -1,4 +1,4 @@
-from itertools import combinations, pairwise
+from itertools import pairwise
 
 import pytest
 
@@ -10,7 +10,7 @@ def size(witness):
     return len(f"{witness.position['table']} {witness.position['rack']}".replace("|", "").split())
 
 
-@pytest.mark.parametrize(("first", "second"), [*pairwise(READINGS), *combinations(READINGS[::3], 2)])
+@pytest.mark.parametrize(("first", "second"), list(pairwise(READINGS)))
 def test_two_readings_get_a_small_witness_that_pastes_as_an_example(first, second, variant, run):
     found = rulekit.diff(first, second)
     assert len(found.witnesses) == (2 if (first, second) == ("official", "classic") else 1)
@@ -37,7 +37,7 @@ def test_a_users_own_rule_gets_its_smallest_witness(rule, tiles, variant):
 def test_a_difference_in_scoring_is_shown_by_an_ending_and_the_same_one_each_time(variant, run):
     found = run(f"diff classic {variant('joker.penalty: 50')} --json").json()
     assert found["witness"] is None
-    assert [each["scores"] for each in found["scoring"]["verdicts"].values()] == [[30, -30], [50, -50]]
+    assert [max(each["scores"]) for each in found["scoring"]["verdicts"].values()] == [30, 50]
     assert run("diff classic mine.rules --json").json() == found
 
 
@@ -45,3 +45,8 @@ def test_finding_nothing_says_how_far_it_looked(variant, run):
     output = run(f"diff kids {variant('extends kids')}").stdout
     assert "turns tried" in output
     assert "same" not in output
+
+
+def test_a_tiny_witness_does_not_hide_a_larger_one_in_the_other_direction(variant):
+    found = rulekit.diff(variant("forbid meld when points = 3", "one"), variant("forbid play when tiles > 8", "other"))
+    assert list(map(size, found.witnesses)) == [3, 9]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from itertools import chain, islice
+from itertools import chain, cycle, islice
 from random import Random
 from typing import Any
 
@@ -18,7 +18,7 @@ from rulekit.studies.samples import Sample, dealt_turns, small_ending, small_tur
 from rulekit.tiles.drawing import position_html
 from rulekit.tiles.tile import without
 
-_SMALL_TURNS, _OPENINGS, _ENDINGS, _DEALT_TURNS = 12_000, 6000, 600, 600
+_SMALL_TURNS, _OPENINGS, _ENDINGS, _DEALT_TURNS = 10_000, 6000, 600, 400
 _MOST_TILES = 24
 _SHRUNK = 12  # finds that are shrunk, for each kind of disagreement
 _TILE_KEYS = ("table", "rack", "river", "others")
@@ -82,12 +82,12 @@ def diff(variants: Mapping[str, Rules]) -> Diff:
     games = {label: game_of(rules) for label, rules in variants.items()}
     found: dict[str, Sample] = {}
     shrunk: dict[str, int] = {}
-    tried = 0
+    tried, is_beating = 0, cycle([True, False])
 
     def most() -> int:
         """Once a witness is found, half of the tries go to beating it."""
         sizes = [_size(each)[0] - 1 for kind, each in found.items() if kind != _SCORING]
-        return max(sizes) if sizes and tried % 2 else _MOST_TILES
+        return max(sizes) if sizes and next(is_beating) else _MOST_TILES
 
     for sample in _samples(list(games.values()), most):
         kind = _disagreement(games, sample)
