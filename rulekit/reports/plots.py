@@ -72,6 +72,6 @@ def distribution(title: str, counts: Mapping[str, Mapping[int, int]]) -> str:
             axes.hist(list(each), bins, weights=weights, histtype="step", **style)  # type: ignore[arg-type]
             lines += axes.plot([], [], **style)  # type: ignore[arg-type]
         _plain(axes, title)
-        axes.yaxis.set_major_formatter(PercentFormatter(1, 0))
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
         figure.legend(lines, [f" {_short(name)}" for name in counts], loc="outside lower left", frameon=False)
         return _svg(figure)

@@ -2,6 +2,9 @@
 
 from base64 import b64encode
 from collections.abc import Iterator
+from os.path import basename
+
+from attrs import evolve
 
 from rulekit.loading import game_of
 from rulekit.reports import figures, plots
@@ -61,7 +64,8 @@ def _turns(result: Comparison, variant: str) -> Iterator[str]:
         assert witness
         yield tag("h3", f"The smallest turn found that parts {variant} from {result.baseline}")
         yield position_html(witness.position)
-        yield bullets(f"{label}: {verdict}" for label, verdict in witness.verdicts.items())
+        shared = {label: evolve(each, at=basename(each.at or "")) for label, each in witness.verdicts.items()}
+        yield bullets(f"{label}: {verdict}" for label, verdict in shared.items())  # with no path of this machine
     if not found.witnesses and not found.scoring:
         yield tag("p", f"In {found.tried:,} turns tried, none parted {variant} from {result.baseline}. One may exist.")
     if example := result.examples.get(variant):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from html import escape
 
-TILE = re.compile(r"(?<![\w./-])(?:J(?:=[a-z]\d{1,2})?|(?P<suit>[a-z])\d{1,2})(?![\w-])")
+TILE = re.compile(r"(?<![\w./-])(?:J(?:=[a-z]\d{1,2})?|(?P<suit>[a-z])\d{1,2})(?![\w-]|\. [A-Z]\.)")  # not an initial
 _INK = {"r": "#c1121f", "b": "#1d4ed8", "o": "#b45309", "g": "#15803d", "y": "#8a6d00", "p": "#7e22ce"}
 _FACE = (
     "display:inline-block;min-width:1.7em;margin:1px;padding:.35em .15em;text-align:center;font:bold 14px sans-serif;"
