@@ -26,6 +26,7 @@ from rulekit.solver import walk, warm_up
 
 _SIZE, _PEER_SIZE, _DEALS, _ROUNDS, _REPEATS = 1000, 200, 300, 10, 10
 _RULEKIT = [sys.executable, os.path.join(os.path.dirname(sys.executable), "rulekit")]
+_LONG_RUN = [*_RULEKIT, "simulate", "joker-free", "--json"]
 _ONE_JOKER = os.path.join(os.path.dirname(__file__), "one-joker.rules")
 
 
@@ -134,16 +135,11 @@ def deals() -> Iterator[Row]:
             yield what, figure, f"{ratio:.2f} of classic's turns", verdict(ratio, target, True)
 
 
-def _run(*words: str) -> tuple[float, float, bytes]:
-    """A command's seconds, its peak megabytes and its output."""
-    found = []
-
-    def run() -> None:
-        with subprocess.Popen(words, stdout=subprocess.PIPE) as process:
-            assert process.stdout
-            found.append((process.stdout.read(), os.wait4(process.pid, 0)[2].ru_maxrss / 1024))
-
-    return seconds(run), found[0][1], found[0][0]
+def _run(*words: str) -> tuple[float, bytes]:
+    """A command's seconds and its output."""
+    begun = perf_counter()
+    output = subprocess.run(words, stdout=subprocess.PIPE, check=True).stdout
+    return perf_counter() - begun, output
 
 
 def commands() -> Iterator[Row]:
@@ -162,26 +158,22 @@ def commands() -> Iterator[Row]:
     yield "`solve`, start to exit", duration(times["solve"]), "", "about a second"
 
 
-def long_runs() -> Iterator[Row]:
-    one, two, long = (
-        _run(*_RULEKIT, "simulate", "joker-free", "--json", "--deals", str(count), "--jobs", str(jobs))
-        for count, jobs in ((10_000, 1), (10_000, 2), (100_000, 2))
+def jobs() -> Iterator[Row]:
+    one, two = (_run(*_LONG_RUN, "--deals=10000", f"--jobs={count}") for count in (1, 2))
+    figure, ratio = f"{duration(two[0])}, {'the same' if one[1] == two[1] else 'OTHER'} figures", one[0] / two[0]
+    yield "10,000 deals, `--jobs 2`", figure, f"{ratio:.2f} times `--jobs 1`", verdict(ratio, 1.8, True)
+
+
+def memory() -> Iterator[Row]:
+    # A child begins with its parent's peak, so a small process stands between the run and this one.
+    watcher = (
+        "import resource as r, subprocess as s, sys; s.check_output(sys.argv[1:]); print(r.getrusage(-1).ru_maxrss)"
     )
-    same = "the same figures" if one[2] == two[2] else "OTHER FIGURES"
-    ratio = one[0] / two[0]
-    yield (
-        "10,000 deals, `--jobs 2`",
-        f"{duration(two[0])}, {same}",
-        f"{ratio:.2f} times `--jobs 1`",
-        verdict(ratio, 1.8, True),
-    )
-    yield "largest process, 10,000 deals", f"{two[1]:.0f} MB", "", verdict(two[1], 400, False)
-    yield (
-        "largest process, 100,000 deals",
-        f"{long[1]:.0f} MB",
-        f"{long[1] / two[1]:.2f} times that",
-        verdict(long[1], 400, False),
-    )
+    peaks: list[float] = []
+    for count in (10_000, 100_000):
+        peaks.append(int(_run(sys.executable, "-c", watcher, *_LONG_RUN, f"--deals={count}", "--jobs=2")[1]) / 1024)
+        ratio = f"{peaks[1] / peaks[0]:.2f} times that" if peaks[1:] else ""
+        yield f"largest process, {count:,} deals", f"{peaks[-1]:.0f} MB", ratio, verdict(peaks[-1], 400, False)
 
 
 def growth() -> Iterator[Row]:
@@ -207,7 +199,7 @@ def _dealt(rules: rulekit.Rules, number: int) -> Position:
     return {**deal.position, "opened": True}
 
 
-_PARTS = {part.__name__.replace("_", "-"): part for part in (solves, kernel, deals, commands, long_runs, growth)}
+_PARTS = {part.__name__: part for part in (solves, kernel, deals, commands, jobs, memory, growth)}
 
 
 @click.command(help=__doc__)
@@ -216,7 +208,7 @@ def main(parts: tuple[str, ...]) -> None:
     warm_up()
     click.echo(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
     for name in parts or _PARTS:
-        click.echo(f"\n| {name.replace('-', ' ')} | measured | ratio | target |\n| --- | --- | --- | --- |")
+        click.echo(f"\n| {name} | measured | ratio | target |\n| --- | --- | --- | --- |")
         for row in _PARTS[name]():
             click.echo(f"| {' | '.join(row)} |")
 
