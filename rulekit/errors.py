@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 
 @frozen
@@ -58,6 +58,10 @@ class RulekitError(Exception):
 
     def __str__(self) -> str:
         return "\n".join(map(str, self.problems))
+
+    def within(self, where: str) -> "RulekitError":
+        """The same problems, each beginning with where it arose."""
+        return RulekitError(*(evolve(each, message=f"{where}, {each.message}") for each in self.problems))
 
 
 def error(message: str, place: Place | None = None, fix: str = "", related: tuple[Place, ...] = ()) -> RulekitError:

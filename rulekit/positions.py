@@ -6,13 +6,12 @@ from functools import cache
 from itertools import chain
 from typing import Any
 
-from attrs import evolve
-
 from rulekit.engine import Action, Game, Mechanic, Position, State
 from rulekit.errors import RulekitError, counted, error
 from rulekit.language.registry import installed
 from rulekit.language.syntax import canonical, quoted
 from rulekit.language.values import TRUTHS, as_text
+from rulekit.mechanics.seats import began_dry
 from rulekit.mechanics.shared.actions import Pass, TableChange, whole_number
 from rulekit.tiles.tile import HIDDEN, JOKER, bare, in_rack_order, tile_text, tiles_of, tiles_text
 
@@ -74,7 +73,7 @@ def state_for(game: Game, position: Position) -> State:
         key = "others"
         racks += [list(map(bare, rack)) for rack in game.notation.table(position[key])] if key in position else ()
     except RulekitError as failure:
-        raise RulekitError(*(evolve(p, message=f"in `{key}`, {p.message}") for p in failure.problems)) from None
+        raise failure.within(f"in `{key}`") from None
     seen = [*tiles_of(table), *chain(*racks)]
     unseen = len(game.tileset.tiles) - len(seen)
     if len(racks) == 1:
@@ -105,7 +104,7 @@ def position_of(game: Game, state: State, moves: tuple[Action, ...]) -> dict[str
         position |= {"action": rest[0].text(game)} if len(rest) == 1 else {}
     for note in game.hooks["note"]:
         position |= note(game, state, moves)
-    return {**position, "pool": 0} if "dry since" in state.marks else position
+    return {**position, "pool": 0} if began_dry(state) else position
 
 
 def turn_position(game: Game, state: State, moves: tuple[Action, ...]) -> dict[str, Any]:

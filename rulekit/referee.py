@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from attrs import evolve, frozen
+from attrs import frozen
 
 from rulekit.engine import Action, Game, Position, Refusal, State, Wish
 from rulekit.errors import RulekitError, error
@@ -65,7 +65,7 @@ def _next_action(game: Game, state: State, position: Position, begun: int) -> Ac
             return game.read_action(state, position["action"])
         return next(filter(None, (act(game, state, position) for act in reversed(game.hooks["act"]))), None)
     except RulekitError as failure:
-        raise RulekitError(*(evolve(p, message=f"in the turn, {p.message}") for p in failure.problems)) from None
+        raise failure.within("in the turn") from None
 
 
 def _act_out(game: Game, state: State, position: Position) -> Refusal | None:

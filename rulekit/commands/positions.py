@@ -159,7 +159,7 @@ def _under(name: str, is_one_of_several: bool, ask: Callable[[Game, Position], A
     except RulekitError as failure:
         if not is_one_of_several:
             raise
-        raise RulekitError(*(evolve(p, message=f"under {name}, {p.message}") for p in failure.problems)) from None
+        raise failure.within(f"under {name}") from None
 
 
 def _row(line: str) -> Position:
@@ -173,10 +173,9 @@ def _row(line: str) -> Position:
             raise error(f"this line is not JSON: {getattr(failure, 'msg', 'it is too large')}", fix=fix) from None
     if not isinstance(row, dict):
         raise error("this line is not a position", fix=fix)
+    absent = [key for key in ("table", "after", "opened") if key not in row]
     for key in row:
-        if (
-            near := nearest(key, [each for each in ("table", "after", "opened") if each not in row], 0.8)
-        ) and key != "unopened":
+        if key != "unopened" and (near := nearest(key, absent, 0.8)):
             _warn_once(f"the key `{key[:40]}` is ignored", f"did you mean `{near}`?")
     return normalised(row)
 

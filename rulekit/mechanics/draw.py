@@ -9,7 +9,7 @@ from rulekit.engine import Action, Candidate, Game, Mechanic, Position, Refusal,
 from rulekit.errors import counted, error
 from rulekit.language.component import setting
 from rulekit.language.values import Number, YesNo
-from rulekit.mechanics.seats import BLOCKED
+from rulekit.mechanics.seats import BLOCKED, began_dry
 from rulekit.mechanics.shared.actions import Draw, Pass, Play, whole_number
 from rulekit.mechanics.shared.search import Search
 from rulekit.tiles.tile import tile_text
@@ -62,7 +62,7 @@ class Drawing(Mechanic):
         return None
 
     def end_turn(self, game: Game, state: State) -> None:
-        if "dry since" in state.marks:
+        if began_dry(state):
             state.marks["passes"] = 0 if state.did(Play) else state.marks.get("passes", 0) + 1
             if state.marks["passes"] >= len(state.racks):
                 state.finish(BLOCKED)

@@ -8,7 +8,7 @@ from rulekit.engine import Action, Candidate, Game, Refusal, Sentence, State, Wi
 from rulekit.language.component import setting
 from rulekit.language.values import YesNo
 from rulekit.mechanics.opening import Opening, has_opened
-from rulekit.mechanics.seats import BLOCKED
+from rulekit.mechanics.seats import BLOCKED, began_dry
 from rulekit.mechanics.shared.actions import Pass, Play
 from rulekit.mechanics.shared.discarding import ROW, Discarding, Take, taken
 from rulekit.mechanics.shared.search import Search
@@ -43,7 +43,7 @@ class River(Discarding):
         search.must += taken(state)[: self.play_key]
 
     def end_turn(self, game: Game, state: State) -> None:
-        if "dry since" in state.marks and not taken(state):
+        if began_dry(state) and not taken(state):
             state.finish(BLOCKED)
 
     def takes(self, game: Game, state: State, wish: Wish) -> Iterator[Candidate]:

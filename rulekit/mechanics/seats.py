@@ -17,6 +17,11 @@ from rulekit.mechanics.shared.actions import whole_number
 CUT_OFF, BLOCKED, OUT = "cut off", "blocked", "out"
 
 
+def began_dry(state: State) -> bool:
+    """Whether this turn began with an empty pool."""
+    return "dry since" in state.marks
+
+
 def dry_turns(state: State) -> int:
     """Whole turns that began with an empty pool."""
     return int(state.turn - state.marks.get("dry since", state.turn))

@@ -29,9 +29,8 @@ def best_play(search: Search) -> Offer:
 
 
 def warm_up() -> None:
-    search = Search(
-        Shapes((0, 1, 2), 5, 3, "no", 3), 1, (), [numbered(1, 0), JOKER, JOKER], "tiles", False, "free", Play, bool
-    )
+    shapes, rack = Shapes((0, 1, 2), 5, 3, "no", 3), [numbered(1, 0), JOKER, JOKER]
+    search = Search(shapes, 1, (), rack, "tiles", tidy=False, rearrange="free", kind=Play, allows=bool)
     explore(evolve(search, count_rule=lambda tiles, jokers: tiles < 3))  # the rule brings in the second kernel
 
 

@@ -1,6 +1,7 @@
 """Where two variants differ: a seeded search for turns on which they disagree, and shrinking of what it finds."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from itertools import chain, cycle, islice
 from random import Random
@@ -81,7 +82,7 @@ class Diff:
 def diff(variants: Mapping[str, Rules]) -> Diff:
     games = {label: game_of(rules) for label, rules in variants.items()}
     found: dict[str, Sample] = {}
-    shrunk: dict[str, int] = {}
+    finds = Counter[str]()
     tried, is_beating = 0, cycle([True, False])
 
     def most() -> int:
@@ -92,9 +93,9 @@ def diff(variants: Mapping[str, Rules]) -> Diff:
     for sample in _samples(list(games.values()), most):
         kind = _disagreement(games, sample)
         tried += kind is not None
-        if kind and (shrunk.get(kind, 0) < _SHRUNK or _size(sample) < _size(found[kind])):
-            shrunk[kind] = shrunk.get(kind, 0) + 1
-            small = _shrink(sample, lambda smaller, kind=kind: _disagreement(games, smaller) == kind)  # type: ignore[misc]
+        if kind and (finds[kind] < _SHRUNK or _size(sample) < _size(found[kind])):
+            finds[kind] += 1
+            small = _shrunk(games, sample, kind)
             found[kind] = min(found.get(kind, small), small, key=_size)
     witnesses = {
         kind: Witness(sample, {label: judge(game, sample) for label, game in games.items()})
@@ -147,11 +148,11 @@ def _size(sample: Sample) -> tuple[int, ...]:
     return len(tiles), oddities, sum(map(int, re.findall(r"\d+", text)))
 
 
-def _shrink(sample: Sample, still_holds: Callable[[Sample], bool]) -> Sample:
-    while smaller := next(
-        (each for each in _smaller(sample) if _size(each) < _size(sample) and each["rack"] and still_holds(each)), None
-    ):
-        sample = smaller
+def _shrunk(games: Mapping[str, Game], sample: Sample, kind: str) -> Sample:
+    """Hypothesis shrinks choices, not tiles, and its result can change between versions. This shrinks the position."""
+    for smaller in _smaller(sample):
+        if smaller["rack"] and _size(smaller) < _size(sample) and _disagreement(games, smaller) == kind:
+            return _shrunk(games, smaller, kind)
     return sample
 
 

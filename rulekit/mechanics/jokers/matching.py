@@ -58,8 +58,8 @@ class Before:
         self._sources: dict[Tile, list[Source]] = {}
 
     def with_rack(self, rack: list[Tile]) -> "Before":
-        other = object.__new__(Before)
-        vars(other).update(vars(self), rack=rack)
+        other = Before(self.shapes, self.reading, self.table, rack)
+        other._sources = self._sources
         return other
 
     def on_table(self, tile: Tile) -> list[Source]:
