@@ -88,7 +88,7 @@ def diff(variants: Mapping[str, Rules]) -> Diff:
     def most() -> int:
         """Once a witness is found, half of the tries go to beating it."""
         sizes = [_size(each)[0] - 1 for kind, each in found.items() if kind != _SCORING]
-        return max(sizes) if sizes and next(is_beating) else _MOST_TILES
+        return _MOST_TILES if not sizes or not next(is_beating) else max(sizes)
 
     for sample in _samples(list(games.values()), most):
         kind = _disagreement(games, sample)
