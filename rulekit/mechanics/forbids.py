@@ -130,6 +130,7 @@ class Forbids(Mechanic):
         if not self.clauses:
             return
         search.meld_rule = _meld_rule(game)
+        search.plain &= all(rule.by_counts and rule.subject != "meld" for rule in self.clauses)
         if rules := [
             rule.condition for rule in self.clauses if rule.by_counts and rule.covers(search.kind.verb, state)
         ]:

@@ -74,7 +74,7 @@ def _by_size(search: Search, bound: float) -> TableChange | None:
 def _keeping_melds(search: Search) -> TableChange | None:
     """Leave one more old meld alone each time the referee refuses, those with jokers first."""
     bounds, kept = Bounds(search), list[Meld]()
-    while layout := bounds.best(Case(tuple(kept), (), search.must, None, search.opening)):
+    while layout := bounds.best(Case(tuple(kept), (), search.must, search.opening)):
         change = search.kind.between(search.table, layout.table)
         if search.is_legal(change):
             return change

@@ -3,7 +3,7 @@
 Both kernels read one array, `ask`. Its head is the top number, the least run and group, the wrapping, four
 weights (for a tile, its points, a joker, its points), a gain to beat, a gain that is enough, the count of suits
 and the suits. Then come five lists with a 0 between them: the table's tiles, the rack's, the rack tiles that
-must be laid, the tiles of the fixed melds, and the places that runs must fill.
+must be laid, the tiles of the fixed melds, and the places that the other melds must fill.
 """
 
 from array import array
@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rulekit.mechanics.shared.search import Duty, Search, grows
+from rulekit.mechanics.shared.search import Place, Search, grows
 from rulekit.solver import cover, walk
 from rulekit.solver.catalogue import catalogue, growths, records
 from rulekit.solver.seam import joined_at_seam
@@ -32,10 +32,9 @@ class Case(NamedTuple):
     fixed: Table
     bases: Table  # old melds that must each end whole in a further meld of their own
     must: tuple[Tile, ...]
-    duty: Duty | None
     opening: int  # points that further new melds must reach
     kept: tuple[Tile, ...] = ()  # rack tiles that are not laid
-    in_runs: tuple[Tile, ...] = ()
+    places: tuple[Place, ...] = ()  # that further melds fill
 
 
 class Layout(NamedTuple):
@@ -85,21 +84,17 @@ class Bounds:
     def root(self) -> Case:
         search = self.search
         if search.rearrange in ("free", "closed"):
-            return Case((), (), search.must, search.duty, search.opening)
+            return Case((), (), search.must, search.opening)
         bases = tuple(old for old in search.table if self._growths(old) != (old,))
-        return Case(tuple(without(search.table, bases)), bases, search.must, search.duty, search.opening)
+        return Case(tuple(without(search.table, bases)), bases, search.must, search.opening)
 
     def best(self, case: Case, beat: int = 0, enough: float = inf) -> Layout | None:
         """The best layout if it gains more than `beat`, or any that gains `enough`."""
-        must, in_runs = case.must, case.in_runs
-        if case.duty:
-            laid, places = case.duty.implies(case.fixed)
-            must, in_runs = (*must, *without(laid, must)) if laid else must, (*in_runs, *places)
         fixed = [*chain(*case.fixed)]
         rack = without(self.search.rack, case.kept) if case.kept else self.search.rack
         shift = self._offset - self._worth(fixed)
         limits = max(-1, (beat + shift + 1) * _UNIT - 1), _NEVER if enough == inf else (int(enough) + shift) * _UNIT
-        values = [*self._head, *limits, *self._tiles, *rack, 0, *must, 0, *fixed, 0, *in_runs]
+        values = [*self._head, *limits, *self._tiles, *rack, 0, *case.must, 0, *fixed, 0, *case.places]
         ask = np.frombuffer(array("q", values), np.int64)  # twice as quick as np.array
         if self._automaton is not None and not case.bases:
             if case.opening and not self._can_reach(ask, case.opening):
@@ -111,7 +106,7 @@ class Bounds:
             if melds is not None:
                 return Layout(found[0] // _UNIT - shift, case.fixed, melds)
             ask[walk.ENOUGH] = found[0] // _UNIT * _UNIT
-        found = self._cover(ask, case, must, fixed)
+        found = self._cover(ask, case, fixed)
         return Layout(found[0] // _UNIT - shift, case.fixed, found) if found[0] >= 0 else self._nothing(found[0])
 
     def _nothing(self, reason: int) -> Layout | None:
@@ -144,7 +139,7 @@ class Bounds:
             return melds if search.count_rule(len(laid), laid.count(JOKER)) else None
         return melds
 
-    def _cover(self, ask: walk.Ints, case: Case, must: tuple[Tile, ...], fixed: list[Tile]) -> list[int]:
+    def _cover(self, ask: walk.Ints, case: Case, fixed: list[Tile]) -> list[int]:
         search = self.search
         melds, complete = catalogue(search.shapes, self.jokers - jokers_in(fixed), search.meld_rule)
         self.exact &= complete
@@ -154,7 +149,7 @@ class Bounds:
         accept = _ANY_TOTALS
         if search.count_rule:
             certain = without(map(bare, fixed), self.table)
-            certain += without(must, certain)
+            certain += without(case.must, certain)
             real, own = len(certain) - certain.count(JOKER), search.rack.count(JOKER)
             sizes = product(range(len(search.rack) - own - real + 1), range(own + 1))
             allowed = [(more, wild) for more, wild in sizes if search.count_rule(real + more + wild, wild)]

@@ -1,15 +1,15 @@
 """Branch and bound: take the most promising case, ask the referee about its best layout, and split it if refused."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from heapq import heappop, heappush
 from itertools import count
 from math import inf
 from typing import NamedTuple
 
 from rulekit.mechanics.shared.actions import TableChange
-from rulekit.mechanics.shared.search import Search
+from rulekit.mechanics.shared.search import Duty, Search
 from rulekit.solver.bounds import Bounds, Case, Layout
-from rulekit.tiles.tile import JOKER, without
+from rulekit.tiles.tile import JOKER, Table, Tile, without
 
 # A case costs 1 step, or more if it comes of a rule that the solver knows nothing of: such a search seldom ends.
 STEPS = 30_000
@@ -24,75 +24,95 @@ class Found(NamedTuple):
     bound: float = inf  # no play gains more
 
 
+_Branch = tuple[Case, Duty | None]
+
+
 class _Entry(NamedTuple):
-    """Sorts best first, and then deepest first. It holds a `layout`, or else the `cases` that `case` splits into."""
+    """Sorts best first, and then deepest first. It holds a `layout`, or else the `children` of its branch."""
 
     loss: float  # minus the bound
     height: int
     order: int
-    cases: Iterator[Case] | None = None
-    layout: Layout | None = None
-    case: Case | None = None  # what to split if the layout is refused; a guess has none
+    branch: _Branch | None  # what to split if the layout is refused; a guess has none
+    layout: Layout | None
+    children: Iterator[_Branch] | None = None
 
 
 def explore(search: Search, steps: int = STEPS) -> Found:
-    bounds, order = Bounds(search), count()
+    bounds, order, heap = Bounds(search), count(), list[_Entry]()
+    # Many branches ask the kernel the same. Its answer holds, for the gain only rises and the bound only falls.
+    layouts: dict[Case, Layout | None] = {}
+    refused: dict[Table, TableChange] = {}
     root = bounds.root()
-    roots = (root._replace(must=(*root.must, *without(each, root.must))) if each else root for each in search.one_of)
-    heap = [_Entry(-inf, 0, next(order), roots)]
+    for each in search.one_of:
+        case = _laying(root, each)
+        if not bounds.gave_up and (layout := layouts.setdefault(case, bounds.best(case))):
+            heappush(heap, _Entry(-layout.bound, -1, next(order), (case, search.duty), layout))
+            if search.duty and search.rearrange == "free":
+                melds, places = search.duty.guess()
+                case = Case(melds, (), case.must, case.opening, (), places)
+                if guess := layouts.setdefault(case, bounds.best(case, 0, layout.bound)):
+                    heappush(heap, _Entry(-guess.bound, -2, next(order), None, guess))
     best, gain = None, 0
     while heap and -heap[0].loss > gain and steps > 0 and not bounds.gave_up:
-        top = heap[0]
-        if top.cases and (case := next(top.cases, None)):
-            steps -= _BLIND_STEP[search.thorough] if top.case and not _is_open(top.case) else 1
-            if layout := bounds.best(case, gain, -top.loss):
-                heappush(heap, _Entry(max(top.loss, -layout.bound), top.height - 1, next(order), None, layout, case))
-                if not top.height and (guess := _guess(bounds, case, layout)):
-                    heappush(heap, _Entry(-guess.bound, -2, next(order), None, guess))
+        loss, height, _, branch, layout, children = heap[0]
+        if branch and children and (child := next(children, None)):
+            steps -= 1 if _is_open(branch[1]) else _BLIND_STEP[search.thorough]
+            if child[0] not in layouts:
+                layouts[child[0]] = bounds.best(child[0], gain, -loss)
+            if layout := layouts[child[0]]:
+                heappush(heap, _Entry(max(loss, -layout.bound), height - 1, next(order), child, layout))
             continue
         heappop(heap)
-        if top.layout:
-            change = search.kind.between(search.table, bounds.untouched + top.layout.table)
-            if search.is_legal(change) and (worth := getattr(change, search.goal)) > gain:
-                best, gain = change, worth
-            if top.case and -top.loss > gain:
-                heappush(heap, top._replace(order=next(order), cases=_split(bounds, top.case, change), layout=None))
+        if layout:
+            table = bounds.untouched + layout.table
+            if not refused or not (change := refused.get(table)):
+                change = search.kind.between(search.table, table)
+                if not search.is_legal(change):
+                    refused[table] = change
+                elif (worth := getattr(change, search.goal)) > gain:
+                    best, gain = change, worth
+            if branch and -loss > gain:
+                heappush(heap, _Entry(loss, height, next(order), branch, None, _split(bounds, *branch, change)))
     ended = not heap or -heap[0].loss <= gain
-    return Found(
-        best, gain, ended and search.complete and bounds.exact, bounds.gave_up, gain if ended else -heap[0].loss
-    )
+    proved = ended and search.complete and bounds.exact
+    return Found(best, gain, proved, bounds.gave_up, gain if ended else -heap[0].loss)
 
 
-def _is_open(case: Case) -> bool:
-    return bool(case.duty and not case.duty.is_settled)
+def _is_open(duty: Duty | None) -> bool:
+    return bool(duty and not duty.is_settled)
 
 
-def _guess(bounds: Bounds, case: Case, best: Layout) -> Layout | None:
-    """A layout that moves less, and is likely to be legal."""
-    if not case.duty or bounds.search.rearrange != "free":
-        return None
-    melds, in_runs = case.duty.guess()
-    return bounds.best(Case(melds, (), case.must, None, case.opening, (), tuple(in_runs)), 0, best.bound)
+def _laying(case: Case, tiles: Sequence[Tile]) -> Case:
+    return case._replace(must=tuple(sorted([*case.must, *without(tiles, case.must)]))) if tiles else case
 
 
-def _split(bounds: Bounds, case: Case, failed: TableChange) -> Iterator[Case]:
-    at_hand, duty = bounds.at_hand(case), case.duty
-    jokers = at_hand.count(JOKER)
-    if duty and _is_open(case):
-        pinned = [tile for tile in duty.implies(case.fixed)[1] if tile >= JOKER]
-        have = {*at_hand, *pinned} - {JOKER}
-        for narrower, meld in duty.cases(case.fixed, failed, have, jokers - len(pinned)):
-            child = case._replace(duty=narrower)
-            yield from bounds.fixing(child, meld, at_hand) if meld else [child]
-        return
-    # Nothing is known of the rule that refused, so try every place for one tile, the rack's first.
+def _split(bounds: Bounds, case: Case, duty: Duty | None, failed: TableChange) -> Iterator[_Branch]:
+    if duty and _is_open(duty):
+        return _by_duty(bounds, case, duty, failed)
+    return ((child, None) for child in _blindly(bounds, case._replace(places=()), failed))
+
+
+def _by_duty(bounds: Bounds, case: Case, duty: Duty, failed: TableChange) -> Iterator[_Branch]:
+    search, at_hand = bounds.search, bounds.at_hand(case)
+    pinned = [place for place in case.places if place >= JOKER]
+    have, jokers = {*at_hand, *pinned} - {JOKER}, at_hand.count(JOKER) - len(pinned)
+    for narrower, meld in duty.cases(case.fixed, failed, have, jokers, search.plain and search.rearrange == "free"):
+        for child in bounds.fixing(case, meld, at_hand) if meld else [case]:
+            laid, places = narrower.implies(child.fixed)
+            yield _laying(child._replace(places=places), laid), narrower
+
+
+def _blindly(bounds: Bounds, case: Case, failed: TableChange) -> Iterator[Case]:
+    """Nothing is known of the rule that refused, so try every place for one tile, the rack's first."""
+    at_hand = bounds.at_hand(case)
     real = [tile for tile in at_hand if tile != JOKER]
     if not real:
         return
     needed = without(bounds.table, [tile for meld in case.fixed for tile in meld])
     optional = without(real, needed)
     tile = min(set(optional).intersection(failed.laid) or optional or real)
-    for meld in bounds.search.shapes.holding(tile, set(real), jokers):
+    for meld in bounds.search.shapes.holding(tile, set(real), at_hand.count(JOKER)):
         yield from bounds.fixing(case, meld, at_hand)
     if tile not in needed:
         yield case._replace(kept=case.kept + (tile,) * real.count(tile))

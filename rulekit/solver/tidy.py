@@ -33,7 +33,7 @@ def _keeping_melds(search: Search, change: TableChange) -> TableChange:
         if old in change.gone:
             kept = (*without(search.table, change.gone), old)
             if layout := bounds.best(
-                Case(kept, (), tuple(change.laid), None, 0), 0, change.tiles if search.goal == "tiles" else inf
+                Case(kept, (), tuple(change.laid), 0), 0, change.tiles if search.goal == "tiles" else inf
             ):
                 change = _as_good(search, change, layout.table) or change
     return change

@@ -26,7 +26,7 @@ _LOW = 13  # a node's low bits: jokers left (4), the most of one suit set aside 
 TOP, RUN_MIN, GROUP_MIN, WRAP, PER_TILE, PER_POINT, PER_JOKER, PER_JOKER_POINT, FLOOR, ENOUGH, SUITS, HEAD = range(12)
 NO_WRAP, HIGH, AROUND = range(3)
 _DEAD = -(1 << 50)
-_MUST, _HAVE, _IN_RUNS, _PINNED = range(4)  # the tally's planes
+_MUST, _HAVE, _IN_RUNS, _PINNED, _IN_GROUPS, _JOINING = range(6)  # the tally's planes
 _WILD, _ASIDE, _STEP, _WORTH, _DEBT, _MOVE, _GUESS, _NEXT = range(8)  # an option for one cell
 _KEY, _SEAM, _TAG, _BOUND = range(4)  # a memo
 _GAIN, _OWED, _CURSOR, _TIED, _REST, _LATER = 2, 4, 5, 6, 7, 8  # a frame, which also has a key, a seam and a bound
@@ -87,7 +87,7 @@ def walk(ask: Ints, automaton: Ints, options: Ints, memo: Ints) -> Ints:
         size *= 8
     if best < 0:
         return np.full(1, best)
-    return _lay_out(ask, moves, best, tally[_PINNED], automaton.shape[1] - ask[RUN_MIN] - 1)
+    return _lay_out(ask, moves, best, tally, automaton.shape[1] - ask[RUN_MIN] - 1)
 
 
 @compiled
@@ -97,7 +97,7 @@ def _frames(ask: Ints, tally: Ints) -> Ints:
     frames = np.zeros((ask[TOP] * (suits + 1) + 1, 9), np.int64)
     for v in range(ask[TOP], 0, -1):
         at = v * (suits + 1) - 1
-        frames[at, _REST] = frames[at + 1, _REST]
+        frames[at, _REST] = frames[at + 1, _REST] + tally[_JOINING, v, 0] * (ask[PER_JOKER] + ask[PER_JOKER_POINT] * v)
         for s in range(suits - 1, -1, -1):
             at, have, pinned = at - 1, tally[_HAVE, v, s], tally[_PINNED, v, s]
             frames[at, _REST] = frames[at + 1, _REST] + (have - pinned) * (ask[PER_TILE] + ask[PER_POINT] * v)
@@ -121,7 +121,7 @@ def _search(
     best: int = ask[FLOOR]
     joker_most, made, stored, last = ask[PER_JOKER] + ask[PER_JOKER_POINT] * top, 1, 0, len(frames) - 1
     depth, v, s = np.uint64(0), 1, 0
-    frames[0, _KEY], frames[0, _BOUND] = jokers, _DEAD
+    frames[0, _KEY], frames[0, _BOUND] = jokers + (tally[_JOINING, 1, 0] << 7), _DEAD
     while True:
         frame = frames[depth]
         key, seam, gain, owed, at = frame[_KEY], frame[_SEAM], frame[_GAIN], frame[_OWED], frame[_CURSOR]
@@ -155,8 +155,8 @@ def _search(
                     total >= max(tallest, 1 if total <= suits else (total + suits - 1) // suits) * group_min
                     or not total
                 ):
-                    child = (key >> _LOW << _LOW) + left - at + 1
-                    gain += (at - 1) * (ask[PER_JOKER] + ask[PER_JOKER_POINT] * v)
+                    child = (key >> _LOW << _LOW) + (tally[_JOINING, v + 1, 0] << 7) + left - at + 1
+                    gain += (tally[_JOINING, v, 0] + at - 1) * (ask[PER_JOKER] + ask[PER_JOKER_POINT] * v)
         frame[_CURSOR] = at
         if child < 0:
             if not depth:
@@ -217,6 +217,7 @@ def _make_options(
     most, wrap = automaton.shape[1] - ask[RUN_MIN] - 1, ask[WRAP]
     tile_gain, joker_gain = ask[PER_TILE] + ask[PER_POINT] * v, ask[PER_JOKER] + ask[PER_JOKER_POINT] * v
     have, pinned, paid = tally[_HAVE, v, s], tally[_PINNED, v, s], _debt(ask, automaton, tally, v - 1, s, old)
+    grouped = tally[_IN_GROUPS, v, s]
     for guess in range(len(automaton) if wrap != NO_WRAP and v == 1 else 1):
         if guess and not _may_cross(automaton, guess, most, tally[_HAVE], ask[TOP], s, jokers, wrap):
             continue
@@ -224,9 +225,10 @@ def _make_options(
         state = old if ending else old + guess
         for laid in range(have, tally[_MUST, v, s] - 1, -1):
             # A joker is used only once every copy is in a run: else the two could change places.
-            reach = min(most, laid + (jokers if laid == have else 0))
+            reach = min(most, laid - grouped + (jokers if laid == have else 0))
             for runs in range(max(tally[_IN_RUNS, v, s], automaton[state, most + 1] + ending), reach + 1):
-                following, wild, aside = automaton[state, runs - ending], max(0, runs - laid), max(0, laid - runs)
+                following, aside = automaton[state, runs - ending], max(grouped, laid - runs)
+                wild = runs + aside - laid
                 debt = _debt(ask, automaton, tally, v, s, following)
                 if debt + wild > jokers:
                     break
@@ -272,7 +274,8 @@ def _ends_on(automaton: Ints, state: int, guess: int, most: int) -> bool:
 
 @compiled
 def _tally(ask: Ints) -> tuple[Ints, int, int]:
-    """By number and suit, the tiles that must be laid, may be, must lie in runs, and are jokers already placed.
+    """By number and suit, the tiles that must be laid, may be, must lie in runs, are jokers placed in runs, and
+    must lie in groups; and by number, the jokers placed in groups.
 
     With it come the other jokers, and how many of them may be left over: below 0 if the tiles cannot be laid.
     """
@@ -280,32 +283,38 @@ def _tally(ask: Ints) -> tuple[Ints, int, int]:
     column = np.zeros(1 << SUIT_BITS, np.int64)
     for s in range(suits):
         column[ask[HEAD + s]] = s
-    counts = np.zeros((4, rows, suits), np.int64)  # jokers are counted at number 0
+    counts = np.zeros((6, rows, suits), np.int64)  # jokers are counted at number 0
     must, have, in_runs, pinned = counts[_MUST], counts[_HAVE], counts[_IN_RUNS], counts[_PINNED]
     part = 0
     for tile in ask[HEAD + suits :]:
         if tile == 0:
             part += 1
             continue
+        in_group, tile = tile < 0, abs(tile)
         is_joker = tile >= JOKER and part != 4
         v, s = (0, 0) if is_joker else (tile % JOKER >> SUIT_BITS, column[tile % (1 << SUIT_BITS)])
         must[v, s] += 1 if part == 0 or part == 2 else -1 if part == 3 else 0
         have[v, s] += 1 if part <= 1 else -1 if part == 3 else 0
-        if part == 4:
+        if in_group and tile >= JOKER:
+            counts[_JOINING, v, 0] += 1
+        elif in_group:
+            counts[_IN_GROUPS, v, s] = 1
+        elif part == 4:
             pinned[v, s] += tile >= JOKER
             in_runs[v, s] = max(1, pinned[v, s])
-    placed = pinned.sum()
+    placed = pinned.sum() + counts[_JOINING].sum()
     jokers, spare = have[0, 0] - placed, have[0, 0] - max(must[0, 0], placed)
     for v in range(1, rows):
         for s in range(suits):
-            spare = -1 if have[v, s] < max(0, must[v, s]) else spare
-            must[v, s] = max(0, must[v, s]) + pinned[v, s]
+            must[v, s] = max(counts[_IN_GROUPS, v, s], must[v, s])
+            spare = -1 if have[v, s] < must[v, s] else spare
+            must[v, s] += pinned[v, s]
             have[v, s] += pinned[v, s]
     return counts, jokers, spare
 
 
 @compiled
-def _lay_out(ask: Ints, moves: Ints, gain: int, pinned: Ints, most: int) -> Ints:
+def _lay_out(ask: Ints, moves: Ints, gain: int, tally: Ints, most: int) -> Ints:
     top, suits = ask[TOP], ask[SUITS]
     out = np.zeros(2 * len(ask), np.int64)
     out[0], size = gain, 1
@@ -313,7 +322,7 @@ def _lay_out(ask: Ints, moves: Ints, gain: int, pinned: Ints, most: int) -> Ints
     for s in range(suits):
         oldest = newest = 0  # the open runs, in a ring; the oldest are long enough to end
         for v in range(1, top + 2):
-            wanted, wild = moves[v, s] & 255, (moves[v, s] >> 8 & 255) + pinned[v, s]
+            wanted, wild = moves[v, s] & 255, (moves[v, s] >> 8 & 255) + tally[_PINNED, v, s]
             for _ in range(moves[v, s] >> 32):
                 out[size], size = (v << SUIT_BITS | ask[HEAD + s]) + (JOKER if wild > 0 else 0), size + 2
                 wanted, wild = wanted - 1, wild - 1
@@ -331,7 +340,7 @@ def _lay_out(ask: Ints, moves: Ints, gain: int, pinned: Ints, most: int) -> Ints
         real, tallest = 0, 0
         for s in range(suits):
             real, tallest = real + (moves[v, s] >> 16 & 255), max(tallest, moves[v, s] >> 16 & 255)
-        total = real + moves[v, suits]
+        total = real + moves[v, suits] + tally[_JOINING, v, 0]
         groups = max(tallest, (total + suits - 1) // suits)
         for group in range(groups):  # tiles are dealt round the groups, suit by suit, and then the jokers
             dealt, held, room = 0, 0, (total - group + groups - 1) // groups

@@ -1,4 +1,8 @@
-"""The joker rules as cases for the solver: each joker's fate, then a meld for each need, then the exact matching."""
+"""The joker rules as cases for the solver.
+
+They narrow from each joker's fate, through the place of a joker in each meld that a fate needs, and that meld
+itself, to the exact matching.
+"""
 
 from collections.abc import Callable, Collection, Iterator
 from itertools import combinations
@@ -6,7 +10,9 @@ from typing import Any, NamedTuple
 
 from rulekit.mechanics.jokers.matching import RACK, Before, Choice, Matching, Need, Reused, Step, Undecided, ways
 from rulekit.mechanics.shared.actions import TableChange
-from rulekit.tiles.tile import JOKER, Meld, Table, Tile, bare, is_run, tiles_of, without
+from rulekit.mechanics.shared.search import Place, place_of, places_in
+from rulekit.tiles.shapes import Shapes
+from rulekit.tiles.tile import JOKER, Meld, Table, Tile, bare, is_run, jokers_in, tiles_of, without
 
 
 class JokerDuty(NamedTuple):
@@ -15,6 +21,7 @@ class JokerDuty(NamedTuple):
     known: dict[object, Any]  # what has been worked out, shared by all the cases of one search
     steps: tuple[Step, ...]
     matching: Matching = Matching({})  # the replacements from the rack so far
+    placed: dict[Step, Place] = {}  # needs, each with the place of the first joker in the meld that is to meet it
     housed: tuple[tuple[Need, int], ...] = ()  # needs, each with the fixed meld that is to meet it
     laid: tuple[Tile, ...] = ()
 
@@ -22,19 +29,24 @@ class JokerDuty(NamedTuple):
     def is_settled(self) -> bool:
         return not self.steps and not self.housed
 
-    def guess(self) -> tuple[Table, list[Tile]]:
+    def guess(self) -> tuple[Table, tuple[Place, ...]]:
         """No joker moves."""
         melds = {joker.source[0]: joker.meld for joker in self.before.jokers}.values()
         whole = [meld for meld in melds if self.before.reading.locked or not is_run(meld)]
-        return tuple(whole), [tile for meld in without(melds, whole) for tile in meld if tile >= JOKER]
+        return tuple(whole), tuple(sorted([tile for meld in without(melds, whole) for tile in meld if tile >= JOKER]))
 
-    def implies(self, fixed: Table) -> tuple[list[Tile], list[Tile]]:
-        places = [t for step in self.steps if not isinstance(step, Choice) for t in step.in_runs(self.before, fixed)]
+    def implies(self, fixed: Table) -> tuple[list[Tile], tuple[Place, ...]]:
+        filled, places = [places_in(meld) for meld in fixed], set[Place]()
+        for step in self.steps:
+            if not isinstance(step, Choice):
+                own = {*step.places(self.before), *([self.placed[step]] if step in self.placed else [])}
+                if not any(map(own.issubset, filled)):
+                    places |= own
         spent = _rack_tiles(self.before, self.matching) if self.matching.spent else []
-        return [*self.laid, *without(spent, self.laid)], places
+        return [*self.laid, *without(spent, self.laid)], tuple(sorted(places))
 
     def cases(
-        self, fixed: Table, failed: TableChange, have: Collection[Tile], jokers: int
+        self, fixed: Table, failed: TableChange, have: Collection[Tile], jokers: int, splits: bool
     ) -> Iterator[tuple["JokerDuty", Meld | None]]:
         before = self.before
         if not self.steps:
@@ -48,31 +60,37 @@ class JokerDuty(NamedTuple):
                 yield rest._replace(matching=matching, steps=rest.steps + more), None
             return
         for at, meld in enumerate(fixed):
-            if any(step.met(before, self.matching, at, meld)):
-                yield rest._replace(housed=(*self.housed, (step, at))), None
-        melds = [meld for meld in self._melds(step) if _can_make(meld, have, jokers)]
-        if isinstance(step, Reused) and not step.place:  # a place in a run bounds all the runs through it at once
-            places = dict.fromkeys(tile for meld in melds if is_run(meld) for tile in meld if tile >= JOKER)
-            for place in sorted(places, key=lambda place: not any(place in meld for meld in failed.after)):
-                yield rest._replace(steps=(*rest.steps, Reused(step.joker, place))), None
-            melds = [meld for meld in melds if not is_run(meld)]
+            if self.placed.get(step) in (None, _first_joker(meld)) and any(step.met(before, self.matching, at, meld)):
+                housed = rest._replace(housed=(*self.housed, (step, at)))
+                yield from [(housed, None)] if any(housed._matchings(fixed)) else []
         rest = rest._replace(housed=(*self.housed, (step, len(fixed))))
-        for meld in melds:
-            if (step, meld) not in self.known:
-                self.known[step, meld] = list(_least_rack_tiles(before, step, meld))
-            for tiles in self.known[step, meld]:
-                yield rest._replace(laid=(*self.laid, *tiles)) if tiles else rest, meld
+        by_place = self._melds(step, splits)
+        tried = {place for meld in failed.after if max(meld) >= JOKER for place in places_in(meld)}
+        for place in [self.placed[step]] if step in self.placed else sorted(by_place, key=lambda at: at not in tried):
+            melds = [meld for meld in by_place[place] if _can_make(meld, have, jokers)]
+            if place and len(melds) > 1 and step not in self.placed:  # one place bounds all its melds at once
+                yield self._replace(placed={**self.placed, step: place}), None
+                continue
+            for meld in melds:
+                if (step, meld) not in self.known:
+                    self.known[step, meld] = list(_least_rack_tiles(before, step, meld))
+                for tiles in self.known[step, meld]:
+                    yield rest._replace(laid=(*self.laid, *tiles)) if tiles else rest, meld
 
-    def _melds(self, need: Need) -> list[Meld]:
-        """The melds that might meet a need, shortest first."""
-        if isinstance(need, Reused) and need.place:
-            return [meld for meld in self._melds(Reused(need.joker)) if need.place in meld and is_run(meld)]
+    def _melds(self, need: Need, splits: bool) -> dict[Place, list[Meld]]:
+        """The melds that might meet a need, shortest first, by the place of their first joker."""
         key = Reused if isinstance(need, Reused) else need  # every freed joker has the same choice
         if key not in self.known:
-            tiles = tiles_of(self.before.table) + self.before.rack
-            self.known[key] = sorted(need.melds(self.before, set(tiles) - {JOKER}, tiles.count(JOKER)), key=len)
-        melds: list[Meld] = self.known[key]
-        return melds
+            before, by_place = self.before, dict[Place, list[Meld]]()
+            tiles = tiles_of(before.table) + before.rack
+            matter = {tile for joker in before.jokers for tile in (*joker.meld, *joker.faces)}
+            matter.update(before.rack if before.reading.reuse == "two-from-rack" else ())
+            for meld in sorted(need.melds(before, set(tiles) - {JOKER}, tiles.count(JOKER)), key=len):
+                if not splits or not _has_idle_end(before.shapes, meld, matter):
+                    by_place.setdefault(_first_joker(meld), []).append(meld)
+            self.known[key] = by_place
+        found: dict[Place, list[Meld]] = self.known[key]
+        return found
 
     def _matchings(self, fixed: Table, done: int = 0, matching: Matching | None = None) -> Iterator[Matching]:
         if done == len(self.housed):
@@ -93,6 +111,18 @@ class JokerDuty(NamedTuple):
 
 def _rack_tiles(before: Before, matching: Matching) -> list[Tile]:
     return [before.rack[at] for home, at in matching.spent.union(matching.placed) if home == RACK]
+
+
+def _first_joker(meld: Meld) -> Place:
+    return next((place_of(tile, is_run(meld)) for tile in meld if tile >= JOKER), 0)
+
+
+def _has_idle_end(shapes: Shapes, meld: Meld, matter: set[Tile]) -> bool:
+    """Whether a run could shed a whole run that no need has a use for."""
+    size = shapes.run_min
+    if len(meld) < 2 * size or not is_run(meld) or jokers_in(meld) >= size:
+        return False
+    return any(max(end) < JOKER and matter.isdisjoint(end) for end in (meld[:size], meld[-size:]))
 
 
 def _can_make(meld: Meld, have: Collection[Tile], jokers: int) -> bool:

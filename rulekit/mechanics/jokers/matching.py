@@ -11,8 +11,9 @@ from typing import NamedTuple, Protocol
 
 from attrs import frozen
 
+from rulekit.mechanics.shared.search import Place, place_of, places_in
 from rulekit.tiles.shapes import Shapes
-from rulekit.tiles.tile import JOKER, Meld, Table, Tile, bare, is_run, jokers_in, number
+from rulekit.tiles.tile import JOKER, Meld, Table, Tile, bare, face, is_run, jokers_in, number
 
 RACK = -1
 Source = tuple[int, int]  # the meld before the play, or RACK, and the place in it
@@ -36,6 +37,11 @@ class TableJoker(NamedTuple):
         """The other tiles of its meld."""
         home, own = self.source
         return [((home, at), bare(tile)) for at, tile in enumerate(self.meld) if at != own]
+
+    @property
+    def kinds(self) -> tuple[bool, ...]:
+        """Whether a tile that it stands for can meet a mate in a run. In the other kind of meld, that is a joker."""
+        return (is_run(self.meld), not is_run(self.meld))[: jokers_in(self.meld)]
 
 
 @lru_cache(4)  # the solver, the referee and the metrics all ask about the same table
@@ -100,83 +106,77 @@ class Need(Protocol):
     def melds(self, before: Before, have: Container[Tile], jokers: int) -> Iterable[Meld]:
         """At least the melds that could meet it."""
 
-    def in_runs(self, before: Before, fixed: Table) -> list[Tile]:
-        """Places that a run must fill, if none of the fixed melds could be the one."""
+    def places(self, before: Before) -> list[Place]:
+        """Places that every such meld fills."""
 
 
 @frozen
 class Stays:
     joker: TableJoker
-    in_run: bool
+    place: Place
 
     def met(self, before: Before, matching: Matching, at: int, meld: Meld) -> Iterator[Matching]:
-        joker = self.joker
-        if max(meld) < JOKER or is_run(meld) != self.in_run:
+        joker, in_run = self.joker, self.place > 0
+        if self.place not in places_in(meld):
             return
         for place, tile in enumerate(meld):
-            if tile < JOKER or joker.faces.isdisjoint(before.shapes.stands_for(meld, tile)):
+            if tile < JOKER or (in_run and tile != self.place):
+                continue
+            if joker.faces.isdisjoint(before.shapes.stands_for(meld, tile)):
                 continue
             matched = matching.put(joker.source, (at, place))
             if before.reading.locked:
                 for source, mate in joker.mates:
                     if matched and mate != JOKER:
                         matched = matched.put(source, (at, meld.index(mate))) if mate in meld else None
-            if matched and (before.reading.locked or (self.in_run and is_run(joker.meld))):
+            if matched and (before.reading.locked or (in_run and is_run(joker.meld))):
                 yield matched
             elif matched:
                 yield from matched.with_mate(joker, at, meld)
 
     def melds(self, before: Before, have: Container[Tile], jokers: int) -> Iterable[Meld]:
-        faces = sorted(self.joker.faces)
-        if self.in_run:
-            whole = {tile for tile in self.joker.meld if tile < JOKER and before.reading.locked}
-            runs = ((each, run) for each in faces for run in before.shapes.runs(each, have, jokers))
-            return (run for each, run in runs if JOKER | each in run and whole.issubset(run))
-        return before.shapes.groups(number(faces[0]), have, jokers)
+        shapes, places, tile = before.shapes, set(self.places(before)), face(abs(self.place))
+        melds = shapes.runs(tile, have, jokers) if self.place > 0 else shapes.groups(number(tile), have, jokers)
+        return (meld for meld in melds if places.issubset(places_in(meld)))
 
-    def in_runs(self, before: Before, fixed: Table) -> list[Tile]:
-        meld, pinned = self.joker.meld, self.joker.meld[self.joker.source[1]]
-        if not self.in_run or not is_run(meld) or any(pinned in each for each in fixed):
-            return []
-        return [pinned, *(tile for tile in meld if tile < JOKER and before.reading.locked)]
+    def places(self, before: Before) -> list[Place]:
+        whole = [tile for tile in self.joker.meld if tile < JOKER] if before.reading.locked else []
+        return [self.place, *(place_of(tile, self.place > 0) for tile in whole)]
 
 
 @frozen
 class ReplacedFromTable:
     joker: TableJoker
     tile: Tile
+    in_run: bool
 
     def met(self, before: Before, matching: Matching, at: int, meld: Meld) -> Iterator[Matching]:
-        for source in before.on_table(self.tile) if self.tile in meld else ():
+        for source in before.on_table(self.tile) if self.tile in meld and is_run(meld) == self.in_run else ():
             if source not in matching.spent and (matched := matching.put(source, (at, meld.index(self.tile)))):
                 yield from matched._replace(spent=matched.spent | {source}).with_mate(self.joker, at, meld)
 
     def melds(self, before: Before, have: Container[Tile], jokers: int) -> Iterable[Meld]:
-        old, shapes = self.joker.meld, before.shapes
-        if jokers_in(old) > 1:
-            return shapes.holding(self.tile, have, jokers)
-        return shapes.runs(self.tile, have, jokers) if is_run(old) else shapes.groups(number(self.tile), have, jokers)
+        shapes = before.shapes
+        return shapes.runs(self.tile, have, jokers) if self.in_run else shapes.groups(number(self.tile), have, jokers)
 
-    def in_runs(self, before: Before, fixed: Table) -> list[Tile]:
-        old, place = self.joker.meld, self.joker.source[1]
-        if not is_run(old) or jokers_in(old) > 1 or any(self.tile in each for each in fixed):
-            return []
-        is_end = place in (0, len(old) - 1) and before.shapes.wrap == "no"
-        return [self.tile, *[old[1] if place == 0 else old[-2]] * is_end]
+    def places(self, before: Before) -> list[Place]:
+        old, at = self.joker.meld, self.joker.source[1]
+        if self.in_run and jokers_in(old) == 1 and at in (0, len(old) - 1) and before.shapes.wrap == "no":
+            return [self.tile, old[1] if at == 0 else old[-2]]
+        return [place_of(self.tile, self.in_run)]
 
 
 @frozen
 class Reused:
-    """Where a freed joker goes. The solver narrows it to one place in a run, as the joker that stands there."""
+    """Where a freed joker goes."""
 
     joker: TableJoker
-    place: Tile | None = None
 
     def met(self, before: Before, matching: Matching, at: int, meld: Meld) -> Iterator[Matching]:
         joker, reading = self.joker, before.reading
         wanted = 2 if reading.reuse == "two-from-rack" else 0
         for place, tile in enumerate(meld):
-            if tile >= JOKER and self.place in (None, tile) and (matched := matching.put(joker.source, (at, place))):
+            if tile >= JOKER and (matched := matching.put(joker.source, (at, place))):
                 # Beside a tile of its old meld and with its old value it would stay, and so lock that meld.
                 would_stay = not joker.faces.isdisjoint(before.shapes.stands_for(meld, tile))
                 apart = reading.locked and would_stay and not (is_run(meld) and is_run(joker.meld))
@@ -210,26 +210,12 @@ class Reused:
                 yield from self._fill(before, matched, *rest, wanted, apart)
 
     def melds(self, before: Before, have: Container[Tile], jokers: int) -> Iterable[Meld]:
-        shapes, rack = before.shapes, frozenset(before.rack if before.reading.reuse == "two-from-rack" else ())
-        matters = rack.union(*({*joker.meld, *joker.faces} for joker in before.jokers))
-        fewest = 2 - before.rack.count(JOKER) if rack else 0
-        return [
-            meld
-            for meld in shapes.melds(have, jokers, holding=(rack, fewest))
-            if max(meld) >= JOKER and not _has_idle_end(shapes, meld, matters)
-        ]
+        rack = frozenset(before.rack if before.reading.reuse == "two-from-rack" else ())
+        melds = before.shapes.melds(have, jokers, holding=(rack, 2 - before.rack.count(JOKER) if rack else 0))
+        return [meld for meld in melds if max(meld) >= JOKER]
 
-    def in_runs(self, before: Before, fixed: Table) -> list[Tile]:
-        return [self.place] if self.place and not any(self.place in meld for meld in fixed) else []
-
-
-def _has_idle_end(shapes: Shapes, meld: Meld, matters: frozenset[Tile]) -> bool:
-    """Whether a run could shed a whole run that no need has a use for."""
-    if len(meld) < 2 * shapes.run_min or not is_run(meld) or jokers_in(meld) >= shapes.run_min:
-        return False
-    return any(
-        max(end) < JOKER and matters.isdisjoint(end) for end in (meld[: shapes.run_min], meld[-shapes.run_min :])
-    )
+    def places(self, before: Before) -> list[Place]:
+        return []
 
 
 @frozen
@@ -240,9 +226,9 @@ class Undecided:
 
     def options(self, before: Before, matching: Matching) -> Iterator[tuple[Matching, "tuple[Step, ...]"]]:
         joker, reading = self.joker, before.reading
-        yield matching, (Stays(joker, is_run(joker.meld)),)
-        if jokers_in(joker.meld) > 1:  # only another joker can be its mate in the other kind of meld
-            yield matching, (Stays(joker, not is_run(joker.meld)),)
+        for in_run in joker.kinds:
+            for place in dict.fromkeys(place_of(JOKER | tile, in_run) for tile in sorted(joker.faces)):
+                yield matching, (Stays(joker, place),)
         reuse = (Reused(joker),) if reading.reuse != "anywhere" or reading.locked else ()
         if reading.release == "any":
             yield matching, reuse
@@ -274,7 +260,8 @@ class Replaced:
         if unspent := [source for source in before.on_rack(tile) if source not in matching.spent | matching.counted]:
             yield min(unspent, key=lambda source: source not in matching.placed), None
         if before.reading.release == "rack-or-table" and before.on_table(tile):
-            yield None, ReplacedFromTable(self.joker, tile)
+            for in_run in self.joker.kinds:
+                yield None, ReplacedFromTable(self.joker, tile, in_run)
 
 
 Choice = Undecided | Replaced
@@ -285,14 +272,18 @@ def ways(before: Before, after: Table, matching: Matching, steps: tuple[Step, ..
     """The matchings in which a finished table settles all these steps."""
     if not steps:
         yield matching
-    elif isinstance(step := steps[0], Choice):
+        return
+    # A freed joker's new meld can be matched in very many ways, so whatever else can fail is tried first.
+    at = next((at for at, step in enumerate(steps) if not isinstance(step, Reused)), 0)
+    step, rest = steps[at], steps[:at] + steps[at + 1 :]
+    if isinstance(step, Choice):
         for matched, more in step.options(before, matching):
-            yield from ways(before, after, matched, more + steps[1:])
-    else:
+            yield from ways(before, after, matched, more + rest)
+    elif not isinstance(step, Reused) or all(any(ways(before, after, matching, (other,))) for other in rest):
         for at, meld in enumerate(after):
             if step.tile in meld if isinstance(step, ReplacedFromTable) else max(meld) >= JOKER:
                 for matched in step.met(before, matching, at, meld):
-                    yield from ways(before, after, matched, steps[1:])
+                    yield from ways(before, after, matched, rest)
 
 
 def accounts_for(before: Before, after: Table, jokers: list[TableJoker]) -> bool:

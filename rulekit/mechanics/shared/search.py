@@ -7,9 +7,18 @@ from attrs import define
 
 from rulekit.mechanics.shared.actions import TableChange
 from rulekit.tiles.shapes import Shapes
-from rulekit.tiles.tile import JOKER, Meld, Table, Tile, jokers_in
+from rulekit.tiles.tile import JOKER, SUIT_MASK, Meld, Table, Tile, is_run, jokers_in
 
 GOALS = ("tiles", "points")
+Place = int  # a tile as it lies in a run, or minus a tile as it lies in a group, where a joker has no suit
+
+
+def place_of(tile: Tile, in_run: bool) -> Place:
+    return tile if in_run else -(tile & ~SUIT_MASK) if tile >= JOKER else -tile
+
+
+def places_in(meld: Meld) -> tuple[Place, ...]:
+    return meld if is_run(meld) else tuple([place_of(tile, False) for tile in meld])
 
 
 class Duty(Protocol):
@@ -26,16 +35,16 @@ class Duty(Protocol):
     def is_met(self) -> Callable[[TableChange], bool]:
         """Whether a play meets the whole condition: quicker than the referee, who also says why not."""
 
-    def guess(self) -> tuple[Table, list[Tile]]:
-        """Melds to keep and tiles to hold in runs, with which the best play is likely to meet it."""
+    def guess(self) -> tuple[Table, tuple[Place, ...]]:
+        """Melds to keep and places to fill, with which the best play is likely to meet it."""
 
-    def implies(self, fixed: Table) -> tuple[list[Tile], list[Tile]]:
-        """The rack tiles that this case lays, and the places that runs other than the fixed ones fill."""
+    def implies(self, fixed: Table) -> tuple[list[Tile], tuple[Place, ...]]:
+        """The rack tiles that this case lays, and the places that melds other than the fixed ones fill."""
 
     def cases(
-        self, fixed: Table, failed: TableChange, have: Collection[Tile], jokers: int
+        self, fixed: Table, failed: TableChange, have: Collection[Tile], jokers: int, splits: bool
     ) -> Iterator[tuple["Duty", Meld | None]]:
-        """Narrower cases, each with the meld that it fixes. `failed.after` begins with the fixed melds."""
+        """Narrower cases, each with the meld that it fixes. `splits` says that any long run may be cut in two."""
 
 
 @define
@@ -56,6 +65,7 @@ class Search:
     meld_rule: Callable[[Meld], bool] | None = None  # the same object each time, for its answers are kept
     count_rule: Callable[[int, int], bool] | None = None  # on how many tiles and jokers it lays
     duty: Duty | None = None
+    plain: bool = True  # false if some other rule tells one layout of the same tiles from another
     thorough: bool = False
     complete: bool = True  # false if a mechanic left out some possibilities
 
