@@ -1,15 +1,16 @@
 """The best layout of a search's tiles under the rules that the kernels know. It bounds the best legal play.
 
-Both kernels read one array, `ask`. Its head is the top number, the least run and group, the wrapping, four
-weights (for a tile, its points, a joker, its points), a gain to beat, a gain that is enough, the count of suits
-and the suits. Then come five lists with a 0 between them: the table's tiles, the rack's, the rack tiles that
-must be laid, the tiles of the fixed melds, and the places that the other melds must fill.
+Both kernels read one array, `ask`. Its head is a gain to beat, a gain that is enough, the top number, the least
+run and group, the wrapping, four weights (for a tile, its points, a joker, its points), the count of suits and the
+suits. Then come five lists with a 0 between them: the table's tiles, the rack's, the rack tiles that must be laid,
+the tiles of the fixed melds, and the places that the other melds must fill.
 """
 
-from array import array
 from collections.abc import Iterator
+from functools import cache
 from itertools import chain, product
 from math import inf
+from struct import pack
 from typing import NamedTuple
 
 import numpy as np
@@ -18,11 +19,14 @@ from rulekit.mechanics.shared.search import Place, Search, grows
 from rulekit.solver import cover, walk
 from rulekit.solver.catalogue import catalogue, growths, records
 from rulekit.solver.seam import joined_at_seam
+from rulekit.tiles.shapes import Shapes
 from rulekit.tiles.tile import JOKER, Meld, Table, Tile, bare, jokers_in, number, points_of, tiles_of, without
 
-_UNIT = 1 << 16  # the goal's weight; below it, the other measure breaks ties
+_UNIT = 1 << 16  # the goal's weight; below it, the other measure breaks ties in an opening, or for points
 _NEVER = 1 << 50
+_INT = np.dtype(np.int64)
 _WRAPS = {"no": walk.NO_WRAP, "high": walk.HIGH, "around": walk.AROUND}
+_POINTS_ALONE = np.array([0, 1, 0, 1])
 _ANY_TOTALS = np.zeros((0, 0), np.bool_)
 
 
@@ -56,29 +60,40 @@ def _split(flat: list[int]) -> Table:
     return tuple(melds)
 
 
+@cache
+def _set_up(
+    shapes: Shapes, copies: int, jokers: int, any_on_table: bool, goal: str, opens: bool
+) -> tuple[tuple[int, ...], walk.Ints | None, int, bool]:
+    """The head of `ask` after its limits, `walk`'s automaton, a flat worth for jokers, and if `walk` is exact."""
+    # A table joker is worth nothing wherever it goes, so beside one a rack joker is bounded by the top number.
+    flat = shapes.numbers if any_on_table else 0
+    by_points = (1, _UNIT, 1 + _UNIT * flat, _UNIT * (not flat))
+    weights = by_points if goal == "points" else (_UNIT, opens, _UNIT, opens)
+    head = (shapes.numbers, shapes.run_min, shapes.group_min, _WRAPS[shapes.wrap], *weights, len(shapes.suits))
+    automaton = None
+    if shapes.numbers + 1 >= 2 * shapes.run_min:  # `walk` relies on a full run splitting to take a spare joker
+        automaton = walk.run_states(shapes.run_min, copies + jokers, len(shapes.suits))
+    # With enough jokers it could make a meld of nothing else.
+    is_exact = shapes.wrap == "no" and jokers < min(shapes.run_min, shapes.group_min)
+    return (*head, *shapes.suits), automaton, flat, is_exact
+
+
 class Bounds:
     """The bounds are `exact` unless a list of melds was cut short, or a kernel `gave_up` at its budget."""
 
     def __init__(self, search: Search) -> None:
         self.search, self.exact, self.gave_up = search, True, False
-        shapes = search.shapes
         # Where nothing may be touched, the kernels need not see the table at all.
         self.untouched = search.table if search.rearrange == "closed" else ()
-        self.table = [] if self.untouched else without(tiles_of(search.table), search.taken)
+        self.table = [] if self.untouched else tiles_of(search.table)
+        if search.taken:
+            self.table = without(self.table, search.taken)
         on_table = self.table.count(JOKER)
         self.jokers = on_table + search.rack.count(JOKER)
-        # A table joker is worth nothing wherever it goes, so beside one a rack joker is bounded by the top number.
-        self._flat = shapes.numbers if on_table else 0
-        by_points = (1, _UNIT, 1 + _UNIT * self._flat, _UNIT * (not on_table))
-        weights = by_points if search.goal == "points" else (_UNIT, 1, _UNIT, 0)
-        self._head = [shapes.numbers, shapes.run_min, shapes.group_min, _WRAPS[shapes.wrap], *weights]
-        self._tiles = [len(shapes.suits), *shapes.suits, *self.table, 0]
-        # Whether `walk` knows every rule here. With enough jokers it could make a meld of nothing else.
-        self._is_plain = shapes.wrap == "no" and self.jokers < min(shapes.run_min, shapes.group_min)
-        self._is_plain &= not search.meld_rule and not search.count_rule
-        self._automaton = None
-        if shapes.numbers + 1 >= 2 * shapes.run_min:  # `walk` relies on a full run splitting to take a spare joker
-            self._automaton = walk.run_states(shapes.run_min, search.copies + self.jokers, len(shapes.suits))
+        self._head, self._automaton, self._flat, knows_shapes = _set_up(
+            search.shapes, search.copies, self.jokers, on_table > 0, search.goal, search.opening > 0
+        )
+        self._is_plain = knows_shapes and not search.meld_rule and not search.count_rule  # `walk` knows every rule
         self._offset = self._worth(self.table)
 
     def root(self) -> Case:
@@ -90,12 +105,12 @@ class Bounds:
 
     def best(self, case: Case, beat: int = 0, enough: float = inf) -> Layout | None:
         """The best layout if it gains more than `beat`, or any that gains `enough`."""
-        fixed = [*chain(*case.fixed)]
+        fixed = [*chain(*case.fixed)] if case.fixed else []
         rack = without(self.search.rack, case.kept) if case.kept else self.search.rack
         shift = self._offset - self._worth(fixed)
         limits = max(-1, (beat + shift + 1) * _UNIT - 1), _NEVER if enough == inf else (int(enough) + shift) * _UNIT
-        values = [*self._head, *limits, *self._tiles, *rack, 0, *case.must, 0, *fixed, 0, *case.places]
-        ask = np.frombuffer(array("q", values), np.int64)  # twice as quick as np.array
+        values = (*limits, *self._head, *self.table, 0, *rack, 0, *case.must, 0, *fixed, 0, *case.places)
+        ask = np.frombuffer(bytearray(pack(f"{len(values)}q", *values)), _INT)  # much quicker than np.array
         if self._automaton is not None and not case.bases:
             if case.opening and not self._can_reach(ask, case.opening):
                 return None
@@ -122,7 +137,8 @@ class Bounds:
     def _can_reach(self, ask: walk.Ints, points: int) -> bool:
         assert self._automaton is not None
         by_points = ask.copy()
-        by_points[walk.PER_TILE : walk.SUITS] = 0, 1, 0, 1, points - 1, points
+        by_points[walk.PER_TILE : walk.SUITS] = _POINTS_ALONE
+        by_points[walk.FLOOR], by_points[walk.ENOUGH] = points - 1, points
         return bool(walk.walk(by_points, self._automaton, *walk.workspace())[0] != walk.NO_PLAY)
 
     def _checked(self, melds: Table, case: Case) -> Table | None:

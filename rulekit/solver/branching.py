@@ -39,14 +39,16 @@ class _Entry(NamedTuple):
 
 
 def explore(search: Search, steps: int = STEPS) -> Found:
-    bounds, order, heap = Bounds(search), count(), list[_Entry]()
+    bounds, order = Bounds(search), count()
+    heap: list[_Entry] = []
     # Many branches ask the kernel the same. Its answer holds, for the gain only rises and the bound only falls.
     layouts: dict[Case, Layout | None] = {}
     refused: dict[Table, TableChange] = {}
     root = bounds.root()
     for each in search.one_of:
         case = _laying(root, each)
-        if not bounds.gave_up and (layout := layouts.setdefault(case, bounds.best(case))):
+        if not bounds.gave_up and (layout := bounds.best(case)):
+            layouts[case] = layout
             heappush(heap, _Entry(-layout.bound, -1, next(order), (case, search.duty), layout))
             if search.duty and search.rearrange == "free":
                 melds, places = search.duty.guess()

@@ -15,7 +15,7 @@ Ints = NDArray[np.int64]
 # numba freezes these into its cache, which only a change to this file renews. They are those of `walk`.
 SUIT_BITS, JOKER = 5, 1 << 12
 NO_PLAY, GAVE_UP = -1, -2
-TOP, RUN_MIN, GROUP_MIN, WRAP, PER_TILE, PER_POINT, PER_JOKER, PER_JOKER_POINT, FLOOR, ENOUGH, SUITS, HEAD = range(12)
+FLOOR, ENOUGH, TOP, RUN_MIN, GROUP_MIN, WRAP, PER_TILE, PER_POINT, PER_JOKER, PER_JOKER_POINT, SUITS, HEAD = range(12)
 _MOST_MEMOS = 1 << 22  # the budget
 _DEAD = -(1 << 50)
 _OFFSET, _JOKERS, _POINTS, _MARKS, _GAIN, _REAL_GAIN, _HASH, _SIZE, _ITEMS = range(9)  # a column

@@ -77,7 +77,11 @@ def difference(tiles: Iterable[T], others: Iterable[T]) -> tuple[list[T], list[T
 
 
 def without(tiles: Iterable[T], others: Iterable[T]) -> list[T]:
-    return difference(tiles, others)[0] if others else list(tiles)
+    left = list(tiles)
+    for tile in others:
+        if tile in left:
+            left.remove(tile)
+    return left
 
 
 def in_rack_order(tiles: Iterable[Tile]) -> list[Tile]:

@@ -11,7 +11,7 @@ from rulekit.language.component import setting
 from rulekit.language.values import Choice, YesNo
 from rulekit.language.variables import Scene, Type, Variable
 from rulekit.mechanics.jokers.duty import JokerDuty
-from rulekit.mechanics.jokers.matching import Before, Reading, Undecided, accounts_for, most_that_stay
+from rulekit.mechanics.jokers.matching import After, Before, Reading, accounts_for, most_that_stay
 from rulekit.mechanics.melds import shapes_of
 from rulekit.mechanics.shared.actions import TableChange
 from rulekit.mechanics.shared.search import Search
@@ -38,14 +38,14 @@ def _allowed(shapes: Shapes, reading: Reading, change: TableChange) -> bool:
 @lru_cache(8)  # the solver and then the engine ask about the same play
 def _matches(shapes: Shapes, reading: Reading, change: TableChange) -> bool:
     before = Before(shapes, reading, change.before, change.laid)
-    return accounts_for(before, change.after, before.jokers)
+    return accounts_for(before, After(change.after), before.jokers)
 
 
 def _freed(game: Game, change: TableChange) -> int:
     if _all_stay(change, locked=False):
         return 0
     before = Before(shapes_of(game), _NOTHING, change.before, change.laid)
-    return len(before.jokers) - most_that_stay(before, change.after)
+    return len(before.jokers) - most_that_stay(before, After(change.after))
 
 
 def _freed_in(scene: Scene) -> int:
@@ -107,7 +107,7 @@ class Jokers(Mechanic):
                 break
         before = Before(shapes, reading, change.before, change.laid)
         moved = [joker for joker in before.jokers if joker.meld in change.gone]
-        alone = [joker for joker in before.jokers if not accounts_for(before, change.after, [joker])]
+        alone = [joker for joker in before.jokers if not accounts_for(before, After(change.after), [joker])]
         joker = (alone or moved)[0]
         meld, faces = shapes.text(joker.meld), list(map(tile_text, sorted(joker.faces)))
         own = "" if alone else " of its own"
@@ -133,7 +133,7 @@ class Jokers(Mechanic):
             return
         before = Before(search.shapes, self.reading, search.table, search.rack)
         if before.jokers:
-            steps = () if self.reading == _ANYTHING else tuple(map(Undecided, before.jokers))
+            steps = () if self.reading == _ANYTHING else tuple([joker.undecided for joker in before.jokers])
             search.duty = JokerDuty(before, partial(_allowed, search.shapes, self.reading), {}, steps)
 
     def sentences(self, game: Game) -> Iterator[Sentence]:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Iterator
 from itertools import combinations
 from typing import Any, NamedTuple
 
-from rulekit.mechanics.jokers.matching import RACK, Before, Choice, Matching, Need, Reused, Step, Undecided, ways
+from rulekit.mechanics.jokers.matching import RACK, UNMATCHED, After, Before, Choice, Matching, Need, Reused, Step, Undecided, ways
 from rulekit.mechanics.shared.actions import TableChange
 from rulekit.mechanics.shared.search import Place, place_of, places_in
 from rulekit.tiles.shapes import Shapes
@@ -20,7 +20,7 @@ class JokerDuty(NamedTuple):
     is_met: Callable[[TableChange], bool]
     known: dict[object, Any]  # what has been worked out, shared by all the cases of one search
     steps: tuple[Step, ...]
-    matching: Matching = Matching({})  # the replacements from the rack so far
+    matching: Matching = UNMATCHED  # the replacements from the rack so far
     placed: dict[Step, Place] = {}  # needs, each with the place of the first joker in the meld that is to meet it
     housed: tuple[tuple[Need, int], ...] = ()  # needs, each with the fixed meld that is to meet it
     laid: tuple[Tile, ...] = ()
@@ -67,9 +67,9 @@ class JokerDuty(NamedTuple):
         by_place = self._melds(step, splits)
         tried = {place for meld in failed.after if max(meld) >= JOKER for place in places_in(meld)}
         for place in [self.placed[step]] if step in self.placed else sorted(by_place, key=lambda at: at not in tried):
-            melds = [meld for meld in by_place[place] if _can_make(meld, have, jokers)]
-            if place and len(melds) > 1 and step not in self.placed:  # one place bounds all its melds at once
-                yield self._replace(placed={**self.placed, step: place}), None
+            melds = (meld for meld in by_place[place] if _can_make(meld, have, jokers))
+            if place and len(by_place[place]) > 1 and step not in self.placed:  # a place bounds all its melds at once
+                yield from [(self._replace(placed={**self.placed, step: place}), None)] if any(melds) else []
                 continue
             for meld in melds:
                 if (step, meld) not in self.known:
@@ -104,9 +104,10 @@ class JokerDuty(NamedTuple):
         """A step that the failed play does not settle: a joker's fate if there is one, else where it goes."""
         steps: list[Step] = [step for step in self.steps if isinstance(step, Undecided)]
         ranked = steps or sorted(self.steps, key=lambda step: not isinstance(step, Reused))
-        played = self.before.with_rack(failed.laid)
-        unsettled = (step for step in ranked if not any(ways(played, failed.after, Matching({}), (step,))))
-        return next(unsettled, ranked[0]) if len(ranked) > 1 else ranked[0]
+        if len(ranked) == 1:
+            return ranked[0]
+        played, after = self.before.with_rack(failed.laid), After(failed.after)
+        return next((step for step in ranked if not any(ways(played, after, UNMATCHED, (step,)))), ranked[0])
 
 
 def _rack_tiles(before: Before, matching: Matching) -> list[Tile]:
@@ -134,7 +135,7 @@ def _least_rack_tiles(before: Before, need: Need, meld: Meld) -> Iterator[list[T
     """Each least set of rack tiles with which a meld meets a need."""
 
     def is_met(tiles: list[Tile]) -> bool:
-        return any(need.met(before.with_rack(tiles), Matching({}), 0, meld))
+        return any(need.met(before.with_rack(tiles), UNMATCHED, 0, meld))
 
     if not isinstance(need, Reused):
         yield from [[]] * is_met([])

@@ -5,8 +5,8 @@ referee looks for them among the melds of a finished table; the solver builds me
 """
 
 from collections.abc import Container, Iterable, Iterator
-from functools import lru_cache
-from itertools import combinations, product
+from functools import cached_property, lru_cache
+from itertools import islice, product
 from typing import NamedTuple, Protocol
 
 from attrs import frozen
@@ -27,32 +27,41 @@ class Reading(NamedTuple):
     locked: bool
 
 
-class TableJoker(NamedTuple):
+@frozen(eq=False)
+class TableJoker:
     source: Source
     meld: Meld
-    faces: frozenset[Tile]
+    faces: frozenset[Tile]  # the tiles that it stands for
 
-    @property
+    @cached_property
     def mates(self) -> list[tuple[Source, Tile]]:
         """The other tiles of its meld."""
         home, own = self.source
         return [((home, at), bare(tile)) for at, tile in enumerate(self.meld) if at != own]
 
-    @property
+    @cached_property
     def kinds(self) -> tuple[bool, ...]:
         """Whether a tile that it stands for can meet a mate in a run. In the other kind of meld, that is a joker."""
         return (is_run(self.meld), not is_run(self.meld))[: jokers_in(self.meld)]
 
+    @cached_property
+    def stays(self) -> list["Stays"]:
+        places = (place_of(JOKER | tile, in_run) for in_run in self.kinds for tile in sorted(self.faces))
+        return [Stays(self, place) for place in dict.fromkeys(places)]
+
+    @cached_property
+    def undecided(self) -> "Undecided":
+        return Undecided(self)
+
+
+@lru_cache(1 << 12)
+def _jokers_of(shapes: Shapes, home: int, meld: Meld) -> list[TableJoker]:
+    return [TableJoker((home, at), meld, shapes.stands_for(meld, tile)) for at, tile in enumerate(meld) if tile >= JOKER]
+
 
 @lru_cache(4)  # the solver, the referee and the metrics all ask about the same table
 def _jokers_on(shapes: Shapes, table: Table) -> list[TableJoker]:
-    return [
-        TableJoker((home, at), meld, shapes.stands_for(meld, tile))
-        for home, meld in enumerate(table)
-        if max(meld) >= JOKER
-        for at, tile in enumerate(meld)
-        if tile >= JOKER
-    ]
+    return [joker for home, meld in enumerate(table) if max(meld) >= JOKER for joker in _jokers_of(shapes, home, meld)]
 
 
 class Before:
@@ -99,6 +108,9 @@ class Matching(NamedTuple):
                 yield matched
 
 
+UNMATCHED = Matching({})
+
+
 class Need(Protocol):
     def met(self, before: Before, matching: Matching, at: int, meld: Meld) -> Iterator[Matching]:
         """Each way in which one meld meets the need."""
@@ -117,7 +129,7 @@ class Stays:
 
     def met(self, before: Before, matching: Matching, at: int, meld: Meld) -> Iterator[Matching]:
         joker, in_run = self.joker, self.place > 0
-        if self.place not in places_in(meld):
+        if is_run(meld) != in_run:
             return
         for place, tile in enumerate(meld):
             if tile < JOKER or (in_run and tile != self.place):
@@ -151,9 +163,10 @@ class ReplacedFromTable:
     in_run: bool
 
     def met(self, before: Before, matching: Matching, at: int, meld: Meld) -> Iterator[Matching]:
+        _, spent, counted = matching
         for source in before.on_table(self.tile) if self.tile in meld and is_run(meld) == self.in_run else ():
-            if source not in matching.spent and (matched := matching.put(source, (at, meld.index(self.tile)))):
-                yield from matched._replace(spent=matched.spent | {source}).with_mate(self.joker, at, meld)
+            if source not in spent and (matched := matching.put(source, (at, meld.index(self.tile)))):
+                yield from Matching(matched.placed, spent | {source}, counted).with_mate(self.joker, at, meld)
 
     def melds(self, before: Before, have: Container[Tile], jokers: int) -> Iterable[Meld]:
         shapes = before.shapes
@@ -226,20 +239,19 @@ class Undecided:
 
     def options(self, before: Before, matching: Matching) -> Iterator[tuple[Matching, "tuple[Step, ...]"]]:
         joker, reading = self.joker, before.reading
-        for in_run in joker.kinds:
-            for place in dict.fromkeys(place_of(JOKER | tile, in_run) for tile in sorted(joker.faces)):
-                yield matching, (Stays(joker, place),)
+        for stays in joker.stays:
+            yield matching, (stays,)
         reuse = (Reused(joker),) if reading.reuse != "anywhere" or reading.locked else ()
         if reading.release == "any":
             yield matching, reuse
         elif reading.release != "never":
-            ways = list(Replaced(joker).options(before, matching))
+            replaced = Replaced(joker)
             # Placing the joker is the harder part, so the solver does that once for all the replacements.
-            yield from (
-                [(matching, (Replaced(joker), *reuse))]
-                if reuse and len(ways) > 1
-                else ((spent, (*needs, *reuse)) for spent, needs in ways)
-            )
+            if reuse and any(islice(replaced.options(before, matching), 1, None)):
+                yield matching, (replaced, *reuse)
+            else:
+                for spent, needs in replaced.options(before, matching):
+                    yield spent, needs + reuse
 
 
 @frozen
@@ -250,49 +262,67 @@ class Replaced:
 
     def options(self, before: Before, matching: Matching) -> Iterator[tuple[Matching, "tuple[Step, ...]"]]:
         meld, faces = self.joker.meld, sorted(self.joker.faces)
-        both = before.reading.group_of_three == "both" and len(meld) == 3 and jokers_in(meld) == 1
-        for tiles in combinations(faces, min(len(faces), 1 + both)):
-            for ways in product(*(self._ways(before, matching, tile) for tile in tiles)):
-                spent = matching.spent.union(source for source, _ in ways if source)
-                yield matching._replace(spent=spent), tuple(need for _, need in ways if need)
+        both = before.reading.group_of_three == "both" and len(meld) == 3 and jokers_in(meld) == 1 < len(faces)
+        for at, tile in enumerate(faces, 1):
+            for matched, needs in self._by(before, matching, tile):
+                if not both:
+                    yield matched, needs
+                for second in faces[at:] if both else ():
+                    yield from ((twice, needs + more) for twice, more in self._by(before, matched, second))
 
-    def _ways(self, before: Before, matching: Matching, tile: Tile) -> Iterator[tuple[Source | None, Need | None]]:
-        if unspent := [source for source in before.on_rack(tile) if source not in matching.spent | matching.counted]:
-            yield min(unspent, key=lambda source: source not in matching.placed), None
+    def _by(self, before: Before, matching: Matching, tile: Tile) -> Iterator[tuple[Matching, "tuple[Step, ...]"]]:
+        placed, spent, counted = matching
+        if tile in before.rack and (unspent := [each for each in before.on_rack(tile) if each not in spent | counted]):
+            yield Matching(placed, spent | {min(unspent, key=lambda source: source not in placed)}, counted), ()
         if before.reading.release == "rack-or-table" and before.on_table(tile):
             for in_run in self.joker.kinds:
-                yield None, ReplacedFromTable(self.joker, tile, in_run)
+                yield matching, (ReplacedFromTable(self.joker, tile, in_run),)
 
 
 Choice = Undecided | Replaced
 Step = Need | Choice
 
 
-def ways(before: Before, after: Table, matching: Matching, steps: tuple[Step, ...]) -> Iterator[Matching]:
+class After:
+    """The table that a play ends with. Each meld comes with its place."""
+
+    def __init__(self, table: Table) -> None:
+        self._melds = list(enumerate(table))
+        self.with_jokers = [each for each in self._melds if max(each[1]) >= JOKER]
+
+    def holding(self, tile: Tile) -> list[tuple[int, Meld]]:
+        return [each for each in self._melds if tile in each[1]]
+
+
+def ways(before: Before, after: After, matching: Matching, steps: tuple[Step, ...]) -> Iterator[Matching]:
     """The matchings in which a finished table settles all these steps."""
     if not steps:
         yield matching
         return
-    # A freed joker's new meld can be matched in very many ways, so whatever else can fail is tried first.
-    at = next((at for at, step in enumerate(steps) if not isinstance(step, Reused)), 0)
-    step, rest = steps[at], steps[:at] + steps[at + 1 :]
+    step, rest = steps[0], steps[1:]
     if isinstance(step, Choice):
         for matched, more in step.options(before, matching):
             yield from ways(before, after, matched, more + rest)
-    elif not isinstance(step, Reused) or all(any(ways(before, after, matching, (other,))) for other in rest):
-        for at, meld in enumerate(after):
-            if step.tile in meld if isinstance(step, ReplacedFromTable) else max(meld) >= JOKER:
-                for matched in step.met(before, matching, at, meld):
-                    yield from ways(before, after, matched, rest)
+        return
+    if rest and isinstance(step, Reused):  # it can be met in very many ways, so whatever else can fail comes first
+        if not all(isinstance(other, Reused) for other in rest):
+            yield from ways(before, after, matching, (*rest, step))
+            return
+        if not all(any(ways(before, after, matching, (other,))) for other in rest):
+            return
+    for at, meld in after.holding(step.tile) if isinstance(step, ReplacedFromTable) else after.with_jokers:
+        for matched in step.met(before, matching, at, meld):
+            yield from ways(before, after, matched, rest)
 
 
-def accounts_for(before: Before, after: Table, jokers: list[TableJoker]) -> bool:
+def accounts_for(before: Before, after: After, jokers: list[TableJoker]) -> bool:
     """Whether some matching gives each of these jokers a fate. Each is tried alone first, which fails sooner."""
-    alone = [[joker] for joker in jokers] if len(jokers) > 1 + (before.reading.reuse == "anywhere") else []
-    return all(any(ways(before, after, Matching({}), tuple(map(Undecided, some)))) for some in [*alone, jokers])
+    steps = tuple([joker.undecided for joker in jokers])
+    alone = [(step,) for step in steps] if len(steps) > 1 + (before.reading.reuse == "anywhere") else []
+    return all(any(ways(before, after, UNMATCHED, some)) for some in [*alone, steps])
 
 
-def most_that_stay(before: Before, after: Table) -> int:
+def most_that_stay(before: Before, after: After) -> int:
     staying: list[TableJoker] = []
     for joker in before.jokers:
         staying += [joker] * accounts_for(before, after, [*staying, joker])
