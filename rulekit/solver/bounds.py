@@ -2,8 +2,8 @@
 
 Both kernels read one array, `ask`. Its head is a gain to beat, a gain that is enough, the top number, the least
 run and group, the wrapping, four weights (for a tile, its points, a joker, its points), the count of suits and the
-suits. Then come five lists with a 0 between them: the table's tiles, the rack's, the rack tiles that must be laid,
-the tiles of the fixed melds, and the places that the other melds must fill.
+suits. Then come six lists with a 0 between them: the table's tiles, the rack's, the rack tiles that must be laid,
+the tiles of the fixed melds, the places that the other melds must fill, and the places that the table's jokers had.
 """
 
 from collections.abc import Iterator
@@ -15,12 +15,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rulekit.mechanics.shared.search import Place, Search, grows
+from rulekit.mechanics.shared.search import Place, Search, grows, place_of
 from rulekit.solver import cover, walk
 from rulekit.solver.catalogue import catalogue, growths, records
 from rulekit.solver.seam import joined_at_seam
 from rulekit.tiles.shapes import Shapes
-from rulekit.tiles.tile import JOKER, Meld, Table, Tile, bare, jokers_in, number, points_of, tiles_of, without
+from rulekit.tiles.tile import JOKER, Meld, Table, Tile, bare, is_run, jokers_in, number, points_of, tiles_of, without
 
 _UNIT = 1 << 16  # the goal's weight; below it, the other measure breaks ties in an opening, or for points
 _NEVER = 1 << 50
@@ -95,6 +95,9 @@ class Bounds:
         )
         self._is_plain = knows_shapes and not search.meld_rule and not search.count_rule  # `walk` knows every rule
         self._offset = self._worth(self.table)
+        # A play that leaves the jokers where they are is likely to be legal, so among equals `walk` prefers it.
+        with_jokers = [meld for meld in search.table if max(meld) >= JOKER] if on_table and search.rearrange == "free" else ()
+        self._old = [place_of(tile, is_run(meld)) for meld in with_jokers for tile in meld if tile >= JOKER]
 
     def root(self) -> Case:
         search = self.search
@@ -109,7 +112,7 @@ class Bounds:
         rack = without(self.search.rack, case.kept) if case.kept else self.search.rack
         shift = self._offset - self._worth(fixed)
         limits = max(-1, (beat + shift + 1) * _UNIT - 1), _NEVER if enough == inf else (int(enough) + shift) * _UNIT
-        values = (*limits, *self._head, *self.table, 0, *rack, 0, *case.must, 0, *fixed, 0, *case.places)
+        values = (*limits, *self._head, *self.table, 0, *rack, 0, *case.must, 0, *fixed, 0, *case.places, 0, *self._old)
         ask = np.frombuffer(bytearray(pack(f"{len(values)}q", *values)), _INT)  # much quicker than np.array
         if self._automaton is not None and not case.bases:
             if case.opening and not self._can_reach(ask, case.opening):

@@ -33,7 +33,7 @@ class _Entry(NamedTuple):
     loss: float  # minus the bound
     height: int
     order: int
-    branch: _Branch | None  # what to split if the layout is refused; a guess has none
+    branch: _Branch
     layout: Layout | None
     children: Iterator[_Branch] | None = None
 
@@ -50,15 +50,10 @@ def explore(search: Search, steps: int = STEPS) -> Found:
         if not bounds.gave_up and (layout := bounds.best(case)):
             layouts[case] = layout
             heappush(heap, _Entry(-layout.bound, -1, next(order), (case, search.duty), layout))
-            if search.duty and search.rearrange == "free":
-                melds, places = search.duty.guess()
-                case = Case(melds, (), case.must, case.opening, (), places)
-                if guess := layouts.setdefault(case, bounds.best(case, 0, layout.bound)):
-                    heappush(heap, _Entry(-guess.bound, -2, next(order), None, guess))
     best, gain = None, 0
     while heap and -heap[0].loss > gain and steps > 0 and not bounds.gave_up:
         loss, height, _, branch, layout, children = heap[0]
-        if branch and children and (child := next(children, None)):
+        if children and (child := next(children, None)):
             steps -= 1 if _is_open(branch[1]) else _BLIND_STEP[search.thorough]
             if child[0] not in layouts:
                 layouts[child[0]] = bounds.best(child[0], gain, -loss)
@@ -74,7 +69,7 @@ def explore(search: Search, steps: int = STEPS) -> Found:
                     refused[table] = change
                 elif (worth := getattr(change, search.goal)) > gain:
                     best, gain = change, worth
-            if branch and -loss > gain:
+            if -loss > gain:
                 heappush(heap, _Entry(loss, height, next(order), branch, None, _split(bounds, *branch, change)))
     ended = not heap or -heap[0].loss <= gain
     proved = ended and search.complete and bounds.exact

@@ -164,7 +164,7 @@ def _items(ask: Ints, bases: int) -> tuple[Ints, Ints, Ints, Ints, int, int, Int
         elif part < 4:
             must[at] += 1 if part == 0 or part == 2 else -1 if part == 3 else 0
             have[at] += 1 if part <= 1 else -1 if part == 3 else 0
-        elif tile > 0 and marked < len(marks):  # places in groups are left out, which only loosens the bound
+        elif part == 4 and tile > 0 and marked < len(marks):  # to leave a place out only loosens the bound
             marks[marked], marked = tile, marked + 1
     item = np.full(faces, -1)
     counts, spare = np.ones(faces + bases, np.int64), np.zeros(faces + bases, np.int64)

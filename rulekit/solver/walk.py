@@ -26,11 +26,14 @@ _LOW = 13  # a node's low bits: jokers left (4), the most of one suit set aside 
 FLOOR, ENOUGH, TOP, RUN_MIN, GROUP_MIN, WRAP, PER_TILE, PER_POINT, PER_JOKER, PER_JOKER_POINT, SUITS, HEAD = range(12)
 NO_WRAP, HIGH, AROUND = range(3)
 _DEAD = -(1 << 50)
-_MUST, _HAVE, _IN_RUNS, _PINNED, _IN_GROUPS, _JOINING = range(6)  # the tally's planes
+_STAY = 1 << 10  # the gain for a table joker that keeps its place: it only breaks ties
+_MUST, _HAVE, _IN_RUNS, _IN_GROUPS, _PINNED, _OLD = range(6)  # the tally's planes
 _WILD, _ASIDE, _STEP, _WORTH, _DEBT, _MOVE, _GUESS, _NEXT = range(8)  # an option for one cell
 _KEY, _SEAM, _TAG, _BOUND = range(4)  # a memo
 _GAIN, _OWED, _CURSOR, _TIED, _REST, _LATER = 2, 4, 5, 6, 7, 8  # a frame, which also has a key, a seam and a bound
 _ONE = np.uint64(1)  # an unsigned index needs no check for a negative one
+# By how many of a tile there are, a byte for each count of groups: the tiles that it could give them.
+_TO_GROUPS = np.array([sum(min(have, groups) << 8 * groups for groups in range(8)) for have in range(8)])
 _SPREAD = 0x1E3779B97F4A7C15
 
 
@@ -97,14 +100,13 @@ def _frames(ask: Ints, tally: Ints) -> Ints:
     frames = np.zeros((ask[TOP] * (suits + 1) + 1, 9), np.int64)
     for v in range(ask[TOP], 0, -1):
         at = v * (suits + 1) - 1
-        frames[at, _REST] = frames[at + 1, _REST] + tally[_JOINING, v, 0] * (ask[PER_JOKER] + ask[PER_JOKER_POINT] * v)
-        for s in range(suits - 1, -1, -1):
-            at, have, pinned = at - 1, tally[_HAVE, v, s], tally[_PINNED, v, s]
+        for s in range(suits, -1, -1):
+            have, pinned = tally[_HAVE, v, s], tally[_PINNED, v, s]
             frames[at, _REST] = frames[at + 1, _REST] + (have - pinned) * (ask[PER_TILE] + ask[PER_POINT] * v)
-            frames[at, _REST] += pinned * (ask[PER_JOKER] + ask[PER_JOKER_POINT] * v)
-            for groups in range(1, 8):  # a byte for each count of groups: the tiles that these suits could give them
-                frames[at, _LATER] += min(have, groups) << 8 * groups
-            frames[at, _LATER] += frames[at + 1, _LATER]
+            frames[at, _REST] += pinned * (ask[PER_JOKER] + ask[PER_JOKER_POINT] * v) + tally[_OLD, v, s] * _STAY
+            if s < suits:
+                frames[at, _LATER] = frames[at + 1, _LATER] + _TO_GROUPS[min(have, 7)]
+            at -= 1
     return frames
 
 
@@ -121,7 +123,7 @@ def _search(
     best: int = ask[FLOOR]
     joker_most, made, stored, last = ask[PER_JOKER] + ask[PER_JOKER_POINT] * top, 1, 0, len(frames) - 1
     depth, v, s = np.uint64(0), 1, 0
-    frames[0, _KEY], frames[0, _BOUND] = jokers + (tally[_JOINING, 1, 0] << 7), _DEAD
+    frames[0, _KEY], frames[0, _BOUND] = jokers + (tally[_PINNED, 1, suits] << 7), _DEAD
     while True:
         frame = frames[depth]
         key, seam, gain, owed, at = frame[_KEY], frame[_SEAM], frame[_GAIN], frame[_OWED], frame[_CURSOR]
@@ -155,8 +157,9 @@ def _search(
                     total >= max(tallest, 1 if total <= suits else (total + suits - 1) // suits) * group_min
                     or not total
                 ):
-                    child = (key >> _LOW << _LOW) + (tally[_JOINING, v + 1, 0] << 7) + left - at + 1
-                    gain += (tally[_JOINING, v, 0] + at - 1) * (ask[PER_JOKER] + ask[PER_JOKER_POINT] * v)
+                    child = (key >> _LOW << _LOW) + (tally[_PINNED, v + 1, s] << 7) + left - at + 1
+                    gain += (tally[_PINNED, v, s] + at - 1) * (ask[PER_JOKER] + ask[PER_JOKER_POINT] * v)
+                    gain += min(at - 1, tally[_OLD, v, s]) * _STAY
         frame[_CURSOR] = at
         if child < 0:
             if not depth:
@@ -223,20 +226,21 @@ def _make_options(
             continue
         ending = automaton[guess, most + 1] if wrap == HIGH else 0  # runs that end on this 1
         state = old if ending else old + guess
-        for laid in range(have, tally[_MUST, v, s] - 1, -1):
-            # A joker is used only once every copy is in a run: else the two could change places.
-            reach = min(most, laid - grouped + (jokers if laid == have else 0))
-            for runs in range(max(tally[_IN_RUNS, v, s], automaton[state, most + 1] + ending), reach + 1):
-                following, aside = automaton[state, runs - ending], max(grouped, laid - runs)
-                wild = runs + aside - laid
-                debt = _debt(ask, automaton, tally, v, s, following)
-                if debt + wild > jokers:
-                    break
-                options[at, _WILD], options[at, _ASIDE], options[at, _DEBT] = wild, aside, debt - paid
-                options[at, _STEP] = (following - old << shift) + (aside << 7) - wild
-                options[at, _WORTH] = (laid - pinned) * tile_gain + (wild + pinned) * joker_gain
-                options[at, _MOVE] = runs | wild << 8 | aside << 16 | ending << 32
-                options[at, _GUESS], options[at, _NEXT], at = guess, following, at + 1
+        for stay in range(tally[_OLD, v, s], -1, -1):
+            fewest = max(tally[_IN_RUNS, v, s] + stay, automaton[state, most + 1] + ending)
+            for laid in range(have, tally[_MUST, v, s] - 1, -1):
+                # Any other joker is used only once every copy is in a run: else the two could change places.
+                others = jokers if laid == have and stay == tally[_OLD, v, s] else 0
+                for runs in range(fewest, min(most, laid - grouped + stay + others) + 1):
+                    following, aside = automaton[state, runs - ending], max(grouped, laid + stay - runs)
+                    wild, debt = runs + aside - laid, _debt(ask, automaton, tally, v, s, following)
+                    if debt + wild > jokers:
+                        break
+                    options[at, _WILD], options[at, _ASIDE], options[at, _DEBT] = wild, aside, debt - paid
+                    options[at, _STEP] = (following - old << shift) + (aside << 7) - wild
+                    options[at, _WORTH] = (laid - pinned) * tile_gain + (wild + pinned) * joker_gain + stay * _STAY
+                    options[at, _MOVE] = runs | wild << 8 | aside << 16 | ending << 32
+                    options[at, _GUESS], options[at, _NEXT], at = guess, following, at + 1
     options[at, _WILD] = -1
     return at + 1
 
@@ -274,8 +278,8 @@ def _ends_on(automaton: Ints, state: int, guess: int, most: int) -> bool:
 
 @compiled
 def _tally(ask: Ints) -> tuple[Ints, int, int]:
-    """By number and suit, the tiles that must be laid, may be, must lie in runs, are jokers placed in runs, and
-    must lie in groups; and by number, the jokers placed in groups.
+    """By number and suit: the tiles that must be laid, may be, must lie in runs or in groups; the jokers that must
+    lie there, and those that lay there before. The jokers in groups have a column after the suits'.
 
     With it come the other jokers, and how many of them may be left over: below 0 if the tiles cannot be laid.
     """
@@ -283,33 +287,31 @@ def _tally(ask: Ints) -> tuple[Ints, int, int]:
     column = np.zeros(1 << SUIT_BITS, np.int64)
     for s in range(suits):
         column[ask[HEAD + s]] = s
-    counts = np.zeros((6, rows, suits), np.int64)  # jokers are counted at number 0
-    must, have, in_runs, pinned = counts[_MUST], counts[_HAVE], counts[_IN_RUNS], counts[_PINNED]
-    part = 0
-    for tile in ask[HEAD + suits :]:
-        if tile == 0:
+    counts = np.zeros((6, rows, suits + 1), np.int64)  # jokers at hand are counted at number 0
+    must, have, pinned = counts[_MUST], counts[_HAVE], counts[_PINNED]
+    part = placed = 0
+    for value in ask[HEAD + suits :]:
+        is_joker, v, s = abs(value) >= JOKER, abs(value) % JOKER >> SUIT_BITS, column[abs(value) % (1 << SUIT_BITS)]
+        if not value:
             part += 1
-            continue
-        in_group, tile = tile < 0, abs(tile)
-        is_joker = tile >= JOKER and part != 4
-        v, s = (0, 0) if is_joker else (tile % JOKER >> SUIT_BITS, column[tile % (1 << SUIT_BITS)])
-        must[v, s] += 1 if part == 0 or part == 2 else -1 if part == 3 else 0
-        have[v, s] += 1 if part <= 1 else -1 if part == 3 else 0
-        if in_group and tile >= JOKER:
-            counts[_JOINING, v, 0] += 1
-        elif in_group:
-            counts[_IN_GROUPS, v, s] = 1
-        elif part == 4:
-            pinned[v, s] += tile >= JOKER
-            in_runs[v, s] = max(1, pinned[v, s])
-    placed = pinned.sum() + counts[_JOINING].sum()
+        elif part < 4:
+            v, s = (0, 0) if is_joker else (v, s)
+            must[v, s] += 1 if part == 0 or part == 2 else -1 if part == 3 else 0
+            have[v, s] += 1 if part <= 1 else -1 if part == 3 else 0
+        elif is_joker:
+            counts[_PINNED if part == 4 else _OLD, v, s if value > 0 else suits] += 1
+            placed += part == 4
+        else:
+            counts[_IN_RUNS if value > 0 else _IN_GROUPS, v, s] = 1
     jokers, spare = have[0, 0] - placed, have[0, 0] - max(must[0, 0], placed)
     for v in range(1, rows):
-        for s in range(suits):
+        for s in range(suits + 1):
             must[v, s] = max(counts[_IN_GROUPS, v, s], must[v, s])
             spare = -1 if have[v, s] < must[v, s] else spare
             must[v, s] += pinned[v, s]
             have[v, s] += pinned[v, s]
+            counts[_IN_RUNS, v, s] = max(counts[_IN_RUNS, v, s], pinned[v, s])
+            counts[_OLD, v, s] = max(0, counts[_OLD, v, s] - pinned[v, s])
     return counts, jokers, spare
 
 
@@ -340,7 +342,7 @@ def _lay_out(ask: Ints, moves: Ints, gain: int, tally: Ints, most: int) -> Ints:
         real, tallest = 0, 0
         for s in range(suits):
             real, tallest = real + (moves[v, s] >> 16 & 255), max(tallest, moves[v, s] >> 16 & 255)
-        total = real + moves[v, suits] + tally[_JOINING, v, 0]
+        total = real + moves[v, suits] + tally[_PINNED, v, suits]
         groups = max(tallest, (total + suits - 1) // suits)
         for group in range(groups):  # tiles are dealt round the groups, suit by suit, and then the jokers
             dealt, held, room = 0, 0, (total - group + groups - 1) // groups

@@ -129,11 +129,11 @@ class Jokers(Mechanic):
             state.count("jokers_freed", _freed(game, action))
 
     def narrow(self, game: Game, state: State, search: Search) -> None:
-        if search.rearrange == "closed":
+        if search.rearrange == "closed" or self.reading == _ANYTHING:
             return
         before = Before(search.shapes, self.reading, search.table, search.rack)
         if before.jokers:
-            steps = () if self.reading == _ANYTHING else tuple([joker.undecided for joker in before.jokers])
+            steps = tuple([joker.undecided for joker in before.jokers])
             search.duty = JokerDuty(before, partial(_allowed, search.shapes, self.reading), {}, steps)
 
     def sentences(self, game: Game) -> Iterator[Sentence]:

@@ -29,12 +29,6 @@ class JokerDuty(NamedTuple):
     def is_settled(self) -> bool:
         return not self.steps and not self.housed
 
-    def guess(self) -> tuple[Table, tuple[Place, ...]]:
-        """No joker moves."""
-        melds = {joker.source[0]: joker.meld for joker in self.before.jokers}.values()
-        whole = [meld for meld in melds if self.before.reading.locked or not is_run(meld)]
-        return tuple(whole), tuple(sorted([tile for meld in without(melds, whole) for tile in meld if tile >= JOKER]))
-
     def implies(self, fixed: Table) -> tuple[list[Tile], tuple[Place, ...]]:
         filled, places = [places_in(meld) for meld in fixed], set[Place]()
         for step in self.steps:

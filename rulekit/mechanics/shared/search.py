@@ -35,9 +35,6 @@ class Duty(Protocol):
     def is_met(self) -> Callable[[TableChange], bool]:
         """Whether a play meets the whole condition: quicker than the referee, who also says why not."""
 
-    def guess(self) -> tuple[Table, tuple[Place, ...]]:
-        """Melds to keep and places to fill, with which the best play is likely to meet it."""
-
     def implies(self, fixed: Table) -> tuple[list[Tile], tuple[Place, ...]]:
         """The rack tiles that this case lays, and the places that melds other than the fixed ones fill."""
 
