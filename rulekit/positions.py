@@ -1,9 +1,9 @@
 """Positions as people and programs give them: text under a few keys."""
 
-from collections import Counter
 from collections.abc import Mapping
 from functools import cache
-from itertools import chain
+from itertools import compress
+from operator import eq
 from typing import Any
 
 from rulekit.engine import Action, Game, Mechanic, Position, State
@@ -13,7 +13,7 @@ from rulekit.language.syntax import canonical, quoted
 from rulekit.language.values import TRUTHS, as_text
 from rulekit.mechanics.seats import began_dry
 from rulekit.mechanics.shared.actions import Pass, TableChange, whole_number
-from rulekit.tiles.tile import HIDDEN, JOKER, bare, in_rack_order, tile_text, tiles_of, tiles_text
+from rulekit.tiles.tile import HIDDEN, JOKER, Tile, bare, in_rack_order, tile_text, tiles_of, tiles_text
 
 CORE_KEYS = {
     "table": "The melds on the table, with | between them.",
@@ -69,13 +69,13 @@ def state_for(game: Game, position: Position) -> State:
         key = "table"
         table = game.read_table(position.get(key, ""))
         key = "rack"
-        racks = [[bare(tile) for tile in game.notation.tiles(position[key])]]
+        racks = [list(map(bare, game.notation.tiles(position[key])))]
         key = "others"
         racks += [list(map(bare, rack)) for rack in game.notation.table(position[key])] if key in position else ()
     except RulekitError as failure:
         raise failure.within(f"in `{key}`") from None
-    seen = [*tiles_of(table), *chain(*racks)]
-    unseen = len(game.tileset.tiles) - len(seen)
+    seen = [*table, *racks]
+    unseen = len(game.tileset.tiles) - sum(map(len, seen))
     if len(racks) == 1:
         others = game.rules["players"][0] - 1
         size = max(1, min(game.rules["deal"], unseen // (others + 1)))
@@ -85,14 +85,19 @@ def state_for(game: Game, position: Position) -> State:
     game.begin_turn(state)
     for arrange in game.hooks["arrange"]:
         arrange(game, state, position)
-    stock = game.tileset.stock
-    for tile, count in Counter(chain(seen, *state.zones.values())).items():
-        if count > stock[tile]:
-            what = counted(count, "joker") if tile == JOKER else f"{count} copies of {tile_text(tile)}"
-            raise error(f"the position holds {what}, but {game.rules.name} has only {stock[tile]}")
+    _check_stock(game, tiles_of([*seen, *state.zones.values()]))
     if faults := game.faults(state):
         raise error(f"the table is not valid to begin with: {faults[0]}")
     return state
+
+
+def _check_stock(game: Game, tiles: list[Tile]) -> None:
+    stock = game.tileset.stock
+    # The tiles are in order, so one that comes too often is its own neighbour at this distance.
+    for tile in compress(tiles, map(eq, tiles, tiles[game.tileset.scarcest :])):
+        if (count := tiles.count(tile)) > stock[tile]:
+            what = counted(count, "joker") if tile == JOKER else f"{count} copies of {tile_text(tile)}"
+            raise error(f"the position holds {what}, but {game.rules.name} has only {stock[tile]}")
 
 
 def position_of(game: Game, state: State, moves: tuple[Action, ...]) -> dict[str, Any]:

@@ -126,5 +126,4 @@ class Game:
         return self.roles["table"].read_table(self, self.notation.table(text))
 
     def table_text(self, table: Table) -> str:
-        meld_text = self.roles["table"].meld_text
-        return " | ".join([meld_text(self, meld) for meld in table])
+        return " | ".join(self.roles["table"].meld_texts(self, table))

@@ -11,7 +11,7 @@ from rulekit.engine.actions import Action, Candidate, Offer, Refusal, Wish
 from rulekit.engine.state import State
 from rulekit.errors import Place
 from rulekit.language.component import Component
-from rulekit.tiles.tile import Meld, Table
+from rulekit.tiles.tile import Table
 from rulekit.tiles.tileset import TileSet
 
 if TYPE_CHECKING:
@@ -119,8 +119,8 @@ class Mechanic(Component):
         """The role `table`: the table that some written tiles mean."""
         raise NotImplementedError
 
-    def meld_text(self, game: Game, meld: Meld) -> str:
-        """The role `table`: one part of the table, as text."""
+    def meld_texts(self, game: Game, table: Table) -> Iterable[str]:
+        """The role `table`: each part of the table, as text."""
         raise NotImplementedError
 
     # What people and tests read.

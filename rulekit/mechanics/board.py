@@ -145,8 +145,8 @@ class Board(Mechanic):
             raise error("a joker on the board needs its space", fix="write it as in J=r3")
         return _table(tiles)
 
-    def meld_text(self, game: Game, meld: Meld) -> str:
-        return tiles_text(meld)
+    def meld_texts(self, game: Game, table: Table) -> Iterator[str]:
+        return map(tiles_text, table)
 
     def show(self, game: Game, state: State) -> Iterator[str]:
         board, width = covers(state.table), max(map(len, self.pictures))

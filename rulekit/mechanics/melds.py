@@ -1,6 +1,6 @@
 """A table of runs and groups."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 from attrs import evolve, frozen
@@ -93,9 +93,8 @@ class Melds(Mechanic):
         shapes = shapes_of(game)
         if why := lacking(state.rack, action.laid):
             return self.refuse(self.name, why)
-        for meld in action.new:
-            if shapes.read(meld) != meld:
-                return self.refuse(*_fault(shapes, meld))
+        if faults := _faults(shapes, action.new):
+            return self.refuse(*faults[0])
         if not isinstance(action, Play):
             return None
         if action.taken:
@@ -119,16 +118,15 @@ class Melds(Mechanic):
         read = shapes_of(game).read
         return tuple([read(tiles) or tiles for tiles in written])
 
-    def meld_text(self, game: Game, meld: Meld) -> str:
-        return shapes_of(game).text(meld)
+    def meld_texts(self, game: Game, table: Table) -> Iterator[str]:
+        return map(shapes_of(game).text, table)
 
     def show(self, game: Game, state: State) -> Iterator[str]:
-        texts = [f"({at}) {self.meld_text(game, meld)}" for at, meld in enumerate(state.table, 1) if meld]
+        texts = [f"({at}) {shapes_of(game).text(meld)}" for at, meld in enumerate(state.table, 1) if meld]
         yield "Table: " + ("   ".join(texts) or "empty")
 
     def faults(self, game: Game, state: State) -> list[str]:
-        shapes = shapes_of(game)
-        return [_fault(shapes, meld)[1] for meld in state.table if shapes.read(meld) != meld]
+        return [why for _, why in _faults(shapes_of(game), state.table)]
 
     def sentences(self, game: Game) -> Iterator[Sentence]:
         top, suits = game.tileset.numbers, len(game.tileset.suits)
@@ -167,6 +165,11 @@ def broken(shapes: Shapes, change: TableChange, rearrange: str) -> Meld | None:
         return False
 
     return next((old for old in change.gone if not house(old, set())), None)
+
+
+def _faults(shapes: Shapes, melds: Sequence[Meld]) -> list[tuple[str, str]]:
+    read = shapes.read
+    return [_fault(shapes, meld) for meld in melds if read(meld) != meld]
 
 
 def _fault(shapes: Shapes, tiles: Meld) -> tuple[str, str]:

@@ -96,7 +96,9 @@ class Bounds:
         self._is_plain = knows_shapes and not search.meld_rule and not search.count_rule  # `walk` knows every rule
         self._offset = self._worth(self.table)
         # A play that leaves the jokers where they are is likely to be legal, so among equals `walk` prefers it.
-        with_jokers = [meld for meld in search.table if max(meld) >= JOKER] if on_table and search.rearrange == "free" else ()
+        with_jokers = (
+            [meld for meld in search.table if max(meld) >= JOKER] if on_table and search.rearrange == "free" else ()
+        )
         self._old = [place_of(tile, is_run(meld)) for meld in with_jokers for tile in meld if tile >= JOKER]
 
     def root(self) -> Case:

@@ -15,7 +15,7 @@ def tidied(search: Search, change: TableChange) -> TableChange:
     if search.rearrange == "free":
         change = _keeping_melds(search, change)
     change = _joining_runs(search, change)
-    return evolve(change, after=_in_old_order(change))
+    return search.kind(change.before, _in_old_order(change), change.gone, change.new, change.laid, change.taken)
 
 
 def _as_good(search: Search, change: TableChange, table: Table) -> TableChange | None:

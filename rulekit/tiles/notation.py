@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import cache, lru_cache
+from itertools import chain
 
 from rulekit.errors import RulekitError, error, listed, nearest
 from rulekit.files import clean
@@ -29,7 +30,7 @@ class Notation:
     def __init__(self, tileset: TileSet) -> None:
         self._tileset = tileset
         known = {tile_text(tile): tile for tile in tileset.stock}
-        self._exact = lru_cache(1 << 12)(lambda meld: tuple([known[word] for word in meld.split(" ")]))
+        self._exact = lru_cache(1 << 12)(lambda meld: tuple(map(known.__getitem__, meld.split(" "))))
         names = tileset.suit_by_any_name
         colours = {COLOURS[name]: suit for name, suit in names.items() if name in COLOURS}
         self._suits = colours | {LETTERS[suit]: suit for suit in tileset.suits} | names
@@ -46,7 +47,7 @@ class Notation:
         return tuple(filter(None, melds))
 
     def tiles(self, text: str) -> list[Tile]:
-        return [tile for meld in self.table(text) for tile in meld]
+        return [*chain(*self.table(text))]
 
     def tile(self, text: str) -> Tile:
         tiles = self.tiles(text)

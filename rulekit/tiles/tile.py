@@ -4,8 +4,10 @@ A numbered tile is `number << 5 | suit`. A joker is `JOKER`, plus the tile that 
 a meld. A named tile, such as a surprise, is its name as a negative number.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterable
 from functools import cache
+from itertools import chain
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -48,8 +50,12 @@ def bare(tile: Tile) -> Tile:
     return tile if tile < JOKER else JOKER
 
 
-def tiles_of(table: Iterable[Meld]) -> list[Tile]:
-    return [tile if tile < JOKER else JOKER for meld in table for tile in meld]
+def tiles_of(table: Iterable[Iterable[Tile]]) -> list[Tile]:
+    """In order, with each joker as it is on a rack."""
+    tiles = sorted(chain(*table))
+    first = bisect_left(tiles, JOKER)
+    tiles[first:] = [JOKER] * (len(tiles) - first)
+    return tiles
 
 
 def jokers_in(tiles: Iterable[Tile]) -> int:

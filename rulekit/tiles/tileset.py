@@ -54,3 +54,7 @@ class TileSet:
         """How many there are of each tile."""
         extras = {named(name): count for name, count in self.extras}
         return {**dict.fromkeys(self.faces, self.copies), JOKER: self.jokers, **extras}
+
+    @cached_property
+    def scarcest(self) -> int:
+        return min(self.stock.values())

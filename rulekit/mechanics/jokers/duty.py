@@ -8,7 +8,19 @@ from collections.abc import Callable, Collection, Iterator
 from itertools import combinations
 from typing import Any, NamedTuple
 
-from rulekit.mechanics.jokers.matching import RACK, UNMATCHED, After, Before, Choice, Matching, Need, Reused, Step, Undecided, ways
+from rulekit.mechanics.jokers.matching import (
+    RACK,
+    UNMATCHED,
+    After,
+    Before,
+    Choice,
+    Matching,
+    Need,
+    Reused,
+    Step,
+    Undecided,
+    ways,
+)
 from rulekit.mechanics.shared.actions import TableChange
 from rulekit.mechanics.shared.search import Place, place_of, places_in
 from rulekit.tiles.shapes import Shapes

@@ -56,7 +56,9 @@ class TableJoker:
 
 @lru_cache(1 << 12)
 def _jokers_of(shapes: Shapes, home: int, meld: Meld) -> list[TableJoker]:
-    return [TableJoker((home, at), meld, shapes.stands_for(meld, tile)) for at, tile in enumerate(meld) if tile >= JOKER]
+    return [
+        TableJoker((home, at), meld, shapes.stands_for(meld, tile)) for at, tile in enumerate(meld) if tile >= JOKER
+    ]
 
 
 @lru_cache(4)  # the solver, the referee and the metrics all ask about the same table

@@ -35,7 +35,7 @@ class TableChange(Action):
     @classmethod
     def between(cls, before: Table, after: Table) -> Self:
         gone, new = difference(before, after)
-        return cls(before, after, gone, new, *difference(sorted(tiles_of(new)), sorted(tiles_of(gone))))
+        return cls(before, after, gone, new, *difference(tiles_of(new), tiles_of(gone)))
 
     @classmethod
     def read(cls, game: Game, state: State, argument: str) -> Self:
