@@ -105,7 +105,7 @@ def compare(
 ) -> Comparison:
     """Play the same deals under each variant, and compare each with the first.
 
-    `vary` gives values for settings: each variant is played with every combination. `until` stops the run once
+    `vary` maps settings to lists of values: each variant is played with every combination. `until` stops the run once
     the differences in `turns`, or in the metrics that it names, are known to within that margin.
     """
     from rulekit.studies import comparison
@@ -142,7 +142,8 @@ def labelled(
     for variant, changes in ((variant, changes) for variant in variants for changes in product(*sweeps)):
         if len(found) >= _MOST_SWEPT:
             raise error(f"that is more than {_MOST_SWEPT} variants, the limit for one run")
-        label = " ".join([variant.name if isinstance(variant, Rules) else os.fspath(variant), *changes])
+        names = [variant.name, *variant.arguments[2::2]] if isinstance(variant, Rules) else [os.fspath(variant)]
+        label = " ".join([*names, *changes])
         label = f"{label} ({len(found) + 1})" if label in found else label
         found[label] = load(variant, [*setting_lines(settings), *changes])
     return found

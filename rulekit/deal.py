@@ -18,7 +18,9 @@ class Deal:
 
     def __init__(self, variant: Variant, players: int | None = None, seed: int = 0, number: int = 1) -> None:
         self._game = game_of(load(variant))
-        self._state = self._game.deal(players_for([self._game.rules], players), f"{seed}/{number}")
+        self._state = self._game.deal(
+            players_for({self._game.rules.name: self._game.rules}, players), f"{seed}/{number}"
+        )
         self._random = Random(f"{self._state.seed}/bots")
 
     @property

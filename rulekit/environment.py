@@ -33,7 +33,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         self._game, self.render_mode = game_of(rules), render_mode
         self._kinds = {tile: at for at, tile in enumerate(self._game.tileset.stock)}
         self._seed = self._number = 0
-        self.possible_agents = [f"seat_{seat}" for seat in range(players_for([rules], players))]
+        self.possible_agents = [f"seat_{seat}" for seat in range(players_for({rules.name: rules}, players))]
         self._begin()
         shape, most = self._observation(0).shape, len(self._game.tileset.tiles)
         self.action_spaces = {agent: spaces.Discrete(SLOTS) for agent in self.possible_agents}

@@ -7,7 +7,7 @@ import re
 import sys
 import unicodedata
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import TextIO, cast
 
@@ -40,7 +40,15 @@ def decode(data: bytes) -> str:
     try:
         return data.decode(encoding)
     except UnicodeDecodeError:
-        return data.decode("cp1252" if encoding == "utf-8" else encoding, errors="replace")
+        return _legacy(data) if encoding == "utf-8" else data.decode(encoding, errors="replace")
+
+
+def _legacy(data: bytes) -> str:
+    """As Windows saves text without Unicode. In Western languages, bytes past ASCII seldom come three in a row."""
+    for encoding in ("gb2312", "big5", "gb18030") if re.search(rb"[\x80-\xff]{3}", data) else ():
+        with suppress(UnicodeDecodeError):
+            return data.decode(encoding)
+    return data.decode("cp1252", errors="replace")
 
 
 def clean(text: str) -> str:
@@ -71,8 +79,10 @@ def lines_of(name: str) -> Iterator[str]:
 
 
 @contextmanager
-def writing(path: Path) -> Iterator[TextIO]:
-    """A file that takes the place of `path` only once it is whole."""
+def writing(path: Path, *suffixes: str) -> Iterator[TextIO]:
+    """A file that takes the place of `path` only once it is whole. With `suffixes`, it replaces only such a file."""
+    if suffixes and path.suffix.lower() not in suffixes and path.is_file() and path.stat().st_size:
+        raise error(f"{path} exists already, and is no {suffixes[0]} file", fix="name another file")
     direct = path.exists() and not path.is_file()
     draft = path if direct else path.with_name(f".{path.name}.{os.getpid()}")
     try:

@@ -1,4 +1,4 @@
-"""Game records: JSON Lines that hold the rules, the seed and every action. docs/records.md gives the format."""
+"""Game records: JSON Lines that hold the rules, the seed and every action. docs/playing.md gives the format."""
 
 import json
 import zlib
@@ -24,8 +24,9 @@ def _line(**fields: Any) -> str:
     return json.dumps(fields) + "\n"
 
 
-def header(rules: Rules, match: bool = False, clock: bool = False) -> str:
-    return _line(format=FORMAT, version=VERSION, match=match, clock=clock, rules=rules.as_data())
+def header(rules: Rules, match: bool = False, clock: bool = False, last: int = 1) -> str:
+    """`last` is the number of the last deal, or match, that is to come."""
+    return _line(format=FORMAT, version=VERSION, match=match, clock=clock, last=last, rules=rules.as_data())
 
 
 def deal_line(number: int, state: State, players: Sequence[str]) -> str:
@@ -74,6 +75,7 @@ class Record:
             raise error(f"this record has format version {head.get('version')}", place, "upgrade Rulekit to open it")
         self.is_match, self.has_clock = bool(head.get("match")), bool(head.get("clock"))
         self.game = game_of(from_data(head.get("rules", {})))
+        self._last = head["last"] if isinstance(head.get("last"), int) else 1
 
     def turns(self) -> Iterator[Turn]:
         for place, line in self._lines:
@@ -96,7 +98,7 @@ class Record:
                 ) from None
             except (KeyError, TypeError, ValueError, AttributeError):
                 raise error("this line of the record is damaged", place) from None
-        self.cut_short = not self._is_closed
+        self.cut_short = not self._is_closed or self.deal < self._last
 
     def _begin(self, row: dict[str, Any]) -> None:
         if self.state and not self._is_closed:

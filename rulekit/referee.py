@@ -7,6 +7,7 @@ from attrs import frozen
 
 from rulekit.engine import Action, Game, Position, Refusal, State, Wish
 from rulekit.errors import RulekitError, error
+from rulekit.language.resolve import brief
 from rulekit.language.values import as_text
 from rulekit.mechanics.shared.actions import Play
 from rulekit.mechanics.shared.search import GOALS
@@ -28,9 +29,12 @@ class Verdict:
     def row(self) -> dict[str, Any]:
         return {"legal": self.legal, "rule": self.rule, "at": self.at, "why": self.why, **self.results}
 
+    def __bool__(self) -> bool:
+        return self.legal
+
     def __str__(self) -> str:
         if not self.legal:
-            return f"illegal: {self.why}" + (f" ({self.rule}, {self.at})" if self.rule else "")
+            return f"illegal: {self.why}" + (f" ({self.rule}, {brief(self.at)})" if self.at else "")
         return ", ".join(["legal", *described(self.results)])
 
 

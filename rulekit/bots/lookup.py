@@ -3,6 +3,7 @@
 import importlib
 import os
 import sys
+from collections.abc import Iterable
 from functools import cache
 from importlib.metadata import entry_points
 
@@ -22,10 +23,19 @@ def find_bot(name: str) -> Bot:
     try:
         bot: Bot = getattr(importlib.import_module(module.removesuffix(".py")), attribute)
     except Exception as failure:
-        raise error(f"the bot `{name}` failed to load: {failure}") from failure
+        fix = "put it in the working folder or install it, on every worker too" * isinstance(failure, ImportError)
+        raise error(f"the bot `{name}` failed to load: {failure}", fix=fix) from failure
     if not callable(bot):
         raise error(f"the bot `{name}` is not a function", fix="write one that takes a view and returns a candidate")
     return bot
+
+
+def bot_names(bots: Iterable[str | Bot]) -> dict[str | Bot, str]:
+    """A name for each, with a number where two functions have the same one."""
+    names: dict[str | Bot, str] = {}
+    for at, bot in enumerate(dict.fromkeys(bots), 1):
+        names[bot] = bot_name(bot) + f" ({at})" * (bot_name(bot) in names.values())
+    return names
 
 
 def bot_name(bot: str | Bot) -> str:

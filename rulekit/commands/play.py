@@ -68,7 +68,7 @@ def play_command(
         game = game_of(load(variant, settings))
         names = [name.strip() for name in bots.split(",") if name.strip()] or ["greedy"]
         fewest = max(humans + (len(names) if humans < 2 or "," in bots else 0), game.rules["players"][0])
-        seats = players_for([game.rules], fewest if players is None else players)
+        seats = players_for({variant: game.rules}, fewest if players is None else players)
         if humans > seats or (is_match and "match" not in game.roles):
             raise error(f"{humans} people do not fit {seats} seats" if humans > seats else f"{variant} has no matches")
         seating = [HUMAN] * humans + [names[seat % len(names)] for seat in range(seats - humans)]
@@ -92,7 +92,8 @@ def _run(table: Table) -> None:
         import readline  # noqa: F401 (gives `input` line editing and history)
     table.save()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    say(*wrapped(f"{table.game.rules.name}: {table.game.rules.title}"), "Type help for the steps, or hint for advice.")
+    say(*wrapped(f"{table.game.rules.name}: {table.game.rules.title}"))
+    say(*[] if table.is_over else ["Type help for the steps, or hint for advice."])
     try:
         table.run()
     except (Quit, KeyboardInterrupt, EOFError, UnicodeDecodeError):

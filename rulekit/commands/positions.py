@@ -15,6 +15,7 @@ from rulekit.commands.options import NO, print_json, set_and_json, variant_argum
 from rulekit.engine import Game, Position
 from rulekit.errors import Place, RulekitError, error, nearest, warning
 from rulekit.files import lines_of
+from rulekit.language.resolve import brief, is_shipped
 from rulekit.loading import game_of, load
 from rulekit.mechanics.shared.search import GOALS
 from rulekit.positions import CORE_KEYS, keys_of, mechanics_keys, normalised
@@ -68,11 +69,11 @@ def judge_command(**options: Any) -> None:
             if verdict.legal:
                 rows.append([name, "legal", "; ".join([*described(verdict.results), *follows])])
             else:
-                details = [f"{verdict.rule} at {verdict.at}", *follows]
+                details = [f"{verdict.rule} at {brief(str(verdict.at))}", *follows]
                 rows += [[name, "illegal", verdict.why], *(["", "", detail] for detail in details)]
         return table(rows)
 
-    _answer("verdicts", referee.judge, lines, lambda verdict: verdict.legal, **options)
+    _answer("verdicts", referee.judge, lines, **options)
 
 
 @click.command("solve")
@@ -98,18 +99,18 @@ def solve_command(goal: str, **options: Any) -> None:
             rows += [["", "", play.after]] * bool(play.tiles)
         return table(rows)
 
-    _answer("plays", lambda game, position: referee.solve(game, position, goal), lines, bool, **options)
+    _answer("plays", lambda game, position: referee.solve(game, position, goal), lines, **options)
 
 
 def _follows(game: Game, wanted: bool) -> list[str]:
-    return [f"follows: {source}" for source in game.rules.sources[:wanted]]
+    verb = "follows" if all(map(is_shipped, game.rules.files)) else "based on"
+    return [f"{verb}: {source}" for source in game.rules.sources[:wanted]]
 
 
 def _answer(
     key: str,
     ask: Callable[[Game, Position], A],
     lines: Callable[[Mapping[str, A], Mapping[str, Game]], list[str]],
-    is_yes: Callable[[A], bool],
     *,
     variants: tuple[str, ...],
     readings: bool,
@@ -135,7 +136,7 @@ def _answer(
             print_json({key: {name: each.row() for name, each in answers.items()}})
         else:
             say(*[heading] * bool(heading), *lines(answers, games))
-        return 0 if all(map(is_yes, answers.values())) else NO
+        return 0 if all(answers.values()) else NO
 
     if positions is None:
         raise SystemExit(answer(given))

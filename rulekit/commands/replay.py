@@ -41,7 +41,7 @@ def replay_command(file: str, under: str | None, settings: tuple[str, ...], as_j
         raise click.UsageError("--set goes with --under: a record holds its own rules")
     other = game_of(load(under, settings)) if under else None
     record, turns, refused = Record(lines_of(file), file), 0, 0
-    if other and not _same_turns(record.game, other):
+    if other and not other.shares("turn", record.game):
         say(f"{under} draws and discards in another way, so only what was laid on the table is compared.", err=True)
     try:
         for turn in record.turns():
@@ -58,16 +58,12 @@ def replay_command(file: str, under: str | None, settings: tuple[str, ...], as_j
         report(failure.problems)
         raise SystemExit(NO) from None
     if record.cut_short:
-        say(f"The record is cut short: it has {counted(turns, 'whole turn')}, and no ending.", err=True)
+        say(f"The record is cut short: it has {counted(turns, 'whole turn')}, and stops before its end.", err=True)
     if not as_json:
         legal = f"all legal in {record.game.rules.name}"
         say("", f"{counted(turns, 'turn')}, {legal}." + (f" {under} would refuse {refused}." if other else ""))
     if refused:
         raise SystemExit(NO)
-
-
-def _same_turns(game: Game, other: Game) -> bool:
-    return game.roles["turn"].name == other.roles["turn"].name
 
 
 def _show(game: Game, turn: Turn) -> None:
@@ -85,7 +81,7 @@ def _show(game: Game, turn: Turn) -> None:
 def _show_refusal(game: Game, other: Game, turn: Turn, row: dict[str, Any], as_json: bool) -> bool:
     """Each turn is judged in the position in which it was played."""
     position = {key: value for key, value in row.items() if key not in ("deal", "turn", "seat")}
-    if not _same_turns(game, other):
+    if not other.shares("turn", game):
         if "after" not in row:
             return False
         rack = game.after(turn.before, takewhile(lambda move: not isinstance(move, TableChange), turn.moves)).rack

@@ -16,7 +16,7 @@ from rulekit.errors import error
 from rulekit.files import writing
 from rulekit.language.values import as_text
 from rulekit.loading import game_of, load
-from rulekit.reports import figures
+from rulekit.reports import figures, findings
 from rulekit.reports.text import say, table, wrapped
 from rulekit.studies.comparison import Comparison
 from rulekit.studies.workers import all_cores
@@ -110,12 +110,14 @@ def compare_command(
       rulekit compare classic kitchen.rules --until turns=0.25 --bots greedy,novice
     """
     sweeps, margins = dict(map(_sweep, vary)), dict(map(_margin, until))
+    if html and html == options["csv"]:
+        raise error(f"--csv and --html both name {html}", fix="give each its own file")
     with ExitStack() as stack:
-        file = stack.enter_context(writing(html)) if html else None
+        file = stack.enter_context(writing(html, ".html", ".htm")) if html else None
         with _progress(options["deals"] or (None if margins else 1000)) as progress:
             result = api.compare(*variants, vary=sweeps, until=margins, progress=progress, **options)
         if as_json:
-            print_json({**result.as_json(), "findings": figures.findings(result)})
+            print_json({**result.as_json(), "findings": findings.findings(result)})
         else:
             _show(result)
         if file:
@@ -155,5 +157,5 @@ def _show(result: Comparison) -> None:
             for name, play in example["plays"].items():
                 keys.append([name, f"lays {play['laid']}: {play['after']}" if play["tiles"] else "has no play"])
             say("", f"  It bites in deal {example['deal']}:", *table(keys, indent="    "))
-    say("", *wrapped(figures.method(result)), "", "Findings")
-    say(*(line for finding in figures.findings(result) for line in wrapped(finding, "    ", "  - ")))
+    say("", *wrapped(findings.method(result)), "", "Findings")
+    say(*(line for finding in findings.findings(result) for line in wrapped(finding, "    ", "  - ")))

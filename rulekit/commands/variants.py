@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from rulekit.commands import BAD_INPUT
 from rulekit.commands.options import NO, complete_variant, print_json, set_and_json, variant_argument
 from rulekit.errors import RulekitError, counted, error
 from rulekit.language.resolve import SUFFIX, Resolver, heading_of, shipped
@@ -97,7 +98,7 @@ def check_command(variants: tuple[str, ...], settings: tuple[str, ...], as_json:
         try:
             found += checked(variant, settings, Resolver())[1]
         except RulekitError as failure:
-            if not all(problem.place for problem in failure.problems):
+            if len(variants) == 1 and not all(problem.place for problem in failure.problems):
                 raise
             found += failure.problems
     problems = list(dict.fromkeys(found))
@@ -110,7 +111,7 @@ def check_command(variants: tuple[str, ...], settings: tuple[str, ...], as_json:
     else:
         say(f"No problems in {', '.join(variants)}.")
     if errors:
-        raise SystemExit(NO)
+        raise SystemExit(NO if all(problem.place for problem in problems) else BAD_INPUT)
 
 
 @click.command("explain")

@@ -50,6 +50,10 @@ class Game:
         assert isinstance(found, kind)
         return found
 
+    def shares(self, role: str, other: "Game") -> bool:
+        """Whether one mechanic fills a role in both games."""
+        return self.roles[role].name == other.roles[role].name
+
     def deal(self, players: int, seed: str, first: int = 0) -> State:
         state = State([[] for _ in range(players)], list(self.tileset.tiles), seat=first, seed=seed)
         for set_up in self.hooks["set_up"]:

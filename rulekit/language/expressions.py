@@ -33,6 +33,7 @@ _FOLDS: dict[str, tuple[Type, Type, Callable[[Iterable[Any]], Any]]] = {
 # What each list holds, and the length at which its work is reckoned.
 _LISTS = {Type.TILES: (Type.TILE, 50), Type.MELDS: (Type.MELD, 30), Type.MELD: (Type.TILE, 15)}
 _FIELDS = {Type.TILE: "tile", Type.MELD: "meld"}
+_LITTLE_WORK = 200
 FUNCTIONS = tuple(_FOLDS)
 
 
@@ -159,6 +160,11 @@ class _Compiler:
             return f"to subtract, put spaces round the sign: `{name.replace('-', ' - ')}`"
         if name in vocabulary.unused_variables and all(each.name != name for each in vocabulary.variables):
             return f"it belongs to a mechanic that is not in use: add `use {vocabulary.unused_variables[name]}`"
+        lists = [each for each, variable in self._variables.items() if variable.type in (Type.TILES, Type.MELD)]
+        if lists and name in vocabulary.in_scope("tile"):
+            tile = next((each for each, kind in loops.items() if kind is Type.TILE), None)
+            form = f"{tile}.{name}" if tile else f"any(t.{name} ... for t in {lists[0]})"
+            return f"it belongs to a tile: write `{form}`"
         return suggest(name, [*known, *(each for each in vocabulary.constants if "." in name)])
 
     def _field(self, node: Node, owner_type: Type) -> _Term:
@@ -203,8 +209,9 @@ class _Compiler:
         else:
             a, b = self._all(loops, (first, Type.NUMBER), (second, Type.NUMBER))
         apply = (_ORDER | _EQUALITY).get(sign) or _checked(node)
-        if sign in "/%" and not b.uses and not loops:
-            apply(0, b.run(Scene(None), {}))
+        # What is sure to fail is refused now.
+        if not b.uses and not loops and b.work + a.work * (not a.uses) < _LITTLE_WORK:
+            apply(0 if a.uses else a.run(Scene(None), {}), b.run(Scene(None), {}))
         kind = Type.NUMBER if sign in _ARITHMETIC else Type.TRUTH
         return _made(kind, lambda scene, bound: apply(a.run(scene, bound), b.run(scene, bound)), a, b)
 

@@ -36,9 +36,8 @@ def parser() -> lark.Lark:
     folder = data_folder("grammar")
     texts = [(folder / name).read_text("utf-8") for name in ("core.lark", "expression.lark")]
     text = "\n".join([*texts, *(mechanic.grammar for mechanic in installed().values())])
-    key = hashlib.sha256(f"{text}{Path(__file__).stat().st_mtime}{lark.__version__}{sys.version}".encode()).hexdigest()[
-        :16
-    ]
+    made_of = f"{text}{Path(__file__).stat().st_mtime}{lark.__version__}{sys.version}"
+    key = hashlib.sha256(made_of.encode()).hexdigest()[:16]
     kept = cache_folder()
     try:
         saved = str(kept / f"grammar-{key}") if kept else False

@@ -1,6 +1,7 @@
 """Finds a variant's files, and follows `extends`, `a+b` and `--set`."""
 
 import os
+import re
 from collections.abc import Iterable, Mapping
 from functools import cache, reduce
 from pathlib import Path
@@ -68,12 +69,17 @@ def shown(path: Path) -> str:
     return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
 
 
+def brief(place: str) -> str:
+    """A `file:line` for a person to read: a shipped file is named without the folder that it is installed in."""
+    return place.removeprefix(shown(data_folder("variants")).removesuffix("variants"))
+
+
 class Resolver:
     """Resolves one variant. `problems` gathers everything found on the way."""
 
     def __init__(self, unsaved: Mapping[Path, str] | None = None) -> None:
         self.problems: list[Problem] = []
-        self.whole = True  # false once a parent is missing, when nothing can be said of the rest
+        self.whole = True  # false once a parent is missing or unread, when nothing can be said of the rest
         self._unsaved = unsaved or {}
         self._done: dict[Path, Resolved] = {}
         self._open: list[Path] = []
@@ -111,7 +117,9 @@ class Resolver:
                 raise error(f"`extends` goes past its limit of {limit}", asked_at)
             source = Source(_read(path, asked_at, self._unsaved.get(Path(os.path.abspath(path)))), shown(path))
             self._open.append(key)
-            self._done[key] = self._resolved(parse(source, self.problems), path, source.place(0))
+            file = parse(source, self.problems)
+            self.whole &= bool(file.all("extends")) or not re.search(r"(?im)^[^\"\n]*\bextends\b", source.code)
+            self._done[key] = self._resolved(file, path, source.place(0))
             self._open.pop()
         return self._done[key]
 
@@ -150,7 +158,10 @@ def _read(path: Path, asked_at: Place | None, unsaved: str | None = None) -> str
     if len(data) > limits.FILE_BYTES:
         message = f"{shown(path)} is larger than {limits.FILE_BYTES // 1024} KB, the limit for a variant file"
         raise error(message, asked_at or Place(shown(path), 1))
-    return decode(data)
+    text = decode(data)
+    if text.startswith(("{\\rtf", "PK\x03\x04", "%PDF")) or "\0\0" in text:
+        raise error(f"{shown(path)} is not plain text", asked_at or Place(shown(path), 1), "save it as plain text")
+    return text
 
 
 def _merged(parents: list[Resolved]) -> Bindings:

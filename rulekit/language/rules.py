@@ -169,7 +169,7 @@ def _gaps(
                 yield Problem(f"the mechanic `{cls.name}` needs `{need}`", uses[cls.name], fix, related)
         if unset := [each for each in cls.settings().values() if each.name not in given]:
             message = f"the mechanic `{cls.name}` needs a value for {listed((each.name for each in unset), 'and')}"
-            yield Problem(message, uses[cls.name], f"`{unset[0].name}` takes {unset[0].kind}")
+            yield Problem(message, uses[cls.name], "\n".join(f"`{each.name}` takes {each.kind}" for each in unset))
 
 
 def _strays(bindings: Bindings, using: set[str]) -> Iterator[Problem]:

@@ -9,14 +9,15 @@ from rulekit.files import clean
 
 JOINED = "\v"
 
-_CURLY = "\u201c\u201d\u201e\u201f\xab\xbb\uff02"
+_CURLY = "\u201c\u201d\u201e\u201f\xab\xbb\uff02\u300c\u300d"
 _SINGLE = "'\u2018\u2019"
 _STRING_OR_COMMENT = re.compile(
     rf'"(?:[^"\\\n]|\\.)*"|["{_CURLY}][^"\n#]*["{_CURLY}]|(?<!\w)[{_SINGLE}][^"\n#]{{0,500}}?[{_SINGLE}](?!\w)'
     rf'|[{_CURLY}][^"\n{_CURLY}]*[{_CURLY}]|["{_CURLY}].*|#.*|(?P<code>[^"#{_CURLY}{_SINGLE}]+)'
 )
 _PLAIN = str.maketrans(
-    "\u2010\u2011\u2012\u2013\u2014\u2212\uff1a\uff0c\uff1b\uff1d\uff08\uff09\uff5b\uff5d", "------:,;=(){}"
+    "\u2010\u2011\u2012\u2013\u2014\u2212\uff1a\uff0c\uff1b\uff1d\uff08\uff09\uff5b\uff5d\uff1c\uff1e\u3001",
+    "------:,;=(){}<>,",
 )
 _STRUCTURE = re.compile(r'"(?:[^"\\\n]|\\.)*"?|[{}()]|\n\s*')
 _LEAVES_OPEN = re.compile(r"(?:[-+*/%<>=:,]|\b(?:and|or|not|if|then|else|when|extends))$", re.I)

@@ -51,7 +51,9 @@ def explain(failure: UnexpectedInput, text: str, begin: int, source: Source) -> 
         place = source.place(begin + first.start(), len(keyword))
         if keyword not in known_settings() and (near := nearest(keyword, usages())):
             return Problem(f"no statement begins with `{first[0]}`", place, f"did you mean `{near}`?")
-        if dotted := nearest(f"{keyword}.{canonical(found)}", known_settings(), 0.9):
+        if keyword not in known_settings() and (
+            dotted := nearest(f"{keyword}.{canonical(found)}", known_settings(), 0.9)
+        ):
             return Problem("a setting's name has no spaces", place, f"write `{dotted}`")
         if not nearest(keyword, known_settings()) and "." not in keyword and "{" not in text[:at]:
             fix = f"a line is a setting, as in `deal: 14`, or begins with {listed(usages())}"
@@ -63,13 +65,21 @@ def explain(failure: UnexpectedInput, text: str, begin: int, source: Source) -> 
         return Problem("this `(` is never closed", opened, "add `)`")
     fix = _SPELLINGS.get(found) or (f"write it as in `{usages()[keyword]}`" if keyword in usages() else "")
     if re.match(r"[.,][0-9]", found + text[at + 1 : at + 2]) and before[-1:].isdigit():
-        fix = "write a whole number, in digits alone"
+        fix = "write a whole number, in digits alone" + ", as in `* 3 / 2` for a half more" * ("*" in before)
     elif found in ("<", ">") and before.endswith("="):
         fix = f"write `{found}=`"
     elif found[:1] in ("<", ">") and re.search("[<>]", before):
         fix = "compare two things at a time, and join the comparisons with `and`"
     elif found == "/":
         fix = "a comment begins with `#`, and `/` alone divides"
+    elif found.lower() == "in":
+        fix = "compare with each value, as in `t.number = 1 or t.number = 13`"
+    elif not found and len(re.findall(r"(?i)\bif\b", before)) > len(re.findall(r"(?i)\belse\b", before)):
+        fix = "an `if` gives a value either way: write `if ... then ... else ...`"
+    elif keyword in known_settings() and not fix:
+        fix = f"`{keyword}` takes {known_settings()[keyword][0].kind}"
+    elif not found and any(name.startswith(f"{keyword}.") for name in known_settings()):
+        fix = f"a block is in braces: write `{keyword} {{` here, and `}}` after its last line"
     wanted = _wanted(failure) if before.strip() else "a setting or a statement"
     seen = f"found `{found[:40]}`" if found else "the line ends"
     return Problem(f"expected {wanted}, but {seen}", place, fix or "a setting is written as in `deal: 14`")

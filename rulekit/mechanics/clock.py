@@ -59,6 +59,6 @@ class Clock(Mechanic):
         yield self.say(f"If you use a clock, a turn lasts {self.seconds} seconds.", "clock.seconds")
         yield self.say(
             f"If time ends with the table unfinished, restore it, take your tiles back and draw {self.penalty}. "
-            "If you have moved nothing, draw one.",
+            "If you have moved nothing, draw one. Either ends your turn.",
             "clock.penalty",
         )

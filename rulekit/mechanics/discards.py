@@ -61,4 +61,4 @@ class Discards(Discarding):
         may = "may" if self.return_taken else "may not"
         yield self.say(f"A tile that you took {may} be discarded in the same turn.", "discards.return-taken")
         yield self.say("You may go out with or without a last discard.")
-        yield self.say("An empty pool blocks the deal.", ours=True)
+        yield self.say("When the pool is empty, the deal ends as blocked.", ours=True)

@@ -32,6 +32,12 @@ class Totals(NamedTuple):
     points: int = 0
 
 
+class Touching(NamedTuple):
+    """Stands in for a play, where a condition asks only which old melds it changes."""
+
+    gone: list[Meld]
+
+
 @frozen
 class Forbid:
     subject: str
@@ -39,6 +45,7 @@ class Forbid:
     message: str
     place: Place
     by_counts: bool  # of the play, it asks only how many tiles and jokers are laid
+    by_touch: bool  # of the play, it asks only whether it changes an old meld of some kind
 
     def covers(self, verb: str, state: State) -> bool:
         if self.subject == "opening":
@@ -77,6 +84,9 @@ class Forbids(Mechanic):
         }
         scopes |= {"meld": ("meld",)} if "melds" in names else {}
         scopes |= {"opening": ("play", "seat")} if "opening" in names else {}
+        if subject.word in ("run", "group") and "meld" in scopes:
+            fix = f"write `forbid meld when {subject.word} and {condition.within(3)[:60]}`"
+            raise error(f"a {subject.word} is forbidden as a meld", subject.place, fix)
         if subject.word not in scopes:
             for name, other in installed().items():
                 if issubclass(other, Mechanic) and any(action.verb == subject.word for action in other.actions):
@@ -93,8 +103,13 @@ class Forbids(Mechanic):
         if asked and subject.word in ("play", "opening"):
             why = f"`{min(asked)}` cannot decide whether a play is allowed, for it asks that itself"
             raise error(why, condition.place, "use it on another action, as in `forbid draw when can-play`")
-        by_counts = formula.uses & vocabulary.in_scope("play").keys() <= _COUNTS
-        return Forbid(subject.word, formula, message[0].word if message else "", statement.place, by_counts)
+        of_play = formula.uses & vocabulary.in_scope("play").keys()
+        over = condition.parts[2].word if (condition.kind, condition.word) == ("loop", "any") else ""
+        # The loop must be the only mention: a definition could hide another.
+        mentions = sum(str(each).count("touched") for each in (condition, *vocabulary.definitions.values()))
+        by_touch = of_play == {over} == {"touched"} and mentions == 1
+        words = message[0].word if message else ""
+        return Forbid(subject.word, formula, words, statement.place, of_play <= _COUNTS, by_touch)
 
     def doubts(self, game: Game) -> Iterator[Problem]:
         for rule in self.clauses:
@@ -131,12 +146,17 @@ class Forbids(Mechanic):
             return
         search.meld_rule = _meld_rule(game)
         search.plain &= all(rule.by_counts and rule.subject != "meld" for rule in self.clauses)
-        if rules := [
-            rule.condition for rule in self.clauses if rule.by_counts and rule.covers(search.kind.verb, state)
-        ]:
-            search.count_rule = lambda tiles, jokers: (
-                not any(rule(Scene(game, state, state.seat, Totals(tiles, jokers))) for rule in rules)
-            )
+        covering = [rule for rule in self.clauses if rule.covers(search.kind.verb, state)]
+        by_counts = [rule for rule in covering if rule.by_counts]
+        by_touch = [rule for rule in covering if rule.by_touch]
+
+        def refused(rules: list[Forbid], play: Totals | Touching) -> bool:
+            return any(rule.condition(Scene(game, state, state.seat, play)) for rule in rules)
+
+        if by_counts:
+            search.count_rule = lambda tiles, jokers: not refused(by_counts, Totals(tiles, jokers))
+        if by_touch:
+            search.sealed += tuple(meld for meld in search.table if refused(by_touch, Touching([meld])))
 
     def faults(self, game: Game, state: State) -> Iterator[str]:
         for rule in self.clauses:

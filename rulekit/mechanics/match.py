@@ -52,6 +52,7 @@ class Match(Mechanic):
     def sentences(self, game: Game) -> Iterator[Sentence]:
         ending = "The first turn passes on with each deal, and the highest total wins."
         if self.target is None:
-            yield self.say(f"A match is {counted(self.deals, 'deal')}. {ending}", "match.deals", "match.target")
+            text = f"A match is {counted(self.deals, 'deal')}." + f" {ending}" * (self.deals > 1)
+            yield self.say(text, "match.deals", "match.target")
         else:
             yield self.say(f"A match runs until someone's total reaches {self.target}. {ending}", "match.target")

@@ -157,7 +157,7 @@ class Opening(Mechanic):
         yield self.say(f"{text} A joker counts as the tile that it stands for.", "opening.points")
         rest = {
             "none": "On that turn you may not touch the table.",
-            "extend": "On that turn you may also add to melds on the table.",
+            "extend": "On that turn, once it is laid, you may also add to melds on the table.",
             "free": "On that turn you may then play on as on any other.",
         }
         yield self.say(rest[self.then], "opening.then")

@@ -12,10 +12,15 @@ from rulekit.mechanics.seats import BLOCKED, began_dry
 from rulekit.mechanics.shared.actions import Pass, Play
 from rulekit.mechanics.shared.discarding import ROW, Discarding, Take, taken
 from rulekit.mechanics.shared.search import Search
-from rulekit.tiles.tile import tile_text
+from rulekit.tiles.tile import Tile, tile_text
 
 _DEEPEST_ADVISED = 5  # a deeper take seldom lays as many tiles as it brings
 _OPENING_WORTH = 2
+
+
+def _opens_only_without(game: Game, play: Play, key: Tile) -> bool:
+    opening = game.mechanic(Opening)
+    return opening.worth(game, play, key) < (opening.points or 1) <= opening.worth(game, play)
 
 
 @frozen(kw_only=True)
@@ -32,10 +37,7 @@ class River(Discarding):
             if isinstance(action, Pass) or key not in action.laid:
                 why = f"the key, {tile_text(key)}, was taken from the river and must be laid in this turn"
                 return self.refuse("river.play-key", why)
-            opening = game.mechanic(Opening)
-            if not has_opened(state, state.seat) and opening.worth(game, action, key) < (
-                opening.points or 1
-            ) <= opening.worth(game, action):
+            if not has_opened(state, state.seat) and _opens_only_without(game, action, key):
                 return self.refuse("river.play-key", f"the key, {tile_text(key)}, must be part of the opening")
         return super().check(game, state, action)
 
@@ -77,7 +79,7 @@ class River(Discarding):
             "right. Then play or not. Then discard one tile to the river's right end."
         )
         if self.play_key:
-            text = "The leftmost tile taken is the key. Lay it in that turn, in your opening if you have not opened."
-            yield self.say(f"{text} The others go to your rack.", "river.play-key")
+            text = "The tiles taken join your rack. The leftmost is the key: lay it in that turn"
+            yield self.say(f"{text}, as part of your opening if you have not opened.", "river.play-key")
         yield self.say("You may go out with or without a last discard.")
         yield self.say("With the pool empty, a player who takes nothing from the river ends the deal as blocked.")

@@ -13,6 +13,8 @@ from rulekit.language.values import Expression, Number, YesNo
 from rulekit.language.variables import Scene, Type, Variable
 from rulekit.mechanics.opening import opened_in_last_turn
 from rulekit.mechanics.seats import OUT
+from rulekit.mechanics.shared.actions import Play
+from rulekit.tiles.tile import Tile, in_rack_order
 
 
 class Debt(NamedTuple):
@@ -29,6 +31,11 @@ def _in_one_turn(scene: Scene) -> bool:
     return scene.state.ending == OUT and opened_in_last_turn(scene.state, scene.subject.winner)
 
 
+def _last_laid(scene: Scene) -> list[Tile]:
+    plays = [move for move in scene.state.moves if isinstance(move, Play) and scene.state.ending == OUT]
+    return in_rack_order(tile for play in plays for tile in play.placed)
+
+
 @frozen(kw_only=True)
 class Scoring(Mechanic):
     name = "scoring"
@@ -40,6 +47,7 @@ class Scoring(Mechanic):
         Variable("loss", "owed", Type.NUMBER, "what they owe", lambda s: s.subject.owed),
         Variable("loss", "blocked", Type.TRUTH, "the deal was blocked", lambda s: s.state.ending != OUT),
         Variable("loss", "out-in-one", Type.TRUTH, "the winner opened and went out in one turn", _in_one_turn),
+        Variable("loss", "last-laid", Type.TILES, "the tiles laid in going out", _last_laid),
     )
 
     penalty: int = setting("joker.penalty", Number(0, 100_000), "What a joker left on a rack counts.")

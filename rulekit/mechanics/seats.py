@@ -27,6 +27,11 @@ def dry_turns(state: State) -> int:
     return int(state.turn - state.marks.get("dry since", state.turn))
 
 
+def _round(state: State) -> int:
+    """That of the turn in hand or to come; once the deal has ended, that of its last turn."""
+    return max(0, state.turn - bool(state.ending)) // len(state.racks) + 1
+
+
 @cache
 def _counts_rounds(game: Game) -> bool:
     return any(re.search(r"\b(round|turns)\b", each.text, re.I) for each in game.rules.statements)
@@ -47,7 +52,7 @@ class Seats(Mechanic):
     variables = (
         Variable("seat", "players", Type.NUMBER, "the number of players", lambda s: len(s.state.racks)),
         Variable("seat", "turns", Type.NUMBER, "the number of turns played", lambda s: s.state.turn),
-        Variable("seat", "round", Type.NUMBER, "the round", lambda s: s.state.turn // len(s.state.racks) + 1),
+        Variable("seat", "round", Type.NUMBER, "the round", lambda s: _round(s.state)),
         Variable(
             "seat", "dry-turns", Type.NUMBER, "the number of turns since the pool ran out", lambda s: dry_turns(s.state)
         ),
@@ -80,7 +85,7 @@ class Seats(Mechanic):
             state.marks["dry since"] = state.turn
 
     def note(self, game: Game, state: State, moves: tuple[Action, ...]) -> Position:
-        return {"round": state.turn // len(state.racks) + 1} if _counts_rounds(game) else {}
+        return {"round": _round(state)} if _counts_rounds(game) else {}
 
     def measure(self, game: Game, state: State) -> Mapping[str, float]:
         return {"turns": state.turn, "blocked": state.ending == BLOCKED}
@@ -90,5 +95,6 @@ class Seats(Mechanic):
         yield self.say(f"{fewest if fewest == most else f'{fewest} to {most}'} people play.", "players")
         yield self.say(f"Play goes {self.direction}.", "direction")
         for rule in self.clauses:
-            yield Sentence(f"The deal ends, as if blocked, after a turn when {rule.in_words}.", (rule.place,))
+            when = "before" if "round" in rule.uses else "after"
+            yield Sentence(f"The deal ends, as if blocked, {when} a turn when {rule.in_words}.", (rule.place,))
         yield self.say(f"A deal that lasts {self.turn_limit:,} turns is stopped and scored as it stands.", "turn-limit")

@@ -50,8 +50,8 @@ class Stars(Mechanic):
     def sentences(self, game: Game) -> Iterator[Sentence]:
         yield self.say("Making a set or adding to one wins a star. A tile that connects several wins one for each.")
         yield self.say(
-            "A tile connects one set for each side on which it touches a tile that was in a set, and a move wins the "
-            "count of its best tile.",
+            "A tile connects one set for each side on which it touches a tile that was in a set, and of a move's tiles "
+            "only the one that connects most counts.",
             ours=True,
         )
         yield self.say("Replacing a joker wins a star, besides those of any move that the joker then makes.")

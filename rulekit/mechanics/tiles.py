@@ -80,6 +80,11 @@ class Tiles(Mechanic):
             place, *related = game.rules.latest_first(self.places["deal"], players.place, *sizes)
             yield Problem(message, place, fix, tuple(related[:1]))
 
+    def doubts(self, game: Game) -> Iterator[Problem]:
+        for rule in self.clauses:
+            if not rule.uses and rule(Scene(game)):
+                yield Problem("this condition is always true, so no deal would begin", rule.place, "make it rarer")
+
     def supply(self, tileset: TileSet) -> TileSet:
         return evolve(tileset, suit_names=self.suits, numbers=self.numbers, copies=self.copies, jokers=self.jokers)
 
@@ -101,8 +106,9 @@ class Tiles(Mechanic):
     def sentences(self, game: Game) -> Iterator[Sentence]:
         suits = listed((f"{name} ({LETTERS[each]})" for name, each in game.tileset.suit_by_name.items()), "and")
         copies = "one of each" if self.copies == 1 else f"{self.copies} of each"
+        others = [counted(self.jokers, "joker"), *(f"{count} `{name}`" for name, count in game.tileset.extras)]
         yield self.say(
-            f"The tiles are the numbers 1 to {self.numbers} in {suits}, {copies}, and {counted(self.jokers, 'joker')}.",
+            f"The tiles are the numbers 1 to {self.numbers} in {suits}, {copies}, and {listed(others, 'and')}.",
             *("tiles.suits", "tiles.numbers", "tiles.copies", "tiles.jokers"),
         )
         yield self.say(

@@ -71,7 +71,7 @@ class Wins(Mechanic):
     results = ("win", "win-value")
     variables = (
         Variable("hand", "price", Type.NUMBER, "the price of the best type that fits", _price),
-        Variable("win", "value", Type.NUMBER, "that much", _plain_value),
+        Variable("win", "value", Type.NUMBER, "that worth", _plain_value),
         Variable("win", "joker-discarded", Type.TRUTH, "the last discard was a joker", _joker_discarded),
         Variable("loss", "win", Type.NUMBER, "the value of the win", _value),
     )
@@ -114,4 +114,4 @@ class Wins(Mechanic):
         yield self.say(f"{hand}, is worth {self.hand.in_words}.", "win.hand")
         for each in self.clauses:
             yield Sentence(f"The price of a hand is {each.price.in_words} for {each.words}.", (each.price.place,))
-        yield self.say(f"In the end the value of any win is {self.value.in_words}.", "win.value")
+        yield self.say(f"The value of the win is {self.value.in_words}.", "win.value")

@@ -7,7 +7,7 @@ from os.path import basename
 from attrs import evolve
 
 from rulekit.loading import game_of
-from rulekit.reports import figures, plots
+from rulekit.reports import figures, findings, plots
 from rulekit.reports.page import bullets, page, tag, text
 from rulekit.reports.page import figures as table
 from rulekit.studies.batches import DISTRIBUTIONS
@@ -18,13 +18,14 @@ from rulekit.tiles.drawing import position_html
 
 def comparison_page(result: Comparison, command: str) -> str:
     names = [f"{label}: {rules.title}" for label, rules in result.variants.items()]
+    others = list(result.differences)
     parts = [
         tag("p", figures.heading(result), "note"),
         tag("h2", "Findings"),
-        bullets(figures.findings(result)),
+        *(tag("h3", each) + bullets(findings.sentences(result, each)) for each in result.differences),
         tag("h2", f"Differences from {result.baseline}"),
         *_intervals(result),
-        tag("p", f"A filled dot is a difference that is marked * below. {figures.method(result)}", "note"),
+        tag("p", f"A filled dot is a difference that is marked * below. {findings.method(result)}", "note"),
         *(tag("h3", each) + table(figures.comparison_rows(result, each)) for each in result.differences),
         tag("h2", "Distributions"),
         *_distributions(result),
@@ -35,7 +36,7 @@ def comparison_page(result: Comparison, command: str) -> str:
         tag("h2", "To repeat this"),
         tag("pre", command),
     ]
-    return page(f"{result.baseline} against {', '.join(result.differences)}", parts)
+    return page(f"{result.baseline} against {others[0] if len(others) == 1 else f'{len(others)} variants'}", parts)
 
 
 def _image(svg: str, alt: str) -> str:

@@ -13,7 +13,7 @@ from rulekit.solver.bounds import Bounds, Case
 from rulekit.solver.branching import STEPS, Found, explore
 from rulekit.solver.tidy import tidied
 from rulekit.tiles.shapes import Shapes
-from rulekit.tiles.tile import JOKER, Meld, numbered
+from rulekit.tiles.tile import JOKER, numbered
 
 _SHORT_STEPS = STEPS // 100
 
@@ -73,7 +73,7 @@ def _by_size(search: Search, bound: float) -> TableChange | None:
 
 def _keeping_melds(search: Search) -> TableChange | None:
     """Leave one more old meld alone each time the referee refuses, those with jokers first."""
-    bounds, kept = Bounds(search), list[Meld]()
+    bounds, kept = Bounds(search), list(search.sealed)
     while layout := bounds.best(Case(tuple(kept), (), search.must, search.opening)):
         change = search.kind.between(search.table, layout.table)
         if search.is_legal(change):

@@ -104,8 +104,8 @@ class Bounds:
     def root(self) -> Case:
         search = self.search
         if search.rearrange in ("free", "closed"):
-            return Case((), (), search.must, search.opening)
-        bases = tuple(old for old in search.table if self._growths(old) != (old,))
+            return Case(() if self.untouched else search.sealed, (), search.must, search.opening)
+        bases = tuple(old for old in search.table if old not in search.sealed and self._growths(old) != (old,))
         return Case(tuple(without(search.table, bases)), bases, search.must, search.opening)
 
     def best(self, case: Case, beat: int = 0, enough: float = inf) -> Layout | None:

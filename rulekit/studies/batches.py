@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from attrs import Factory, define, frozen
 
 from rulekit import records
-from rulekit.bots.lookup import bot_name, find_bot
+from rulekit.bots.lookup import bot_names, find_bot
 from rulekit.bots.view import Bot
 from rulekit.engine import Action, Game, Outcome, State
 from rulekit.errors import Place, Problem, RulekitError
@@ -44,6 +44,10 @@ class Study:
     matches: bool = False
     record: bool = False
     rows: bool = False
+
+    @property
+    def names(self) -> dict[str | Bot, str]:
+        return bot_names(self.lineups[0])
 
     def is_paired(self, at: int) -> bool:
         return game_of(self.variants[at]).tileset == game_of(self.variants[0]).tileset
@@ -116,7 +120,7 @@ class _Worker:
     def __init__(self, study: Study) -> None:
         self.study, self.batch, self.variant = study, Batch(Tally(), [], []), 0
         self.pairs: defaultdict[Key, list[tuple[float, float]]] = defaultdict(list)
-        self._games = [game_of(rules) for rules in study.variants]
+        self._games, self._names = [game_of(rules) for rules in study.variants], study.names
         self._biting = {at: game for at, game in enumerate(self._games) if at and can_bite(self._games[0], game)}
 
     def play(self, lineup: int, number: int) -> None:
@@ -134,8 +138,11 @@ class _Worker:
                 for name, value in played[at].metrics.items():
                     if name in played[0].metrics:
                         self.pairs[Key(lineup, at, "difference", name)].append((value - played[0].metrics[name], 1))
+                if not lineup and not played[0].metrics["cut_off"] and not played[at].metrics["cut_off"]:
+                    has_changed = played[at].outcome.winners != played[0].outcome.winners
+                    self.pairs[Key(0, at, "bite", "winner_changes")].append((has_changed, 1))
         if bites:
-            self._add_bites(bites, played, number)
+            self._add_bites(bites, number)
 
     def _deals(
         self, game: Game, bots: list[str | Bot], seed: str, number: int, watch: Watcher | None
@@ -147,7 +154,9 @@ class _Worker:
             first = len(scores) % len(bots)
             state = game.deal(len(bots), f"{seed}/{len(scores)}" if scores else seed, first)
             if self.study.record:
-                self._record(game, state, functions, records.deal_line(number, state, list(map(bot_name, bots))))
+                self._record(
+                    game, state, functions, records.deal_line(number, state, [self._names[bot] for bot in bots])
+                )
             else:
                 play_out(game, state, functions, watch)
             outcome = game.outcome(state)
@@ -171,7 +180,7 @@ class _Worker:
     def _add(self, lineup: int, at: int, number: int, bots: list[str | Bot], deals: list[_Played]) -> None:
         """The deals of a match are not independent, so together they are one unit."""
         values: defaultdict[tuple[str, str], list[float]] = defaultdict(list)
-        names = list(map(bot_name, bots))
+        names = [self._names[bot] for bot in bots]
         for metrics, outcome in deals:
             for name, value in metrics.items():
                 values["metric", name].append(value)
@@ -192,14 +201,13 @@ class _Worker:
         for (kind, name), each in values.items():
             self.pairs[Key(lineup, at, kind, name)].append((sum(each), len(each)))
 
-    def _add_bites(self, bites: Bites, played: list[_Played], number: int) -> None:
+    def _add_bites(self, bites: Bites, number: int) -> None:
         for at, gaps in bites.gaps.items():
             bitten = [gap for gap in gaps if gap]
             figures = {
                 "turns": (len(bitten), len(gaps)),
                 "deals": (bool(bitten), 1),
                 "tiles": (sum(bitten), len(bitten)),
-                "winner_changes": (played[at].outcome.winners != played[0].outcome.winners, 1),
                 "skipped_turns": (bites.skipped[at], bites.skipped[at] + len(gaps)),
             }
             for name, pair in figures.items():

@@ -9,7 +9,7 @@ from rulekit.positions import position_of
 
 def can_bite(game: Game, other: Game) -> bool:
     """Whether the positions of one game mean anything in the other."""
-    return game.tileset == other.tileset and game.roles["table"].name == other.roles["table"].name
+    return game.tileset == other.tileset and all(game.shares(role, other) for role in ("table", "turn"))
 
 
 class Bites:

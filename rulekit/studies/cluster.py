@@ -1,10 +1,12 @@
 """Plays batches on a Dask cluster."""
 
 import hashlib
+import logging
 import pickle
 import time
 import warnings
 from collections.abc import Iterable
+from concurrent.futures import CancelledError
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -38,6 +40,7 @@ def on_cluster(study: Study, batches: Iterable[range], address: str) -> Results:
         from distributed import Client
     except ImportError:
         raise error("--scheduler needs Dask", fix="install the extra `cluster` of rummikub-rulekit") from None
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it would log a traceback for each failure below
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
@@ -58,6 +61,9 @@ def on_cluster(study: Study, batches: Iterable[range], address: str) -> Results:
         except RulekitError:
             raise
         except Exception as failure:
+            if client.status != "running" or isinstance(failure, OSError | CancelledError):
+                fix = "start it again; with --checkpoint, a run goes on from where it stopped"
+                raise error(f"the connection to the scheduler at {address} was lost", fix=fix) from None
             fix = "the scheduler and every worker need this version of Rulekit, and any mechanic or bot that is used"
             raise error(f"the cluster at {address} failed: {type(failure).__name__}: {failure}", fix=fix) from None
 

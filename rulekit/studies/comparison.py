@@ -8,7 +8,6 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from rulekit.bots.lookup import bot_name
 from rulekit.bots.view import Bot
 from rulekit.errors import error, suggest
 from rulekit.files import writing
@@ -100,11 +99,11 @@ def compare(
         raise error("a comparison needs two variants or more", fix="name another, or sweep a setting with --vary")
     common = [name for name in meanings(game_of(rules[0])) if all(name in meanings(game_of(each)) for each in rules)]
     for name, margin in until.items():
-        if name not in common:
+        if name not in common or name == "unproved":
             raise error(f"`{name}` is no metric of all these variants", fix=suggest(name, common))
         if not margin > 0:
             raise error(f"the margin for `{name}` must be more than 0")
-    players = players_for(rules, players)
+    players = players_for(variants, players)
     mixed = lineup(bots, players)
     kinds = [(bot,) for bot in dict.fromkeys(mixed)] if len(set(mixed)) > 1 else []
     study = Study(rules, players, (mixed, *kinds), seed, rows=table is not None)
@@ -112,24 +111,25 @@ def compare(
     def is_enough(tally: Tally) -> bool:
         if not until or tally.units < _FEWEST_TO_STOP:
             return False
-        found = _differences(study, tally, 0, labels, True).values()
-        return all(name in each and each[name].margin <= margin for each in found for name, margin in until.items())
+        return not too_wide(_differences(study, tally, 0, labels, True), until)
 
     with ExitStack() as stack:
-        write = csv_writer(stack.enter_context(writing(table)), study, labels) if table else None
+        write = (
+            csv_writer(stack.enter_context(writing(table, ".csv", ".tsv", ".txt")), study, labels) if table else None
+        )
         tally, interrupted = run(study, how, write, is_enough)
     any_stop, numbered = bool(until), list(enumerate(labels))
     return Comparison(
         variants,
         players,
-        tuple(map(bot_name, mixed)),
+        tuple(map(study.names.__getitem__, mixed)),
         seed,
         tally.units,
         interrupted,
         until,
         {label: metrics_of(game_of(rules[at]), tally, at, any_stop) for at, label in numbered},
         _differences(study, tally, 0, labels, any_stop),
-        {bot_name(bot): _differences(study, tally, at, labels, any_stop) for at, (bot,) in enumerate(kinds, 1)},
+        {study.names[bot]: _differences(study, tally, at, labels, any_stop) for at, (bot,) in enumerate(kinds, 1)},
         {label: bites for at, label in numbered if (bites := _bites(tally, at, any_stop))},
         {labels[at]: _example(position, variants, labels[at]) for at, (_, position) in sorted(tally.examples.items())},
         {
@@ -139,11 +139,19 @@ def compare(
     )
 
 
+def too_wide(differences: Differences, until: Mapping[str, float]) -> list[str]:
+    """The metrics that are not yet known to within their margins."""
+    found = differences.values()
+    return [name for name in until if any(name not in each or each[name].margin > until[name] for each in found)]
+
+
 def _differences(study: Study, tally: Tally, lineup: int, labels: list[str], any_stop: bool) -> Differences:
     first, found = tally.of(lineup, 0, "metric"), {}
     for at, label in list(enumerate(labels))[1:]:
         own, paired = tally.of(lineup, at, "metric"), tally.of(lineup, at, "difference")
-        for name in meanings(game_of(study.variants[at])):
+        game = game_of(study.variants[at])
+        left_out = {"unproved", *["winner_score"] * (not game.shares("score", game_of(study.variants[0])))}
+        for name in [name for name in meanings(game) if name not in left_out]:
             if name in paired:
                 figures = paired[name].mean, paired[name].error, paired[name].n
             elif name in own and name in first and not study.is_paired(at):

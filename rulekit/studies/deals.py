@@ -1,9 +1,10 @@
 """Bots play one deal."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from random import Random
 from typing import TypeVar
 
+from rulekit import solver
 from rulekit.bots.view import Bot, View
 from rulekit.engine import Action, Candidate, Game, Outcome, State
 from rulekit.errors import error, listed
@@ -19,18 +20,20 @@ METRICS = {
     "winner_score": "the winner's score",
     "first_seat_advantage": "share won by the first player, less a fair share",
     "cut_off": "share that met the turn limit, and is left out",
+    "unproved": "searches in a deal that met their budget, and may have missed a play",
 }
 _USUAL_PLAYERS = 4
 
 
-def players_for(variants: Sequence[Rules], asked: int | None) -> int:
+def players_for(variants: Mapping[str, Rules], asked: int | None) -> int:
     """The number asked for, or else the one nearest to four, that all the variants allow."""
-    common: list[int] = [n for n in variants[0]["players"] if all(n in rules["players"] for rules in variants)]
+    ranges: list[range] = [rules["players"] for rules in variants.values()]
+    common = [n for n in ranges[0] if all(n in each for each in ranges)]
     if asked in common or (common and asked is None):
         return min(common, key=lambda n: abs(n - (asked or _USUAL_PLAYERS)))
-    allowed = listed(dict.fromkeys(f"{rules.name} is for {as_text(rules['players'])}" for rules in variants), "and")
+    allowed = listed((f"{label} is for {as_text(rules['players'])}" for label, rules in variants.items()), "and")
     if asked is None:
-        fix = "give them one, as in --set players=4"
+        fix = "give them one, as in --set players=4, or simulate each with its own --players"
         raise error(f"no number of players suits them all, so the deals cannot be compared: {allowed}", fix=fix)
     raise error(f"{asked} players cannot play: {allowed}", fix="change --players, or the setting `players`")
 
@@ -54,7 +57,11 @@ def play_out(game: Game, state: State, bots: Sequence[Bot], watch: Watcher | Non
     """`watch` sees each action before it is applied."""
     random = Random(f"{state.seed}/bots")
     while not state.ending:
-        for action in choose(game, state, bots[state.seat], random).actions:
+        before = solver.unproved()
+        choice = choose(game, state, bots[state.seat], random)
+        if missed := solver.unproved() - before:
+            state.count("unproved", missed)
+        for action in choice.actions:
             if watch:
                 watch(state, action)
             game.apply(state, action)
@@ -72,7 +79,7 @@ def measure(game: Game, state: State, outcome: Outcome, first: int = 0) -> dict[
     found |= {"winner_score": scores[outcome.winners[0]], "first_seat_advantage": won[first] - 1 / len(won)}
     found |= {f"wins_seat_{seat}": value for seat, value in enumerate(won, 1)}
     found |= {f"score_seat_{seat}": value for seat, value in enumerate(scores, 1)}
-    return found | {"cut_off": 0}
+    return found | {"cut_off": 0, "unproved": state.counts.get("unproved", 0)}
 
 
 def meanings(game: Game) -> dict[str, str]:

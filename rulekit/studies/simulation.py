@@ -8,7 +8,6 @@ from typing import Any
 from attrs import frozen
 
 from rulekit import records
-from rulekit.bots.lookup import bot_name
 from rulekit.bots.view import Bot
 from rulekit.engine import Game
 from rulekit.errors import error
@@ -69,7 +68,7 @@ def simulate(
     matches: bool = False,
     record: Path | None = None,
 ) -> Simulation:
-    game, players = game_of(rules), players_for([rules], players)
+    game, players = game_of(rules), players_for({rules.name: rules}, players)
     if matches and "match" not in game.roles:
         raise error(f"{rules.name} has no matches", fix="add `use match` and its settings")
     if (
@@ -83,9 +82,9 @@ def simulate(
     with ExitStack() as stack:
         file = stack.enter_context(writing(record)) if record else None
         if file:
-            file.write(records.header(rules, matches))
+            file.write(records.header(rules, matches, last=how.first + how.count - 1))
         tally, interrupted = run(study, how, (lambda batch: file.write("".join(batch.record))) if file else None)
-    names, played = tuple(map(bot_name, study.lineups[0])), tally.of(0, 0, "metric")["cut_off"]
+    names, played = tuple(map(study.names.__getitem__, study.lineups[0])), tally.of(0, 0, "metric")["cut_off"]
     by_bot = {
         bot: {"wins": share(sums["wins"]), "score": estimate(sums["score"])}
         for bot in names

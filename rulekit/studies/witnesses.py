@@ -13,7 +13,7 @@ from rulekit.engine import Game
 from rulekit.errors import RulekitError
 from rulekit.language.rules import Rules
 from rulekit.loading import game_of
-from rulekit.positions import as_example
+from rulekit.positions import as_example, keys_of
 from rulekit.referee import Verdict, judge
 from rulekit.studies.samples import Sample, dealt_turns, small_ending, small_turn
 from rulekit.tiles.drawing import position_html
@@ -32,15 +32,16 @@ class Witness:
 
     position: Mapping[str, Any]
     verdicts: Mapping[str, Verdict]
+    home: str  # the variant that `example` is for
 
     @property
     def example(self) -> str:
-        """Ready to paste into the variant that refuses the turn or, if none does, into the last."""
-        *_, (name, verdict) = sorted(self.verdicts.items(), key=lambda each: not each[1].legal)
-        other = next(label for label in self.verdicts if label != name)
-        if not verdict.legal:
+        """Ready to paste into the variant `home`."""
+        verdict, other = self.verdicts[self.home], next(label for label in self.verdicts if label != self.home)
+        if not verdict:
             return as_example(self.position, f"legal in {other}, but not here", expect=f"illegal {verdict.rule}")
-        return as_example(self.position, f"scored otherwise in {other}", expect="legal", **verdict.results)
+        title = f"scored otherwise in {other}" if self.verdicts[other] else f"legal here, but not in {other}"
+        return as_example(self.position, title, expect="legal", **verdict.results)
 
     def row(self) -> dict[str, Any]:
         legal = {name: verdict.legal for name, verdict in self.verdicts.items()}
@@ -98,11 +99,17 @@ def diff(variants: Mapping[str, Rules]) -> Diff:
             small = _shrunk(games, sample, kind)
             found[kind] = min(found.get(kind, small), small, key=_size)
     witnesses = {
-        kind: Witness(sample, {label: judge(game, sample) for label, game in games.items()})
-        for kind, sample in sorted(found.items(), key=lambda each: _size(each[1]))
+        kind: _witness(games, sample) for kind, sample in sorted(found.items(), key=lambda each: _size(each[1]))
     }
     scoring = witnesses.pop(_SCORING, None)
     return Diff(variants, _settings(variants), tuple(witnesses.values()), scoring, tried)
+
+
+def _witness(games: Mapping[str, Game], sample: Sample) -> Witness:
+    """Its home is a variant that knows all its keys: one that refuses it if possible, and else the last."""
+    verdicts = {label: judge(game, sample) for label, game in games.items()}
+    ranked = sorted(games, key=lambda label: (sample.keys() <= set(keys_of(games[label])), not verdicts[label]))
+    return Witness(sample, verdicts, ranked[-1])
 
 
 def _settings(variants: Mapping[str, Rules]) -> dict[str, dict[str, Any]]:
@@ -135,9 +142,15 @@ def _disagreement(games: Mapping[str, Game], sample: Sample) -> str | None:
     except RulekitError:
         return None
     if first.legal != second.legal:
-        return "first" if first.legal else "second"
+        return None if _is_read_apart(sample, *games.values()) else "first" if first.legal else "second"
     shared = first.results.keys() & second.results.keys() if first.legal else ()
     return _SCORING if any(first.results[name] != second.results[name] for name in shared) else ""
+
+
+def _is_read_apart(sample: Sample, game: Game, other: Game) -> bool:
+    """Whether the two give a joker different values, and so have judged different turns."""
+    after = sample.get("after", "")
+    return "J" in after and game.shares("table", other) and game.read_table(after) != other.read_table(after)
 
 
 def _size(sample: Sample) -> tuple[int, ...]:

@@ -1,13 +1,13 @@
 """Runs a file's examples."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from attrs import evolve
 
 from rulekit import referee
 from rulekit.engine import Game, Position
-from rulekit.errors import Problem, RulekitError, error, suggest
+from rulekit.errors import Place, Problem, RulekitError, suggest
 from rulekit.language.registry import known_settings
 from rulekit.language.rules import Rules, from_data
 from rulekit.language.syntax import Example, Statement, canonical
@@ -30,36 +30,51 @@ def _rules(game: Game) -> dict[str, Statement]:
 
 def read(game: Game, example: Example) -> tuple[Position, dict[str, str]]:
     """An example's position and what it expects, if both make sense."""
-    fields, known = dict[str, str](), [*keys_of(game), "expect", "best", *_results(game)]
+    fields, problems = dict[str, str](), list[Problem]()
     for key, text, place in example.fields:
-        if key not in known:
-            raise error(f"an example of {game.rules.name} has no key `{key}`", place, suggest(key, known))
-        if key in fields:
-            raise error(f"this example gives `{key}` twice", place, "remove one")
+        problems += _field_problems(game, key, text, place, fields)
         fields[key] = " ".join(canonical(text).split()) if key not in keys_of(game) else text
-        if key == "expect":
-            if not (match := _EXPECT.fullmatch(fields[key])):
-                raise error(f"`expect` cannot be `{text[:40]}`", place, "write legal, illegal, or illegal and a rule")
-            if match[2] and (rule := match[2].split()[-1]) not in _rules(game):
-                raise error(f"no rule is named `{rule}`", place, suggest(rule, _rules(game)))
     expected = {key: text for key, text in fields.items() if key not in keys_of(game)}
     if not expected:
-        raise error("this example expects nothing", example.place, "add `expect: legal` or `expect: illegal`")
+        problems.append(
+            Problem("this example expects nothing", example.place, "add `expect: legal` or `expect: illegal`")
+        )
     try:
         position = normalised({"rack": "", **fields})
         state_for(game, position)
-        key = "after"
-        game.read_table(position.get(key, ""))
     except RulekitError as failure:
-        raise _at_example(failure, example, key) from None
+        problems += _at_example(failure, example).problems
+    try:
+        game.read_table(fields.get("after", ""))
+    except RulekitError as failure:
+        problems += _at_example(failure, example, "after").problems
+    if problems:
+        raise RulekitError(*problems)
     return position, expected
+
+
+def _field_problems(game: Game, key: str, text: str, place: Place, earlier: Container[str]) -> Iterator[Problem]:
+    known = [*keys_of(game), "expect", "best", *_results(game)]
+    if key not in known:
+        yield Problem(f"an example of {game.rules.name} has no key `{key}`", place, suggest(key, known))
+    elif key in earlier:
+        yield Problem(f"this example gives `{key}` twice", place, "remove one")
+    elif key == "expect":
+        if not (match := _EXPECT.fullmatch(" ".join(canonical(text).split()))):
+            yield Problem(f"`expect` cannot be `{text[:40]}`", place, "write legal, illegal, or illegal and a rule")
+        elif match[2] and (rule := match[2].split()[-1]) not in _rules(game):
+            yield Problem(f"no rule is named `{rule}`", place, suggest(rule, _rules(game)))
 
 
 def _at_example(failure: RulekitError, example: Example, likely: str = "") -> RulekitError:
     problem = failure.problems[0]
     places = {key: place for key, _, place in example.fields}
     named = [key for key in places if f"`{key}`" in problem.message or problem.message.startswith(f"the {key} ")]
-    return RulekitError(evolve(problem, place=problem.place or places.get([*named, likely][0], example.place)))
+    place = problem.place or places.get([*named, likely][0], example.place)
+    if (word := re.search("`([^`]+)` (is no tile|has no)", problem.message)) and not problem.place:
+        at = place.text.lower().find(word[1], place.column + place.width - 1)
+        place = evolve(place, column=at + 1, width=len(word[1])) if at >= 0 else place
+    return RulekitError(evolve(problem, place=place))
 
 
 def failure_of(game: Game, example: Example) -> Problem | None:

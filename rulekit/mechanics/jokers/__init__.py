@@ -148,7 +148,10 @@ class Jokers(Mechanic):
             "rack": "To free a joker, lay a tile that it stands for from your rack.",
             "never": "A joker stays as the tile that it was laid for: it is never freed.",
         }
-        yield self.say(release[self.release], "joker.release")
+        # Where no meld may be robbed, a joker leaves one only for a rack tile.
+        may_rob = game.rules["table.rearrange"] == "free" or "swap" in game.roles
+        needed = self.release if may_rob or self.release == "never" else "rack"
+        yield self.say(release[needed], "joker.release")
         if self.release.startswith("rack"):
             suits = (
                 "either missing suit will do" if self.group_of_three == "either" else "both missing suits are needed"
@@ -163,4 +166,5 @@ class Jokers(Mechanic):
             }
             yield self.say(f"A freed joker is laid again in the same turn, in {reuse[self.reuse]}.", "joker.reuse")
         kept = "may be added to, but not split or robbed" if self.locked else "may be treated like any other"
-        yield self.say(f"A meld that keeps its joker {kept}.", "joker.locked")
+        if may_rob:
+            yield self.say(f"A meld that keeps its joker {kept}.", "joker.locked")

@@ -108,7 +108,7 @@ class Pass(Action):
 
 def whole_number(text: object, what: str) -> int:
     if not (digits := str(text).strip()).isdecimal() or len(digits) > 9:
-        raise error(f"{what} must be a whole number, not `{digits[:40]}`")
+        raise error(f"{what} must be a whole number, not `{digits[:40]}`" if digits else f"give {what}")
     return int(digits)
 
 

@@ -57,6 +57,7 @@ class Search:
     allows: Callable[[TableChange], bool]  # the referee
     must: tuple[Tile, ...] = ()  # rack tiles that the play lays
     one_of: tuple[tuple[Tile, ...], ...] = ((),)  # it lays all the tiles of one of these
+    sealed: Table = ()  # old melds that it leaves as they are
     taken: tuple[Tile, ...] = ()  # table tiles that go to the rack
     opening: int = 0  # points that its new melds reach, unless `rearrange` is free
     meld_rule: Callable[[Meld], bool] | None = None  # the same object each time, for its answers are kept

@@ -1,0 +1,110 @@
+"""What a comparison found, in plain sentences."""
+
+from collections.abc import Iterator, Mapping
+
+from rulekit.engine import Game
+from rulekit.errors import counted, listed
+from rulekit.loading import game_of
+from rulekit.reports.figures import cells, is_percent, label
+from rulekit.studies.comparison import Comparison, Difference, too_wide
+from rulekit.studies.statistics import Estimate
+
+
+def findings(result: Comparison) -> list[str]:
+    """A paragraph for each variant."""
+    return [" ".join(sentences(result, variant)) for variant in result.differences]
+
+
+def sentences(result: Comparison, variant: str) -> Iterator[str]:
+    yield from _changes(result, variant)
+    yield from _by_bot(result, variant)
+    yield from _bites(result.bites.get(variant, {}))
+    yield from _cautions(result, variant)
+
+
+def _changes(result: Comparison, variant: str) -> Iterator[str]:
+    game, differences = game_of(result.variants[variant]), result.differences[variant]
+    subject = f"Against {result.baseline}, {variant}"
+    found = [name for name, each in differences.items() if each.found]
+    if found:
+        yield f"{subject} changes {listed((_change(game, name, differences[name]) for name in found), 'and')}."
+    elif differences and all(each.mean == each.margin == 0 for each in differences.values()):
+        share = min(1.0, 3 / result.deals)
+        yield f"{subject} gave the same figures in every deal. They could still differ in up to {share:.2%} of deals."
+    else:
+        yield f"{subject} makes no difference that {counted(result.deals, 'deal')} can show."
+    open_ = [name for name in ("turns", "winner_score", "first_seat_advantage") if name in differences.keys() - found]
+    if bounds := [_bound(game, name, differences[name]) for name in open_ if 0 < differences[name].margin < 1e9]:
+        yield f"No difference was found in {listed(bounds)}."
+
+
+def _change(game: Game, name: str, difference: Difference) -> str:
+    mean, span = cells(difference, is_percent(game, name), True)
+    return f"{label(name)} by {mean.replace('%', ' percentage points')} ({span.rstrip('%')})"
+
+
+def _bound(game: Game, name: str, difference: Difference) -> str:
+    scale, unit = (100, " percentage points") if is_percent(game, name) else (1, "")
+    most = scale * (abs(difference.mean) + difference.margin)
+    return f"{label(name)} (it could still be up to {most:{'.2g' if most < 10 else ',.0f'}}{unit})"
+
+
+def _by_bot(result: Comparison, variant: str) -> Iterator[str]:
+    game, mixed = game_of(result.variants[variant]), result.differences[variant]
+    found = [name for name, each in mixed.items() if each.found]
+    shown = {
+        bot: [name for name, each in theirs[variant].items() if each.found and name in mixed]
+        for bot, theirs in result.by_bot.items()
+    }
+
+    def holds(bot: str, name: str) -> bool:
+        return name in shown[bot] and result.by_bot[bot][variant][name].mean * mixed[name].mean > 0
+
+    if shown and (general := [label(name) for name in found if all(holds(bot, name) for bot in shown)]):
+        yield f"The change in {listed(general, 'and')} holds for each kind of bot."
+    for bot, names in shown.items():
+        changes = [_change(game, name, result.by_bot[bot][variant][name]) for name in names]
+        missing = [label(name) for name in found if not holds(bot, name)]
+        clauses = [f"it changes {listed(changes, 'and')}" if changes else "no difference was found"]
+        clauses += [f"the change in {listed(missing, 'and')} was not found"] * bool(changes and missing)
+        yield f"With {bot} in every seat, {'; '.join(clauses)}."
+
+
+def _bites(bites: Mapping[str, Estimate]) -> Iterator[str]:
+    def share(name: str) -> str:
+        return "{} ({})".format(*cells(bites[name], True))
+
+    if "tiles" in bites:
+        gap = f"{abs(bites['tiles'].mean):.1f} {'more' if bites['tiles'].mean > 0 else 'fewer'} tiles on average"
+        often = f"{share('turns')} of turns and {share('deals')} of deals"
+        yield f"The rule bites in {often}: the best play then lays {gap}."
+    elif "turns" in bites:
+        yield f"The best play never laid a different number of tiles: {share('deals')} of deals."
+    elif bites:
+        yield "How often the rule bites is not measured, for the turns of one are no turns of the other."
+    if "turns" in bites and (skipped := bites["skipped_turns"].mean):
+        yield f"That leaves out the {skipped:.1%} of turns whose table this variant does not allow."
+    if "winner_changes" in bites:
+        yield f"The winner changes in {share('winner_changes')} of deals."
+
+
+def _cautions(result: Comparison, variant: str) -> Iterator[str]:
+    if not all(each.paired for each in result.differences[variant].values()):
+        yield "The two have different tiles, so their deals are not the same ones, and the intervals are unpaired."
+    for name in (result.baseline, variant):
+        metrics = result.metrics[name]
+        if cut_off := round(metrics["cut_off"].mean * metrics["cut_off"].n):
+            yield f"{counted(cut_off, 'deal')} of {name} met the turn limit: the other figures leave them out."
+        if "unproved" in metrics and (unproved := metrics["unproved"].mean):
+            often = f"{unproved:.2g} times a deal" if unproved < 10 else f"{unproved:,.0f} times a deal"
+            yield f"Under {name} the solver met its budget {often}, so the bots may have missed plays."
+    if wide := too_wide({variant: result.differences[variant]}, result.until):
+        yield f"The run ended before {listed(map(label, wide), 'and')} reached the margin asked for."
+
+
+def method(result: Comparison) -> str:
+    stop = " They hold wherever the run stops." if result.until else ""
+    return (
+        f"Intervals are 95%, each by itself.{stop} A * marks a difference that stands after Holm's correction "
+        "for all of the run's comparisons. It is a fact about these bots, too."
+    )
