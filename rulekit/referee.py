@@ -119,7 +119,7 @@ def solve(game: Game, position: Position, goal: str = "tiles", tidy: bool = True
         if refusal := _act_out(game, state, way):
             refusals.append(refusal)
             continue
-        offer = game.plays(state, Wish(goal, tidy=tidy, thorough=True))
+        offer = game.plays(state, Wish(goal, tidy=tidy, effort="great"))
         proved &= offer.proved
         if offer.candidates and (not best or offer.candidates[0].gain > best[0].gain):
             best = offer.candidates[0], state, way

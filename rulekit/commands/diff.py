@@ -37,9 +37,7 @@ def diff_command(first: str, second: str, settings: tuple[str, ...], as_json: bo
             _show(f"Legal in {name}, but not in {other}:", allowing[name])
         else:
             searched = f"None of the {found.tried:,} turns tried is legal in {name} and illegal in {other}."
-            say(
-                "", *wrapped(f"{searched} They were small made-up turns and turns of whole deals: one may still exist.")
-            )
+            say("", *wrapped(f"{searched} Most were small made-up turns: one may still exist."))
     if found.scoring:
         _show("Legal in both, but scored differently:", found.scoring)
 

@@ -66,7 +66,7 @@ class Wish(NamedTuple):
     keep: tuple[Tile, ...] = ()  # rack tiles not to lay
     rearrange: bool = True
     tidy: bool = False  # a person will read the play
-    thorough: bool = False  # worth a long search, where the rules make one necessary
+    effort: str = "usual"  # how long to search, where the rules make that hard: little, usual or great
     lapses: float = 0.0  # the chance of running out of time
 
 

@@ -37,7 +37,7 @@ def search_for(game: Game, state: State, wish: Wish, kind: type[TableChange] = P
         "extend" if rearrange == "free" and not wish.rearrange else rearrange,
         kind,
         lambda change: not game.judge(state, change),
-        thorough=wish.thorough,
+        effort=wish.effort,
     )
     for narrow in game.hooks["narrow"]:
         narrow(game, state, search)

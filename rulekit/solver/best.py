@@ -42,7 +42,7 @@ def _improved(search: Search, found: Found) -> Found:
             partial(_by_size, evolve(search, rearrange="extend"), found.bound),
             partial(_keeping_melds, search),
         ]
-    if search.rearrange != "free" or (search.thorough and not found.too_large):
+    if search.rearrange != "free" or (search.effort == "great" and not found.too_large):
         attempts.append(partial(_by_size, search, found.bound))
     best = found
     for attempt in attempts:

@@ -24,6 +24,7 @@ from rulekit.tiles.tile import JOKER, Meld, Table, Tile, bare, is_run, jokers_in
 
 _UNIT = 1 << 16  # the goal's weight; below it, the other measure breaks ties in an opening, or for points
 _NEVER = 1 << 50
+_MEMOS = {"little": 1 << 14, "usual": 1 << 22, "great": 1 << 22}  # the budget of `cover`
 _INT = np.dtype(np.int64)
 _WRAPS = {"no": walk.NO_WRAP, "high": walk.HIGH, "around": walk.AROUND}
 _POINTS_ALONE = np.array([0, 1, 0, 1])
@@ -182,7 +183,9 @@ class Bounds:
             if search.goal == "tiles":
                 most = real + max(map(sum, allowed)) + self._offset - len(fixed)
                 ask[walk.ENOUGH] = min(ask[walk.ENOUGH], most * _UNIT)
-        found: list[int] = cover.cover(ask, melds, len(case.bases), case.opening, accept).tolist()
+        found: list[int] = cover.cover(
+            ask, melds, len(case.bases), case.opening, accept, _MEMOS[search.effort]
+        ).tolist()
         return found
 
     def allows(self, meld: Meld) -> bool:

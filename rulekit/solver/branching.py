@@ -13,7 +13,7 @@ from rulekit.tiles.tile import JOKER, Table, Tile, without
 
 # A case costs 1 step, or more if it comes of a rule that the solver knows nothing of: such a search seldom ends.
 STEPS = 30_000
-_BLIND_STEP = {True: 10, False: 500}  # by whether the search is thorough
+_BLIND_STEP = {"little": 1000, "usual": 500, "great": 10}
 
 
 class Found(NamedTuple):
@@ -54,7 +54,7 @@ def explore(search: Search, steps: int = STEPS) -> Found:
     while heap and -heap[0].loss > gain and steps > 0 and not bounds.gave_up:
         loss, height, _, branch, layout, children = heap[0]
         if children and (child := next(children, None)):
-            steps -= 1 if _is_open(branch[1]) else _BLIND_STEP[search.thorough]
+            steps -= 1 if _is_open(branch[1]) else _BLIND_STEP[search.effort]
             if child[0] not in layouts:
                 layouts[child[0]] = bounds.best(child[0], gain, -loss)
             if layout := layouts[child[0]]:

@@ -16,7 +16,6 @@ Ints = NDArray[np.int64]
 SUIT_BITS, JOKER = 5, 1 << 12
 NO_PLAY, GAVE_UP = -1, -2
 FLOOR, ENOUGH, TOP, RUN_MIN, GROUP_MIN, WRAP, PER_TILE, PER_POINT, PER_JOKER, PER_JOKER_POINT, SUITS, HEAD = range(12)
-_MOST_MEMOS = 1 << 22  # the budget
 _DEAD = -(1 << 50)
 _OFFSET, _JOKERS, _POINTS, _MARKS, _GAIN, _REAL_GAIN, _HASH, _SIZE, _ITEMS = range(9)  # a column
 _ITEM, _CURSOR, _BOUND, _REST, _LAID, _KEY = 0, 7, 8, 5, 9, 10  # a frame, which also has the column's other fields
@@ -24,7 +23,7 @@ _SPREAD = 0x1E3779B97F4A7C15
 
 
 @compiled
-def cover(ask: Ints, melds: Ints, bases: int, opening: int, accept: NDArray[np.bool_]) -> Ints:
+def cover(ask: Ints, melds: Ints, bases: int, opening: int, accept: NDArray[np.bool_], most_memos: int) -> Ints:
     """The best layout: its gain, or NO_PLAY or GAVE_UP, and then its melds, each ended by a 0.
 
     `ask` is laid out as `rulekit.solver.bounds` describes. `melds` is records of a base, a length and the tiles.
@@ -110,7 +109,7 @@ def cover(ask: Ints, melds: Ints, bases: int, opening: int, accept: NDArray[np.b
             stored += not memo[slot, 0]
             memo[slot, 0], memo[slot, 1], below, depth = key, future, depth, depth - 1
             if 4 * stored > 3 * len(memo):
-                if len(memo) == _MOST_MEMOS:
+                if len(memo) >= most_memos:
                     return np.full(1, GAVE_UP)
                 memo = _grown(memo)
         else:

@@ -98,7 +98,7 @@ def dealt_turns(game: Game, random: Random) -> Iterator[Sample]:
     while not state.ending:
         before, moves = state.copy(), list[Action]()
         while state.turn == before.turn:
-            if not (candidates := game.candidates(state, Wish())):
+            if not (candidates := game.candidates(state, Wish(effort="little"))):
                 return
             chosen = random.choice(candidates) if random.random() < 0.2 else max(candidates, key=lambda c: c.worth)
             for action in chosen.actions:

@@ -19,7 +19,7 @@ from rulekit.studies.samples import Sample, dealt_turns, small_ending, small_tur
 from rulekit.tiles.drawing import position_html
 from rulekit.tiles.tile import without
 
-_SMALL_TURNS, _OPENINGS, _ENDINGS, _DEALT_TURNS = 10_000, 6000, 600, 400
+_SMALL_TURNS, _OPENINGS, _ENDINGS, _DEALT_TURNS = 8000, 4000, 600, 400
 _MOST_TILES = 24
 _SHRUNK = 12  # finds that are shrunk, for each kind of disagreement
 _TILE_KEYS = ("table", "rack", "river", "others")
@@ -82,7 +82,7 @@ class Diff:
 
 def diff(variants: Mapping[str, Rules]) -> Diff:
     games = {label: game_of(rules) for label, rules in variants.items()}
-    found: dict[str, Sample] = {}
+    settings, found = _settings(variants), dict[str, Sample]()
     finds = Counter[str]()
     tried, is_beating = 0, cycle([True, False])
 
@@ -91,7 +91,14 @@ def diff(variants: Mapping[str, Rules]) -> Diff:
         sizes = [_size(each)[0] - 1 for kind, each in found.items() if kind != _SCORING]
         return _MOST_TILES if not sizes or not next(is_beating) else max(sizes)
 
-    for sample in _samples(list(games.values()), most):
+    def samples() -> Iterator[Sample]:
+        random = Random(0)
+        yield from _made_up(list(games.values()), random, most)
+        # Whole deals are slow and need the solver. Where only settings differ, a small turn has said enough.
+        if not found or any(" " in name for name in settings):
+            yield from _dealt(list(games.values()), random)
+
+    for sample in samples():
         kind = _disagreement(games, sample)
         tried += kind is not None
         if kind and (finds[kind] < _SHRUNK or _size(sample) < _size(found[kind])):
@@ -102,7 +109,7 @@ def diff(variants: Mapping[str, Rules]) -> Diff:
         kind: _witness(games, sample) for kind, sample in sorted(found.items(), key=lambda each: _size(each[1]))
     }
     scoring = witnesses.pop(_SCORING, None)
-    return Diff(variants, _settings(variants), tuple(witnesses.values()), scoring, tried)
+    return Diff(variants, settings, tuple(witnesses.values()), scoring, tried)
 
 
 def _witness(games: Mapping[str, Game], sample: Sample) -> Witness:
@@ -121,18 +128,24 @@ def _settings(variants: Mapping[str, Rules]) -> dict[str, dict[str, Any]]:
     return {name: row for name, row in rows.items() if len(set(map(str, row.values()))) > 1}
 
 
-def _samples(games: list[Game], most: Callable[[], int]) -> Iterator[Sample]:
-    random = Random(0)
-    with_melds = [game for game in games if game.roles["table"].name == "melds"]
+def _with_melds(games: list[Game]) -> list[Game]:
+    return [game for game in games if game.roles["table"].name == "melds"]
+
+
+def _made_up(games: list[Game], random: Random, most: Callable[[], int]) -> Iterator[Sample]:
+    with_melds = _with_melds(games)
     for attempt in range(_SMALL_TURNS if with_melds else 0):
         if sample := small_turn(with_melds[attempt // 7 % len(with_melds)], random, most()):
             yield sample
     for game in with_melds:
         yield from filter(None, (small_turn(game, random, most(), melds=0) for _ in range(_OPENINGS // 2)))
         yield from (small_ending(game, random) for _ in range(_ENDINGS // 2))
+
+
+def _dealt(games: list[Game], random: Random) -> Iterator[Sample]:
     for game in games:
         deals = (dealt_turns(game, random) for _ in range(_DEALT_TURNS))
-        yield from islice(chain.from_iterable(deals), _DEALT_TURNS // 2 * (1 if with_melds else 5))
+        yield from islice(chain.from_iterable(deals), _DEALT_TURNS // 2 * (1 if _with_melds(games) else 5))
 
 
 def _disagreement(games: Mapping[str, Game], sample: Sample) -> str | None:
@@ -149,8 +162,8 @@ def _disagreement(games: Mapping[str, Game], sample: Sample) -> str | None:
 
 def _is_read_apart(sample: Sample, game: Game, other: Game) -> bool:
     """Whether the two give a joker different values, and so have judged different turns."""
-    after = sample.get("after", "")
-    return "J" in after and game.shares("table", other) and game.read_table(after) != other.read_table(after)
+    texts = [text for key in ("table", "after") if "J" in (text := sample.get(key, ""))]
+    return game.shares("table", other) and any(game.read_table(text) != other.read_table(text) for text in texts)
 
 
 def _size(sample: Sample) -> tuple[int, ...]:
@@ -166,7 +179,11 @@ def _shrunk(games: Mapping[str, Game], sample: Sample, kind: str) -> Sample:
     for smaller in _smaller(sample):
         if smaller["rack"] and _size(smaller) < _size(sample) and _disagreement(games, smaller) == kind:
             return _shrunk(games, smaller, kind)
-    return sample
+    game = next(iter(games.values()))
+    in_order = sample | {
+        key: game.table_text(game.read_table(sample[key])) for key in sample.keys() & {"table", "after"}
+    }
+    return in_order if _disagreement(games, in_order) == kind else sample
 
 
 def _smaller(sample: Sample) -> Iterator[Sample]:

@@ -67,7 +67,7 @@ class _Deal:
     def play_well(self, turns: int) -> None:
         last = self.state.turn + turns
         while not self.state.ending and self.state.turn < last:
-            candidates = self.game.candidates(self.state.seen_by(self.state.seat), Wish())
+            candidates = self.game.candidates(self.state.seen_by(self.state.seat), Wish(effort="little"))
             self.follow(max((each for each in candidates if not each.chance), key=lambda c: c.worth, default=None))
 
     def _check(self) -> None:

@@ -28,9 +28,11 @@ def deals(game: Game) -> st.SearchStrategy[State]:
 def candidates(draw: st.DrawFn, game: Game, state: State) -> Candidate | None:
     """Something that the mechanics offer the seat to move, under any wish; None if they offer nothing."""
     keep = draw(st.lists(st.sampled_from(state.rack), max_size=2)) if state.rack else []
-    wish = Wish(keep=tuple(keep), rearrange=not draw(st.booleans()), tidy=draw(st.booleans()), lapses=0.5)
+    wish = Wish(
+        keep=tuple(keep), rearrange=not draw(st.booleans()), tidy=draw(st.booleans()), lapses=0.5, effort="little"
+    )
     seen = state.seen_by(state.seat)
-    offered = game.candidates(seen, wish) or game.candidates(seen, Wish())
+    offered = game.candidates(seen, wish) or game.candidates(seen, Wish(effort="little"))
     return draw(st.sampled_from(offered)) if offered else None
 
 
@@ -40,7 +42,11 @@ def actions(draw: st.DrawFn, game: Game, state: State) -> Action:
     kind = draw(st.sampled_from(list(game.verbs.values())))
     some_tile = st.sampled_from(state.rack) | tiles(game) if state.rack else tiles(game)
     if issubclass(kind, TableChange):
-        offered = [each.actions[-1] for each in game.plays(state, Wish()).candidates] if draw(st.booleans()) else []
+        offered = (
+            [each.actions[-1] for each in game.plays(state, Wish(effort="little")).candidates]
+            if draw(st.booleans())
+            else []
+        )
         table = next((each.after for each in offered if isinstance(each, TableChange)), state.table)
         return kind.between(state.table, draw(_disturbed(game, table, some_tile)))
     for argument in (draw(some_tile.map(tile_text) | st.integers(0, 4).map(str)), "", "1"):

@@ -64,7 +64,7 @@ class Search:
     count_rule: Callable[[int, int], bool] | None = None  # on how many tiles and jokers it lays
     duty: Duty | None = None
     plain: bool = True  # false if some other rule tells one layout of the same tiles from another
-    thorough: bool = False
+    effort: str = "usual"
     complete: bool = True  # false if a mechanic left out some possibilities
 
     def is_legal(self, change: TableChange) -> bool:
