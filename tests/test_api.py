@@ -43,3 +43,8 @@ def test_results_are_flat_rows_and_positions_draw_themselves():
 def test_pettingzoos_own_tests_pass(name):
     api_test(rulekit.pettingzoo_env(name), num_cycles=10)
     seed_test(lambda: rulekit.pettingzoo_env(name), num_cycles=5)
+
+
+def test_an_illegal_verdict_is_false():
+    assert rulekit.judge("classic", rack="r1-3", after="r1-3")
+    assert not rulekit.judge("classic", rack="r1-3", after="r1-3", opened=False)

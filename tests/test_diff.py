@@ -50,3 +50,10 @@ def test_finding_nothing_says_how_far_it_looked(variant, run):
 def test_a_tiny_witness_does_not_hide_a_larger_one_in_the_other_direction(variant):
     found = rulekit.diff(variant("forbid meld when points = 3", "one"), variant("forbid play when tiles > 8", "other"))
     assert list(map(size, found.witnesses)) == [3, 9]
+
+
+def test_a_witness_is_one_turn_and_pastes_where_its_keys_are_known(variant, run):
+    assert [each.home for each in rulekit.diff("classic", "wrap-around").witnesses] == ["classic"]
+    for witness in rulekit.diff("river-draw", "classic").witnesses:
+        path = variant(f"extends {witness.home}\n{witness.example}")
+        assert run(f"test {path} --runs 0").exit_code == 0

@@ -40,6 +40,8 @@ def said(path):
         lambda text: codecs.BOM_UTF8 + text.encode(),
         lambda text: text.replace("\n", "\r\n").encode("utf-16"),
         lambda text: text.encode("utf-16-be"),
+        lambda text: text.encode("gbk"),
+        lambda text: re.sub(r'"(.*)"', "\u300c\\1\u300d", text).replace(">", "\uff1e").encode(),
         lambda text: text.replace("\n", "\r").encode(),
         lambda text: text.replace("  ", "\t").rstrip().encode(),
         lambda text: re.sub(r'"(.*)"', "\u201c\\1\u201d", text).encode(),
@@ -117,6 +119,15 @@ def test_a_parent_is_found_from_the_file_that_names_it():
         ("allow meld when run", 2, "no statement begins with `allow`"),
         ("// mine\nforbid meld when jokers => 2", 3, "write `>=`"),
         ("forbid take when depth > 2", 2, "not in use"),
+        ("opening.points 40", 2, "write `opening.points: 40`"),
+        ("forbid meld when number = 13", 2, "any(t.number ... for t in meld)"),
+        ("forbid run when tiles > 5", 2, "forbid meld when run and tiles > 5"),
+        ("score.loss: if blocked then 0", 2, "if ... then ... else"),
+        ("clock.seconds: 2 minutes", 2, "takes a whole number"),
+        ("score.bonus: 100000 * 100000", 2, "over the limit"),
+        ("redeal when yes", 2, "always true"),
+        ("variant mine extends classic foo", 1, "found `foo`"),
+        ("{\\rtf1 extends classic}", 1, "plain text"),
         ("deal 12", 2, "write `deal: 12`"),
         ("deal:\nplayers: 2", 2, "expected a value"),
         ("forbit meld when run", 2, "did you mean `forbid`"),
@@ -242,3 +253,9 @@ def test_a_damaged_file_gives_rules_or_a_diagnostic(data):
 def test_expressions(expression, value):
     rules = pickle.loads(pickle.dumps(rulekit.load("classic", {"score.loss": expression})))
     assert rulekit.judge(rules, rack="b1-3", after="b1-3", others="r3 r4 k9 J").results["scores"] == [value, -value]
+
+
+def test_every_fault_of_an_example_is_marked(variant):
+    problems = rulekit.check(variant('example "a" { rack: r1 x3; aftr: r1-3; expect: leagal }'))
+    marks = [each.place.text[each.place.column - 1 :][: each.place.width] for each in problems]
+    assert marks == ["x3", "aftr", "expect"]

@@ -104,7 +104,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_figures(variant, monkeypa
     rules = rulekit.load(variant("extends kids\ndeal: 4"))
     Path("mine.rules").unlink()
     with ExitStack() as stack:
-        stack.enter_context(started(*dask, "scheduler", "--port", "0", *common))
+        scheduler = stack.enter_context(started(*dask, "scheduler", "--port", "0", *common))
         workers = [
             stack.enter_context(started(*dask, "worker", "--nthreads", "1", "--no-nanny", *common)) for _ in range(2)
         ]
@@ -117,9 +117,11 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_figures(variant, monkeypa
         )
         assert workers[0].wait() == -signal.SIGKILL
         assert result == rulekit.simulate(rules, deals=500)
-        monkeypatch.setattr(cluster, "build", lambda: "0.0.1")
-        with pytest.raises(rulekit.RulekitError, match=r"but this is 0\.0\.1"):
+        with monkeypatch.context() as patch, pytest.raises(rulekit.RulekitError, match=r"but this is 0\.0\.1"):
+            patch.setattr(cluster, "build", lambda: "0.0.1")
             rulekit.simulate(rules, deals=25, scheduler=address)
+        with pytest.raises(rulekit.RulekitError, match="was lost"):
+            rulekit.simulate(rules, deals=5000, scheduler=address, progress=lambda done: scheduler.kill())
 
 
 def test_an_unreachable_scheduler_gets_a_clear_error(run, monkeypatch):

@@ -169,3 +169,11 @@ def test_drawing_two_and_a_bonus_for_the_winner():
     assert len(acted("classic", {"rack": "r1"}, "draw", settings={"draw.tiles": 2}).racks[0]) == 3
     rules = rulekit.load("classic", {"score.bonus": "if blocked then 0 else 25"})
     assert rulekit.judge(rules, rack="r1-3", after="r1-3", others="k5").results["scores"] == [30, -5]
+
+
+def test_a_score_sees_the_round_of_the_last_turn(variant):
+    rules = rulekit.load(variant("end when round > 2\nscore.bonus: 1000 * round"))
+    deal = rulekit.Deal(rules, players=2)
+    while not deal.is_over:
+        deal.act("draw")
+    assert (deal.turns, sum(deal.scores)) == (4, 2000)

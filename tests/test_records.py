@@ -37,6 +37,12 @@ def test_a_record_cut_short_gives_its_whole_turns(lines, run):
     assert (result.exit_code, "cut short: it has 7 whole turns" in result.stderr) == (0, True)
 
 
+def test_a_record_cut_between_deals_says_so(lines, run):
+    assert "cut short" not in run("replay deals.jsonl").stderr
+    Path("deals.jsonl").write_text("".join(lines).partition('{"deal": 2')[0])
+    assert "cut short" in run("replay deals.jsonl").stderr
+
+
 @pytest.mark.parametrize("actions", [["draw"], ["play r1 r2"], ["pass"], []])
 def test_an_altered_turn_is_refused_even_if_it_is_legal(actions, lines, run):
     at, turn = next((at, json.loads(line)) for at, line in enumerate(lines) if '["play' in line and at > 5)

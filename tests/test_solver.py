@@ -33,6 +33,7 @@ CHOICES = {
         ("forbid meld when jokers > 1", True),
         ("forbid meld when run and tiles > 4 or group and tiles = 4", True),
         ("forbid play when tiles > 3 or jokers > 0 and tiles < 3", True),
+        ("forbid play when any(m.group or m.jokers > 0 for m in touched)", True),
         ("forbid play when points > 20", False),
     ],
 )
@@ -85,6 +86,18 @@ def test_a_stricter_reading_allows_nothing_that_a_looser_one_refuses(turn):
 def test_positions_that_catch_solvers_out(kind, table, rack, tiles):
     plays = [rulekit.solve(name, table=table, rack=rack) for name in LADDER]
     assert [(play.tiles, play.proved) for play in plays] == [(count, True) for count in tiles]
+
+
+def test_a_rule_on_which_old_melds_may_be_touched_is_proved_on_a_large_table(variant):
+    rules = rulekit.load(variant("forbid play when any(m.group for m in touched)"))
+    play = rulekit.solve(rules, table="r1-13 | b1-13 | k1-9 | r5 b5 k5 o5 | r9 b9 k9 o9", rack="o3 o4 o10 o11 k10")
+    assert (play.laid, play.proved) == ("k10 o3 o4 o10", True)
+
+
+def test_a_freed_joker_keeps_a_long_run_that_may_not_be_cut(variant):
+    rules = rulekit.load(variant("extends official\nforbid meld when run and tiles < 6"))
+    play = rulekit.solve(rules, table="r1 b1 k1 J | r5 b5 k5", rack="o2 o3 o4 o6 o7 o8 o9")
+    assert (play.tiles, play.proved) == (7, True)
 
 
 @pytest.mark.parametrize(

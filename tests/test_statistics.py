@@ -78,7 +78,41 @@ def test_other_tiles_are_compared_unpaired(run):
 
 def test_each_kind_of_bot_is_asked(run):
     output = " ".join(run("compare classic opening-50 --deals 50 --jobs 1 --bots greedy,novice").stdout.split())
-    assert "[holds for each kind of bot]" in output
+    assert "holds for each kind of bot" in output
+    assert "With novice in every seat, it changes" in output
+
+
+def test_games_whose_turns_differ_get_no_figure_for_bites():
+    assert list(rulekit.compare("river-draw", "classic", deals=5).bites["classic"]) == ["winner_changes"]
+
+
+def test_a_deal_that_is_cut_off_changes_no_winner():
+    result = rulekit.compare("classic", vary={"turn-limit": [1000, 30]}, deals=20)
+    changes = result.bites["classic turn-limit=30"]["winner_changes"]
+    assert (changes.mean, 0 < changes.n < 20) == (0, True)
+
+
+def test_findings_say_what_weakens_them(variant, run):
+    path = variant("forbid play when count(touched) > 1")
+    (finding,) = run(f"compare classic {path} --deals 2 --until 0.01 --json").json()["findings"]
+    assert "Under mine.rules the solver met its budget" in finding
+    assert "Under classic" not in finding
+    assert "before turns reached the margin" in finding
+
+
+def test_bots_of_one_name_are_counted_apart():
+    def keeping(*tiles):
+        return lambda view: view.best(view.candidates(keep=tiles))
+
+    result = rulekit.simulate("classic", players=2, deals=5, bots=[keeping(), keeping("J")])
+    assert list(result.by_bot) == ["<lambda>", "<lambda> (2)"]
+
+
+@pytest.mark.parametrize("flag", ["--csv", "--html"])
+def test_a_report_replaces_no_other_kind_of_file(flag, variant, run):
+    text = Path(variant("deal: 9")).read_text()
+    assert run(f"compare classic mine.rules --deals 2 {flag} mine.rules").exit_code == 2
+    assert Path("mine.rules").read_text() == text
 
 
 def test_users_text_stays_text_in_the_csv_and_the_page(variant, run):

@@ -30,7 +30,7 @@ def test_a_wrong_example_fails_and_an_untested_rule_is_listed(variant, run):
     result = run(f"test {variant(f'joker.locked: yes{chr(10)}{example}')} --runs 0")
     assert result.exit_code == 1
     assert "expected group.min to refuse it, but run.min" in result.stdout
-    assert "No example exercises:\n  mine.rules:2  joker.locked: yes" in result.stdout
+    assert "No passing example exercises:\n  mine.rules:2  joker.locked: yes" in result.stdout
 
 
 @pytest.mark.parametrize(

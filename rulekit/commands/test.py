@@ -61,10 +61,10 @@ def _test(variant: str, settings: tuple[str, ...], seed: int, runs: int, quiet: 
         show(f"{variant}: properties")
         repeat = f"Repeat it with: rulekit test {shlex.join(rules.arguments)} --seed {seed} --runs {runs}"
         properties = [outcome(claim, why and f"{why}\n{repeat}") for claim, why in run_properties(game, seed, runs)]
-    can_tell = "+" not in rules.name and all(each["passed"] for each in examples)
-    idle = [{"at": str(each.place), "rule": each.text} for each in unexercised(rules)] if can_tell else []
+    idle = [{"at": str(each.place), "rule": each.text} for each in unexercised(rules)] if "+" not in rules.name else []
     if idle:
-        show("No example exercises:", *(f"  {each['at']}  {each['rule']}" for each in idle))
+        which = "example" if all(each["passed"] for each in examples) else "passing example"
+        show(f"No {which} exercises:", *(f"  {each['at']}  {each['rule']}" for each in idle))
     failed = sum(not each["passed"] for each in examples + properties)
     show(f"{failed} failed." if failed else "All passed.")
     return {"passed": not failed, "examples": examples, "properties": properties, "unexercised": idle}

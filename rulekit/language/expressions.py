@@ -9,7 +9,7 @@ from typing import Any
 
 from attrs import evolve, field, frozen
 
-from rulekit.errors import Place, Problem, RulekitError, error, suggest
+from rulekit.errors import Place, Problem, RulekitError, error, nearest, suggest
 from rulekit.language import limits
 from rulekit.language.syntax import Node
 from rulekit.language.values import TRUTHS, as_text
@@ -161,7 +161,7 @@ class _Compiler:
         if name in vocabulary.unused_variables and all(each.name != name for each in vocabulary.variables):
             return f"it belongs to a mechanic that is not in use: add `use {vocabulary.unused_variables[name]}`"
         lists = [each for each, variable in self._variables.items() if variable.type in (Type.TILES, Type.MELD)]
-        if lists and name in vocabulary.in_scope("tile"):
+        if lists and name in vocabulary.in_scope("tile") and not nearest(name, known, 0.9):
             tile = next((each for each, kind in loops.items() if kind is Type.TILE), None)
             form = f"{tile}.{name}" if tile else f"any(t.{name} ... for t in {lists[0]})"
             return f"it belongs to a tile: write `{form}`"

@@ -1,0 +1,94 @@
+"""The referee against docs/jokers.md read word for word, over every matching of the tiles."""
+
+from collections import Counter
+from itertools import combinations, permutations, product
+from random import Random
+
+import rulekit
+from rulekit.plugin import game_of
+from rulekit.studies.samples import small_turn
+from rulekit.tiles.tile import JOKER, bare, face, is_run, jokers_in, number, numbered
+
+SETTINGS = {
+    "joker.release": ["any", "rack-or-table", "rack", "never"],
+    "joker.group-of-three": ["either", "both"],
+    "joker.reuse": ["anywhere", "new-meld", "two-from-rack"],
+    "joker.locked": [False, True],
+}
+
+
+def slots(table):
+    return {(at, place): bare(tile) for at, meld in enumerate(table) for place, tile in enumerate(meld)}
+
+
+def stands_for(table, slot):
+    meld = table[slot[0]]
+    return {face(meld[slot[1]])} if is_run(meld) else {numbered(number(meld[0]), s) for s in range(4)} - set(meld)
+
+
+def matchings(old, new):
+    def ways(tile):
+        sources = [slot for slot in old if old[slot] == tile]
+        targets = permutations([slot for slot in new if new[slot] == tile], len(sources))
+        return [list(zip(sources, each, strict=True)) for each in targets]
+
+    return ({k: v for part in parts for k, v in part} for parts in product(*map(ways, set(old.values()))))
+
+
+def allows(before, after, moved, release, group_of_three, reuse, locked):
+    old, new = slots(before), slots(after)
+    jokers, from_rack = [slot for slot in old if old[slot] == JOKER], new.keys() - moved.values()
+
+    def homes_of_mates(joker, but=()):
+        return {moved[slot][0] for slot in old if slot[0] == joker[0] and slot not in (joker, *but)}
+
+    def may_stay(joker):
+        same = bool(stands_for(before, joker) & stands_for(after, moved[joker]))
+        if same and is_run(before[joker[0]]) and is_run(after[moved[joker][0]]):
+            return [True, False]
+        return [same and moved[joker][0] in homes_of_mates(joker)]
+
+    def replacements(joker):
+        beside = {slot for slot in new if slot[0] in homes_of_mates(joker) and release == "rack-or-table"}
+        fit, meld = [slot for slot in from_rack | beside if new[slot] in stands_for(before, joker)], before[joker[0]]
+        count = 1 + (group_of_three == "both" and not is_run(meld) and (len(meld), jokers_in(meld)) == (3, 1))
+        return [()] if release == "any" else [c for c in combinations(fit, count) if len({new[s] for s in c}) == count]
+
+    def is_reused(joker, spent):
+        at = moved[joker][0]
+        is_new = max(Counter(slot[0] for slot in old if moved[slot][0] == at).values()) < 3
+        own = sum(slot[0] == at for slot in from_rack - set(spent))
+        return reuse == "anywhere" or (is_new and (reuse == "new-meld" or own >= 2))
+
+    for stays in product(*map(may_stay, jokers)):
+        freed = [joker for joker, stay in zip(jokers, stays, strict=True) if not stay]
+        is_split = any(homes_of_mates(joker, freed) - {moved[joker][0]} for joker in jokers if joker not in freed)
+        if (freed and release == "never") or (locked and is_split):
+            continue
+        for spent in (sum(each, ()) for each in product(*map(replacements, freed))):
+            if len(set(spent)) == len(spent) and all(is_reused(joker, spent) for joker in freed):
+                return True
+    return False
+
+
+def test_the_referee_follows_the_definitions():
+    game, random, verdicts = game_of(rulekit.load("joker-free")), Random(0), Counter()
+    readings = list(product(*SETTINGS.values()))
+    rules = {each: rulekit.load("classic", dict(zip(SETTINGS, each, strict=True))) for each in readings}
+    while verdicts.total() < 3000:
+        turn = small_turn(game, random, 14)
+        if not turn or "J" not in turn["table"] or not is_legal(game, turn):
+            continue
+        before, after = game.read_table(turn["table"]), game.read_table(turn["after"])
+        for reading in random.sample(readings, 5):
+            legal = any(allows(before, after, moved, *reading) for moved in matchings(slots(before), slots(after)))
+            assert rulekit.judge(rules[reading], turn).legal == legal, (reading, turn)
+            verdicts[legal] += 1
+    assert min(verdicts[True], verdicts[False]) > 1000
+
+
+def is_legal(game, turn):
+    try:
+        return rulekit.judge(game.rules, turn).legal
+    except rulekit.RulekitError:  # a third copy of a tile
+        return False
