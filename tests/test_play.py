@@ -1,11 +1,14 @@
 import time
 from pathlib import Path
+from random import Random
 
 import pytest
 
 import rulekit
+from rulekit.bots.styles import greedy
 from rulekit.plugin import game_of
 from rulekit.positions import state_for
+from rulekit.studies.deals import choose
 from rulekit.terminal.keyboard import Quit, Turn
 
 
@@ -101,3 +104,10 @@ def test_a_resumed_game_keeps_its_clock_and_runs_no_code_that_it_names(run):
 def test_a_discard_without_the_key_names_the_key(typed, capsys):
     assert typed("river-draw", {"river": "r7", "rack": "r8 r9 o1"}, "take 1", "discard o1") == ["quit"]
     assert "the key, r7, was taken" in capsys.readouterr().out
+
+
+def test_bots_leave_alone_the_melds_that_need_not_move():
+    game = game_of(rulekit.load("classic"))
+    state = state_for(game, {"table": "r9 b9 k9 | r4-6 | b4-6 | k4-6", "rack": "o9 k1"})
+    (play,) = choose(game, state, greedy, Random(0), tidy=True).actions
+    assert play.argument(game) == "r9 b9 k9 o9 | r4 r5 r6 | b4 b5 b6 | k4 k5 k6"

@@ -9,15 +9,15 @@ from rulekit.mechanics.shared.actions import TableChange
 from rulekit.mechanics.shared.search import GOALS
 from rulekit.tiles.tile import in_rack_order, tile_text
 
-_PLAIN = Wish()
+_PLAIN = {tidy: Wish(tidy=tidy) for tidy in (False, True)}
 
 
 class View:
     """One seat's view of a deal. It holds a copy of the state in which every hidden tile is blank."""
 
-    def __init__(self, game: Game, state: State, random: Random) -> None:
+    def __init__(self, game: Game, state: State, random: Random, tidy: bool = False) -> None:
         self.game, self.state = game, state.seen_by(state.seat)
-        self.random = random
+        self.random, self._tidy = random, tidy
 
     @property
     def seat(self) -> int:
@@ -44,11 +44,11 @@ class View:
     ) -> list[Candidate]:
         """What the seat may do. Plays leave out the tiles in `keep`; `lapses` is a chance of running out of time."""
         if not keep and rearrange and goal == "tiles" and not lapses:
-            return self.game.candidates(self.state, _PLAIN)
+            return self.game.candidates(self.state, _PLAIN[self._tidy])
         if goal not in GOALS:
             raise error(f"there is no goal `{goal}`", fix="write tiles or points")
         kept = tuple(map(self.game.notation.tile, keep))
-        return self.game.candidates(self.state, Wish(goal, kept, rearrange, lapses=lapses))
+        return self.game.candidates(self.state, Wish(goal, kept, rearrange, self._tidy, lapses=lapses))
 
     def best(self, candidates: list[Candidate]) -> Candidate | None:
         """The candidate that befalls the seat by chance, or else the one that the mechanics advise."""

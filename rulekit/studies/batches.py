@@ -100,23 +100,25 @@ class _Played(NamedTuple):
 
 
 def play_batch(study: Study, numbers: range) -> Batch | Failure:
-    worker = _Worker(study)
+    scorer = _Scorer(study)
     for number in numbers:
         for lineup in range(len(study.lineups)):
             try:
-                worker.play(lineup, number)
+                scorer.play(lineup, number)
             except RulekitError as failure:
-                return Failure(lineup, worker.variant, number, failure.problems[0])
+                return Failure(lineup, scorer.variant, number, failure.problems[0])
             except Exception as failure:  # in a user's bot or mechanic, most likely
                 frame = traceback.extract_tb(failure.__traceback__)[-1]
                 place = Place(frame.filename, frame.lineno or 1, 1, len(frame.line or ""), frame.line or "")
-                return Failure(lineup, worker.variant, number, Problem(f"{type(failure).__name__}: {failure}", place))
-    worker.batch.tally.units = len(numbers)
-    worker.batch.tally.sums = {key: Sums.of(pairs) for key, pairs in worker.pairs.items()}
-    return worker.batch
+                return Failure(lineup, scorer.variant, number, Problem(f"{type(failure).__name__}: {failure}", place))
+    scorer.batch.tally.units = len(numbers)
+    scorer.batch.tally.sums = {key: Sums.of(pairs) for key, pairs in scorer.pairs.items()}
+    return scorer.batch
 
 
-class _Worker:
+class _Scorer:
+    """Plays a batch's deals, and keeps their figures."""
+
     def __init__(self, study: Study) -> None:
         self.study, self.batch, self.variant = study, Batch(Tally(), [], []), 0
         self.pairs: defaultdict[Key, list[tuple[float, float]]] = defaultdict(list)

@@ -43,8 +43,9 @@ def seated(bots: Sequence[T], players: int, deal: int) -> list[T]:
     return [bots[(seat + deal) % players % len(bots)] for seat in range(players)]
 
 
-def choose(game: Game, state: State, bot: Bot, random: Random) -> Candidate:
-    choice = bot(View(game, state, random))
+def choose(game: Game, state: State, bot: Bot, random: Random, tidy: bool = False) -> Candidate:
+    """`tidy` if a person is watching the table."""
+    choice = bot(View(game, state, random, tidy))
     if not isinstance(choice, Candidate):
         where = f"seat {state.seat + 1} on turn {state.turn + 1}, with the rack {tiles_text(in_rack_order(state.rack))}"
         if View(game, state, random).candidates():

@@ -1,6 +1,5 @@
-"""Where two variants differ: a seeded search for turns on which they disagree, and shrinking of what it finds."""
+"""Where two variants differ: a seeded search for turns on which they disagree."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from itertools import chain, cycle, islice
@@ -16,13 +15,12 @@ from rulekit.loading import game_of
 from rulekit.positions import as_example, keys_of
 from rulekit.referee import Verdict, judge
 from rulekit.studies.samples import Sample, dealt_turns, small_ending, small_turn
+from rulekit.studies.shrinking import size_of, smaller_than
 from rulekit.tiles.drawing import position_html
-from rulekit.tiles.tile import without
 
 _SMALL_TURNS, _OPENINGS, _ENDINGS, _DEALT_TURNS = 8000, 4000, 600, 400
 _MOST_TILES = 24
 _SHRUNK = 12  # finds that are shrunk, for each kind of disagreement
-_TILE_KEYS = ("table", "rack", "river", "others")
 _SCORING = "scoring"
 
 
@@ -88,7 +86,7 @@ def diff(variants: Mapping[str, Rules]) -> Diff:
 
     def most() -> int:
         """Once a witness is found, half of the tries go to beating it."""
-        sizes = [_size(each)[0] - 1 for kind, each in found.items() if kind != _SCORING]
+        sizes = [size_of(each)[0] - 1 for kind, each in found.items() if kind != _SCORING]
         return _MOST_TILES if not sizes or not next(is_beating) else max(sizes)
 
     def samples() -> Iterator[Sample]:
@@ -101,12 +99,12 @@ def diff(variants: Mapping[str, Rules]) -> Diff:
     for sample in samples():
         kind = _disagreement(games, sample)
         tried += kind is not None
-        if kind and (finds[kind] < _SHRUNK or _size(sample) < _size(found[kind])):
+        if kind and (finds[kind] < _SHRUNK or size_of(sample) < size_of(found[kind])):
             finds[kind] += 1
             small = _shrunk(games, sample, kind)
-            found[kind] = min(found.get(kind, small), small, key=_size)
+            found[kind] = min(found.get(kind, small), small, key=size_of)
     witnesses = {
-        kind: _witness(games, sample) for kind, sample in sorted(found.items(), key=lambda each: _size(each[1]))
+        kind: _witness(games, sample) for kind, sample in sorted(found.items(), key=lambda each: size_of(each[1]))
     }
     scoring = witnesses.pop(_SCORING, None)
     return Diff(variants, settings, tuple(witnesses.values()), scoring, tried)
@@ -166,49 +164,13 @@ def _is_read_apart(sample: Sample, game: Game, other: Game) -> bool:
     return game.shares("table", other) and any(game.read_table(text) != other.read_table(text) for text in texts)
 
 
-def _size(sample: Sample) -> tuple[int, ...]:
-    """Fewest tiles; then fewest keys, jokers and pins; then the lowest numbers."""
-    text = " ".join(str(sample.get(key, "")) for key in _TILE_KEYS)
-    tiles, whole = text.replace("|", "").split(), f"{text} {sample.get('after', '')}"
-    oddities = len(sample) + (sample.get("opened") is False) + whole.count("J") + whole.count("=")
-    return len(tiles), oddities, sum(map(int, re.findall(r"\d+", text)))
-
-
 def _shrunk(games: Mapping[str, Game], sample: Sample, kind: str) -> Sample:
     """Hypothesis shrinks choices, not tiles, and its result can change between versions. This shrinks the position."""
-    for smaller in _smaller(sample):
-        if smaller["rack"] and _size(smaller) < _size(sample) and _disagreement(games, smaller) == kind:
+    for smaller in smaller_than(sample):
+        if smaller["rack"] and size_of(smaller) < size_of(sample) and _disagreement(games, smaller) == kind:
             return _shrunk(games, smaller, kind)
     game = next(iter(games.values()))
     in_order = sample | {
         key: game.table_text(game.read_table(sample[key])) for key in sample.keys() & {"table", "after"}
     }
     return in_order if _disagreement(games, in_order) == kind else sample
-
-
-def _smaller(sample: Sample) -> Iterator[Sample]:
-    parts = {key: [meld.split() for meld in sample[key].split("|")] for key in (*_TILE_KEYS, "after") if key in sample}
-
-    def less(tiles: list[str], *keys: str) -> Iterator[Sample]:
-        """Without some tiles, where they lie together in one meld of each key."""
-        if not keys:
-            yield sample
-            return
-        for at, meld in enumerate(parts.get(keys[0], ())):
-            if not without(tiles, meld):
-                melds = [without(each, tiles) if place == at else each for place, each in enumerate(parts[keys[0]])]
-                text = " | ".join(" ".join(each) for each in melds if each)
-                yield from ({**rest, keys[0]: text} for rest in less(tiles, *keys[1:]))
-
-    for meld in parts["table"] + parts.get("after", []):
-        for tiles in (meld, *([tile] for tile in meld)):
-            yield from chain(less(tiles, "table", "after"), less(tiles, "rack", "after"), less(tiles, "table"))
-    for key in ("rack", "river", "others"):
-        yield from (each for meld in parts.get(key, ()) for tile in meld for each in less([tile], key))
-    for key in [key for key in sample if key not in ("table", "rack", "opened")]:
-        yield {name: value for name, value in sample.items() if name != key}
-    yield {**sample, "opened": True}
-    lowered = {
-        key: re.sub(r"(?<=[a-z])\d+", lambda n: str(int(n[0]) - 1), v) for key, v in sample.items() if type(v) is str
-    }
-    yield sample | lowered

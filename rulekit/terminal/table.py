@@ -73,7 +73,7 @@ class Table:
             state = self.state
             if state.seat in bots:
                 random = state.chance(("bot", len(state.moves)))
-                for action in choose(self.game, state, bots[state.seat], random).actions:
+                for action in choose(self.game, state, bots[state.seat], random, tidy=True).actions:
                     self._commit(action)
             else:
                 self._hand_over()

@@ -11,7 +11,8 @@ from rulekit.language.component import setting
 from rulekit.language.values import Choice, YesNo
 from rulekit.language.variables import Scene, Type, Variable
 from rulekit.mechanics.jokers.duty import JokerDuty
-from rulekit.mechanics.jokers.matching import After, Before, Reading, accounts_for, most_that_stay
+from rulekit.mechanics.jokers.fates import accounts_for, most_that_stay, undecided
+from rulekit.mechanics.jokers.matching import After, Before, Reading
 from rulekit.mechanics.melds import shapes_of
 from rulekit.mechanics.shared.actions import TableChange
 from rulekit.mechanics.shared.search import Search
@@ -133,7 +134,7 @@ class Jokers(Mechanic):
             return
         before = Before(search.shapes, self.reading, search.table, search.rack)
         if before.jokers:
-            steps = tuple([joker.undecided for joker in before.jokers])
+            steps = tuple(map(undecided, before.jokers))
             search.duty = JokerDuty(before, partial(_allowed, search.shapes, self.reading), {}, steps)
 
     def sentences(self, game: Game) -> Iterator[Sentence]:

@@ -4,23 +4,12 @@ They narrow from each joker's fate, through the place of a joker in each meld th
 itself, to the exact matching.
 """
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import combinations
 from typing import Any, NamedTuple
 
-from rulekit.mechanics.jokers.matching import (
-    RACK,
-    UNMATCHED,
-    After,
-    Before,
-    Choice,
-    Matching,
-    Need,
-    Reused,
-    Step,
-    Undecided,
-    ways,
-)
+from rulekit.mechanics.jokers.fates import Choice, Need, Reused, Step, Undecided, ways
+from rulekit.mechanics.jokers.matching import RACK, UNMATCHED, After, Before, Matching
 from rulekit.mechanics.shared.actions import TableChange
 from rulekit.mechanics.shared.search import Place, place_of, places_in
 from rulekit.tiles.shapes import Shapes
@@ -54,34 +43,40 @@ class JokerDuty(NamedTuple):
     def cases(
         self, fixed: Table, failed: TableChange, have: Collection[Tile], jokers: int, splits: bool
     ) -> Iterator[tuple["JokerDuty", Meld | None]]:
-        before = self.before
         if not self.steps:
-            laid = dict.fromkeys(tuple(sorted(_rack_tiles(before, each))) for each in self._matchings(fixed))
+            laid = dict.fromkeys(tuple(sorted(_rack_tiles(self.before, each))) for each in self._matchings(fixed))
             yield from ((self._replace(housed=(), laid=tiles), None) for tiles in laid)
             return
         step = self._most_pressing(failed)
         rest = self._replace(steps=tuple(other for other in self.steps if other is not step))
         if isinstance(step, Choice):
-            for matching, more in step.options(before, self.matching):
+            for matching, more in step.options(self.before, self.matching):
                 yield rest._replace(matching=matching, steps=rest.steps + more), None
             return
-        for at, meld in enumerate(fixed):
-            if self.placed.get(step) in (None, _first_joker(meld)) and any(step.met(before, self.matching, at, meld)):
-                housed = rest._replace(housed=(*self.housed, (step, at)))
-                yield from [(housed, None)] if any(housed._matchings(fixed)) else []
-        rest = rest._replace(housed=(*self.housed, (step, len(fixed))))
-        by_place = self._melds(step, splits)
+        yield from ((each, None) for each in rest._in_fixed_melds(step, fixed))
+        by_place, is_placed = self._melds(step, splits), step in self.placed
         tried = {place for meld in failed.after if max(meld) >= JOKER for place in places_in(meld)}
-        for place in [self.placed[step]] if step in self.placed else sorted(by_place, key=lambda at: at not in tried):
+        for place in [self.placed[step]] if is_placed else sorted(by_place, key=lambda at: at not in tried):
             melds = (meld for meld in by_place[place] if _can_make(meld, have, jokers))
-            if place and len(by_place[place]) > 1 and step not in self.placed:  # a place bounds all its melds at once
-                yield from [(self._replace(placed={**self.placed, step: place}), None)] if any(melds) else []
-                continue
-            for meld in melds:
-                if (step, meld) not in self.known:
-                    self.known[step, meld] = list(_least_rack_tiles(before, step, meld))
-                for tiles in self.known[step, meld]:
-                    yield rest._replace(laid=(*self.laid, *tiles)) if tiles else rest, meld
+            if is_placed or not place or len(by_place[place]) == 1:
+                yield from rest._in_new_melds(step, melds, len(fixed))
+            elif any(melds):  # a place bounds all its melds at once
+                yield self._replace(placed={**self.placed, step: place}), None
+
+    def _in_fixed_melds(self, need: Need, fixed: Table) -> Iterator["JokerDuty"]:
+        for at, meld in enumerate(fixed):
+            if self.placed.get(need) in (None, _first_joker(meld)) and any(need.met(self.before, UNMATCHED, at, meld)):
+                housed = self._replace(housed=(*self.housed, (need, at)))
+                if any(housed._matchings(fixed)):
+                    yield housed
+
+    def _in_new_melds(self, need: Need, melds: Iterable[Meld], at: int) -> Iterator[tuple["JokerDuty", Meld]]:
+        housed = self._replace(housed=(*self.housed, (need, at)))
+        for meld in melds:
+            if (need, meld) not in self.known:
+                self.known[need, meld] = list(_least_rack_tiles(self.before, need, meld))
+            for tiles in self.known[need, meld]:
+                yield housed._replace(laid=(*self.laid, *tiles)) if tiles else housed, meld
 
     def _melds(self, need: Need, splits: bool) -> dict[Place, list[Meld]]:
         """The melds that might meet a need, shortest first, by the place of their first joker."""

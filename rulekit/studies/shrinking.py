@@ -1,0 +1,46 @@
+"""Positions a little smaller than a given one."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain
+
+from rulekit.studies.samples import Sample
+from rulekit.tiles.tile import without
+
+_TILE_KEYS = ("table", "rack", "river", "others")
+
+
+def size_of(sample: Sample) -> tuple[int, ...]:
+    """Fewest tiles; then fewest keys, jokers and pins; then the lowest numbers."""
+    text = " ".join(str(sample.get(key, "")) for key in _TILE_KEYS)
+    tiles, whole = text.replace("|", "").split(), f"{text} {sample.get('after', '')}"
+    oddities = len(sample) + (sample.get("opened") is False) + whole.count("J") + whole.count("=")
+    return len(tiles), oddities, sum(map(int, re.findall(r"\d+", text)))
+
+
+def smaller_than(sample: Sample) -> Iterator[Sample]:
+    parts = {key: [meld.split() for meld in sample[key].split("|")] for key in (*_TILE_KEYS, "after") if key in sample}
+
+    def less(tiles: list[str], *keys: str) -> Iterator[Sample]:
+        """Without some tiles, where they lie together in one meld of each key."""
+        if not keys:
+            yield sample
+            return
+        for at, meld in enumerate(parts.get(keys[0], ())):
+            if not without(tiles, meld):
+                melds = [without(each, tiles) if place == at else each for place, each in enumerate(parts[keys[0]])]
+                text = " | ".join(" ".join(each) for each in melds if each)
+                yield from ({**rest, keys[0]: text} for rest in less(tiles, *keys[1:]))
+
+    for meld in parts["table"] + parts.get("after", []):
+        for tiles in (meld, *([tile] for tile in meld)):
+            yield from chain(less(tiles, "table", "after"), less(tiles, "rack", "after"), less(tiles, "table"))
+    for key in ("rack", "river", "others"):
+        yield from (each for meld in parts.get(key, ()) for tile in meld for each in less([tile], key))
+    for key in [key for key in sample if key not in ("table", "rack", "opened")]:
+        yield {name: value for name, value in sample.items() if name != key}
+    yield {**sample, "opened": True}
+    lowered = {
+        key: re.sub(r"(?<=[a-z])\d+", lambda n: str(int(n[0]) - 1), v) for key, v in sample.items() if type(v) is str
+    }
+    yield sample | lowered
