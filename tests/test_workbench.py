@@ -10,7 +10,7 @@ from project import SHIPPED
 from rulekit.engine import Game, Outcome
 from rulekit.loading import game_of, load
 from rulekit.mechanics import bank, board, clock, melds, opening, scoring, surprises, swap
-from rulekit.mechanics.jokers import fates
+from rulekit.mechanics.jokers.duty import JokerDuty
 from rulekit.mechanics.shared import actions, discarding
 from rulekit.testing import properties
 
@@ -83,7 +83,7 @@ REPLACEMENTS = {
     "scores do not sum to zero": ("classic", scoring.Scoring, "outcome", lopsided),
     "nobody is marked as opened": ("classic", opening.Opening, "observe", lambda *_: None),
     "the bank offers nothing": ("kids", bank.Bank, "candidates", lambda *_: ()),
-    "the solver never frees a joker": ("joker-new-meld", fates.Reused, "melds", lambda *_: ()),
+    "the solver drops a refused case": ("joker-strict", JokerDuty, "cases", lambda *_: ()),
 }
 
 
