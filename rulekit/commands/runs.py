@@ -158,4 +158,6 @@ def _show(result: Comparison) -> None:
                 keys.append([name, f"lays {play['laid']}: {play['after']}" if play["tiles"] else "has no play"])
             say("", f"  It bites in deal {example['deal']}:", *table(keys, indent="    "))
     say("", *wrapped(findings.method(result)), "", "Findings")
-    say(*(line for finding in findings.findings(result) for line in wrapped(finding, "    ", "  - ")))
+    for at, variant in enumerate(result.differences):
+        say(*[""] * bool(at))
+        say(*(line for each in findings.sentences(result, variant) for line in wrapped(each, "    ", "  - ")))

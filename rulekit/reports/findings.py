@@ -81,7 +81,7 @@ def _bites(bites: Mapping[str, Estimate]) -> Iterator[str]:
     elif "turns" in bites:
         yield f"The best play never laid a different number of tiles: {share('deals')} of deals."
     elif bites:
-        yield "How often the rule bites is not measured, for the turns of one are no turns of the other."
+        yield "How often the rule bites is not measured, for the two games take their turns in different ways."
     if "turns" in bites and (skipped := bites["skipped_turns"].mean):
         yield f"That leaves out the {skipped:.1%} of turns whose table this variant does not allow."
     if "winner_changes" in bites:
