@@ -24,6 +24,13 @@ def shapes_of(game: Game) -> Shapes:
     return _shapes(tileset.suits, tileset.numbers, melds.run_min, melds.wrap, melds.group_min)
 
 
+@cache
+def _all_narrow(game: Game) -> bool:
+    """Whether every other mechanic that may refuse a play also tells the solver of it."""
+    kinds = [type(each) for each in game.mechanics if not isinstance(each, Melds)]
+    return all(kind.check is Mechanic.check or kind.narrow is not Mechanic.narrow for kind in kinds)
+
+
 def search_for(game: Game, state: State, wish: Wish, kind: type[TableChange] = Play) -> Search:
     """The search for a seat's best change to the table, narrowed by every mechanic."""
     rearrange = game.mechanic(Melds).rearrange if kind is Play else "free"
@@ -37,6 +44,7 @@ def search_for(game: Game, state: State, wish: Wish, kind: type[TableChange] = P
         "extend" if rearrange == "free" and not wish.rearrange else rearrange,
         kind,
         lambda change: not game.judge(state, change),
+        plain=_all_narrow(game),
         effort=wish.effort,
     )
     for narrow in game.hooks["narrow"]:

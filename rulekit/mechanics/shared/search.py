@@ -63,7 +63,7 @@ class Search:
     meld_rule: Callable[[Meld], bool] | None = None  # the same object each time, for its answers are kept
     count_rule: Callable[[int, int], bool] | None = None  # on how many tiles and jokers it lays
     duty: Duty | None = None
-    plain: bool = True  # false if some other rule tells one layout of the same tiles from another
+    plain: bool = True  # false if some other rule may tell one layout of the same tiles from another
     effort: str = "usual"
     complete: bool = True  # false if a mechanic left out some possibilities
 
