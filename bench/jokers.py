@@ -32,7 +32,9 @@ def table(result: rulekit.Comparison) -> str:
             difference(name, "winner_score"),
             difference(name, "first_seat_advantage", True),
         )
-        bites = (f"{result.bites[name][key].mean:.1%}" for key in ("turns", "deals", "winner_changes"))
+        bites = (
+            f"{result.bites[name][key].mean:.{1 + (key == 'turns')}%}" for key in ("turns", "deals", "winner_changes")
+        )
         rows.append(" | ".join([f"`{name}`", *differences, *bites]))
     return "".join(f"| {row} |\n" for row in rows)
 
