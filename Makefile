@@ -18,7 +18,9 @@ test: .venv/dev
 	$(BIN)/mypy & $(BIN)/python -c "from rulekit import solver; solver.warm_up()" && wait $$!
 	$(BIN)/pytest -q -n auto --dist worksteal
 
+# The bytecode is compiled first, as pip has done for the libraries.
 bench: .venv/bench
+	$(BIN)/python -m compileall -q rulekit
 	$(BIN)/python -m bench
 
 jokers: .venv/base
