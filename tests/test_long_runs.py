@@ -1,4 +1,5 @@
 import json
+import logging
 import os
 import signal
 import socket
@@ -120,8 +121,11 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_figures(variant, monkeypa
         with monkeypatch.context() as patch, pytest.raises(rulekit.RulekitError, match=r"but this is 0\.0\.1"):
             patch.setattr(cluster, "build", lambda: "0.0.1")
             rulekit.simulate(rules, deals=25, scheduler=address)
+        logged = []
+        monkeypatch.setattr(logging.getLogger("distributed.client"), "callHandlers", logged.append)
         with pytest.raises(rulekit.RulekitError, match="was lost"):
             rulekit.simulate(rules, deals=5000, scheduler=address, progress=lambda done: scheduler.kill())
+        assert not logged
 
 
 def test_an_unreachable_scheduler_gets_a_clear_error(run, monkeypatch):

@@ -5,8 +5,9 @@ import logging
 import pickle
 import time
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from concurrent.futures import CancelledError
+from contextlib import contextmanager
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -40,7 +41,6 @@ def on_cluster(study: Study, batches: Iterable[range], address: str) -> Results:
         from distributed import Client
     except ImportError:
         raise error("--scheduler needs Dask", fix="install the extra `cluster` of rummikub-rulekit") from None
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it would log a traceback for each failure below
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
@@ -49,7 +49,7 @@ def on_cluster(study: Study, batches: Iterable[range], address: str) -> Results:
         why = "" if isinstance(failure, OSError) else f": {failure}"
         raise error(f"cannot reach a Dask scheduler at {address}{why}", fix="start one with `dask scheduler`") from None
     packed = pickle.dumps(study)
-    with client:
+    with _quietly(), client:
         try:
             window = 4 * max(4, sum(client.nthreads().values()))
             futures = in_flight(lambda each: client.submit(_play, build(), packed, each, pure=False), batches, window)
@@ -66,6 +66,17 @@ def on_cluster(study: Study, batches: Iterable[range], address: str) -> Results:
                 raise error(f"the connection to the scheduler at {address} was lost", fix=fix) from None
             fix = "the scheduler and every worker need this version of Rulekit, and any mechanic or bot that is used"
             raise error(f"the cluster at {address} failed: {type(failure).__name__}: {failure}", fix=fix) from None
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """Dask's client logs tracebacks when it loses its scheduler, which is reported here in one line."""
+    logger = logging.getLogger("distributed.client")
+    was_disabled, logger.disabled = logger.disabled, True
+    try:
+        yield
+    finally:
+        logger.disabled = was_disabled
 
 
 def _awaited(client: Any, future: Any, address: str) -> Batch | Failure | str:
