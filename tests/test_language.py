@@ -64,6 +64,12 @@ def test_a_number_changed_in_a_copy_of_classic_changes_the_game():
     assert rulekit.Deal("copy.rules").view.rack_sizes == [9, 9, 9, 9]
 
 
+def test_a_whole_game_may_have_the_word_extends_in_a_name():
+    rule = "forbid extends-far: meld when tiles > 9"
+    Path("copy.rules").write_text(f"{(ROOT / 'variants/classic.rules').read_text()}\n{rule}")
+    assert rulekit.judge("copy.rules", rack="r1-10", after="r1-10").rule == "forbid"
+
+
 def test_rules_hash_and_pickle_without_their_file(variant):
     rules = rulekit.load(variant('define big: tiles > 3\nforbid play when big "too many"'))
     Path("mine.rules").unlink()

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -151,3 +152,10 @@ def test_the_two_kernels_agree_on_positions_too_large_for_brute_force(wrap, monk
     fast = [rulekit.solve(rules, position).tiles for position in positions]
     monkeypatch.setattr(walk, "run_states", lambda *sizes: None)
     assert [rulekit.solve(rules, position).tiles for position in positions] == fast
+
+
+def test_a_kernel_that_gives_up_at_once_still_leaves_a_play(monkeypatch):
+    real, failures = walk.walk, [np.full(1, walk.GAVE_UP)]
+    monkeypatch.setattr(walk, "walk", lambda *ask: failures.pop() if failures else real(*ask))
+    play = rulekit.solve("classic", table="b1-3", rack="r1-3 k9")
+    assert (play.laid, play.proved) == ("r1 r2 r3", False)

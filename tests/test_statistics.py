@@ -1,4 +1,5 @@
 import csv
+from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
@@ -106,6 +107,20 @@ def test_bots_of_one_name_are_counted_apart():
 
     result = rulekit.simulate("classic", players=2, deals=5, bots=[keeping(), keeping("J")])
     assert list(result.by_bot) == ["<lambda>", "<lambda> (2)"]
+
+
+def test_a_bot_need_not_hash():
+    @dataclass
+    class Keeper:
+        keep: list
+
+        def __call__(self, view):
+            return view.best(view.candidates(keep=self.keep))
+
+    assert list(rulekit.simulate("classic", deals=2, bots=[Keeper([]), Keeper(["J"])]).by_bot) == [
+        "Keeper",
+        "Keeper (2)",
+    ]
 
 
 @pytest.mark.parametrize("flag", ["--csv", "--html"])

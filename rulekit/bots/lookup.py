@@ -3,7 +3,7 @@
 import importlib
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import cache
 from importlib.metadata import entry_points
 
@@ -30,12 +30,12 @@ def find_bot(name: str) -> Bot:
     return bot
 
 
-def bot_names(bots: Iterable[str | Bot]) -> dict[str | Bot, str]:
-    """A name for each, with a number where two functions have the same one."""
-    names: dict[str | Bot, str] = {}
-    for at, bot in enumerate(dict.fromkeys(bots), 1):
-        names[bot] = bot_name(bot) + f" ({at})" * (bot_name(bot) in names.values())
-    return names
+def bot_names(bots: Sequence[str | Bot]) -> list[str]:
+    """A name for each, with a number where two different ones have the same. A bot need not hash."""
+    kinds = [bot for at, bot in enumerate(bots) if bot not in bots[:at]]
+    plain = list(map(bot_name, kinds))
+    names = [name + f" ({at + 1})" * (name in plain[:at]) for at, name in enumerate(plain)]
+    return [names[kinds.index(bot)] for bot in bots]
 
 
 def bot_name(bot: str | Bot) -> str:

@@ -117,8 +117,10 @@ class Resolver:
                 raise error(f"`extends` goes past its limit of {limit}", asked_at)
             source = Source(_read(path, asked_at, self._unsaved.get(Path(os.path.abspath(path)))), shown(path))
             self._open.append(key)
+            known = len(self.problems)
             file = parse(source, self.problems)
-            self.whole &= bool(file.all("extends")) or not re.search(r"(?im)^[^\"\n]*\bextends\b", source.code)
+            if self.problems[known:] and not file.all("extends"):  # the line that failed may name the parents
+                self.whole &= not re.search(r"(?im)^[^\"\n]*\bextends\b", source.code)
             self._done[key] = self._resolved(file, path, source.place(0))
             self._open.pop()
         return self._done[key]

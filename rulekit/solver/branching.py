@@ -47,9 +47,11 @@ def explore(search: Search, steps: int = STEPS) -> Found:
     root = bounds.root()
     for each in search.one_of:
         case = _laying(root, each)
-        if not bounds.gave_up and (layout := bounds.best(case)):
+        if layout := bounds.best(case):
             layouts[case] = layout
             heappush(heap, _Entry(-layout.bound, -1, next(order), (case, search.duty), layout))
+        elif bounds.gave_up:
+            return Found(None, 0, proved=False, too_large=True)
     best, gain = None, 0
     while heap and -heap[0].loss > gain and steps > 0 and not bounds.gave_up:
         loss, height, _, branch, layout, children = heap[0]

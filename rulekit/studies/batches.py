@@ -5,7 +5,7 @@ A deal depends on the seed and its number alone, and batches merge in order, so 
 
 import traceback
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from attrs import Factory, define, frozen
@@ -45,9 +45,9 @@ class Study:
     record: bool = False
     rows: bool = False
 
-    @property
-    def names(self) -> dict[str | Bot, str]:
-        return bot_names(self.lineups[0])
+    def names(self, bots: Iterable[str | Bot]) -> list[str]:
+        names = bot_names(self.lineups[0])
+        return [names[self.lineups[0].index(bot)] for bot in bots]
 
     def is_paired(self, at: int) -> bool:
         return game_of(self.variants[at]).tileset == game_of(self.variants[0]).tileset
@@ -122,7 +122,7 @@ class _Scorer:
     def __init__(self, study: Study) -> None:
         self.study, self.batch, self.variant = study, Batch(Tally(), [], []), 0
         self.pairs: defaultdict[Key, list[tuple[float, float]]] = defaultdict(list)
-        self._games, self._names = [game_of(rules) for rules in study.variants], study.names
+        self._games = [game_of(rules) for rules in study.variants]
         self._biting = {at: game for at, game in enumerate(self._games) if at and can_bite(self._games[0], game)}
 
     def play(self, lineup: int, number: int) -> None:
@@ -156,9 +156,7 @@ class _Scorer:
             first = len(scores) % len(bots)
             state = game.deal(len(bots), f"{seed}/{len(scores)}" if scores else seed, first)
             if self.study.record:
-                self._record(
-                    game, state, functions, records.deal_line(number, state, [self._names[bot] for bot in bots])
-                )
+                self._record(game, state, functions, records.deal_line(number, state, self.study.names(bots)))
             else:
                 play_out(game, state, functions, watch)
             outcome = game.outcome(state)
@@ -182,7 +180,7 @@ class _Scorer:
     def _add(self, lineup: int, at: int, number: int, bots: list[str | Bot], deals: list[_Played]) -> None:
         """The deals of a match are not independent, so together they are one unit."""
         values: defaultdict[tuple[str, str], list[float]] = defaultdict(list)
-        names = [self._names[bot] for bot in bots]
+        names = self.study.names(bots)
         for metrics, outcome in deals:
             for name, value in metrics.items():
                 values["metric", name].append(value)

@@ -122,14 +122,14 @@ def compare(
     return Comparison(
         variants,
         players,
-        tuple(map(study.names.__getitem__, mixed)),
+        tuple(study.names(mixed)),
         seed,
         tally.units,
         interrupted,
         until,
         {label: metrics_of(game_of(rules[at]), tally, at, any_stop) for at, label in numbered},
         _differences(study, tally, 0, labels, any_stop),
-        {study.names[bot]: _differences(study, tally, at, labels, any_stop) for at, (bot,) in enumerate(kinds, 1)},
+        {study.names(kind)[0]: _differences(study, tally, at, labels, any_stop) for at, kind in enumerate(kinds, 1)},
         {label: bites for at, label in numbered if (bites := _bites(tally, at, any_stop))},
         {labels[at]: _example(position, variants, labels[at]) for at, (_, position) in sorted(tally.examples.items())},
         {

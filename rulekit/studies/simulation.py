@@ -84,7 +84,7 @@ def simulate(
         if file:
             file.write(records.header(rules, matches, last=how.first + how.count - 1))
         tally, interrupted = run(study, how, (lambda batch: file.write("".join(batch.record))) if file else None)
-    names, played = tuple(map(study.names.__getitem__, study.lineups[0])), tally.of(0, 0, "metric")["cut_off"]
+    names, played = tuple(study.names(study.lineups[0])), tally.of(0, 0, "metric")["cut_off"]
     by_bot = {
         bot: {"wins": share(sums["wins"]), "score": estimate(sums["score"])}
         for bot in names
