@@ -78,10 +78,15 @@ def lines_of(name: str) -> Iterator[str]:
         raise error(f"cannot read {name}: it breaks off, or is not text") from None
 
 
+def has_content(path: Path) -> bool:
+    """Whether writing there would lose something."""
+    return path.is_file() and path.stat().st_size > 0
+
+
 @contextmanager
 def writing(path: Path, *suffixes: str) -> Iterator[TextIO]:
     """A file that takes the place of `path` only once it is whole. With `suffixes`, it replaces only such a file."""
-    if suffixes and path.suffix.lower() not in suffixes and path.is_file() and path.stat().st_size:
+    if suffixes and path.suffix.lower() not in suffixes and has_content(path):
         raise error(f"{path} exists already, and is no {suffixes[0]} file", fix="name another file")
     direct = path.exists() and not path.is_file()
     draft = path if direct else path.with_name(f".{path.name}.{os.getpid()}")

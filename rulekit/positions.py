@@ -25,6 +25,7 @@ CORE_KEYS = {
     "pool": "How many tiles are left to draw as the turn begins. By default, all that are not seen.",
     "others": "The other players' racks, with | between them, for a turn that ends the deal to be scored.",
 }
+TURN_KEYS = ("after", "action", "discard", "scored")  # those that give something to judge
 
 
 @cache

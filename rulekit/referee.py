@@ -10,8 +10,8 @@ from rulekit.errors import RulekitError, error
 from rulekit.language.resolve import brief
 from rulekit.language.values import as_text
 from rulekit.mechanics.shared.actions import Play
-from rulekit.mechanics.shared.search import GOALS
-from rulekit.positions import state_for
+from rulekit.mechanics.shared.search import check_goal
+from rulekit.positions import TURN_KEYS, state_for
 from rulekit.tiles.drawing import position_html
 from rulekit.tiles.tile import in_rack_order, tiles_text
 
@@ -102,14 +102,13 @@ def judge(game: Game, position: Position) -> Verdict:
     if refusal := _act_out(game, state, position):
         unchanged = {name: value for name, value in results_of(game, before, before, position).items() if value == 0}
         return Verdict(False, refusal.rule, str(refusal.place), refusal.why, unchanged)
-    if not {"after", "action", "discard", "scored"} & position.keys():
+    if position.keys().isdisjoint(TURN_KEYS):
         raise error("the position names no turn to judge", fix='give the table as it ends: --after "r1 r2 r3"')
     return Verdict(True, None, None, "", results_of(game, before, state, position))
 
 
 def solve(game: Game, position: Position, goal: str = "tiles", tidy: bool = True) -> BestPlay:
-    if goal not in GOALS:
-        raise error(f"there is no goal `{goal}`", fix="write tiles or points")
+    check_goal(goal)
     given = {key: value for key, value in position.items() if key not in ("after", "action", "discard")}
     before = state_for(game, given)
     ways = [given, *({**given, **more} for each in game.hooks["approaches"] for more in each(game, before, given))]

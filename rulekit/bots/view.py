@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterable
 from random import Random
 
 from rulekit.engine import Candidate, Game, State, Wish
-from rulekit.errors import error
 from rulekit.mechanics.shared.actions import TableChange
-from rulekit.mechanics.shared.search import GOALS
+from rulekit.mechanics.shared.search import check_goal
 from rulekit.tiles.tile import in_rack_order, tile_text
 
 _PLAIN = {tidy: Wish(tidy=tidy) for tidy in (False, True)}
@@ -45,8 +44,7 @@ class View:
         """What the seat may do. Plays leave out the tiles in `keep`; `lapses` is a chance of running out of time."""
         if not keep and rearrange and goal == "tiles" and not lapses:
             return self.game.candidates(self.state, _PLAIN[self._tidy])
-        if goal not in GOALS:
-            raise error(f"there is no goal `{goal}`", fix="write tiles or points")
+        check_goal(goal)
         kept = tuple(map(self.game.notation.tile, keep))
         return self.game.candidates(self.state, Wish(goal, kept, rearrange, self._tidy, lapses=lapses))
 

@@ -12,6 +12,7 @@ import click
 from rulekit.bots.lookup import find_bot
 from rulekit.commands.options import print_json, set_and_json, variant_argument
 from rulekit.errors import error
+from rulekit.files import has_content
 from rulekit.loading import game_of, load
 from rulekit.records import HUMAN, players_in
 from rulekit.reports.text import say, wrapped
@@ -109,7 +110,7 @@ def _run(table: Table) -> None:
 
 
 def _unused(asked: Path | None) -> Path:
-    if asked and asked.is_file() and asked.stat().st_size:
+    if asked and has_content(asked):
         raise error(f"{asked} exists already", fix=f"go on with it by --resume {asked}, or name another file")
     return asked or next(path for number in count(1) if not (path := Path(f"game-{number}.jsonl")).exists())
 

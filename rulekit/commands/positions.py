@@ -18,7 +18,7 @@ from rulekit.files import lines_of
 from rulekit.language.resolve import brief, is_shipped
 from rulekit.loading import game_of, load
 from rulekit.mechanics.shared.search import GOALS
-from rulekit.positions import CORE_KEYS, keys_of, mechanics_keys, normalised
+from rulekit.positions import CORE_KEYS, TURN_KEYS, keys_of, mechanics_keys, normalised
 from rulekit.referee import BestPlay, Verdict, described
 from rulekit.reports.text import report, say, table
 from rulekit.tiles.drawing import TILE
@@ -33,7 +33,6 @@ READINGS = (
     "pressman-2009",
     "joker-strict",
 )
-_TURN_KEYS = ("after", "action", "discard", "scored")
 
 
 def _position_options(*left_out: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
@@ -78,7 +77,7 @@ def judge_command(**options: Any) -> None:
 
 @click.command("solve")
 @click.option("--goal", type=click.Choice(GOALS), default="tiles", show_default=True, help="What to lay most of.")
-@_position_options(*_TURN_KEYS)
+@_position_options(*TURN_KEYS)
 def solve_command(goal: str, **options: Any) -> None:
     """Find the best turn, under each variant.
 

@@ -46,13 +46,11 @@ def replay_command(file: str, under: str | None, settings: tuple[str, ...], as_j
     try:
         for turn in record.turns():
             turns += 1
-            position = turn_position(record.game, turn.before, turn.moves)
-            row = {"deal": turn.deal, "turn": turn.after.turn, "seat": turn.before.seat, **position}
             if other:
-                refused += _show_refusal(record.game, other, turn, row, as_json)
+                refused += _show_refusal(record.game, other, turn, as_json)
             elif not as_json:
                 _show(record.game, turn)
-            elif "after" in position:
+            elif "after" in (row := _row(record.game, turn)):
                 print_json(row)
     except Altered as failure:
         report(failure.problems)
@@ -64,6 +62,11 @@ def replay_command(file: str, under: str | None, settings: tuple[str, ...], as_j
         say("", f"{counted(turns, 'turn')}, {legal}." + (f" {under} would refuse {refused}." if other else ""))
     if refused:
         raise SystemExit(NO)
+
+
+def _row(game: Game, turn: Turn) -> dict[str, Any]:
+    position = turn_position(game, turn.before, turn.moves)
+    return {"deal": turn.deal, "turn": turn.after.turn, "seat": turn.before.seat, **position}
 
 
 def _show(game: Game, turn: Turn) -> None:
@@ -78,8 +81,9 @@ def _show(game: Game, turn: Turn) -> None:
         say(*ending(game, after, turn.players))
 
 
-def _show_refusal(game: Game, other: Game, turn: Turn, row: dict[str, Any], as_json: bool) -> bool:
+def _show_refusal(game: Game, other: Game, turn: Turn, as_json: bool) -> bool:
     """Each turn is judged in the position in which it was played."""
+    row = _row(game, turn)
     position = {key: value for key, value in row.items() if key not in ("deal", "turn", "seat")}
     if not other.shares("turn", game):
         if "after" not in row:

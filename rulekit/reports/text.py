@@ -44,10 +44,10 @@ def columns() -> int:
     return max(40, min(shutil.get_terminal_size((100, 24)).columns, 120))
 
 
-def wrapped(text: str, indent: str = "", first: str | None = None, width: int | None = None) -> list[str]:
+def wrapped(text: str, indent: str = "", first: str | None = None) -> list[str]:
     first = indent if first is None else first
     options = {"break_long_words": False, "break_on_hyphens": False}
-    return textwrap.wrap(text, width or columns(), initial_indent=first, subsequent_indent=indent, **options) or [first]  # type: ignore[arg-type]
+    return textwrap.wrap(text, columns(), initial_indent=first, subsequent_indent=indent, **options) or [first]  # type: ignore[arg-type]
 
 
 def width_of(text: str) -> int:

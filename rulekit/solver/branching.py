@@ -89,7 +89,7 @@ def _laying(case: Case, tiles: Sequence[Tile]) -> Case:
 def _split(bounds: Bounds, case: Case, duty: Duty | None, failed: TableChange) -> Iterator[_Branch]:
     if duty and _is_open(duty):
         return _by_duty(bounds, case, duty, failed)
-    return ((child, None) for child in _blindly(bounds, case._replace(places=()), failed))
+    return ((child, None) for child in _blindly(bounds, case, failed))
 
 
 def _by_duty(bounds: Bounds, case: Case, duty: Duty, failed: TableChange) -> Iterator[_Branch]:

@@ -11,7 +11,7 @@ from rulekit import records
 from rulekit.bots.view import Bot
 from rulekit.engine import Game
 from rulekit.errors import error
-from rulekit.files import writing
+from rulekit.files import has_content, writing
 from rulekit.language.rules import Rules
 from rulekit.loading import game_of
 from rulekit.studies.batches import Study, Tally
@@ -71,12 +71,7 @@ def simulate(
     game, players = game_of(rules), players_for({rules.name: rules}, players)
     if matches and "match" not in game.roles:
         raise error(f"{rules.name} has no matches", fix="add `use match` and its settings")
-    if (
-        record
-        and record.is_file()
-        and record.stat().st_size
-        and records.HUMAN in (records.players_in(record) or [records.HUMAN])
-    ):
+    if record and has_content(record) and records.HUMAN in (records.players_in(record) or [records.HUMAN]):
         raise error(f"{record} exists already, and is not the record of a simulation", fix="name another file")
     study = Study((rules,), players, (lineup(bots, players),), seed, matches, record is not None)
     with ExitStack() as stack:

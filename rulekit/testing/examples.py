@@ -119,12 +119,12 @@ def unexercised(rules: Rules) -> list[Statement]:
     own = [
         each for each in rules.statements if each.place.file in rules.files and each.kind not in ("define", "always")
     ]
-    return [each for each in own if each.kind != "use" and not _is_exercised(rules, each)]
-
-
-def _is_exercised(rules: Rules, statement: Statement) -> bool:
-    others = [each for each in rules.statements if each is not statement]
     passing = [example for example in rules.examples if not failure_of(game_of(rules), example)]
+    return [each for each in own if each.kind != "use" and not _is_exercised(rules, each, passing)]
+
+
+def _is_exercised(rules: Rules, statement: Statement, passing: list[Example]) -> bool:
+    others = [each for each in rules.statements if each is not statement]
     for stand_in in _stand_ins(rules, statement):
         try:
             game = game_of(from_data(evolve(rules, statements=(*others, *stand_in)).as_data()))

@@ -106,9 +106,9 @@ class Jokers(Mechanic):
             reading = reading._replace(**{field: value})
             if not _allowed(shapes, reading, change):
                 break
-        before = Before(shapes, reading, change.before, change.laid)
+        before, after = Before(shapes, reading, change.before, change.laid), After(change.after)
         moved = [joker for joker in before.jokers if joker.meld in change.gone]
-        alone = [joker for joker in before.jokers if not accounts_for(before, After(change.after), [joker])]
+        alone = [joker for joker in before.jokers if not accounts_for(before, after, [joker])]
         joker = (alone or moved)[0]
         meld, faces = shapes.text(joker.meld), list(map(tile_text, sorted(joker.faces)))
         own = "" if alone else " of its own"

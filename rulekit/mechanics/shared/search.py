@@ -5,12 +5,18 @@ from typing import Protocol
 
 from attrs import define
 
+from rulekit.errors import error
 from rulekit.mechanics.shared.actions import TableChange
 from rulekit.tiles.shapes import Shapes
 from rulekit.tiles.tile import JOKER, SUIT_MASK, Meld, Table, Tile, is_run, jokers_in
 
 GOALS = ("tiles", "points")
 Place = int  # a tile as it lies in a run, or minus a tile as it lies in a group, where a joker has no suit
+
+
+def check_goal(goal: str) -> None:
+    if goal not in GOALS:
+        raise error(f"there is no goal `{goal}`", fix="write tiles or points")
 
 
 def place_of(tile: Tile, in_run: bool) -> Place:
