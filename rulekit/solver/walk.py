@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 from rulekit.solver.compiled import compiled, lean
 
 Ints = NDArray[np.int64]
+_Work = tuple[Ints, Ints, Ints, int, int, Ints, Ints, NDArray[np.int32], Ints, Ints, int]
 
 # numba freezes these into its cache, which only a change to this file renews. They are those of tiles/tile.py.
 SUIT_BITS, JOKER = 5, 1 << 12
@@ -28,10 +29,14 @@ NO_WRAP, HIGH, AROUND = range(3)
 _DEAD = -(1 << 50)
 _STAY = 1 << 10  # the gain for a table joker that keeps its place: it only breaks ties
 _MUST, _HAVE, _IN_RUNS, _IN_GROUPS, _PINNED, _OLD = range(6)  # the tally's planes
-_WILD, _ASIDE, _STEP, _WORTH, _DEBT, _MOVE, _GUESS, _NEXT = range(8)  # an option for one cell
+_WILD, _ASIDE, _CHANGE, _WORTH, _DEBT, _MOVE, _GUESS, _NEXT = range(8)  # an option for one cell
 _KEY, _SEAM, _TAG, _BOUND = range(4)  # a memo
-_GAIN, _OWED, _CURSOR, _TIED, _REST, _LATER = 2, 4, 5, 6, 7, 8  # a frame, which also has a key, a seam and a bound
-_ONE = np.uint64(1)  # an unsigned index needs no check for a negative one
+_GAIN, _REACH, _TIED = 2, 3, 4  # a number on the path, which also has a key and a seam
+_OWED, _AFTER, _STEP = 3, 4, 5  # a fork on the path, which also has a key, a seam and a gain
+_NUMBER, _SUIT, _LATER, _TAKEN, _BEST, _HOPE = range(6)  # a step
+_MADE, _STORED = 0, 1  # counts of options and memos, kept in the first row of the options
+_at = np.uint64  # an unsigned index needs no check for a negative one
+_CROWD = 60  # in a shorter `ask`, looking ahead costs more than it saves
 # By how many of a tile there are, a byte for each count of groups: the tiles that it could give them.
 _TO_GROUPS = np.array([sum(min(have, groups) << 8 * groups for groups in range(8)) for have in range(8)])
 _SPREAD = 0x1E3779B97F4A7C15
@@ -78,127 +83,171 @@ def walk(ask: Ints, automaton: Ints, options: Ints, memo: Ints) -> Ints:
     `ask` is laid out as `rulekit.solver.bounds` describes. A run that wraps comes in two pieces.
     """
     tally, jokers, spare = _tally(ask)
-    moves = np.zeros((ask[TOP] + 2, ask[SUITS] + 1), np.int64)
+    path = np.empty((ask[TOP] * (ask[SUITS] + 2) + 2, 6), np.int64)  # its numbers, and then its forks
     best, size = (GAVE_UP if spare >= 0 else NO_PLAY), 1 << 12
     while best == GAVE_UP and size < len(memo):  # a small memo stays in the processor's cache
         memo[-1, _TAG] += 1 << 10
-        frames = _frames(ask, tally)
-        firsts = np.zeros(len(frames) * len(automaton), np.int32)  # where each cell's options begin, by state
-        best = _search(
-            ask, automaton, tally, jokers, spare, frames, firsts, options, memo[:size], memo[-1, _TAG], moves
-        )
+        options[0, _MADE], options[0, _STORED] = 1, 0
+        steps = _steps(ask, tally, jokers)
+        firsts = np.zeros((len(steps), len(automaton)), np.int32)  # where each cell's options begin, by state
+        work = ask, automaton, tally, jokers, spare, steps, path, firsts, options, memo[:size], memo[-1, _TAG]
+        if jokers and len(ask) > _CROWD and ask[WRAP] == NO_WRAP:
+            _look_ahead(work)
+        best = _search(work, 1, jokers, ask[FLOOR], ask[ENOUGH])
         size *= 8
-    if best < 0:
-        return np.full(1, best)
-    return _lay_out(ask, moves, best, tally, automaton.shape[1] - ask[RUN_MIN] - 1)
+    if best <= ask[FLOOR]:
+        return np.full(1, min(best, NO_PLAY))
+    return _lay_out(ask, steps, options, best, tally, automaton.shape[1] - ask[RUN_MIN] - 1)
 
 
 @compiled
-def _frames(ask: Ints, tally: Ints) -> Ints:
-    """A frame for each step: a cell for each suit of a number, and then the jokers for its groups."""
-    suits = ask[SUITS]
-    frames = np.zeros((ask[TOP] * (suits + 1) + 1, 9), np.int64)
+def _steps(ask: Ints, tally: Ints, jokers: int) -> Ints:
+    """A step for each suit of a number, and one for the jokers in its groups.
+
+    Each has the tiles that its number's later suits could give to groups, the option taken on the path and on the
+    best path, and the most that can be hoped for from there on with each number of jokers.
+    """
+    suits, at = ask[SUITS], ask[TOP] * (ask[SUITS] + 1)
+    steps = np.zeros((at + 1, _HOPE + jokers + 1), np.int64)
+    for left in range(jokers + 1):
+        steps[at, _HOPE + left] = left * (ask[PER_JOKER] + ask[PER_JOKER_POINT] * ask[TOP])
     for v in range(ask[TOP], 0, -1):
-        at = v * (suits + 1) - 1
         for s in range(suits, -1, -1):
-            have, pinned = tally[_HAVE, v, s], tally[_PINNED, v, s]
-            frames[at, _REST] = frames[at + 1, _REST] + (have - pinned) * (ask[PER_TILE] + ask[PER_POINT] * v)
-            frames[at, _REST] += pinned * (ask[PER_JOKER] + ask[PER_JOKER_POINT] * v) + tally[_OLD, v, s] * _STAY
-            if s < suits:
-                frames[at, _LATER] = frames[at + 1, _LATER] + _TO_GROUPS[min(have, 7)]
-            at -= 1
-    return frames
+            have, pinned, at = tally[_HAVE, v, s], tally[_PINNED, v, s], at - 1
+            worth = (have - pinned) * (ask[PER_TILE] + ask[PER_POINT] * v) + tally[_OLD, v, s] * _STAY
+            worth += pinned * (ask[PER_JOKER] + ask[PER_JOKER_POINT] * v)
+            steps[at, _NUMBER], steps[at, _SUIT] = v, s
+            steps[at, _LATER] = steps[at + 1, _LATER] + _TO_GROUPS[min(have, 7)] if s < suits else 0
+            for left in range(jokers + 1):
+                steps[at, _HOPE + left] = steps[at + 1, _HOPE + left] + worth
+    return steps
 
 
 @lean
-def _search(
-    ask: Ints, automaton: Ints, tally: Ints, jokers: int, spare: int, frames: Ints, firsts: NDArray[np.int32],
-    options: Ints, memo: Ints, stamp: int, moves: Ints,
-) -> int:  # fmt: skip
-    """Write the best path into `moves`. A frame is `tied` if its bound holds only for its own guess at the seam."""
+def _look_ahead(work: _Work) -> None:
+    """Lower the hopes by what the last few numbers lose even if every run is open to them.
+
+    Else the search would meet that loss only at the end of each way to lay out the numbers before.
+    """
+    ask, automaton, _, jokers, _, steps = work[:6]
+    v, runs, most = max(2, ask[TOP] - ask[RUN_MIN]), 0, automaton.shape[1] - ask[RUN_MIN] - 1
+    for s in range(ask[SUITS]):
+        runs |= most << _LOW + _bits(automaton) * s  # the state of that many runs, all long enough, has that index
+    at, loss = (v - 1) * (ask[SUITS] + 1), -_DEAD
+    for left in range(jokers + 1):
+        hope = steps[at, _HOPE + left]
+        found = _search(work, v, runs + left, max(-1, hope - loss), hope) if loss else hope
+        loss = hope - found if found >= 0 else 0 if found == GAVE_UP else loss
+        for step in range(at + 1):
+            steps[step, _HOPE + left] -= loss
+
+
+@lean
+def _search(work: _Work, first: int, key: int, best: int, enough: int) -> int:
+    """The most that a node gains, if more than `best`, from the number `first` on. The path goes into the steps.
+
+    A number on the path has the most that any path through it could `reach`, and is `tied` if that holds only for its
+    own guess at the seam. A fork is a step on the path with options yet to be tried.
+    """
+    ask, automaton, tally, jokers, spare, steps, path, firsts, options, memo, stamp = work
     top, group_min, suits, wraps = ask[TOP], ask[GROUP_MIN], ask[SUITS], ask[WRAP] != NO_WRAP
-    most, states, bits = automaton.shape[1] - ask[RUN_MIN] - 1, len(automaton), 1
-    while 1 << bits < states:
-        bits += 1
-    best: int = ask[FLOOR]
-    joker_most, made, stored, last = ask[PER_JOKER] + ask[PER_JOKER_POINT] * top, 1, 0, len(frames) - 1
-    depth, v, s = np.uint64(0), 1, 0
-    frames[0, _KEY], frames[0, _BOUND] = jokers + (tally[_PINNED, 1, suits] << 7), _DEAD
+    most, bits = automaton.shape[1] - ask[RUN_MIN] - 1, _bits(automaton)
+    step, v, s, forks = (first - 1) * (suits + 1), first, 0, top + 1
+    key, seam, gain, owed, at, reach = key + (tally[_PINNED, v, suits] << 7), 0, 0, 0, 0, _DEAD
     while True:
-        frame = frames[depth]
-        key, seam, gain, owed, at = frame[_KEY], frame[_SEAM], frame[_GAIN], frame[_OWED], frame[_CURSOR]
-        below, left, tallest, child = frames[depth + _ONE], key & 15, key >> 4 & 7, -1
+        below, left, tallest, child, more = steps[_at(step + 1)], key & 15, key >> 4 & 7, -1, False
+        new_seam, new_gain, new_owed = seam, gain, owed
         if s < suits:
             if not at:
                 old = key >> _LOW + bits * s & (1 << bits) - 1
-                at = firsts[np.int64(depth) * states + old]
+                at = firsts[_at(step), _at(old)]
                 if not at:
-                    if made + states * 128 > len(options):
+                    at = firsts[step, old] = options[0, _MADE]
+                    if at + len(automaton) * 128 > len(options):
                         return GAVE_UP
-                    at = firsts[np.int64(depth) * states + old] = made
-                    made = _make_options(ask, automaton, tally, v, s, old, jokers, _LOW + bits * s, options, made)
-            while child < 0 and options[np.uint64(at), _WILD] >= 0:
-                option, at = options[np.uint64(at)], at + 1
+                    shift = _LOW + bits * s
+                    options[0, _MADE] = _make_options(ask, automaton, tally, v, s, old, jokers, shift, options, at)
+            while options[_at(at), _WILD] >= 0:
+                option, at = options[_at(at)], at + 1
                 tall, pile = max(tallest, option[_ASIDE]), (key >> 7 & 63) + option[_ASIDE]
                 lacking = max(0, tall * group_min - pile - (below[_LATER] >> 8 * tall & 255))
                 if owed + option[_DEBT] + option[_WILD] + lacking > left:
                     continue
+                hope = gain + option[_WORTH] + below[_at(_HOPE + left - option[_WILD])]
+                if hope <= best:
+                    reach = max(reach, hope)
+                    continue
                 if wraps and v == top:
-                    frame[_TIED] = 1
+                    path[v, _TIED] = 1
                     if not _ends_on(automaton, option[_NEXT], seam >> bits * s & (1 << bits) - 1, most):
                         continue
-                child = key + option[_STEP] + (tall - tallest << 4)
-                seam, gain, owed = seam | option[_GUESS] << bits * s, gain + option[_WORTH], owed + option[_DEBT]
+                child, more = key + option[_CHANGE] + (tall - tallest << 4), options[_at(at), _WILD] >= 0
+                new_seam = seam | option[_GUESS] << bits * s
+                new_gain, new_owed = gain + option[_WORTH], owed + option[_DEBT]
+                break
         else:
-            pile = key >> 7 & 63
-            while child < 0 and at <= left - owed:
-                total, at = pile + at, at + 1
-                if (
-                    total >= max(tallest, 1 if total <= suits else (total + suits - 1) // suits) * group_min
-                    or not total
-                ):
-                    child = (key >> _LOW << _LOW) + (tally[_PINNED, v + 1, s] << 7) + left - at + 1
-                    gain += (tally[_PINNED, v, s] + at - 1) * (ask[PER_JOKER] + ask[PER_JOKER_POINT] * v)
-                    gain += min(at - 1, tally[_OLD, v, s]) * _STAY
-        frame[_CURSOR] = at
-        if child < 0:
-            if not depth:
-                return best if best > ask[FLOOR] else NO_PLAY
+            while at <= left - owed:
+                wild, total, at = at, (key >> 7 & 63) + at, at + 1
+                if total and total < max(tallest, 1 if total <= suits else (total + suits - 1) // suits) * group_min:
+                    continue
+                node = (key >> _LOW << _LOW) + (tally[_PINNED, _at(v + 1), _at(s)] << 7) + left - wild
+                new_gain = gain + (tally[_PINNED, _at(v), _at(s)] + wild) * (ask[PER_JOKER] + ask[PER_JOKER_POINT] * v)
+                new_gain += min(wild, tally[_OLD, _at(v), _at(s)]) * _STAY
+                hope = new_gain + below[_at(_HOPE + left - wild)]
+                if v == top:
+                    hope = new_gain if left - wild <= spare else _DEAD
+                    if hope > best:
+                        best, steps[step, _TAKEN] = hope, at
+                        for each in range(len(steps)):
+                            steps[each, _BEST] = steps[each, _TAKEN]
+                        if best >= enough:
+                            return best
+                for tied in range(1 + wraps):  # a bound for any seam, and then for this one
+                    if hope > best:
+                        slot = _slot(memo, node, seam if tied else -1, stamp + v + 1)
+                        if memo[slot, _TAG] >= stamp:
+                            hope = min(hope, new_gain + memo[slot, _BOUND])
+                            path[_at(v), _TIED] |= tied
+                if hope > best:
+                    child, more = node, at <= left - owed
+                    break
+                reach = max(reach, hope)
+        if child >= 0:
+            fork, steps[_at(step), _TAKEN] = path[_at(forks)], at
+            fork[_KEY], fork[_SEAM], fork[_GAIN] = key, seam, gain
+            fork[_OWED], fork[_AFTER], fork[_STEP] = owed, at, step
+            key, seam, gain, owed, at, forks = child, new_seam, new_gain, new_owed, 0, forks + more
+            step, v, s = step + 1, below[_NUMBER], below[_SUIT]
             if not s:
-                slot = _slot(memo, key, seam if frame[_TIED] else -1, stamp + v)
-                stored += memo[slot, _TAG] < stamp
-                if 4 * stored > 3 * len(memo):
-                    return GAVE_UP
-                memo[slot, _KEY], memo[slot, _SEAM] = key, seam if frame[_TIED] else -1
-                memo[slot, _TAG], memo[slot, _BOUND] = stamp + v, frame[_BOUND]
-            depth, v, s = depth - _ONE, v - (not s), s - 1 if s else suits
-            above = frames[depth]
-            above[_BOUND] = max(above[_BOUND], gain - above[_GAIN] + frame[_BOUND])
-            above[_TIED] |= frame[_TIED]
+                number = path[_at(v)]
+                number[_KEY], number[_SEAM], number[_GAIN], number[_REACH], number[_TIED] = key, seam, gain, reach, 0
+                reach = _DEAD
             continue
-        future = below[_REST] + (child & 15) * joker_most
-        if np.int64(depth) + 1 == last:
-            future = 0 if child & 15 <= spare else _DEAD
-            if gain + future > best:
-                best = gain
-                for step in range(last):
-                    cursor, suit = frames[step, _CURSOR] - 1, step % (suits + 1)
-                    moves[step // (suits + 1) + 1, suit] = cursor if suit == suits else options[cursor, _MOVE]
-                if best >= ask[ENOUGH]:
-                    return int(best)
-        elif s == suits:
-            for tied in range(1 + wraps):  # a bound for any seam, and then for this one
-                if gain + future > best:
-                    slot = _slot(memo, child, seam if tied else -1, stamp + v + 1)
-                    if memo[slot, _TAG] >= stamp:
-                        future = min(future, memo[slot, _BOUND])
-                        frame[_TIED] |= tied
-        if gain + future > best:
-            below[_KEY], below[_SEAM], below[_GAIN], below[_OWED] = child, seam, gain, owed
-            below[_CURSOR], below[_BOUND], below[_TIED] = 0, _DEAD, 0
-            depth, v, s = depth + _ONE, v + (s == suits), 0 if s == suits else s + 1
-        else:
-            frame[_BOUND] = max(frame[_BOUND], gain - frame[_GAIN] + future)
+        if forks == top + 1:
+            return best
+        forks -= 1
+        fork = path[_at(forks)]
+        key, seam, gain, owed, at, step = fork[_KEY], fork[_SEAM], fork[_GAIN], fork[_OWED], fork[_AFTER], fork[_STEP]
+        s = steps[_at(step), _SUIT]
+        while v > steps[_at(step), _NUMBER]:
+            number = path[_at(v)]
+            guess = number[_SEAM] if number[_TIED] else -1
+            slot = _slot(memo, number[_KEY], guess, stamp + v)
+            options[0, _STORED] += memo[slot, _TAG] < stamp
+            if 4 * options[0, _STORED] > 3 * len(memo):
+                return GAVE_UP
+            memo[slot, _KEY], memo[slot, _SEAM], memo[slot, _TAG] = number[_KEY], guess, stamp + v
+            memo[slot, _BOUND], reach, v = reach - number[_GAIN], max(reach, number[_REACH]), v - 1
+            path[_at(v), _TIED] |= number[_TIED]
+
+
+@lean
+def _bits(automaton: Ints) -> int:
+    """How many a suit's state takes."""
+    bits = 1
+    while 1 << bits < len(automaton):
+        bits += 1
+    return bits
 
 
 @lean
@@ -220,7 +269,8 @@ def _make_options(
     most, wrap = automaton.shape[1] - ask[RUN_MIN] - 1, ask[WRAP]
     tile_gain, joker_gain = ask[PER_TILE] + ask[PER_POINT] * v, ask[PER_JOKER] + ask[PER_JOKER_POINT] * v
     have, pinned, paid = tally[_HAVE, v, s], tally[_PINNED, v, s], _debt(ask, automaton, tally, v - 1, s, old)
-    grouped = tally[_IN_GROUPS, v, s]
+    # A joker need not begin a run this early: it could end the run, or the first part of one that reaches the top.
+    grouped, is_early = tally[_IN_GROUPS, v, s], v + 2 * ask[RUN_MIN] - 1 <= ask[TOP]
     for guess in range(len(automaton) if wrap != NO_WRAP and v == 1 else 1):
         if guess and not _may_cross(automaton, guess, most, tally[_HAVE], ask[TOP], s, jokers, wrap):
             continue
@@ -229,15 +279,17 @@ def _make_options(
         for stay in range(tally[_OLD, v, s], -1, -1):
             fewest = max(tally[_IN_RUNS, v, s] + stay, automaton[state, most + 1] + ending)
             for laid in range(have, tally[_MUST, v, s] - 1, -1):
+                if laid < have:  # no run ends while a tile that it could take stays on the rack
+                    fewest = max(fewest, automaton[state, -1] + ending)
                 # Any other joker is used only once every copy is in a run: else the two could change places.
                 others = jokers if laid == have and stay == tally[_OLD, v, s] else 0
                 for runs in range(fewest, min(most, laid - grouped + stay + others) + 1):
                     following, aside = automaton[state, runs - ending], max(grouped, laid + stay - runs)
                     wild, debt = runs + aside - laid, _debt(ask, automaton, tally, v, s, following)
-                    if debt + wild > jokers:
+                    if debt + wild > jokers or (wild > stay and runs > automaton[state, -1] + ending and is_early):
                         break
                     options[at, _WILD], options[at, _ASIDE], options[at, _DEBT] = wild, aside, debt - paid
-                    options[at, _STEP] = (following - old << shift) + (aside << 7) - wild
+                    options[at, _CHANGE] = (following - old << shift) + (aside << 7) - wild
                     options[at, _WORTH] = (laid - pinned) * tile_gain + (wild + pinned) * joker_gain + stay * _STAY
                     options[at, _MOVE] = runs | wild << 8 | aside << 16 | ending << 32
                     options[at, _GUESS], options[at, _NEXT], at = guess, following, at + 1
@@ -316,8 +368,12 @@ def _tally(ask: Ints) -> tuple[Ints, int, int]:
 
 
 @compiled
-def _lay_out(ask: Ints, moves: Ints, gain: int, tally: Ints, most: int) -> Ints:
+def _lay_out(ask: Ints, steps: Ints, options: Ints, gain: int, tally: Ints, most: int) -> Ints:
     top, suits = ask[TOP], ask[SUITS]
+    moves = np.zeros((top + 2, suits + 1), np.int64)
+    for step in steps[:-1]:
+        taken = step[_BEST] - 1
+        moves[step[_NUMBER], step[_SUIT]] = taken if step[_SUIT] == suits else options[taken, _MOVE]
     out = np.zeros(2 * len(ask), np.int64)
     out[0], size = gain, 1
     runs = np.zeros((most + 1, top + 1), np.int64)
