@@ -44,7 +44,7 @@ def explore(search: Search, steps: int = STEPS) -> Found:
     # Many branches ask the kernel the same. Its answer holds, for the gain only rises and the bound only falls.
     layouts: dict[Case, Layout | None] = {}
     refused: dict[Table, TableChange] = {}
-    root = bounds.root()
+    root = _implied(bounds.root(), search.duty) if search.duty else bounds.root()
     for each in search.one_of:
         case = _laying(root, each)
         if layout := bounds.best(case):
@@ -86,6 +86,11 @@ def _laying(case: Case, tiles: Sequence[Tile]) -> Case:
     return case._replace(must=tuple(sorted([*case.must, *without(tiles, case.must)]))) if tiles else case
 
 
+def _implied(case: Case, duty: Duty) -> Case:
+    laid, places = duty.implies(case.fixed)
+    return _laying(case._replace(places=places), laid)
+
+
 def _split(bounds: Bounds, case: Case, duty: Duty | None, failed: TableChange) -> Iterator[_Branch]:
     if duty and _is_open(duty):
         return _by_duty(bounds, case, duty, failed)
@@ -98,8 +103,7 @@ def _by_duty(bounds: Bounds, case: Case, duty: Duty, failed: TableChange) -> Ite
     have, jokers = {*at_hand, *pinned} - {JOKER}, at_hand.count(JOKER) - len(pinned)
     for narrower, meld in duty.cases(case.fixed, failed, have, jokers, search.plain and search.rearrange == "free"):
         for child in bounds.fixing(case, meld, at_hand) if meld else [case]:
-            laid, places = narrower.implies(child.fixed)
-            yield _laying(child._replace(places=places), laid), narrower
+            yield _implied(child, narrower), narrower
 
 
 def _blindly(bounds: Bounds, case: Case, failed: TableChange) -> Iterator[Case]:

@@ -134,7 +134,7 @@ class Jokers(Mechanic):
             return
         before = Before(search.shapes, self.reading, search.table, search.rack)
         if before.jokers:
-            steps = tuple(map(undecided, before.jokers))
+            steps = tuple([undecided(joker).narrowed(before) for joker in before.jokers])
             search.duty = JokerDuty(before, partial(_allowed, search.shapes, self.reading), {}, steps)
 
     def sentences(self, game: Game) -> Iterator[Sentence]:

@@ -148,14 +148,20 @@ class Undecided:
         places = (place_of(JOKER | tile, in_run) for in_run in joker.kinds for tile in sorted(joker.faces))
         return [Stays(joker, place) for place in dict.fromkeys(places)]
 
+    def narrowed(self, before: Before) -> "Step":
+        """Its only fate, if it has but one."""
+        return self if len(self._stays) > 1 or before.may_free(self.joker) else self._stays[0]
+
     def options(self, before: Before, matching: Matching) -> Iterator[tuple[Matching, "tuple[Step, ...]"]]:
         joker, reading = self.joker, before.reading
         for stays in self._stays:
             yield matching, (stays,)
+        if not before.may_free(joker):
+            return
         reuse = (Reused(joker),) if reading.reuse != "anywhere" or reading.locked else ()
         if reading.release == "any":
             yield matching, reuse
-        elif reading.release != "never":
+        else:
             replaced = Replaced(joker)
             # Placing the joker is the harder part, so the solver does that once for all the replacements.
             if reuse and any(islice(replaced.options(before, matching), 1, None)):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
-from itertools import product
+from itertools import chain, product
 from typing import NamedTuple
 
 from attrs import frozen
@@ -64,6 +64,13 @@ class Before:
         other = Before(self.shapes, self.reading, self.table, rack)
         other._sources = self._sources
         return other
+
+    def may_free(self, joker: TableJoker) -> bool:
+        """False if the reading needs a replacement, and there is none to be had."""
+        release = self.reading.release
+        if release in ("any", "never"):
+            return release == "any"
+        return not joker.faces.isdisjoint(self.rack if release == "rack" else chain(self.rack, *self.table))
 
     def on_table(self, tile: Tile) -> list[Source]:
         if tile >= JOKER:
