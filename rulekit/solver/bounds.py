@@ -7,7 +7,7 @@ the tiles of the fixed melds, the places that the other melds must fill, and the
 """
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property
 from itertools import chain, product
 from math import inf
 from struct import pack
@@ -15,12 +15,25 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rulekit.mechanics.shared.search import Place, Search, grows, place_of
+from rulekit.mechanics.shared.search import Place, Search, grows, joker_places
 from rulekit.solver import cover, walk
 from rulekit.solver.catalogue import catalogue, growths, records
 from rulekit.solver.seam import joined_at_seam
 from rulekit.tiles.shapes import Shapes
-from rulekit.tiles.tile import JOKER, Meld, Table, Tile, bare, is_run, jokers_in, number, points_of, tiles_of, without
+from rulekit.tiles.tile import (
+    JOKER,
+    Meld,
+    Table,
+    Tile,
+    bare,
+    jokers_in,
+    lacks_jokers,
+    number,
+    points_of,
+    tiles_of,
+    with_jokers,
+    without,
+)
 
 _UNIT = 1 << 16  # the goal's weight; below it, the other measure breaks ties in an opening, or for points
 _NEVER = 1 << 50
@@ -86,21 +99,23 @@ class Bounds:
         self.search, self.exact, self.gave_up = search, True, False
         # Where nothing may be touched, the kernels need not see the table at all.
         self.untouched = search.table if search.rearrange == "closed" else ()
-        self.table = [] if self.untouched else tiles_of(search.table)
-        if search.taken:
-            self.table = without(self.table, search.taken)
-        on_table = self.table.count(JOKER)
+        seen = () if self.untouched else search.table
+        self._lying = without(tiles_of(seen), search.taken) if search.taken else [*chain(*seen)]
+        old = [*chain(*map(joker_places, with_jokers(seen)))]
+        on_table = len(old) - search.taken.count(JOKER)
         self.jokers = on_table + search.rack.count(JOKER)
         self._head, self._automaton, self._flat, knows_shapes = _set_up(
             search.shapes, search.copies, self.jokers, on_table > 0, search.goal, search.opening > 0
         )
         self._is_plain = knows_shapes and not search.meld_rule and not search.count_rule  # `walk` knows every rule
-        self._offset = self._worth(self.table)
+        self._offset = self._worth(self._lying)
         # A play that leaves the jokers where they are is likely to be legal, so among equals `walk` prefers it.
-        with_jokers = (
-            [meld for meld in search.table if max(meld) >= JOKER] if on_table and search.rearrange == "free" else ()
-        )
-        self._old = [place_of(tile, is_run(meld)) for meld in with_jokers for tile in meld if tile >= JOKER]
+        self._old = old if search.rearrange == "free" else ()
+
+    @cached_property
+    def table(self) -> list[Tile]:
+        """The tiles to be laid out again."""
+        return tiles_of([self._lying])
 
     def root(self) -> Case:
         search = self.search
@@ -115,7 +130,8 @@ class Bounds:
         rack = without(self.search.rack, case.kept) if case.kept else self.search.rack
         shift = self._offset - self._worth(fixed)
         limits = max(-1, (beat + shift + 1) * _UNIT - 1), _NEVER if enough == inf else (int(enough) + shift) * _UNIT
-        values = (*limits, *self._head, *self.table, 0, *rack, 0, *case.must, 0, *fixed, 0, *case.places, 0, *self._old)
+        values = [*limits, *self._head, *self._lying, 0, *rack, 0, *case.must, 0, *fixed, 0, *case.places, 0]
+        values += self._old
         ask = np.frombuffer(bytearray(pack(f"{len(values)}q", *values)), _INT)  # much quicker than np.array
         if self._automaton is not None and not case.bases:
             if case.opening and not self._can_reach(ask, case.opening):
@@ -197,12 +213,12 @@ class Bounds:
         if self.jokers > spare:
             spare += sum(
                 not shapes.stands_for(meld, tile).isdisjoint(rack)
-                for meld in search.table
-                if meld is not old and max(meld) >= JOKER
+                for meld in with_jokers(search.table)
+                if meld is not old
                 for tile in meld
                 if tile >= JOKER
             )
-        if not spare and max(old) < JOKER and shapes.takes(old).isdisjoint(rack):
+        if not spare and lacks_jokers(old) and shapes.takes(old).isdisjoint(rack):
             return (old,)
         near = shapes.near(min(old)).intersection(rack)
         return tuple(filter(self.allows, growths(shapes, old, near, spare, search.rearrange)))

@@ -83,12 +83,16 @@ def _is_open(duty: Duty | None) -> bool:
 
 
 def _laying(case: Case, tiles: Sequence[Tile]) -> Case:
-    return case._replace(must=tuple(sorted([*case.must, *without(tiles, case.must)]))) if tiles else case
+    return case._replace(must=_with(case.must, tiles)) if tiles else case
+
+
+def _with(must: tuple[Tile, ...], tiles: Sequence[Tile]) -> tuple[Tile, ...]:
+    return tuple(sorted([*must, *without(tiles, must)])) if tiles else must
 
 
 def _implied(case: Case, duty: Duty) -> Case:
     laid, places = duty.implies(case.fixed)
-    return _laying(case._replace(places=places), laid)
+    return Case(case.fixed, case.bases, _with(case.must, laid), case.opening, case.kept, places)
 
 
 def _split(bounds: Bounds, case: Case, duty: Duty | None, failed: TableChange) -> Iterator[_Branch]:

@@ -11,7 +11,7 @@ from rulekit.tiles.tile import JOKER, Meld, Tile, bare, face, is_run, jokers_in,
 _REMEMBERED = 1 << 15
 
 
-@frozen(cache_hash=True)
+@frozen(eq=False)  # a key of many caches, so equal ones are made once and it hashes by identity
 class Shapes:
     """The runs and groups of one variant. In a meld that it returns, every joker stands for a tile."""
 
@@ -67,7 +67,10 @@ class Shapes:
         longest: int = 99,
         holding: tuple[frozenset[Tile], int] = (frozenset(), 0),
     ) -> Iterator[Meld]:
-        """Every meld of the tiles in `have` and up to `jokers` jokers; with `holding`, at least so many of these."""
+        """Every meld of the tiles in `have` and up to `jokers` jokers; with `holding`, at least so many of these.
+
+        A joker in `have` is one more, for its own place in a run or for a group of its number.
+        """
         some, fewest = holding
         for n in range(1, self.numbers + 1):
             if sum(number(tile) == n for tile in some) >= fewest:
@@ -97,6 +100,7 @@ class Shapes:
 
     def groups(self, n: int, have: Container[Tile], jokers: int) -> Iterator[Meld]:
         held = [tile for each in self.suits if (tile := numbered(n, each)) in have]
+        jokers += len([each for each in self.suits if JOKER | numbered(n, each) in have])
         for size in range(max(1, self.group_min - jokers), len(held) + 1):
             for chosen in combinations(held, size):
                 for wild in range(max(0, self.group_min - size), min(jokers, len(self.suits) - size) + 1):
@@ -151,9 +155,11 @@ class Shapes:
 def _runs(line: Meld, shortest: int, have: Container[Tile], jokers: int) -> Iterator[Meld]:
     partial: list[tuple[Meld, int]] = [((), jokers)]
     for length, tile in enumerate(line, 1):
-        wild = [((*run, JOKER | tile), left - 1) for run, left in partial if left]
+        joker = JOKER | tile
+        cost = joker not in have
+        wild = [((*run, joker), left - cost) for run, left in partial if left >= cost]
         partial = [((*run, tile), left) for run, left in partial] + wild if tile in have else wild
         if not partial:
             return
         if length >= shortest:
-            yield from (run for run, _ in partial if min(run) < JOKER)
+            yield from [run for run, _ in partial if tile == run[-1] or min(run) < JOKER]

@@ -7,7 +7,7 @@ a meld. A named tile, such as a surprise, is its name as a negative number.
 from bisect import bisect_left
 from collections.abc import Iterable
 from functools import cache
-from itertools import chain
+from itertools import chain, filterfalse
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -21,6 +21,8 @@ SUIT_MASK = (1 << SUIT_BITS) - 1
 JOKER = 1 << 12
 FACE_MASK = JOKER - 1
 HIDDEN = 0
+
+lacks_jokers = frozenset(range(JOKER, 2 * JOKER)).isdisjoint  # asked so often that it must not be Python
 
 
 def numbered(number: int, suit: int) -> Tile:
@@ -60,6 +62,10 @@ def tiles_of(table: Iterable[Iterable[Tile]]) -> list[Tile]:
 
 def jokers_in(tiles: Iterable[Tile]) -> int:
     return len([tile for tile in tiles if tile >= JOKER])
+
+
+def with_jokers(table: Iterable[Meld]) -> list[Meld]:
+    return [*filterfalse(lacks_jokers, table)]
 
 
 def points_of(tiles: Iterable[Tile]) -> int:

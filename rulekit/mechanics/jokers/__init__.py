@@ -1,7 +1,8 @@
 """What it takes to free a joker from the table, and where it may then go."""
 
 from collections.abc import Iterator
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
+from itertools import chain
 
 from attrs import frozen
 
@@ -17,34 +18,37 @@ from rulekit.mechanics.melds import shapes_of
 from rulekit.mechanics.shared.actions import TableChange
 from rulekit.mechanics.shared.search import Search
 from rulekit.tiles.shapes import Shapes
-from rulekit.tiles.tile import JOKER, is_run, tile_text, without
+from rulekit.tiles.tile import JOKER, is_run, tile_text, with_jokers, without
 
 _ANYTHING = Reading("any", "either", "anywhere", False)
 _NOTHING = _ANYTHING._replace(release="never")
 
 
-def _all_stay(change: TableChange, locked: bool) -> bool:
-    """The usual case, seen without a search: each joker's meld is untouched, or it keeps its value in a run."""
-    touched = [meld for meld in change.gone if max(meld) >= JOKER]
-    if not touched or locked or not all(map(is_run, touched)):
-        return not touched
-    in_runs = (tile for meld in change.new if is_run(meld) for tile in meld if tile >= JOKER)
-    return not without([tile for meld in touched for tile in meld if tile >= JOKER], in_runs)
+def _moved(change: TableChange) -> int | None:
+    """How many jokers do not stay, where that is seen without a search: one in a run stays if it keeps its value."""
+    if _moved not in change.known:
+        touched, moved = with_jokers(change.gone), 0
+        if touched:
+            old = [tile for meld in touched for tile in meld if tile >= JOKER]
+            moved = len(without(old, chain(*filter(is_run, with_jokers(change.new)))))
+        is_plain = not touched or (all(map(is_run, touched)) and (not moved or len(old) == len(touched)))
+        change.known[_moved] = moved if is_plain else None
+    found: int | None = change.known[_moved]
+    return found
 
 
 def _allowed(shapes: Shapes, reading: Reading, change: TableChange) -> bool:
-    return reading == _ANYTHING or _all_stay(change, reading.locked) or _matches(shapes, reading, change)
-
-
-@lru_cache(8)  # the solver and then the engine ask about the same play
-def _matches(shapes: Shapes, reading: Reading, change: TableChange) -> bool:
-    before = Before(shapes, reading, change.before, change.laid)
-    return accounts_for(before, After(change.after), before.jokers)
+    if reading == _ANYTHING or (not with_jokers(change.gone) if reading.locked else _moved(change) == 0):
+        return True
+    if (shapes, reading) not in change.known:
+        before = Before(shapes, reading, change.before, change.laid)
+        change.known[shapes, reading] = accounts_for(before, After(change.after), before.jokers)
+    return bool(change.known[shapes, reading])
 
 
 def _freed(game: Game, change: TableChange) -> int:
-    if _all_stay(change, locked=False):
-        return 0
+    if (moved := _moved(change)) is not None:
+        return moved
     before = Before(shapes_of(game), _NOTHING, change.before, change.laid)
     return len(before.jokers) - most_that_stay(before, After(change.after))
 

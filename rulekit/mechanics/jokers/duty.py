@@ -8,12 +8,24 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import combinations
 from typing import Any, NamedTuple
 
-from rulekit.mechanics.jokers.fates import Choice, Need, Reused, Step, Undecided, ways
+from rulekit.mechanics.jokers.fates import Choice, Need, Reused, Stays, Step, Undecided, ways
 from rulekit.mechanics.jokers.matching import RACK, UNMATCHED, After, Before, Matching
 from rulekit.mechanics.shared.actions import TableChange
-from rulekit.mechanics.shared.search import Place, place_of, places_in
+from rulekit.mechanics.shared.search import Place, joker_places, places_in
 from rulekit.tiles.shapes import Shapes
-from rulekit.tiles.tile import JOKER, Meld, Table, Tile, bare, is_run, jokers_in, tiles_of, without
+from rulekit.tiles.tile import (
+    JOKER,
+    Meld,
+    Table,
+    Tile,
+    bare,
+    is_run,
+    jokers_in,
+    lacks_jokers,
+    tiles_of,
+    with_jokers,
+    without,
+)
 
 
 class JokerDuty(NamedTuple):
@@ -31,14 +43,22 @@ class JokerDuty(NamedTuple):
         return not self.steps and not self.housed
 
     def implies(self, fixed: Table) -> tuple[list[Tile], tuple[Place, ...]]:
-        filled, places = [places_in(meld) for meld in fixed], set[Place]()
+        places: list[Place] = []
+        stays: list[Place] = []  # needs may share a place, but not jokers that stay
         for step in self.steps:
             if not isinstance(step, Choice):
-                own = {*step.places(self.before), *([self.placed[step]] if step in self.placed else [])}
-                if not any(map(own.issubset, filled)):
-                    places |= own
-        spent = _rack_tiles(self.before, self.matching) if self.matching.spent else []
-        return [*self.laid, *without(spent, self.laid)], tuple(sorted(places))
+                own = step.places(self.before)
+                if self.placed and step in self.placed and self.placed[step] not in own:
+                    own = [*own, self.placed[step]]
+                if not fixed or not any(set(own).issubset(places_in(meld)) for meld in fixed):
+                    places += without(own, places) if places else own
+                    stays += [step.place] if isinstance(step, Stays) else ()
+        if len(stays) > 1:
+            places += without(stays, places)
+        laid = [*self.laid]
+        if self.matching.spent:
+            laid += without(_rack_tiles(self.before, self.matching), laid)
+        return laid, tuple(sorted(places))
 
     def cases(
         self, fixed: Table, failed: TableChange, have: Collection[Tile], jokers: int, splits: bool
@@ -55,7 +75,7 @@ class JokerDuty(NamedTuple):
             return
         yield from ((each, None) for each in rest._in_fixed_melds(step, fixed))
         by_place, is_placed = self._melds(step, splits), step in self.placed
-        tried = {place for meld in failed.after if max(meld) >= JOKER for place in places_in(meld)}
+        tried = {place for meld in with_jokers(failed.after) for place in places_in(meld)}
         for place in [self.placed[step]] if is_placed else sorted(by_place, key=lambda at: at not in tried):
             melds = (meld for meld in by_place[place] if _can_make(meld, have, jokers))
             if is_placed or not place or len(by_place[place]) == 1:
@@ -80,13 +100,16 @@ class JokerDuty(NamedTuple):
 
     def _melds(self, need: Need, splits: bool) -> dict[Place, list[Meld]]:
         """The melds that might meet a need, shortest first, by the place of their first joker."""
-        key = Reused if isinstance(need, Reused) else need  # every freed joker has the same choice
+        needs = [*self.steps, *(need for need, _ in self.housed)]
+        staying = frozenset([each.tile(self.before) for each in needs if isinstance(each, Stays)])
+        key = Reused if isinstance(need, Reused) else need, staying  # every freed joker has the same choice
         if key not in self.known:
             before, by_place = self.before, dict[Place, list[Meld]]()
             tiles = tiles_of(before.table) + before.rack
             matter = {tile for joker in before.jokers for tile in (*joker.meld, *joker.faces)}
             matter.update(before.rack if before.reading.reuse == "two-from-rack" else ())
-            for meld in sorted(need.melds(before, set(tiles) - {JOKER}, tiles.count(JOKER)), key=len):
+            have, jokers = staying.union(tiles) - {JOKER}, tiles.count(JOKER) - len(staying)
+            for meld in sorted(need.melds(before, have, jokers), key=len):
                 if not splits or not _has_idle_end(before.shapes, meld, matter):
                     by_place.setdefault(_first_joker(meld), []).append(meld)
             self.known[key] = by_place
@@ -116,7 +139,7 @@ def _rack_tiles(before: Before, matching: Matching) -> list[Tile]:
 
 
 def _first_joker(meld: Meld) -> Place:
-    return next((place_of(tile, is_run(meld)) for tile in meld if tile >= JOKER), 0)
+    return next(iter(joker_places(meld)), 0)
 
 
 def _has_idle_end(shapes: Shapes, meld: Meld, matter: set[Tile]) -> bool:
@@ -124,7 +147,7 @@ def _has_idle_end(shapes: Shapes, meld: Meld, matter: set[Tile]) -> bool:
     size = shapes.run_min
     if len(meld) < 2 * size or not is_run(meld) or jokers_in(meld) >= size:
         return False
-    return any(max(end) < JOKER and matter.isdisjoint(end) for end in (meld[:size], meld[-size:]))
+    return any(lacks_jokers(end) and matter.isdisjoint(end) for end in (meld[:size], meld[-size:]))
 
 
 def _can_make(meld: Meld, have: Collection[Tile], jokers: int) -> bool:

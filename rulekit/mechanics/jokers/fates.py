@@ -6,14 +6,14 @@ among the melds of a finished table; the solver builds melds to meet them.
 
 from collections.abc import Container, Iterable, Iterator
 from functools import cached_property, lru_cache
-from itertools import islice
+from itertools import combinations, islice
 from typing import Protocol
 
 from attrs import frozen
 
-from rulekit.mechanics.jokers.matching import RACK, UNMATCHED, After, Before, Matching, TableJoker
+from rulekit.mechanics.jokers.matching import RACK, UNMATCHED, After, Before, Matching, Slot, Source, TableJoker
 from rulekit.mechanics.shared.search import Place, place_of, places_in
-from rulekit.tiles.tile import JOKER, Meld, Tile, bare, face, is_run, jokers_in, number
+from rulekit.tiles.tile import JOKER, Meld, Tile, bare, face, is_run, jokers_in, number, with_jokers
 
 
 class Need(Protocol):
@@ -56,9 +56,14 @@ class Stays:
         melds = shapes.runs(tile, have, jokers) if self.place > 0 else shapes.groups(number(tile), have, jokers)
         return (meld for meld in melds if places.issubset(places_in(meld)))
 
+    def tile(self, before: Before) -> Tile:
+        """The joker as it may come to lie."""
+        return self.place if self.place > 0 else -self.place | before.shapes.suits[0]
+
     def places(self, before: Before) -> list[Place]:
-        whole = [tile for tile in self.joker.meld if tile < JOKER] if before.reading.locked else []
-        return [self.place, *(place_of(tile, self.place > 0) for tile in whole)]
+        if not before.reading.locked:
+            return [self.place]
+        return [self.place, *[place_of(tile, self.place > 0) for tile in self.joker.meld if tile < JOKER]]
 
 
 @frozen
@@ -92,48 +97,56 @@ class Reused:
 
     def met(self, before: Before, matching: Matching, at: int, meld: Meld) -> Iterator[Matching]:
         joker, reading = self.joker, before.reading
-        wanted = 2 if reading.reuse == "two-from-rack" else 0
         for place, tile in enumerate(meld):
             if tile >= JOKER and (matched := matching.put(joker.source, (at, place))):
                 # Beside a tile of its old meld and with its old value it would stay, and so lock that meld.
                 would_stay = not joker.faces.isdisjoint(before.shapes.stands_for(meld, tile))
                 apart = reading.locked and would_stay and not (is_run(meld) and is_run(joker.meld))
-                others = [each for each in range(len(meld)) if each != place]
                 if apart or reading.reuse != "anywhere":
-                    yield from self._fill(before, matched, at, meld, others, [joker.source[0]], wanted, apart)
+                    yield from self._filled(before, matched, at, meld, place, apart)
                 else:
                     yield matched
 
-    def _fill(
-        self, before: Before, matching: Matching, at: int, meld: Meld, places: list[int], homes: list[int], wanted: int,
-        apart: bool,
-    ) -> Iterator[Matching]:  # fmt: skip
-        """Give each of the places a source. `homes` are the old melds used, and `wanted` the rack tiles to come."""
-        if wanted and sum([bare(meld[place]) in before.rack for place in places]) < wanted:
+    def _filled(
+        self, before: Before, matching: Matching, at: int, meld: Meld, own: int, apart: bool
+    ) -> Iterator[Matching]:
+        """Each way to give the meld's other places a source."""
+        (placed, spent, counted), reuse, home = matching, before.reading.reuse, self.joker.source[0]
+        wanted = 2 if reuse == "two-from-rack" else 0
+        if wanted and len([t for place, t in enumerate(meld) if place != own and bare(t) in before.rack]) < wanted:
             return
-        if not places:
-            yield matching
-            return
-        tile, most = meld[places[0]], len(meld) if before.reading.reuse == "anywhere" else 2
-        for source in before.on_table(tile) + before.on_rack(tile):
-            home = source[0]
-            if home != RACK and (homes.count(home) >= most or (apart and home == homes[0])):
-                continue
-            if matched := matching.put(source, (at, places[0])):
-                rest = at, meld, places[1:], [*homes, home]
-                if wanted and home == RACK and source not in matching.spent:
-                    yield from self._fill(
-                        before, matched._replace(counted=matched.counted | {source}), *rest, wanted - 1, apart
-                    )
-                yield from self._fill(before, matched, *rest, wanted, apart)
+        filled, choices = {slot: source for source, slot in placed.items()}, []
+        for place, tile in enumerate(meld):
+            if place != own:
+                slot = at, place
+                sources = [filled[slot]] if slot in filled else [s for s in before.sources(tile) if s not in placed]
+                choices.append((slot, [each for each in sources if each[0] != home] if apart else sources))
+        choices.sort(key=lambda choice: len(choice[1]))  # so that it fails sooner
+        for chosen in _chosen(choices, {}, (home,), len(meld) if reuse == "anywhere" else 2):
+            from_rack = [source for source in chosen if source[0] == RACK and source not in spent]
+            for some in combinations(from_rack, wanted):
+                yield Matching(placed | chosen, spent, counted.union(some))
 
     def melds(self, before: Before, have: Container[Tile], jokers: int) -> Iterable[Meld]:
         rack = frozenset(before.rack if before.reading.reuse == "two-from-rack" else ())
         melds = before.shapes.melds(have, jokers, holding=(rack, 2 - before.rack.count(JOKER) if rack else 0))
-        return [meld for meld in melds if max(meld) >= JOKER]
+        return with_jokers(melds)
 
     def places(self, before: Before) -> list[Place]:
         return []
+
+
+def _chosen(
+    choices: list[tuple[Slot, list[Source]]], chosen: dict[Source, Slot], homes: tuple[int, ...], most: int
+) -> Iterator[dict[Source, Slot]]:
+    """Each way to choose a source for every slot, with at most so many from one old meld."""
+    if len(chosen) == len(choices):
+        yield chosen
+        return
+    slot, sources = choices[len(chosen)]
+    for source in sources:
+        if source not in chosen and (source[0] == RACK or homes.count(source[0]) < most):
+            yield from _chosen(choices, {**chosen, source: slot}, (*homes, source[0]), most)
 
 
 @frozen

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from attrs import frozen
 
 from rulekit.tiles.shapes import Shapes
-from rulekit.tiles.tile import JOKER, Meld, Table, Tile, bare, is_run, jokers_in
+from rulekit.tiles.tile import JOKER, Meld, Table, Tile, bare, is_run, jokers_in, with_jokers
 
 RACK = -1
 Source = tuple[int, int]  # the meld before the play, or RACK, and the place in it
@@ -47,9 +47,13 @@ def _jokers_of(shapes: Shapes, home: int, meld: Meld) -> list[TableJoker]:
     ]
 
 
-@lru_cache(4)  # the solver, the referee and the metrics all ask about the same table
-def _jokers_on(shapes: Shapes, table: Table) -> list[TableJoker]:
-    return [joker for home, meld in enumerate(table) if max(meld) >= JOKER for joker in _jokers_of(shapes, home, meld)]
+def _with_jokers(table: Table) -> list[tuple[int, Meld]]:
+    """Each with its place."""
+    found, at = [], -1
+    for meld in with_jokers(table):
+        at = table.index(meld, at + 1)
+        found.append((at, meld))
+    return found
 
 
 class Before:
@@ -57,12 +61,12 @@ class Before:
 
     def __init__(self, shapes: Shapes, reading: Reading, table: Table, rack: list[Tile]) -> None:
         self.shapes, self.reading, self.table, self.rack = shapes, reading, table, rack
-        self.jokers = _jokers_on(shapes, table)
+        self.jokers = [joker for home, meld in _with_jokers(table) for joker in _jokers_of(shapes, home, meld)]
         self._sources: dict[Tile, list[Source]] = {}
 
     def with_rack(self, rack: list[Tile]) -> "Before":
-        other = Before(self.shapes, self.reading, self.table, rack)
-        other._sources = self._sources
+        other = object.__new__(Before)
+        other.__dict__ = {**self.__dict__, "rack": rack}
         return other
 
     def may_free(self, joker: TableJoker) -> bool:
@@ -81,18 +85,20 @@ class Before:
 
     def on_rack(self, tile: Tile) -> list[Source]:
         tile = bare(tile)
-        return [(RACK, at) for at, each in enumerate(self.rack) if each == tile]
+        return [(RACK, at) for at, each in enumerate(self.rack) if each == tile] if tile in self.rack else []
+
+    def sources(self, tile: Tile) -> list[Source]:
+        return self.on_table(tile) + self.on_rack(tile)
 
 
 class After:
     """The table that a play ends with. Each meld comes with its place."""
 
     def __init__(self, table: Table) -> None:
-        self._melds = list(enumerate(table))
-        self.with_jokers = [each for each in self._melds if max(each[1]) >= JOKER]
+        self._table, self.with_jokers = table, _with_jokers(table)
 
     def holding(self, tile: Tile) -> list[tuple[int, Meld]]:
-        return [each for each in self._melds if tile in each[1]]
+        return [each for each in enumerate(self._table) if tile in each[1]]
 
 
 class Matching(NamedTuple):
@@ -103,9 +109,10 @@ class Matching(NamedTuple):
     counted: frozenset[Source] = frozenset()  # rack tiles that count towards a new meld, and so replace nothing
 
     def put(self, source: Source, slot: Slot) -> "Matching | None":
-        if source in self.placed:
-            return self if self.placed[source] == slot else None
-        return None if slot in self.placed.values() else Matching({**self.placed, source: slot}, *self[1:])
+        placed, spent, counted = self
+        if source in placed:
+            return self if placed[source] == slot else None
+        return None if slot in placed.values() else Matching({**placed, source: slot}, spent, counted)
 
     def with_mate(self, joker: TableJoker, at: int, meld: Meld) -> Iterator["Matching"]:
         """Each way for the meld to hold another tile of the joker's old meld."""

@@ -1,6 +1,6 @@
 """Actions that more than one mechanic offers or judges."""
 
-from typing import Self
+from typing import Any, Self
 
 from attrs import field, frozen
 
@@ -31,6 +31,8 @@ class TableChange(Action):
     new: list[tuple[Tile, ...]] = field(eq=False)
     laid: list[Tile] = field(eq=False)
     taken: list[Tile] = field(eq=False)  # from the table to the rack
+    # What mechanics have worked out from the tables alone: the solver, the engine and the metrics all ask.
+    known: dict[object, Any] = field(factory=dict, init=False, eq=False, repr=False)
 
     @classmethod
     def between(cls, before: Table, after: Table) -> Self:

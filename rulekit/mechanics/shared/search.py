@@ -1,6 +1,7 @@
 """The question that the mechanics put to the solver. They fill it in, and the referee has the last word."""
 
 from collections.abc import Callable, Collection, Iterator
+from functools import lru_cache
 from typing import Protocol
 
 from attrs import define
@@ -25,6 +26,11 @@ def place_of(tile: Tile, in_run: bool) -> Place:
 
 def places_in(meld: Meld) -> tuple[Place, ...]:
     return meld if is_run(meld) else tuple([place_of(tile, False) for tile in meld])
+
+
+@lru_cache(1 << 12)
+def joker_places(meld: Meld) -> tuple[Place, ...]:
+    return tuple([place_of(tile, is_run(meld)) for tile in meld if tile >= JOKER])
 
 
 class Duty(Protocol):
