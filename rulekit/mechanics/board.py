@@ -27,7 +27,7 @@ class Grid(NamedTuple):
     neighbours: dict[Tile, list[Tile]]
 
     def sets(self, spaces: Collection[Tile]) -> list[frozenset[Tile]]:
-        return [strip for strip in self.strips if strip.issubset(spaces)]
+        return [*filter(frozenset(spaces).issuperset, self.strips)]
 
 
 @cache
@@ -180,7 +180,8 @@ class Board(Mechanic):
 def _makes_new_set(grid: Grid, sets: list[frozenset[Tile]], before: Collection[Tile]) -> bool:
     """Whether one of these, at its full length, holds no set that was there before."""
     whole = [strip for strip in sets if not any(strip < other for other in sets)]
-    return any(not any(old <= strip for old in grid.sets(before)) for strip in whole)
+    old = grid.sets(before)
+    return any(not any(map(strip.issuperset, old)) for strip in whole)
 
 
 def _misplaced(table: Table) -> str:

@@ -32,7 +32,7 @@ class River(Discarding):
     play_key: bool = setting("river.play-key", YesNo(), "Whether the leftmost tile taken must be played in that turn.")
 
     def check(self, game: Game, state: State, action: Action) -> Refusal | None:
-        if self.play_key and isinstance(action, Play | Pass) and taken(state):
+        if self.play_key and isinstance(action, (Play, Pass)) and taken(state):
             key = taken(state)[0]
             if isinstance(action, Pass) or key not in action.laid:
                 why = f"the key, {tile_text(key)}, was taken from the river and must be laid in this turn"

@@ -19,19 +19,20 @@ _SHORT_STEPS = STEPS // 100
 
 
 def best_play(search: Search) -> Offer:
-    found = explore(search)
+    bounds = Bounds(search)
+    found = explore(bounds)
     if not found.proved:
         found = _improved(search, found)
     if not found.change:
         return Offer((), found.proved)
-    change = tidied(search, found.change) if search.tidy else found.change
+    change = tidied(bounds, found.change) if search.tidy else found.change
     return Offer((Candidate((change,), found.gain, found.gain),), found.proved)
 
 
 def warm_up() -> None:
     shapes, rack = Shapes((0, 1, 2), 5, 3, "no", 3), [numbered(1, 0), JOKER, JOKER]
     search = Search(shapes, 1, (), rack, "tiles", tidy=False, rearrange="free", kind=Play, allows=bool)
-    explore(evolve(search, count_rule=lambda tiles, jokers: tiles < 3))  # the rule brings in the second kernel
+    explore(Bounds(evolve(search, count_rule=lambda tiles, jokers: tiles < 3)))  # the rule needs the second kernel
 
 
 def _improved(search: Search, found: Found) -> Found:
@@ -65,7 +66,7 @@ def _by_size(search: Search, bound: float) -> TableChange | None:
         def exactly(tiles: int, jokers: int, size: int = size) -> bool:
             return tiles == size and (not rule or rule(tiles, jokers))
 
-        found = explore(evolve(search, count_rule=exactly), _SHORT_STEPS)
+        found = explore(Bounds(evolve(search, count_rule=exactly)), _SHORT_STEPS)
         if found.change or found.too_large:
             return found.change
     return None

@@ -143,7 +143,7 @@ class Bounds:
             if melds is not None:
                 return Layout(found[0] // _UNIT - shift, case.fixed, melds)
             ask[walk.ENOUGH] = found[0] // _UNIT * _UNIT
-        found = self._cover(ask, case, fixed)
+        found = self._cover(ask, case, fixed, rack)
         return Layout(found[0] // _UNIT - shift, case.fixed, found) if found[0] >= 0 else self._nothing(found[0])
 
     def _nothing(self, reason: int) -> Layout | None:
@@ -177,7 +177,7 @@ class Bounds:
             return melds if search.count_rule(len(laid), laid.count(JOKER)) else None
         return melds
 
-    def _cover(self, ask: walk.Ints, case: Case, fixed: list[Tile]) -> list[int]:
+    def _cover(self, ask: walk.Ints, case: Case, fixed: list[Tile], rack: list[Tile]) -> list[int]:
         search = self.search
         melds, complete = catalogue(search.shapes, self.jokers - jokers_in(fixed), search.meld_rule)
         self.exact &= complete
@@ -188,8 +188,8 @@ class Bounds:
         if search.count_rule:
             certain = without(map(bare, fixed), self.table)
             certain += without(case.must, certain)
-            real, own = len(certain) - certain.count(JOKER), search.rack.count(JOKER)
-            sizes = product(range(len(search.rack) - own - real + 1), range(own + 1))
+            real, own = len(certain) - certain.count(JOKER), rack.count(JOKER)
+            sizes = product(range(len(rack) - own - real + 1), range(own + 1))
             allowed = [(more, wild) for more, wild in sizes if search.count_rule(real + more + wild, wild)]
             if not allowed:
                 return [walk.NO_PLAY]

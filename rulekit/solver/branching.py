@@ -7,7 +7,7 @@ from math import inf
 from typing import NamedTuple
 
 from rulekit.mechanics.shared.actions import TableChange
-from rulekit.mechanics.shared.search import Duty, Search
+from rulekit.mechanics.shared.search import Duty
 from rulekit.solver.bounds import Bounds, Case, Layout
 from rulekit.tiles.tile import JOKER, Table, Tile, without
 
@@ -38,8 +38,8 @@ class _Entry(NamedTuple):
     children: Iterator[_Branch] | None = None
 
 
-def explore(search: Search, steps: int = STEPS) -> Found:
-    bounds, order = Bounds(search), count()
+def explore(bounds: Bounds, steps: int = STEPS) -> Found:
+    search, order = bounds.search, count()
     heap: list[_Entry] = []
     # Many branches ask the kernel the same. Its answer holds, for the gain only rises and the bound only falls.
     layouts: dict[Case, Layout | None] = {}

@@ -3,17 +3,16 @@
 from itertools import permutations
 from math import inf
 
-from attrs import evolve
-
 from rulekit.mechanics.shared.actions import TableChange
 from rulekit.mechanics.shared.search import Search
 from rulekit.solver.bounds import Bounds, Case
 from rulekit.tiles.tile import Meld, Table, is_run, suit, without
 
 
-def tidied(search: Search, change: TableChange) -> TableChange:
+def tidied(bounds: Bounds, change: TableChange) -> TableChange:
+    search = bounds.search
     if search.rearrange == "free":
-        change = _keeping_melds(search, change)
+        change = _keeping_melds(bounds, change)
     change = _joining_runs(search, change)
     return search.kind(change.before, _in_old_order(change), change.gone, change.new, change.laid, change.taken)
 
@@ -23,18 +22,15 @@ def _as_good(search: Search, change: TableChange, table: Table) -> TableChange |
     return other if search.is_legal(other) and (search.goal == "tiles" or other.points >= change.points) else None
 
 
-def _keeping_melds(search: Search, change: TableChange) -> TableChange:
+def _keeping_melds(bounds: Bounds, change: TableChange) -> TableChange:
     """Put back each meld that was broken up, in turn, if the rest can still be laid out."""
-    broken = [old for old in change.gone if not any(map(set(old).issubset, change.new))]
-    if not broken:
-        return change
-    bounds = Bounds(evolve(search, rack=change.laid))
+    search, new = bounds.search, [*map(set, change.new)]
+    broken = [old for old in change.gone if not any(map(set(old).issubset, new))]
+    laid, unlaid = tuple(change.laid), tuple(without(search.rack, change.laid))
     for old in sorted(broken, key=max, reverse=True):
         if old in change.gone:
-            kept = (*without(search.table, change.gone), old)
-            if layout := bounds.best(
-                Case(kept, (), tuple(change.laid), 0), 0, change.tiles if search.goal == "tiles" else inf
-            ):
+            case = Case((*without(search.table, change.gone), old), (), laid, 0, unlaid)
+            if layout := bounds.best(case, 0, change.tiles if search.goal == "tiles" else inf):
                 change = _as_good(search, change, layout.table) or change
     return change
 
@@ -57,7 +53,7 @@ def _in_old_order(change: TableChange) -> Table:
             table.append(old)
             continue
         gone.remove(old)
-        shared = [len(set(old).intersection(meld)) for meld in new]
+        shared = [*map(len, map(set(old).intersection, new))]
         if any(shared):
             table.append(new.pop(shared.index(max(shared))))
     return (*table, *sorted(new, key=min))

@@ -43,7 +43,12 @@ class Shapes:
     @cached_property
     def takes(self) -> Callable[[Meld], frozenset[Tile]]:
         """The tiles that can each be added to a meld."""
-        return lru_cache(_REMEMBERED)(lambda meld: frozenset(t for t in self.near(min(meld)) if self.read((*meld, t))))
+        return lru_cache(_REMEMBERED)(self._takes)
+
+    def _takes(self, meld: Meld) -> frozenset[Tile]:
+        ends = (number(meld[0]) - 2) % self.numbers + 1, number(meld[-1]) % self.numbers + 1
+        near = self.stands_for(meld, meld[0]) if not is_run(meld) else {numbered(n, suit(meld[0])) for n in ends}
+        return frozenset(tile for tile in near if self.read((*meld, tile)))
 
     @cached_property
     def stands_for(self) -> Callable[[Meld, Tile], frozenset[Tile]]:

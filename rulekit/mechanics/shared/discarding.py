@@ -1,6 +1,7 @@
 """Turns that draw or take a discard, play or not, and then discard."""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import ClassVar, Self
 
 from attrs import evolve, frozen
@@ -137,12 +138,11 @@ class Discarding(Mechanic):
         state.marks["taken"] = ()
 
     def check(self, game: Game, state: State, action: Action) -> Refusal | None:
-        row = state.zones.get(ROW, ())
-        if isinstance(action, Take) and not 0 < action.count <= len(row):
+        if isinstance(action, Discard):
+            return None if action.tile in state.rack else self.refuse(self.name, lacking(state.rack, [action.tile]))
+        if isinstance(action, Take) and not 0 < action.count <= len(row := state.zones.get(ROW, ())):
             return self.refuse(self.name, f"{action.count} cannot be taken from {counted(len(row), 'discard')}")
-        if isinstance(action, Discard) and (why := lacking(state.rack, [action.tile])):
-            return self.refuse(self.name, why)
-        if isinstance(action, Draw | Drawn) and not state.pool:
+        if isinstance(action, (Draw, Drawn)) and not state.pool:
             return self.refuse(self.name, "the pool is empty: take a discard, or stop")
         if isinstance(action, Stop) and state.pool:
             return self.refuse(self.name, "a turn begins with a draw or a take while there are tiles in the pool")
@@ -173,11 +173,11 @@ class Discarding(Mechanic):
         """Best is a high tile that has no partners, and that the next player cannot add to the table."""
         rack = state.rack
         spare = rack if has_opened(state, state.seat) else without(rack, melded(game, state, rack))
-        useful = frozenset[Tile]().union(*map(shapes_of(game).takes, state.table))
-        for tile in dict.fromkeys(rack):
-            keep = promise(game.tileset, tile, rack) / rack.count(tile) + 9 * (tile not in spare) + (tile in useful)
-            if not self.check(game, state, Discard(tile)):
-                yield Candidate((Discard(tile),), number(tile) / 1000 - keep)
+        useful, held = {*chain(*map(shapes_of(game).takes, state.table))}, dict.fromkeys(rack)
+        for tile in held:
+            keep = promise(game.tileset, tile, held) / rack.count(tile) + 9 * (tile not in spare) + (tile in useful)
+            if not self.check(game, state, discard := Discard(tile)):
+                yield Candidate((discard,), number(tile) / 1000 - keep)
 
     def arrange(self, game: Game, state: State, position: Position) -> None:
         state.zones[ROW] = tuple(game.notation.tiles(position.get("river", "")))

@@ -1,6 +1,6 @@
 """A rough sense of which tiles are worth keeping, for advice to bots."""
 
-from collections.abc import Collection
+from collections.abc import Container
 from functools import cache
 
 from rulekit.tiles.tile import JOKER, Tile, number, numbered, suit
@@ -19,7 +19,7 @@ def partners(tileset: TileSet) -> dict[Tile, dict[Tile, float]]:
     return found
 
 
-def promise(tileset: TileSet, tile: Tile, rack: Collection[Tile]) -> float:
+def promise(tileset: TileSet, tile: Tile, rack: Container[Tile]) -> float:
     """How much a tile on a rack has going for it. A joker beats any other."""
     if tile == JOKER:
         return 20.0
