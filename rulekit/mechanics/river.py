@@ -7,12 +7,13 @@ from attrs import frozen
 from rulekit.engine import Action, Candidate, Game, Refusal, Sentence, State, Wish
 from rulekit.language.component import setting
 from rulekit.language.values import YesNo
+from rulekit.mechanics.melds import shapes_of
 from rulekit.mechanics.opening import Opening, has_opened
 from rulekit.mechanics.seats import BLOCKED, began_dry
 from rulekit.mechanics.shared.actions import Pass, Play
 from rulekit.mechanics.shared.discarding import ROW, Discarding, Take, taken
 from rulekit.mechanics.shared.search import Search
-from rulekit.tiles.tile import Tile, tile_text
+from rulekit.tiles.tile import JOKER, Tile, tile_text
 
 _DEEPEST_ADVISED = 5  # a deeper take seldom lays as many tiles as it brings
 _OPENING_WORTH = 2
@@ -51,8 +52,7 @@ class River(Discarding):
     def takes(self, game: Game, state: State, wish: Wish) -> Iterator[Candidate]:
         without_taking = None
         for count in range(1, min(len(state.zones[ROW]), _DEEPEST_ADVISED) + 1):
-            take = Take(count)
-            if game.judge(state, take):
+            if self._is_hopeless(game, state, count) or game.judge(state, take := Take(count)):
                 continue
             for play in game.plays(game.after(state, [take]), wish).candidates:
                 if without_taking is None:
@@ -62,6 +62,13 @@ class River(Discarding):
                 opens = not without_taking and not has_opened(state, state.seat)
                 worth = play.gain - count - without_taking + 0.5 + opens * _OPENING_WORTH
                 yield Candidate((take, *play.actions), worth, play.gain)
+
+    def _is_hopeless(self, game: Game, state: State, count: int) -> bool:
+        """Whether the key of a take must be part of an opening, and is in no meld of the rack."""
+        if not self.play_key or has_opened(state, state.seat):
+            return False
+        key, *others = *state.zones[ROW][-count:], *state.rack
+        return 0 < key < JOKER and not shapes_of(game).could_hold(key, set(others), others.count(JOKER))
 
     def show(self, game: Game, state: State) -> Iterator[str]:
         yield from super().show(game, state)

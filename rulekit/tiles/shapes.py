@@ -1,6 +1,6 @@
 """Which tiles make a meld."""
 
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Collection, Container, Iterator
 from functools import cache, cached_property, lru_cache
 from itertools import combinations
 
@@ -47,7 +47,8 @@ class Shapes:
 
     def _takes(self, meld: Meld) -> frozenset[Tile]:
         ends = (number(meld[0]) - 2) % self.numbers + 1, number(meld[-1]) % self.numbers + 1
-        near = self.stands_for(meld, meld[0]) if not is_run(meld) else {numbered(n, suit(meld[0])) for n in ends}
+        in_run = [numbered(n, suit(meld[0])) for n in ends]
+        near = in_run if is_run(meld) else [numbered(number(meld[0]), each) for each in self.suits]
         return frozenset(tile for tile in near if self.read((*meld, tile)))
 
     @cached_property
@@ -97,6 +98,20 @@ class Shapes:
         """Those of `melds` that hold one tile."""
         near = [*self.groups(number(tile), have, jokers), *self.runs(tile, have, jokers)]
         return [meld for meld in near if tile in meld]
+
+    def could_hold(self, tile: Tile, have: Collection[Tile], jokers: int) -> bool:
+        """Whether `holding` has any: quicker than listing them."""
+        return any(len(meld.difference(have)) <= jokers for meld in self._shortest(tile))
+
+    @cached_property
+    def _shortest(self) -> Callable[[Tile], list[frozenset[Tile]]]:
+        """The other tiles of each shortest meld that holds a tile."""
+
+        def others(tile: Tile) -> list[frozenset[Tile]]:
+            melds = self.holding(tile, self.faces, 0)
+            return [frozenset(m) - {tile} for m in melds if len(m) == (self.run_min if is_run(m) else self.group_min)]
+
+        return cache(others)
 
     @cached_property
     def _lines(self) -> dict[int, list[Meld]]:

@@ -109,6 +109,8 @@ class Pass(Action):
 
 
 def whole_number(text: object, what: str) -> int:
+    if type(text) is int and 0 <= text < 10**9:
+        return text
     if not (digits := str(text).strip()).isdecimal() or len(digits) > 9:
         raise error(f"{what} must be a whole number, not `{digits[:40]}`" if digits else f"give {what}")
     return int(digits)

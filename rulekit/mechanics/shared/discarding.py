@@ -1,6 +1,7 @@
 """Turns that draw or take a discard, play or not, and then discard."""
 
 from collections.abc import Iterator
+from functools import cache
 from itertools import chain
 from typing import ClassVar, Self
 
@@ -85,6 +86,9 @@ class Discard(Action):
     def apply(self, game: Game, state: State) -> None:
         state.rack.remove(self.tile)
         state.zones[ROW] += (self.tile,)
+
+
+_discard = cache(Discard)
 
 
 def taken(state: State) -> tuple[Tile, ...]:
@@ -176,7 +180,7 @@ class Discarding(Mechanic):
         useful, held = {*chain(*map(shapes_of(game).takes, state.table))}, dict.fromkeys(rack)
         for tile in held:
             keep = promise(game.tileset, tile, held) / rack.count(tile) + 9 * (tile not in spare) + (tile in useful)
-            if not self.check(game, state, discard := Discard(tile)):
+            if not self.check(game, state, discard := _discard(tile)):
                 yield Candidate((discard,), number(tile) / 1000 - keep)
 
     def arrange(self, game: Game, state: State, position: Position) -> None:
