@@ -2,11 +2,12 @@
 
 import re
 import unicodedata
-from functools import cache, lru_cache
+from functools import cache
 from itertools import chain
 
 from rulekit.errors import RulekitError, error, listed, nearest
 from rulekit.files import clean
+from rulekit.tiles.memo import memo
 from rulekit.tiles.tile import JOKER, LETTERS, Meld, Table, Tile, named, numbered, tile_text
 from rulekit.tiles.tileset import COLOURS, TileSet
 
@@ -30,7 +31,7 @@ class Notation:
     def __init__(self, tileset: TileSet) -> None:
         self._tileset = tileset
         known = {tile_text(tile): tile for tile in tileset.stock}
-        self._exact = lru_cache(1 << 12)(lambda meld: tuple(map(known.__getitem__, meld.split(" "))))
+        self._exact = memo(lambda meld: tuple(map(known.__getitem__, meld.split(" "))), 1 << 12)
         names = tileset.suit_by_any_name
         colours = {COLOURS[name]: suit for name, suit in names.items() if name in COLOURS}
         self._suits = colours | {LETTERS[suit]: suit for suit in tileset.suits} | names

@@ -6,6 +6,7 @@ from itertools import combinations
 
 from attrs import frozen
 
+from rulekit.tiles.memo import memo
 from rulekit.tiles.tile import JOKER, Meld, Tile, bare, face, is_run, jokers_in, number, numbered, suit, tiles_text
 
 _REMEMBERED = 1 << 15
@@ -24,12 +25,12 @@ class Shapes:
     @cached_property
     def read(self) -> Callable[[Meld], Meld | None]:
         """The meld that some tiles make, or None."""
-        return lru_cache(_REMEMBERED)(self._read)
+        return memo(self._read, _REMEMBERED)
 
     @cached_property
     def text(self) -> Callable[[Meld], str]:
         """A meld as text, with its jokers pinned only where it would be read otherwise."""
-        return lru_cache(_REMEMBERED)(self._text)
+        return memo(self._text, _REMEMBERED)
 
     @cached_property
     def faces(self) -> frozenset[Tile]:
@@ -43,7 +44,7 @@ class Shapes:
     @cached_property
     def takes(self) -> Callable[[Meld], frozenset[Tile]]:
         """The tiles that can each be added to a meld."""
-        return lru_cache(_REMEMBERED)(self._takes)
+        return memo(self._takes, _REMEMBERED)
 
     def _takes(self, meld: Meld) -> frozenset[Tile]:
         ends = (number(meld[0]) - 2) % self.numbers + 1, number(meld[-1]) % self.numbers + 1
