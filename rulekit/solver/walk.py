@@ -36,7 +36,7 @@ _OWED, _AFTER, _STEP = 3, 4, 5  # a fork on the path, which also has a key, a se
 _NUMBER, _SUIT, _LATER, _TAKEN, _BEST, _HOPE = range(6)  # a step
 _MADE, _STORED = 0, 1  # counts of options and memos, kept in the first row of the options
 _at = np.uint64  # an unsigned index needs no check for a negative one
-_CROWD = 60  # in a shorter `ask`, looking ahead costs more than it saves
+_CROWD = 36  # with fewer tiles, looking ahead costs more than it saves
 # By how many of a tile there are, a byte for each count of groups: the tiles that it could give them.
 _TO_GROUPS = np.array([sum(min(have, groups) << 8 * groups for groups in range(8)) for have in range(8)])
 _SPREAD = 0x1E3779B97F4A7C15
@@ -91,7 +91,7 @@ def walk(ask: Ints, automaton: Ints, options: Ints, memo: Ints) -> Ints:
         steps = _steps(ask, tally, jokers)
         firsts = np.zeros((len(steps), len(automaton)), np.int32)  # where each cell's options begin, by state
         work = ask, automaton, tally, jokers, spare, steps, path, firsts, options, memo[:size], memo[-1, _TAG]
-        if jokers and len(ask) > _CROWD and ask[WRAP] == NO_WRAP:
+        if jokers and ask[WRAP] == NO_WRAP and tally[_HAVE].sum() > _CROWD:
             _look_ahead(work)
         best = _search(work, 1, jokers, ask[FLOOR], ask[ENOUGH])
         size *= 8

@@ -31,7 +31,11 @@ class Notation:
     def __init__(self, tileset: TileSet) -> None:
         self._tileset = tileset
         known = {tile_text(tile): tile for tile in tileset.stock}
-        self._exact = memo(lambda meld: tuple(map(known.__getitem__, meld.split(" "))), 1 << 12)
+
+        def exact(meld: str) -> Meld:
+            return tuple(map(known.__getitem__, meld.split(" ")))
+
+        self._exact = memo(exact, 1 << 12)
         names = tileset.suit_by_any_name
         colours = {COLOURS[name]: suit for name, suit in names.items() if name in COLOURS}
         self._suits = colours | {LETTERS[suit]: suit for suit in tileset.suits} | names
