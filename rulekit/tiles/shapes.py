@@ -7,7 +7,20 @@ from itertools import combinations
 from attrs import frozen
 
 from rulekit.tiles.memo import memo
-from rulekit.tiles.tile import JOKER, Meld, Tile, bare, face, is_run, jokers_in, number, numbered, suit, tiles_text
+from rulekit.tiles.tile import (
+    FACE_MASK,
+    JOKER,
+    Meld,
+    Tile,
+    bare,
+    face,
+    is_run,
+    lacks_jokers,
+    number,
+    numbered,
+    suit,
+    tiles_text,
+)
 
 _REMEMBERED = 1 << 15
 
@@ -119,6 +132,10 @@ class Shapes:
         lines = [line for first in range(1, self.numbers + 1) if len(line := self.line(first)) >= self.run_min]
         return {each: [tuple(numbered(n, each) for n in line) for line in lines] for each in self.suits}
 
+    @cached_property
+    def _line_from(self) -> dict[Tile, Meld]:
+        return {line[0]: line for lines in self._lines.values() for line in lines}
+
     def groups(self, n: int, have: Container[Tile], jokers: int) -> Iterator[Meld]:
         held = [tile for each in self.suits if (tile := numbered(n, each)) in have]
         jokers += len([each for each in self.suits if JOKER | numbered(n, each) in have])
@@ -131,44 +148,52 @@ class Shapes:
         missing = [tile for each in self.suits if (tile := numbered(number(real[0]), each)) not in real]
         return (*real, *(JOKER | tile for tile in missing[:jokers]))
 
+    @cached_property
+    def _meldable(self) -> frozenset[Tile]:
+        return self.faces.union([JOKER], [JOKER | tile for tile in self.faces])
+
     def _read(self, tiles: Meld) -> Meld | None:
-        if jokers_in(tiles) == len(tiles) or min(tiles) <= 0:
-            return None
-        if any(tile != JOKER and (suit(tile) not in self.suits or number(tile) > self.numbers) for tile in tiles):
+        if not tiles or min(tiles) >= JOKER or not self._meldable.issuperset(tiles):
             return None
         return self._as_run(tiles) or self._as_group(tiles) or self._as_run(tiles[::-1]) or self._in_order(tiles)
 
     def _as_run(self, tiles: Meld) -> Meld | None:
-        at, known = next((at, tile) for at, tile in enumerate(tiles) if tile != JOKER)
-        line = self.line((number(known) - at - 1) % self.numbers + 1)
-        if not self.run_min <= len(tiles) <= len(line):
+        at = 0
+        while tiles[at] == JOKER:
+            at += 1
+        first = numbered((number(tiles[at]) - at - 1) % self.numbers + 1, suit(tiles[at]))
+        line = self._line_from.get(first, ())[: len(tiles)]
+        if not self.run_min <= len(tiles) == len(line):
             return None
-        pairs = [(tile, numbered(n, suit(known))) for tile, n in zip(tiles, line, strict=False)]
-        if any(tile != JOKER and face(tile) != wanted for tile, wanted in pairs):
-            return None
-        return tuple(JOKER | wanted if tile == JOKER else tile for tile, wanted in pairs)
+        run = []
+        for tile, wanted in zip(tiles, line, strict=True):
+            if tile not in (wanted, JOKER, JOKER | wanted):
+                return None
+            run.append(wanted | tile)
+        return tuple(run)
 
     def _as_group(self, tiles: Meld) -> Meld | None:
-        faces = [face(tile) for tile in tiles if tile != JOKER]
-        if len(set(map(number, faces))) > 1 or len(set(faces)) < len(faces):
-            return None
         if not self.group_min <= len(tiles) <= len(self.suits):
             return None
-        return self._filled(tuple(sorted(tile for tile in tiles if tile < JOKER)), jokers_in(tiles))
+        faces = sorted([tile & FACE_MASK for tile in tiles if tile != JOKER])
+        if number(faces[0]) != number(faces[-1]) or len(set(faces)) < len(faces):
+            return None
+        real = tuple([tile for tile in faces if tile in tiles])
+        return real if len(real) == len(tiles) else self._filled(real, len(tiles) - len(real))
 
     def _in_order(self, tiles: Meld) -> Meld | None:
         """Spare jokers go at the high end while there is room, and a run wraps only if it must."""
-        known = {number(tile): tile for tile in tiles if tile != JOKER}
+        known = {tile & FACE_MASK: tile for tile in tiles if tile != JOKER}
         if len(known) + tiles.count(JOKER) < len(tiles):
             return None
-        firsts = sorted(range(self.numbers, 0, -1), key=lambda first: first + len(tiles) - 1 > self.numbers)
-        for first in firsts:
-            line = self.line(first)[: len(tiles)]
-            if len(line) == len(tiles) and known.keys() <= set(line):
-                return self._as_run(tuple(known.get(n, JOKER) for n in line))
-        return None
+        lines = [line[: len(tiles)] for line in reversed(self._lines[suit(min(known))]) if len(line) >= len(tiles)]
+        fitting = [line for line in lines if not known.keys() - line]
+        line = min(fitting, key=lambda line: line[0] > line[-1], default=())
+        return self._as_run(tuple([known.get(tile, JOKER) for tile in line])) if line else None
 
     def _text(self, meld: Meld) -> str:
+        if lacks_jokers(meld):
+            return tiles_text(meld)
         plain = tuple(map(bare, meld))
         return tiles_text(plain if self.read(plain) == meld else meld)
 
