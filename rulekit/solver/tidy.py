@@ -46,14 +46,8 @@ def _joining_runs(search: Search, change: TableChange) -> TableChange:
 
 def _in_old_order(change: TableChange) -> Table:
     """Each changed meld takes the place of the old one that it is most like, and new melds come last."""
-    gone, new = list(change.gone), list(change.new)
-    table: list[Meld] = []
-    for old in change.before:
-        if old not in gone:
-            table.append(old)
-            continue
-        gone.remove(old)
-        shared = [*map(len, map(set(old).intersection, new))]
-        if any(shared):
-            table.append(new.pop(shared.index(max(shared))))
+    table, new = list(change.before), list(change.new)
+    for old in change.gone:
+        shared, at = [*map(len, map(set(old).intersection, new))], table.index(old)
+        table[at : at + 1] = [new.pop(shared.index(max(shared)))] if any(shared) else []
     return (*table, *sorted(new, key=min))
