@@ -7,6 +7,7 @@ import subprocess
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
 from statistics import mean, median
 from time import perf_counter
@@ -31,8 +32,10 @@ _ONE_JOKER = os.path.join(os.path.dirname(__file__), "one-joker.rules")
 
 
 @cache
-def _positions() -> list[Position]:
-    return positions(rulekit.load("joker-free"), _SIZE)
+def _positions(size: int = _SIZE, seed: int = 0) -> list[Position]:
+    """Dealt in another process, so that this one has not met their melds."""
+    with ProcessPoolExecutor(1) as pool:
+        return pool.submit(positions, rulekit.load("joker-free"), size, seed).result()
 
 
 def _peer(backend: str | None) -> Callable[[int], list[float]]:
@@ -60,13 +63,9 @@ def solves() -> Iterator[Row]:
         unproved[variant] += failed
         return times
 
-    _solve_times("joker-free", positions(rulekit.load("joker-free"), 200, seed=1))
-    work: dict[str, Callable[[int], list[float]]] = {
-        "default": _peer(None),
-        "GLPK": _peer("GLPK_MI"),
-        "untidy": partial(own, "joker-free", False),
-    }
-    work |= {name: partial(own, name, True) for name in READINGS}
+    _solve_times("joker-free", _positions(200, seed=1))
+    work = {"default": _peer(None), "GLPK": _peer("GLPK_MI")}
+    work |= {name: partial(own, name, True) for name in READINGS} | {"untidy": partial(own, "joker-free", False)}
     times = in_turns(work, _ROUNDS)
     default, glpk, free = (mean(times[name]) for name in ("default", "GLPK", "joker-free"))
     yield "the peer, default back end", duration(default), "", ""
