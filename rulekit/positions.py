@@ -55,7 +55,7 @@ def normalised(position: Mapping[str, Any]) -> Position:
 
 
 def _as_text(key: str, value: object, depth: int = 0) -> str:
-    if isinstance(value, str | int):
+    if isinstance(value, (str, int)):
         return str(value)
     if not isinstance(value, list | tuple) or depth > 1:
         raise error(f"`{key}` must be text", fix='write it as in "r1 r2 r3 | b5 k5 o5"')

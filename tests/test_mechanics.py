@@ -177,3 +177,19 @@ def test_a_score_sees_the_round_of_the_last_turn(variant):
     while not deal.is_over:
         deal.act("draw")
     assert (deal.turns, sum(deal.scores)) == (4, 2000)
+
+
+@pytest.mark.parametrize("settings", [{}, {"opening.then": "extend"}, {"run.wrap": "around", "group.min": 4}], ids=str)
+def test_the_takes_that_a_bot_is_offered_are_those_that_lead_to_a_play(settings):
+    rules, offered = rulekit.load("river-draw", {"opening.points": 20, **settings}), []
+    for seed in range(8):
+        deal = rulekit.Deal(rules, seed=seed)
+        while not deal.is_over:
+            view, position = deal.view, deal.position
+            if view.state.phase == "draw" and not position["opened"]:
+                depths = range(1, min(5, len(position["river"].split())) + 1)
+                playable = [f"take {n}" for n in depths if rulekit.solve(rules, position, take=n).tiles]
+                assert [view.describe(each)[0] for each in view.candidates() if each.gain] == playable
+                offered += playable
+            deal.step()
+    assert len(offered) > 5

@@ -1,3 +1,5 @@
+from unittest import mock
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -8,7 +10,7 @@ import rulekit
 from rulekit import strategies
 from rulekit.plugin import game_of
 from rulekit.positions import state_for
-from rulekit.solver import walk
+from rulekit.solver import bounds, walk
 from rulekit.testing.brute_force import legal_plays
 
 CHOICES = {
@@ -140,9 +142,18 @@ def test_a_search_that_meets_its_budget_gives_a_legal_play_and_says_so(variant):
     assert rulekit.judge(rules, position, after=play.after).legal
 
 
-@pytest.mark.parametrize("wrap", ["no", "high", "around"])
-def test_the_two_kernels_agree_on_positions_too_large_for_brute_force(wrap, monkeypatch):
-    rules = rulekit.load("classic", {"run.wrap": wrap, "tiles.jokers": 1})
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {},
+        {"run.min": 4, "tiles.numbers": 9},
+        {"run.wrap": "high", "tiles.jokers": 1},
+        {"run.wrap": "around", "tiles.jokers": 1},
+    ],
+    ids=str,
+)
+def test_the_two_kernels_agree_on_positions_too_large_for_brute_force(settings, monkeypatch):
+    rules = rulekit.load("classic", settings)
     positions = []
     for seed in range(3):
         deal = rulekit.Deal(rules, seed=seed)
@@ -150,8 +161,29 @@ def test_the_two_kernels_agree_on_positions_too_large_for_brute_force(wrap, monk
             positions.append(deal.position)
             deal.step()
     fast = [rulekit.solve(rules, position).tiles for position in positions]
+    monkeypatch.setattr(bounds, "_set_up", bounds._set_up.__wrapped__)
     monkeypatch.setattr(walk, "run_states", lambda *sizes: None)
+    monkeypatch.delattr(walk, "walk")
     assert [rulekit.solve(rules, position).tiles for position in positions] == fast
+
+
+@pytest.mark.parametrize(
+    ("table", "rack", "tiles"),
+    [
+        ("r4 J r6 | b1-3", "k9 o9 b4", 1),
+        ("r4 b4 J | b1-3", "k9 o9", 0),
+        ("k8 k9 J | k8 k9 J | b1-3", "r12 o12 b4", 1),
+    ],
+)
+def test_jokers_that_nothing_could_replace_take_one_call_of_the_kernel(table, rack, tiles):
+    with mock.patch.object(walk, "walk", wraps=walk.walk) as kernel:
+        play = rulekit.solve("classic", table=table, rack=rack, tidy=False)
+    assert (play.tiles, play.proved, kernel.call_count) == (tiles, True, 1)
+
+
+@pytest.mark.parametrize("low", range(2, 12))
+def test_a_spare_joker_finds_a_place_on_a_run_that_reaches_the_top(low):
+    assert rulekit.solve("joker-free", table=f"k{low}-13", rack="J").laid == "J"
 
 
 def test_a_kernel_that_gives_up_at_once_still_leaves_a_play(monkeypatch):
