@@ -6,7 +6,7 @@ from math import inf
 from rulekit.mechanics.shared.actions import TableChange
 from rulekit.mechanics.shared.search import Search
 from rulekit.solver.bounds import Bounds, Case
-from rulekit.tiles.tile import Meld, Table, is_run, suit, without
+from rulekit.tiles.tile import Table, is_run, suit, without
 
 
 def tidied(bounds: Bounds, change: TableChange) -> TableChange:
