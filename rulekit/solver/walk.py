@@ -91,7 +91,7 @@ def walk(ask: Ints, automaton: Ints, options: Ints, memo: Ints) -> Ints:
         steps = _steps(ask, tally, jokers)
         firsts = np.zeros((len(steps), len(automaton)), np.int32)  # where each cell's options begin, by state
         work = ask, automaton, tally, jokers, spare, steps, path, firsts, options, memo[:size], memo[-1, _TAG]
-        if jokers and ask[WRAP] == NO_WRAP and tally[_HAVE].sum() > _CROWD:
+        if ask[WRAP] == NO_WRAP and tally[_HAVE].sum() > _CROWD:
             _look_ahead(work)
         best = _search(work, 1, jokers, ask[FLOOR], ask[ENOUGH])
         size *= 8
