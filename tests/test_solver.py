@@ -162,7 +162,7 @@ def test_the_two_kernels_agree_on_positions_too_large_for_brute_force(settings, 
             deal.step()
     fast = [rulekit.solve(rules, position).tiles for position in positions]
     monkeypatch.setattr(bounds, "_set_up", bounds._set_up.__wrapped__)
-    monkeypatch.setattr(walk, "run_states", lambda *sizes: None)
+    monkeypatch.setattr(bounds, "run_states", lambda *sizes: None)
     monkeypatch.delattr(walk, "walk")
     assert [rulekit.solve(rules, position).tiles for position in positions] == fast
 

@@ -17,6 +17,7 @@ import numpy as np
 
 from rulekit.mechanics.shared.search import Place, Search, grows, joker_places
 from rulekit.solver import cover, walk
+from rulekit.solver.automaton import run_states
 from rulekit.solver.catalogue import catalogue, growths, records
 from rulekit.solver.seam import joined_at_seam
 from rulekit.tiles.shapes import Shapes
@@ -86,7 +87,7 @@ def _set_up(
     head = (shapes.numbers, shapes.run_min, shapes.group_min, _WRAPS[shapes.wrap], *weights, len(shapes.suits))
     automaton = None
     if shapes.numbers + 1 >= 2 * shapes.run_min:  # `walk` relies on a full run splitting to take a spare joker
-        automaton = walk.run_states(shapes.run_min, copies + jokers, len(shapes.suits))
+        automaton = run_states(shapes.run_min, copies + jokers, len(shapes.suits))
     # With enough jokers it could make a meld of nothing else.
     is_exact = shapes.wrap == "no" and jokers < min(shapes.run_min, shapes.group_min)
     return (*head, *shapes.suits), automaton, flat, is_exact

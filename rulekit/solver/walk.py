@@ -9,8 +9,7 @@ Where runs wrap, each suit begins with a guess at the short runs that come over 
 """
 
 from functools import cache
-from itertools import product
-from math import comb
+from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,7 +22,7 @@ _Work = tuple[Ints, Ints, Ints, int, int, Ints, Ints, NDArray[np.int32], Ints, I
 # numba freezes these into its cache, which only a change to this file renews. They are those of tiles/tile.py.
 SUIT_BITS, JOKER = 5, 1 << 12
 NO_PLAY, GAVE_UP = -1, -2
-_LOW = 13  # a node's low bits: jokers left (4), the most of one suit set aside (3), and all set aside (6)
+LOW = 13  # a node's low bits: jokers left (4), the most of one suit set aside (3), and all set aside (6)
 FLOOR, ENOUGH, TOP, RUN_MIN, GROUP_MIN, WRAP, PER_TILE, PER_POINT, PER_JOKER, PER_JOKER_POINT, SUITS, HEAD = range(12)
 NO_WRAP, HIGH, AROUND = range(3)
 _DEAD = -(1 << 50)
@@ -36,38 +35,11 @@ _OWED, _AFTER, _STEP = 3, 4, 5  # a fork on the path, which also has a key, a se
 _NUMBER, _SUIT, _LATER, _TAKEN, _BEST, _HOPE = range(6)  # a step
 _MADE, _STORED = 0, 1  # counts of options and memos, kept in the first row of the options
 _at = np.uint64  # an unsigned index needs no check for a negative one
-_CROWD = 36  # with fewer tiles, looking ahead costs more than it saves
+_FIRST = cast(int, np.int64(1))  # for a literal, numba would compile the search a second time
+_CROWD = 36  # a look ahead repays its cost for each so many tiles
 # By how many of a tile there are, a byte for each count of groups: the tiles that it could give them.
 _TO_GROUPS = np.array([sum(min(have, groups) << 8 * groups for groups in range(8)) for have in range(8)])
 _SPREAD = 0x1E3779B97F4A7C15
-
-
-@cache
-def run_states(shortest: int, most: int, suits: int) -> Ints | None:
-    """The open runs of one suit, as an automaton; None if the suits' states do not fit in a node together.
-
-    A row holds the next state for each number of runs that go on (-1 if too few), then how many runs must
-    reach each of the next numbers, and last how many runs are open.
-    """
-    count = comb(most + shortest, shortest)
-    if count > 5000 or (count - 1).bit_length() * suits + _LOW > 63:
-        return None
-    states: list[tuple[int, ...]] = [()]
-    for _ in range(shortest):
-        states = [(*state, runs) for state, runs in product(states, range(most + 1)) if sum(state) + runs <= most]
-    index = {state: at for at, state in enumerate(states)}
-
-    def following(short: list[int], done: int, runs: int) -> int:
-        kept = min(done, runs - sum(short))  # going on with a finished run is never worse than beginning one
-        return index[runs - sum(short) - kept, *short[:-1], short[-1] + kept] if kept >= 0 else -1
-
-    rows = [
-        [following(short, done, runs) for runs in range(most + 1)]
-        + [sum(short[: shortest - ahead]) for ahead in range(1, shortest)]
-        + [sum(short) + done]
-        for *short, done in states
-    ]
-    return np.array(rows, np.int64)
 
 
 @cache
@@ -84,6 +56,7 @@ def walk(ask: Ints, automaton: Ints, options: Ints, memo: Ints) -> Ints:
     """
     tally, jokers, spare = _tally(ask)
     path = np.empty((ask[TOP] * (ask[SUITS] + 2) + 2, 6), np.int64)  # its numbers, and then its forks
+    nearest, looks = ask[TOP] - ask[RUN_MIN], tally[_HAVE].sum() // _CROWD * (ask[WRAP] == NO_WRAP)
     best, size = (GAVE_UP if spare >= 0 else NO_PLAY), 1 << 12
     while best == GAVE_UP and size < len(memo):  # a small memo stays in the processor's cache
         memo[-1, _TAG] += 1 << 10
@@ -91,9 +64,9 @@ def walk(ask: Ints, automaton: Ints, options: Ints, memo: Ints) -> Ints:
         steps = _steps(ask, tally, jokers)
         firsts = np.zeros((len(steps), len(automaton)), np.int32)  # where each cell's options begin, by state
         work = ask, automaton, tally, jokers, spare, steps, path, firsts, options, memo[:size], memo[-1, _TAG]
-        if ask[WRAP] == NO_WRAP and tally[_HAVE].sum() > _CROWD:
-            _look_ahead(work)
-        best = _search(work, 1, jokers, ask[FLOOR], ask[ENOUGH])
+        for v in range(nearest, max(1, nearest - 2 * looks), -2):
+            _look_ahead(work, v)
+        best = _search(work, _FIRST, jokers, ask[FLOOR], ask[ENOUGH])
         size *= 8
     if best <= ask[FLOOR]:
         return np.full(1, min(best, NO_PLAY))
@@ -124,22 +97,23 @@ def _steps(ask: Ints, tally: Ints, jokers: int) -> Ints:
 
 
 @lean
-def _look_ahead(work: _Work) -> None:
-    """Lower the hopes by what the last few numbers lose even if every run is open to them.
+def _look_ahead(work: _Work, v: int) -> None:
+    """Lower the hopes by what the numbers from `v` on lose even if every run is open to them.
 
     Else the search would meet that loss only at the end of each way to lay out the numbers before.
     """
     ask, automaton, _, jokers, _, steps = work[:6]
-    v, runs, most = max(2, ask[TOP] - ask[RUN_MIN]), 0, automaton.shape[1] - ask[RUN_MIN] - 1
+    runs, most = 0, automaton.shape[1] - ask[RUN_MIN] - 1
     for s in range(ask[SUITS]):
-        runs |= most << _LOW + _bits(automaton) * s  # the state of that many runs, all long enough, has that index
-    at, loss = (v - 1) * (ask[SUITS] + 1), -_DEAD
+        runs |= most << LOW + _bits(automaton) * s  # the state of that many runs, all long enough, has that index
+    at, least = (v - 1) * (ask[SUITS] + 1), _DEAD
     for left in range(jokers + 1):
         hope = steps[at, _HOPE + left]
-        found = _search(work, v, runs + left, max(-1, hope - loss), hope) if loss else hope
-        loss = hope - found if found >= 0 else 0 if found == GAVE_UP else loss
+        found = _search(work, v, runs + left, max(-1, least), hope) if hope > least else hope
+        loss = hope - found if found >= 0 else 0 if found == GAVE_UP else -_DEAD
         for step in range(at + 1):
             steps[step, _HOPE + left] -= loss
+        least = hope - loss + ask[PER_JOKER] + ask[PER_JOKER_POINT] * ask[TOP]  # a joker may be used before `v`
 
 
 @lean
@@ -159,13 +133,13 @@ def _search(work: _Work, first: int, key: int, best: int, enough: int) -> int:
         new_seam, new_gain, new_owed = seam, gain, owed
         if s < suits:
             if not at:
-                old = key >> _LOW + bits * s & (1 << bits) - 1
+                old = key >> LOW + bits * s & (1 << bits) - 1
                 at = firsts[_at(step), _at(old)]
                 if not at:
                     at = firsts[step, old] = options[0, _MADE]
                     if at + len(automaton) * 128 > len(options):
                         return GAVE_UP
-                    shift = _LOW + bits * s
+                    shift = LOW + bits * s
                     options[0, _MADE] = _make_options(ask, automaton, tally, v, s, old, jokers, shift, options, at)
             while options[_at(at), _WILD] >= 0:
                 option, at = options[_at(at)], at + 1
@@ -190,7 +164,7 @@ def _search(work: _Work, first: int, key: int, best: int, enough: int) -> int:
                 wild, total, at = at, (key >> 7 & 63) + at, at + 1
                 if total and total < max(tallest, 1 if total <= suits else (total + suits - 1) // suits) * group_min:
                     continue
-                node = (key >> _LOW << _LOW) + (tally[_PINNED, _at(v + 1), _at(s)] << 7) + left - wild
+                node = (key >> LOW << LOW) + (tally[_PINNED, _at(v + 1), _at(s)] << 7) + left - wild
                 new_gain = gain + (tally[_PINNED, _at(v), _at(s)] + wild) * (ask[PER_JOKER] + ask[PER_JOKER_POINT] * v)
                 new_gain += min(wild, tally[_OLD, _at(v), _at(s)]) * _STAY
                 hope = new_gain + below[_at(_HOPE + left - wild)]
