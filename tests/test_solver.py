@@ -191,3 +191,31 @@ def test_a_kernel_that_gives_up_at_once_still_leaves_a_play(monkeypatch):
     monkeypatch.setattr(walk, "walk", lambda *ask: failures.pop() if failures else real(*ask))
     play = rulekit.solve("classic", table="b1-3", rack="r1-3 k9")
     assert (play.laid, play.proved) == ("r1 r2 r3", False)
+
+
+@pytest.mark.parametrize(
+    ("name", "table", "rack", "tiles"),
+    [
+        (
+            "joker-strict",
+            "o5-12 J | r3-10 J | b4-6 | k2-8 | r1 b1 k1 o1 | r1 b1 k1 o1 | r2 b2 k2 o2 | r3 b3 k3 o3 | b4 k4 o4"
+            " | b5 k5 o5 | b6 k6 o6 | b7 k7 o7 | r8 b8 k8 o8 | r9 k9 o9 | r10 b10 k10",
+            "r2 r4 r5 r7 r11 r11 r12 b2 b7 b8 b10 b13 b13 k9 k11 k12 o3 o10 o13",
+            17,
+        ),
+        (
+            "joker-new-meld",
+            "r4-9 | o1-4 | r1 b1 k1 o1 | b2 J=r2 J=k2 | r3 b3 k3 | r4 b4 o4 | r5 k5 o5 | r6 b6 o6 | r7 k7 o7"
+            " | r8 k8 o8 | r9 b9 k9 o9 | r10 b10 o10 | r10 k10 o10 | r12 b12 k12 | r12 k12 o12 | r13 b13 o13",
+            "b3",
+            0,
+        ),
+    ],
+    ids=["a replacement that a new meld also wants", "one replacement for two jokers"],
+)
+def test_two_jokers_that_may_be_freed_on_a_crowded_table_are_proved(name, table, rack, tiles):
+    with mock.patch.object(walk, "walk", wraps=walk.walk) as kernel:
+        play = rulekit.solve(name, table=table, rack=rack)
+    assert (play.tiles, play.proved) == (tiles, True)
+    assert kernel.call_count < 2500
+    assert not tiles or rulekit.judge(name, table=table, rack=rack, after=play.after).legal

@@ -8,7 +8,7 @@ takes any melds, and rules on the totals. Nodes are remembered by a 64-bit hash.
 import numpy as np
 from numpy.typing import NDArray
 
-from rulekit.solver.compiled import compiled
+from rulekit.solver.compiled import compiled, lean
 
 Ints = NDArray[np.int64]
 
@@ -93,9 +93,7 @@ def cover(ask: Ints, melds: Ints, bases: int, opening: int, accept: NDArray[np.b
             elif gain + future > best:
                 totals = wild | frames[below, _MARKS] << 4 | laid << 24 | frames[below, _POINTS] << 36
                 key = frames[below, _HASH] + _scatter(-1 - totals) | 1
-                slot = key >> 20 & len(memo) - 1
-                while memo[slot, 0] and memo[slot, 0] != key:
-                    slot = slot + 1 & len(memo) - 1
+                slot = _slot(memo, key)
                 future = min(future, memo[slot, 1]) if memo[slot, 0] else future
                 if gain + future > best:
                     frames[below, _ITEM], frames[below, _CURSOR] = i, starts[i]
@@ -103,9 +101,7 @@ def cover(ask: Ints, melds: Ints, bases: int, opening: int, accept: NDArray[np.b
                     continue
         elif depth:
             key, future = frames[depth, _KEY], frames[depth, _BOUND]
-            slot = key >> 20 & len(memo) - 1
-            while memo[slot, 0] and memo[slot, 0] != key:
-                slot = slot + 1 & len(memo) - 1
+            slot = _slot(memo, key)
             stored += not memo[slot, 0]
             memo[slot, 0], memo[slot, 1], below, depth = key, future, depth, depth - 1
             if 4 * stored > 3 * len(memo):
@@ -137,14 +133,21 @@ def _scatter(value: int) -> int:
     return value << 1
 
 
+@lean
+def _slot(memo: Ints, key: int) -> int:
+    """Where a node is remembered, or would be."""
+    slot = key >> 20 & len(memo) - 1
+    while memo[slot, 0] and memo[slot, 0] != key:
+        slot = slot + 1 & len(memo) - 1
+    return slot
+
+
 @compiled
 def _grown(memo: Ints) -> Ints:
     larger = np.zeros((4 * len(memo), 2), np.int64)
     for at in range(len(memo)):
-        slot = memo[at, 0] >> 20 & len(larger) - 1
-        while memo[at, 0] and larger[slot, 0]:
-            slot = slot + 1 & len(larger) - 1
         if memo[at, 0]:
+            slot = _slot(larger, memo[at, 0])
             larger[slot, 0], larger[slot, 1] = memo[at, 0], memo[at, 1]
     return larger
 

@@ -18,7 +18,7 @@ from rulekit.mechanics.melds import shapes_of
 from rulekit.mechanics.shared.actions import TableChange
 from rulekit.mechanics.shared.search import Search
 from rulekit.tiles.shapes import Shapes
-from rulekit.tiles.tile import JOKER, is_run, tile_text, with_jokers, without
+from rulekit.tiles.tile import JOKER, Meld, is_run, tile_text, with_jokers, without
 
 _ANYTHING = Reading("any", "either", "anywhere", False)
 _NOTHING = _ANYTHING._replace(release="never")
@@ -27,14 +27,18 @@ _NOTHING = _ANYTHING._replace(release="never")
 def _moved(change: TableChange) -> int | None:
     """How many jokers do not stay, where that is seen without a search: one in a run stays if it keeps its value."""
     if _moved not in change.known:
-        touched, moved = with_jokers(change.gone), 0
-        if touched:
-            old = [tile for meld in touched for tile in meld if tile >= JOKER]
-            moved = len(without(old, chain(*filter(is_run, with_jokers(change.new)))))
-        is_plain = not touched or (all(map(is_run, touched)) and (not moved or len(old) == len(touched)))
-        change.known[_moved] = moved if is_plain else None
-    found: int | None = change.known[_moved]
-    return found
+        touched = with_jokers(change.gone)
+        change.known[_moved] = _moved_from(touched, change.new) if touched else 0
+    moved: int | None = change.known[_moved]
+    return moved
+
+
+def _moved_from(touched: list[Meld], new: list[Meld]) -> int | None:
+    if not all(map(is_run, touched)):
+        return None
+    jokers = [tile for meld in touched for tile in meld if tile >= JOKER]
+    moved = without(jokers, chain(*filter(is_run, with_jokers(new))))
+    return len(moved) if not moved or len(jokers) == len(touched) else None  # two of a run may stay, in a group
 
 
 def _allowed(shapes: Shapes, reading: Reading, change: TableChange) -> bool:
