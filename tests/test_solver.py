@@ -186,6 +186,14 @@ def test_a_spare_joker_finds_a_place_on_a_run_that_reaches_the_top(low):
     assert rulekit.solve("joker-free", table=f"k{low}-13", rack="J").laid == "J"
 
 
+def test_a_kernel_that_runs_out_of_room_while_looking_ahead_gives_up(monkeypatch):
+    memo = walk.workspace()[1]
+    table = "r1-13 | b1-13 | k1-13 | o1-6 J"
+    assert rulekit.solve("joker-free", table=table, rack="o12 b5").proved
+    monkeypatch.setattr(walk, "workspace", lambda: (np.zeros((1300, 8), np.int64), memo))
+    assert not rulekit.solve("joker-free", table=table, rack="o12 b5").proved
+
+
 def test_a_kernel_that_gives_up_at_once_still_leaves_a_play(monkeypatch):
     real, failures = walk.walk, [np.full(1, walk.GAVE_UP)]
     monkeypatch.setattr(walk, "walk", lambda *ask: failures.pop() if failures else real(*ask))

@@ -136,10 +136,10 @@ def _search(work: _Work, first: int, key: int, best: int, enough: int) -> int:
                 old = key >> LOW + bits * s & (1 << bits) - 1
                 at = firsts[_at(step), _at(old)]
                 if not at:
-                    at = firsts[step, old] = options[0, _MADE]
+                    at, shift = options[0, _MADE], LOW + bits * s
                     if at + len(automaton) * 128 > len(options):
                         return GAVE_UP
-                    shift = LOW + bits * s
+                    firsts[step, old] = at
                     options[0, _MADE] = _make_options(ask, automaton, tally, v, s, old, jokers, shift, options, at)
             while options[_at(at), _WILD] >= 0:
                 option, at = options[_at(at)], at + 1
