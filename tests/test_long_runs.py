@@ -8,6 +8,7 @@ import sys
 import time
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -76,6 +77,30 @@ def test_another_runs_checkpoint_is_refused_and_kept(change, says, run):
     assert Path("run.json").read_text() == before
 
 
+def test_a_checkpoint_is_refused_once_its_bot_has_been_edited():
+    def simulate(deals, options):
+        Path("edited.py").write_text(f"def bot(view):\n    return view.best(view.candidates({options}))\n")
+        words = ["simulate", "kids", f"--deals={deals}", "--bots=edited:bot", "--checkpoint=run.json"]
+        return subprocess.run([*RULEKIT, *words], capture_output=True, text=True, check=False)
+
+    assert simulate(25, "").returncode == 0
+    assert "differs in the code of a bot" in simulate(50, "lapses=0.5").stderr
+    assert (simulate(50, "").returncode, saved_deals()) == (0, 50)
+
+
+def test_a_checkpoint_that_says_nothing_of_its_bots_code_goes_on():
+    rulekit.simulate("kids", deals=25, checkpoint="run.json")
+    data = json.loads(Path("run.json").read_text())
+    del data["run"]["the code of a bot"]
+    Path("run.json").write_text(json.dumps(data))
+    assert rulekit.simulate("kids", deals=30, checkpoint="run.json") == rulekit.simulate("kids", deals=30)
+
+
+def test_a_bot_that_exits_fails_its_deal():
+    with pytest.raises(rulekit.RulekitError, match="deal 1 of seed 0 failed: SystemExit"):
+        rulekit.simulate("kids", deals=1, bots=lambda view: sys.exit(0))
+
+
 def test_a_comparison_goes_on_from_its_checkpoint():
     def compare(**options):
         return rulekit.compare("classic", "joker-free", **options)
@@ -121,6 +146,9 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_figures(variant, monkeypa
         with monkeypatch.context() as patch, pytest.raises(rulekit.RulekitError, match=r"but this is 0\.0\.1"):
             patch.setattr(cluster, "build", lambda: "0.0.1")
             rulekit.simulate(rules, deals=25, scheduler=address)
+        monkeypatch.setitem(sys.modules, "only_here", SimpleNamespace(bot=print))
+        with pytest.raises(rulekit.RulekitError, match=r"on every worker too$"):
+            rulekit.simulate(rules, deals=25, bots="only_here:bot", scheduler=address)
         logged = []
         monkeypatch.setattr(logging.getLogger("distributed.client"), "callHandlers", logged.append)
         with pytest.raises(rulekit.RulekitError, match="was lost"):

@@ -1,11 +1,14 @@
 """Finds a bot by its name."""
 
 import importlib
+import inspect
 import os
 import sys
+import zlib
 from collections.abc import Sequence
 from functools import cache
 from importlib.metadata import entry_points
+from typing import Any
 
 from rulekit.bots.view import Bot
 from rulekit.errors import error, suggest
@@ -40,3 +43,18 @@ def bot_names(bots: Sequence[str | Bot]) -> list[str]:
 
 def bot_name(bot: str | Bot) -> str:
     return bot if isinstance(bot, str) else getattr(bot, "__name__", type(bot).__name__)
+
+
+def bot_digest(bot: str | Bot) -> int | None:
+    """A digest of the function or class of a user's bot, where its source can be had."""
+    found = find_bot(bot) if isinstance(bot, str) else bot
+    code: Any = found if inspect.isfunction(found) else type(found)
+    return _digest(code)
+
+
+@cache  # the file may be edited while the bot runs
+def _digest(code: Any) -> int | None:
+    try:
+        return None if str(code.__module__).startswith("rulekit.") else zlib.crc32(inspect.getsource(code).encode())
+    except (OSError, TypeError):
+        return None

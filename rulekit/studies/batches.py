@@ -107,7 +107,7 @@ def play_batch(study: Study, numbers: range) -> Batch | Failure:
                 scorer.play(lineup, number)
             except RulekitError as failure:
                 return Failure(lineup, scorer.variant, number, failure.problems[0])
-            except Exception as failure:  # in a user's bot or mechanic, most likely
+            except (Exception, SystemExit) as failure:  # in a user's bot or mechanic, most likely
                 frame = traceback.extract_tb(failure.__traceback__)[-1]
                 place = Place(frame.filename, frame.lineno or 1, 1, len(frame.line or ""), frame.line or "")
                 return Failure(lineup, scorer.variant, number, Problem(f"{type(failure).__name__}: {failure}", place))

@@ -5,19 +5,21 @@ import zlib
 from pathlib import Path
 from typing import Any
 
-from rulekit.bots.lookup import bot_name
+from rulekit.bots.lookup import bot_digest, bot_name
 from rulekit.errors import error, listed
 from rulekit.files import decode, read_bytes, writing
 from rulekit.studies.batches import Key, Study, Tally
 from rulekit.studies.statistics import Sums
 
 FORMAT, VERSION = "rulekit-checkpoint", 1
+_CODE = "the code of a bot"  # a file may lack it
 
 
 def _identity(study: Study, first: int) -> dict[str, Any]:
     return {
         "rules": [rules.fingerprint for rules in study.variants],
         "bots": [list(map(bot_name, lineup)) for lineup in study.lineups],
+        _CODE: list(map(bot_digest, study.lineups[0])),
         "seed": study.seed,
         "players": study.players,
         "first deal": first,
@@ -57,7 +59,10 @@ def restore(path: Path, study: Study, first: int) -> Tally:
             raise damaged
         if data["version"] != VERSION:
             raise error(f"{path} has format version {data['version']}", fix="upgrade Rulekit to open it")
-        if other := [name for name, value in _identity(study, first).items() if data["run"][name] != value]:
+        ours, theirs = _identity(study, first), data["run"]
+        if _CODE not in theirs or theirs["bots"] != ours["bots"]:
+            del ours[_CODE]
+        if other := [name for name, value in ours.items() if theirs[name] != value]:
             fix = "repeat that run's options, or name another file"
             raise error(f"{path} is the checkpoint of another run: it differs in {listed(other, 'and')}", fix=fix)
         held = data["tally"]

@@ -13,6 +13,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from rulekit.bots.lookup import find_bot
 from rulekit.errors import RulekitError, error
 from rulekit.studies.batches import Batch, Failure, Study, play_batch
 from rulekit.studies.workers import Results, in_flight
@@ -33,7 +34,13 @@ def build() -> str:
 
 def _play(expected: str, study: bytes, numbers: range) -> Batch | Failure | str:
     """The study travels as bytes, so that a worker of another version never opens it."""
-    return play_batch(pickle.loads(study), numbers) if build() == expected else build()
+    if build() != expected:
+        return build()
+    opened: Study = pickle.loads(study)
+    for bot in opened.lineups[0]:  # one that is missing here is no fault of a deal
+        if isinstance(bot, str):
+            find_bot(bot)
+    return play_batch(opened, numbers)
 
 
 def on_cluster(study: Study, batches: Iterable[range], address: str) -> Results:
