@@ -47,8 +47,8 @@ def _jokers_of(shapes: Shapes, home: int, meld: Meld) -> list[TableJoker]:
     ]
 
 
-def _with_jokers(table: Table) -> list[tuple[int, Meld]]:
-    """Each with its place."""
+def _joker_homes(table: Table) -> list[tuple[int, Meld]]:
+    """The melds with jokers, each with its place."""
     found, at = [], -1
     for meld in with_jokers(table):
         at = table.index(meld, at + 1)
@@ -61,12 +61,12 @@ class Before:
 
     def __init__(self, shapes: Shapes, reading: Reading, table: Table, rack: list[Tile]) -> None:
         self.shapes, self.reading, self.table, self.rack = shapes, reading, table, rack
-        self.jokers = [joker for home, meld in _with_jokers(table) for joker in _jokers_of(shapes, home, meld)]
+        self.jokers = [joker for home, meld in _joker_homes(table) for joker in _jokers_of(shapes, home, meld)]
         self._sources: dict[Tile, list[Source]] = {}
 
     def with_rack(self, rack: list[Tile]) -> "Before":
-        other = object.__new__(Before)
-        other.__dict__ = {**self.__dict__, "rack": rack}
+        other = Before(self.shapes, self.reading, self.table, rack)
+        other._sources = self._sources
         return other
 
     def may_free(self, joker: TableJoker) -> bool:
@@ -95,7 +95,7 @@ class After:
     """The table that a play ends with. Each meld comes with its place."""
 
     def __init__(self, table: Table) -> None:
-        self._table, self.with_jokers = table, _with_jokers(table)
+        self._table, self.with_jokers = table, _joker_homes(table)
 
     def holding(self, tile: Tile) -> list[tuple[int, Meld]]:
         return [each for each in enumerate(self._table) if tile in each[1]]
