@@ -44,9 +44,10 @@ def normalised(position: Mapping[str, Any]) -> Position:
     for typed, value in position.items():
         key = typed if typed in CORE_KEYS else canonical(typed.strip())
         if value is not None and (key in CORE_KEYS or key in mechanics_keys()):
-            known[key] = value if isinstance(value, str) else _as_text(key, value)
+            is_read = isinstance(value, str) or (key == "opened" and isinstance(value, bool))
+            known[key] = value if is_read else _as_text(key, value)
     for key in ("opened", "unopened"):
-        if key in known:
+        if isinstance(known.get(key), str):
             word = known.pop(key).strip().lower()
             if word not in (*TRUTHS, "0", "1"):
                 raise error(f"`{key}` cannot be `{word[:40]}`", fix="write true or false")

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import compress
+from operator import ne
 
 from attrs import evolve, frozen
 
@@ -176,8 +178,7 @@ def broken(shapes: Shapes, change: TableChange, rearrange: str) -> Meld | None:
 
 
 def _faults(shapes: Shapes, melds: Sequence[Meld]) -> list[tuple[str, str]]:
-    read = shapes.read
-    return [_fault(shapes, meld) for meld in melds if read(meld) != meld]
+    return [_fault(shapes, meld) for meld in compress(melds, map(ne, melds, map(shapes.read, melds)))]
 
 
 def _fault(shapes: Shapes, tiles: Meld) -> tuple[str, str]:

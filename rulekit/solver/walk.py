@@ -242,31 +242,35 @@ def _make_options(
     """List what a cell can do with its tiles, those that lay the most first, and return where the list ends."""
     most, wrap = automaton.shape[1] - ask[RUN_MIN] - 1, ask[WRAP]
     tile_gain, joker_gain = ask[PER_TILE] + ask[PER_POINT] * v, ask[PER_JOKER] + ask[PER_JOKER_POINT] * v
-    have, pinned, paid = tally[_HAVE, v, s], tally[_PINNED, v, s], _debt(ask, automaton, tally, v - 1, s, old)
+    must, have, in_runs, grouped, pinned, stayers = tally[:, _at(v), _at(s)]
+    paid = _debt(ask, automaton, tally, v - 1, s, old)
     # A joker need not begin a run this early: it could end the run, or the first part of one that reaches the top.
-    grouped, is_early = tally[_IN_GROUPS, v, s], v + 2 * ask[RUN_MIN] - 1 <= ask[TOP]
+    is_early = v + 2 * ask[RUN_MIN] - 1 <= ask[TOP]
     for guess in range(len(automaton) if wrap != NO_WRAP and v == 1 else 1):
         if guess and not _may_cross(automaton, guess, most, tally[_HAVE], ask[TOP], s, jokers, wrap):
             continue
         ending = automaton[guess, most + 1] if wrap == HIGH else 0  # runs that end on this 1
-        state = old if ending else old + guess
-        for stay in range(tally[_OLD, v, s], -1, -1):
-            fewest = max(tally[_IN_RUNS, v, s] + stay, automaton[state, most + 1] + ending)
-            for laid in range(have, tally[_MUST, v, s] - 1, -1):
-                if laid < have:  # no run ends while a tile that it could take stays on the rack
-                    fewest = max(fewest, automaton[state, -1] + ending)
+        state = automaton[_at(old if ending else old + guess)]
+        short, open_ = state[_at(most + 1)] + ending, state[-1] + ending
+        for stay in range(stayers, -1, -1):
+            for laid in range(have, must - 1, -1):
+                # No run ends while a tile that it could take stays on the rack.
+                fewest = max(in_runs + stay, short if laid == have else open_)
                 # Any other joker is used only once every copy is in a run: else the two could change places.
-                others = jokers if laid == have and stay == tally[_OLD, v, s] else 0
-                for runs in range(fewest, min(most, laid - grouped + stay + others) + 1):
-                    following, aside = automaton[state, runs - ending], max(grouped, laid + stay - runs)
+                most_runs = min(most, laid - grouped + stay)
+                if laid == have and stay == stayers:
+                    most_runs = max(most_runs, min(most, open_ if is_early else most, laid - grouped + stay + jokers))
+                for runs in range(fewest, most_runs + 1):
+                    following, aside = state[_at(runs - ending)], max(grouped, laid + stay - runs)
                     wild, debt = runs + aside - laid, _debt(ask, automaton, tally, v, s, following)
-                    if debt + wild > jokers or (wild > stay and runs > automaton[state, -1] + ending and is_early):
+                    if debt + wild > jokers:
                         break
-                    options[at, _WILD], options[at, _ASIDE], options[at, _DEBT] = wild, aside, debt - paid
-                    options[at, _CHANGE] = (following - old << shift) + (aside << 7) - wild
-                    options[at, _WORTH] = (laid - pinned) * tile_gain + (wild + pinned) * joker_gain + stay * _STAY
-                    options[at, _MOVE] = runs | wild << 8 | aside << 16 | ending << 32
-                    options[at, _GUESS], options[at, _NEXT], at = guess, following, at + 1
+                    option, at = options[_at(at)], at + 1
+                    option[_WILD], option[_ASIDE], option[_DEBT] = wild, aside, debt - paid
+                    option[_CHANGE] = (following - old << shift) + (aside << 7) - wild
+                    option[_WORTH] = (laid - pinned) * tile_gain + (wild + pinned) * joker_gain + stay * _STAY
+                    option[_MOVE] = runs | wild << 8 | aside << 16 | ending << 32
+                    option[_GUESS], option[_NEXT] = guess, following
     options[at, _WILD] = -1
     return at + 1
 
@@ -275,9 +279,10 @@ def _make_options(
 def _debt(ask: Ints, automaton: Ints, tally: Ints, v: int, s: int, state: int) -> int:
     """The jokers that a suit's short runs are sure to need after this number."""
     most, debt = automaton.shape[1] - ask[RUN_MIN] - 1, 0
-    for ahead in range(1, ask[RUN_MIN]):
-        due = automaton[state, most + ahead]
-        debt += max(0, due - tally[_HAVE, v + ahead, s]) if v + ahead <= ask[TOP] else 99 * due * (ask[WRAP] == NO_WRAP)
+    for ahead in range(1, ask[RUN_MIN] if state > most else 0):  # the first states have no short run
+        due = automaton[_at(state), _at(most + ahead)]
+        have = tally[_HAVE, _at(v + ahead), _at(s)]
+        debt += max(0, due - have) if v + ahead <= ask[TOP] else 99 * due * (ask[WRAP] == NO_WRAP)
     return debt
 
 

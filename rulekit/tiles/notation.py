@@ -45,10 +45,10 @@ class Notation:
         if len(text) > MOST_TEXT:
             raise error(f"the text is longer than {MOST_TEXT:,} characters, the limit for tiles")
         try:  # as Rulekit itself writes them
-            melds = list(map(self._exact, text.split(" | ")))
+            return tuple(map(self._exact, text.split(" | ")))
         except KeyError:
             text = unicodedata.normalize("NFKC", clean(text)).lower().strip()
-            melds = [] if text in ("-", "none", "empty") else list(map(self._meld, _BETWEEN_MELDS.split(text)))
+        melds = () if text in ("-", "none", "empty") else map(self._meld, _BETWEEN_MELDS.split(text))
         return tuple(filter(None, melds))
 
     def tiles(self, text: str) -> list[Tile]:
