@@ -33,6 +33,10 @@ class Discards(Discarding):
             return self.refuse("discards.return-taken", why)
         return super().check(game, state, action)
 
+    def weigh(self, game: Game, state: State, candidate: Candidate) -> Candidate | None:
+        first = candidate.actions[0]
+        return None if isinstance(first, Discard) and self.check(game, state, first) else candidate
+
     def observe(self, game: Game, state: State, action: Action) -> None:
         # Equal tiles are interchangeable, so a twin that was on the rack before may go.
         if isinstance(action, Take) and state.rack.count(taken(state)[0]) == 1:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from attrs import frozen
 
-from rulekit.engine import Action, Candidate, Game, Refusal, Sentence, State, Wish
+from rulekit.engine import Action, Candidate, Game, IllegalAction, Refusal, Sentence, State, Wish
 from rulekit.language.component import setting
 from rulekit.language.values import YesNo
 from rulekit.mechanics.melds import shapes_of
@@ -52,9 +52,13 @@ class River(Discarding):
     def takes(self, game: Game, state: State, wish: Wish) -> Iterator[Candidate]:
         without_taking = None
         for count in range(1, min(len(state.zones[ROW]), _DEEPEST_ADVISED) + 1):
-            if self._is_hopeless(game, state, count) or game.judge(state, take := Take(count)):
+            if self._is_hopeless(game, state, count):
                 continue
-            for play in game.plays(game.after(state, [take]), wish).candidates:
+            try:
+                having_taken = game.after(state, [take := Take(count)])
+            except IllegalAction:
+                continue
+            for play in game.plays(having_taken, wish).candidates:
                 if without_taking is None:
                     drawn = state.copy()
                     drawn.phase = Play.phase

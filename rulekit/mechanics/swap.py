@@ -11,7 +11,7 @@ from rulekit.language.values import YesNo
 from rulekit.mechanics.melds import search_for, shapes_of
 from rulekit.mechanics.opening import has_opened
 from rulekit.mechanics.shared.actions import TableChange
-from rulekit.mechanics.shared.racks import promise
+from rulekit.mechanics.shared.racks import promises
 from rulekit.tiles.shapes import Shapes
 from rulekit.tiles.tile import JOKER, Table, is_run, number, tiles_of, tiles_text, without
 
@@ -93,7 +93,7 @@ class Swapping(Mechanic):
             yield from self._trades(game, state, wish)
 
     def _trades(self, game: Game, state: State, wish: Wish) -> Iterator[Candidate]:
-        shapes, on_table = shapes_of(game), set(tiles_of(state.table))
+        shapes, on_table, promise = shapes_of(game), set(tiles_of(state.table)), promises(game.tileset)
         for given in sorted(set(state.rack) - {JOKER}):
             rest = without(state.rack, [given])
             for wanted in sorted(shapes.near(given) & on_table - {given}):
@@ -101,7 +101,7 @@ class Swapping(Mechanic):
                     search = search_for(game, state, wish._replace(keep=tuple(rest), goal="tiles"), Swap)
                     search.taken = (wanted,)
                     for found in game.solver(search).candidates:
-                        better = promise(game.tileset, wanted, rest) - promise(game.tileset, given, rest)
+                        better = promise(wanted, rest) - promise(given, rest)
                         yield Candidate(found.actions, 0.2 + better / 10)
 
     def arrange(self, game: Game, state: State, position: Position) -> None:

@@ -15,7 +15,7 @@ from rulekit.language.variables import Type, Variable
 from rulekit.mechanics.melds import shapes_of
 from rulekit.mechanics.opening import has_opened
 from rulekit.mechanics.shared.actions import Draw, Pass, Play, lacking, whole_number
-from rulekit.mechanics.shared.racks import promise
+from rulekit.mechanics.shared.racks import promises
 from rulekit.tiles.tile import JOKER, Tile, in_rack_order, number, tile_text, tiles_text, without
 
 ROW = "river"
@@ -89,11 +89,13 @@ class Discard(Action):
 
 
 _discard = cache(Discard)
+_DRAW, _STOP, _PASS = (Candidate((action,)) for action in (DrawFirst(), Stop(), Pass()))
 
 
 def taken(state: State) -> tuple[Tile, ...]:
     """The discards that were taken in this turn."""
-    return tuple(state.marks.get("taken", ()))
+    tiles: tuple[Tile, ...] = state.marks.get("taken", ())
+    return tiles
 
 
 def melded(game: Game, state: State, rack: list[Tile]) -> list[Tile]:
@@ -158,18 +160,18 @@ class Discarding(Mechanic):
         play.apply(game, later)
         later.phase = Discard.phase
         for tile in later.rack:
-            if not (refusal := game.judge(later, Discard(tile))):
+            if not (refusal := game.judge(later, _discard(tile))):
                 return None
         return refusal and evolve(refusal, why=f"this would leave no tile to discard: {refusal.why}")
 
     def candidates(self, game: Game, state: State, wish: Wish, so_far: list[Candidate]) -> Iterator[Candidate]:
         if state.phase == Take.phase:
-            yield Candidate((DrawFirst() if state.pool else Stop(),))
+            yield _DRAW if state.pool else _STOP
             yield from self.takes(game, state, wish)
         elif state.phase == Play.phase:
             yield from game.plays(state, wish).candidates
-            if not game.judge(state, Pass()):
-                yield Candidate((Pass(),))
+            if not game.judge(state, *_PASS.actions):
+                yield _PASS
         elif state.phase == Discard.phase:
             yield from self._discards(game, state)
 
@@ -178,10 +180,10 @@ class Discarding(Mechanic):
         rack = state.rack
         spare = rack if has_opened(state, state.seat) else without(rack, melded(game, state, rack))
         useful, held = {*chain(*map(shapes_of(game).takes, state.table))}, dict.fromkeys(rack)
+        promise = promises(game.tileset)
         for tile in held:
-            keep = promise(game.tileset, tile, held) / rack.count(tile) + 9 * (tile not in spare) + (tile in useful)
-            if not self.check(game, state, discard := _discard(tile)):
-                yield Candidate((discard,), number(tile) / 1000 - keep)
+            keep = promise(tile, held) / rack.count(tile) + 9 * (tile not in spare) + (tile in useful)
+            yield Candidate((_discard(tile),), number(tile) / 1000 - keep)
 
     def arrange(self, game: Game, state: State, position: Position) -> None:
         state.zones[ROW] = tuple(game.notation.tiles(position.get("river", "")))

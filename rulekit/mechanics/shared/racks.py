@@ -1,14 +1,13 @@
 """A rough sense of which tiles are worth keeping, for advice to bots."""
 
-from collections.abc import Container
+from collections.abc import Callable, Container
 from functools import cache
 
 from rulekit.tiles.tile import JOKER, Tile, number, numbered, suit
 from rulekit.tiles.tileset import TileSet
 
 
-@cache
-def partners(tileset: TileSet) -> dict[Tile, dict[Tile, float]]:
+def _partners(tileset: TileSet) -> dict[Tile, dict[Tile, float]]:
     """For each tile, the tiles that go towards a meld with it, and how well."""
     found: dict[Tile, dict[Tile, float]] = {}
     for tile in tileset.faces:
@@ -19,8 +18,16 @@ def partners(tileset: TileSet) -> dict[Tile, dict[Tile, float]]:
     return found
 
 
-def promise(tileset: TileSet, tile: Tile, rack: Container[Tile]) -> float:
+@cache
+def promises(tileset: TileSet) -> Callable[[Tile, Container[Tile]], float]:
     """How much a tile on a rack has going for it. A joker beats any other."""
-    if tile == JOKER:
-        return 20.0
-    return sum([weight for partner, weight in partners(tileset).get(tile, {}).items() if partner in rack])
+    weights = _partners(tileset)
+
+    def promise(tile: Tile, rack: Container[Tile]) -> float:
+        total = 20.0 if tile == JOKER else 0.0
+        for partner, weight in weights.get(tile, {}).items():
+            if partner in rack:
+                total += weight
+        return total
+
+    return promise
