@@ -218,8 +218,15 @@ def test_a_kernel_that_gives_up_at_once_still_leaves_a_play(monkeypatch):
             "b3",
             0,
         ),
+        (
+            "joker-two-from-rack",
+            "b4 J b6-11 | r1-7 | r7-12 | b3 b4 J b6 b7 | k8-11 | k11-13 | o9-13 | r1 b1 k1 | b3 k3 o3 | r5 b5 k5"
+            " | r8 b8 k8 o8 | b13 k13 o13",
+            "r13 b1 b5 b13 k4 k4 k7 k12 o3 o4 o7 o7 o11",
+            11,
+        ),
     ],
-    ids=["a replacement that a new meld also wants", "one replacement for two jokers"],
+    ids=["a replacement that a new meld also wants", "one replacement for two jokers", "one long run for two jokers"],
 )
 def test_two_jokers_that_may_be_freed_on_a_crowded_table_are_proved(name, table, rack, tiles):
     with mock.patch.object(walk, "walk", wraps=walk.walk) as kernel:

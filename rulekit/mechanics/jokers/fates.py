@@ -113,8 +113,10 @@ class Reused:
         """Each way to give the meld's other places a source."""
         (placed, spent, counted), reuse, home = matching, before.reading.reuse, self.joker.source[0]
         wanted = 2 if reuse == "two-from-rack" else 0
-        if wanted and len([t for place, t in enumerate(meld) if place != own and bare(t) in before.rack]) < wanted:
-            return
+        if wanted:
+            unspent = [tile for place, tile in enumerate(before.rack) if (RACK, place) not in spent]
+            if len([t for place, t in enumerate(meld) if place != own and bare(t) in unspent]) < wanted:
+                return
         filled, choices = {slot: source for source, slot in placed.items()}, []
         for place, tile in enumerate(meld):
             if place != own:
@@ -224,15 +226,27 @@ def ways(before: Before, after: After, matching: Matching, steps: tuple[Step, ..
         for matched, more in step.options(before, matching):
             yield from ways(before, after, matched, more + rest)
         return
-    if rest and isinstance(step, Reused):  # it can be met in very many ways, so whatever else can fail comes first
-        if not all(isinstance(other, Reused) for other in rest):
-            yield from ways(before, after, matching, (*rest, step))
-            return
-        if not all(any(ways(before, after, matching, (other,))) for other in rest):
-            return
+    if rest and isinstance(step, Reused):
+        yield from _ways_to_reuse(before, after, matching, step, rest)
+        return
     for at, meld in after.holding(step.tile) if isinstance(step, ReplacedFromTable) else after.with_jokers:
         for matched in step.met(before, matching, at, meld):
             yield from ways(before, after, matched, rest)
+
+
+def _ways_to_reuse(
+    before: Before, after: After, matching: Matching, step: Reused, rest: tuple[Step, ...]
+) -> Iterator[Matching]:
+    """A freed joker's meld can be filled in very many ways, so whatever else can fail comes first."""
+    if not all(isinstance(other, Reused) for other in rest):
+        yield from ways(before, after, matching, (*rest, step))
+        return
+    for at, meld in after.with_jokers:
+        for place, tile in enumerate(meld):
+            seated = matching.put(step.joker.source, (at, place)) if tile >= JOKER else None
+            if seated and all(any(ways(before, after, seated, (other,))) for other in rest):
+                for matched in step.met(before, seated, at, meld):
+                    yield from ways(before, after, matched, rest)
 
 
 def accounts_for(before: Before, after: After, jokers: list[TableJoker]) -> bool:
