@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import compress
-from operator import ne
 
 from attrs import evolve, frozen
 
@@ -178,7 +176,8 @@ def broken(shapes: Shapes, change: TableChange, rearrange: str) -> Meld | None:
 
 
 def _faults(shapes: Shapes, melds: Sequence[Meld]) -> list[tuple[str, str]]:
-    return [_fault(shapes, meld) for meld in compress(melds, map(ne, melds, map(shapes.read, melds)))]
+    read = shapes.read
+    return [_fault(shapes, meld) for meld in melds if read(meld) != meld]
 
 
 def _fault(shapes: Shapes, tiles: Meld) -> tuple[str, str]:

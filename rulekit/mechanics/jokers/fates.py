@@ -95,17 +95,22 @@ class Reused:
 
     joker: TableJoker
 
+    def seats(self, matching: Matching, at: int, meld: Meld) -> Iterator[tuple[int, Matching]]:
+        """Each place in a meld that the joker may have, with the matching that puts it there."""
+        for place, tile in enumerate(meld):
+            if tile >= JOKER and (seated := matching.put(self.joker.source, (at, place))):
+                yield place, seated
+
     def met(self, before: Before, matching: Matching, at: int, meld: Meld) -> Iterator[Matching]:
         joker, reading = self.joker, before.reading
-        for place, tile in enumerate(meld):
-            if tile >= JOKER and (matched := matching.put(joker.source, (at, place))):
-                # Beside a tile of its old meld and with its old value it would stay, and so lock that meld.
-                would_stay = not joker.faces.isdisjoint(before.shapes.stands_for(meld, tile))
-                apart = reading.locked and would_stay and not (is_run(meld) and is_run(joker.meld))
-                if apart or reading.reuse != "anywhere":
-                    yield from self._filled(before, matched, at, meld, place, apart)
-                else:
-                    yield matched
+        for place, seated in self.seats(matching, at, meld):
+            # Beside a tile of its old meld and with its old value it would stay, and so lock that meld.
+            would_stay = not joker.faces.isdisjoint(before.shapes.stands_for(meld, meld[place]))
+            apart = reading.locked and would_stay and not (is_run(meld) and is_run(joker.meld))
+            if apart or reading.reuse != "anywhere":
+                yield from self._filled(before, seated, at, meld, place, apart)
+            else:
+                yield seated
 
     def _filled(
         self, before: Before, matching: Matching, at: int, meld: Meld, own: int, apart: bool
@@ -242,9 +247,8 @@ def _ways_to_reuse(
         yield from ways(before, after, matching, (*rest, step))
         return
     for at, meld in after.with_jokers:
-        for place, tile in enumerate(meld):
-            seated = matching.put(step.joker.source, (at, place)) if tile >= JOKER else None
-            if seated and all(any(ways(before, after, seated, (other,))) for other in rest):
+        for _, seated in step.seats(matching, at, meld):
+            if all(any(ways(before, after, seated, (other,))) for other in rest):
                 for matched in step.met(before, seated, at, meld):
                     yield from ways(before, after, matched, rest)
 
