@@ -22,7 +22,7 @@ from bench import rivals
 from bench.measuring import Position, Row, duration, each_timed, in_turns, positions, seconds, verdict
 from rulekit.commands import main as command_line
 from rulekit.commands.positions import READINGS
-from rulekit.language.resolve import shipped
+from rulekit.language.citing import shipped
 from rulekit.solver import walk, warm_up
 
 _SIZE, _PEER_SIZE, _DEALS, _ROUNDS, _REPEATS = 1000, 200, 300, 10, 10

@@ -1,7 +1,7 @@
 import sys
 from pathlib import Path
 
-from rulekit.language.resolve import shipped
+from rulekit.language.citing import shipped
 
 ROOT = Path(__file__).parents[1]
 SHIPPED = list(shipped())

@@ -37,14 +37,14 @@ def test_every_pair_runs_or_shows_both_clashing_lines(first):
 
 @pytest.mark.parametrize("name", SHIPPED)
 def test_the_stored_record_still_replays(name, run):
-    result = run(f"replay {ROOT}/tests/records/{name}.jsonl")
+    result = run(f"replay {ROOT}/tests/released/records/{name}.jsonl")
     assert (result.exit_code, result.stderr) == (0, "")
     assert "\nWon " in result.stdout
 
 
 @pytest.mark.parametrize("name", SHIPPED)
 def test_the_stored_record_is_legal_under_todays_file(name, run):
-    assert run(f"replay {ROOT}/tests/records/{name}.jsonl --under {name}").exit_code == 0
+    assert run(f"replay {ROOT}/tests/released/records/{name}.jsonl --under {name}").exit_code == 0
 
 
 @pytest.mark.parametrize(
