@@ -11,6 +11,7 @@ from rulekit.mechanics.shared.actions import Play, TableChange
 from rulekit.mechanics.shared.search import Search
 from rulekit.solver.bounds import Bounds, Case
 from rulekit.solver.branching import STEPS, Found, explore
+from rulekit.solver.compiled import surviving_damaged_cache
 from rulekit.solver.tidy import tidied
 from rulekit.tiles.shapes import Shapes
 from rulekit.tiles.tile import JOKER, numbered
@@ -18,6 +19,7 @@ from rulekit.tiles.tile import JOKER, numbered
 _SHORT_STEPS = STEPS // 100
 
 
+@surviving_damaged_cache
 def best_play(search: Search) -> Offer:
     bounds = Bounds(search)
     found = explore(bounds)
@@ -29,6 +31,7 @@ def best_play(search: Search) -> Offer:
     return Offer((Candidate((change,), found.gain, found.gain),), found.proved)
 
 
+@surviving_damaged_cache
 def warm_up() -> None:
     shapes, rack = Shapes((0, 1, 2), 5, 3, "no", 3), [numbered(1, 0), JOKER, JOKER]
     search = Search(shapes, 1, (), rack, "tiles", tidy=False, rearrange="free", kind=Play, allows=bool)

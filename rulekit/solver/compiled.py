@@ -2,13 +2,18 @@
 
 import logging
 from collections.abc import Callable
-from functools import cache
-from typing import Any, TypeVar, cast
+from functools import cache, wraps
+from pickle import UnpicklingError
+from typing import Any, ParamSpec, TypeVar, cast
 
 import numba
 from numba.core import event
 
 F = TypeVar("F", bound=Callable[..., Any])
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_KERNELS: list[Any] = []
 
 
 class _Announcer(event.Listener):
@@ -31,9 +36,26 @@ event.register("numba:compile", _Announcer())
 def compiled(function: F, **options: Any) -> F:
     """numba keeps the result beside the source or, if that is read-only, in the user's cache folder."""
     try:
-        return cast(F, numba.njit(cache=True, error_model="numpy", **options)(function))
+        kernel = numba.njit(cache=True, error_model="numpy", **options)(function)
     except RuntimeError:  # there is nowhere to write
-        return cast(F, numba.njit(error_model="numpy", **options)(function))
+        kernel = numba.njit(error_model="numpy", **options)(function)
+    _KERNELS.append(kernel)
+    return cast(F, kernel)
+
+
+def surviving_damaged_cache(function: Callable[P, T]) -> Callable[P, T]:
+    """A full disk or a power cut can leave numba's files short. They are then made again."""
+
+    @wraps(function)
+    def surviving(*arguments: P.args, **options: P.kwargs) -> T:
+        try:
+            return function(*arguments, **options)
+        except (EOFError, UnpicklingError):
+            for kernel in _KERNELS:
+                kernel.recompile()
+            return function(*arguments, **options)
+
+    return surviving
 
 
 def lean(function: F) -> F:

@@ -2,7 +2,6 @@
 
 import hashlib
 import logging
-import pickle
 import time
 import warnings
 from collections.abc import Iterable, Iterator
@@ -13,10 +12,9 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from rulekit.bots.lookup import find_bot
 from rulekit.errors import RulekitError, error
-from rulekit.studies.batches import Batch, Failure, Study, play_batch
-from rulekit.studies.workers import Results, in_flight
+from rulekit.studies.batches import Batch, Failure, Study
+from rulekit.studies.workers import Results, in_flight, packed, play_packed
 
 _CONNECT_SECONDS = 5
 _IDLE_SECONDS = 30
@@ -33,17 +31,14 @@ def build() -> str:
 
 
 def _play(expected: str, study: bytes, numbers: range) -> Batch | Failure | str:
-    """The study travels as bytes, so that a worker of another version never opens it."""
+    """A worker of another version never opens the study, but says which it has."""
     if build() != expected:
         return build()
-    opened: Study = pickle.loads(study)
-    for bot in opened.lineups[0]:  # one that is missing here is no fault of a deal
-        if isinstance(bot, str):
-            find_bot(bot)
-    return play_batch(opened, numbers)
+    return play_packed(study, numbers)
 
 
 def on_cluster(study: Study, batches: Iterable[range], address: str) -> Results:
+    sent = packed(study)
     try:
         from distributed import Client
     except ImportError:
@@ -55,11 +50,10 @@ def on_cluster(study: Study, batches: Iterable[range], address: str) -> Results:
     except (OSError, ValueError) as failure:
         why = "" if isinstance(failure, OSError) else f": {failure}"
         raise error(f"cannot reach a Dask scheduler at {address}{why}", fix="start one with `dask scheduler`") from None
-    packed = pickle.dumps(study)
     with _quietly(), client:
         try:
             window = 4 * max(4, sum(client.nthreads().values()))
-            futures = in_flight(lambda each: client.submit(_play, build(), packed, each, pure=False), batches, window)
+            futures = in_flight(lambda each: client.submit(_play, build(), sent, each, pure=False), batches, window)
             for future in futures:
                 if isinstance(result := _awaited(client, future, address), str):
                     message = f"a worker has Rulekit {result}, but this is {build()}"

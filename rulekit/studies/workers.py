@@ -9,15 +9,20 @@ import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from functools import partial
 from itertools import islice
+from multiprocessing.queues import SimpleQueue
 from typing import TypeVar
 
 from rulekit import solver
+from rulekit.bots.lookup import find_bot
 from rulekit.errors import error
 from rulekit.studies.batches import Batch, Failure, Study, play_batch
 
 F = TypeVar("F")
 Results = Generator[Batch | Failure, None, None]
+
+_MOST_ON_WINDOWS = 61
 
 
 def all_cores() -> int:
@@ -34,32 +39,65 @@ def in_flight(submit: Callable[[range], F], batches: Iterable[range], window: in
         yield futures.popleft()
 
 
+def packed(study: Study) -> bytes:
+    """A study travels as bytes, so that a worker that cannot open it lives to say why."""
+    try:
+        return pickle.dumps(study)
+    except (pickle.PicklingError, AttributeError, TypeError) as failure:
+        fix = "define it with `def` at the top level of a module, or play in one process"
+        raise error(f"a bot cannot be sent to other processes: {failure}", fix=fix) from None
+
+
+def play_packed(study: bytes, numbers: range) -> Batch | Failure:
+    try:
+        opened: Study = pickle.loads(study)
+    except (ImportError, AttributeError) as failure:
+        fix = "put it in a module that every worker can import, not in a notebook or the script itself"
+        raise error(f"a worker cannot import a bot: {failure}", fix=fix) from None
+    for bot in opened.lineups[0]:  # one that is missing here is no fault of a deal
+        if isinstance(bot, str):
+            find_bot(bot)
+    return play_batch(opened, numbers)
+
+
 def locally(study: Study, batches: Iterable[range], jobs: int) -> Results:
     if jobs == 1:
         yield from (play_batch(study, numbers) for numbers in batches)
         return
-    try:
-        pickle.dumps(study.lineups)
-    except (pickle.PicklingError, AttributeError, TypeError):
-        raise error("a bot cannot be sent to other processes", fix="define it in a module, or use one job") from None
+    if sys.platform == "win32":
+        jobs = min(jobs, _MOST_ON_WINDOWS)
+    work = partial(play_packed, packed(study))
     solver.warm_up()  # once here, and not once in each worker
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    pool = ProcessPoolExecutor(jobs, context, _follow_parent)
+    started: SimpleQueue[int] = context.SimpleQueue()
+    pool = ProcessPoolExecutor(jobs, context, _begin_worker, (started,))
     try:
-        for future in in_flight(lambda numbers: pool.submit(play_batch, study, numbers), batches, 4 * jobs):
+        for future in in_flight(partial(pool.submit, work), batches, 4 * jobs):
             yield future.result()
     except BrokenExecutor:
+        if started.empty():
+            fix = 'put the work of your script under `if __name__ == "__main__":`, or use one job'
+            raise error("no worker could start: each begins by importing the main script", fix=fix) from None
         raise error("a worker process died", fix="if memory ran out, lower --jobs") from None
     finally:
-        for process in list((pool._processes or {}).values()):  # shutting down would wait for their batches
-            process.terminate()
+        _end_workers(started)  # shutting down would wait for their batches
         pool.shutdown(cancel_futures=True)
 
 
-def _follow_parent() -> None:
+def _end_workers(started: "SimpleQueue[int]") -> None:
+    ids = set()
+    while not started.empty():
+        ids.add(started.get())
+    for process in multiprocessing.active_children():
+        if process.pid in ids:
+            process.terminate()
+
+
+def _begin_worker(started: "SimpleQueue[int]") -> None:
     """Ctrl-C is the parent's to handle, and a worker ends when its parent does, however that happens."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    started.put(os.getpid())
 
     def wait() -> None:
         if parent := multiprocessing.parent_process():
