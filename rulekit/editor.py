@@ -10,11 +10,12 @@ from pygls.lsp.server import LanguageServer
 from pygls.workspace import TextDocument
 
 from rulekit.errors import Place, Problem, RulekitError
+from rulekit.language.citing import SUFFIX, cited, path_of, shipped
 from rulekit.language.expressions import FUNCTIONS
 from rulekit.language.grammar import usages
 from rulekit.language.inheritance import Bindings
 from rulekit.language.registry import installed, known_settings
-from rulekit.language.resolve import SUFFIX, Resolver, locate, shipped, shown
+from rulekit.language.resolve import Resolver, locate
 from rulekit.language.scanner import Source
 from rulekit.language.syntax import canonical
 from rulekit.language.values import Expression
@@ -28,8 +29,16 @@ _BRACE = re.compile(r'"[^"\n]*"(?!\s*\{)|(?:([\w.-]+)[\s:=]*|("[^"\n]*")\s*)?\{|
 _EXAMPLE = "example."
 
 
-def _unsaved() -> dict[Path, str]:
-    return {Path(each.path): each.source for each in server.workspace.text_documents.values()}
+def _path(document: TextDocument) -> Path:
+    """An `untitled:` or `git:` document is no file, so it gets a name that no file has, beside any that it shows."""
+    if document.uri.startswith("file:"):
+        return Path(document.path)
+    return Path(f"{document.path} ({document.uri.partition(':')[0]})").absolute()
+
+
+def _unsaved(document: TextDocument) -> dict[Path, str]:
+    texts = {_path(each): each.source for each in server.workspace.text_documents.values()}
+    return texts | {_path(document): document.source}
 
 
 def _range(document: TextDocument, place: Place) -> lsp.Range:
@@ -38,14 +47,14 @@ def _range(document: TextDocument, place: Place) -> lsp.Range:
 
 
 def _location(place: Place) -> lsp.Location:
-    at = lsp.Position(place.line - 1, place.column - 1)
-    return lsp.Location(Path(place.file).resolve().as_uri(), lsp.Range(at, at))
+    at = lsp.Position(place.line - 1, server.workspace.position_codec.client_num_units(place.text[: place.column - 1]))
+    return lsp.Location(path_of(place.file).resolve().as_uri(), lsp.Range(at, at))
 
 
 def _diagnostic(document: TextDocument, problem: Problem) -> lsp.Diagnostic:
     """A problem that lies in another file is shown on this one's `extends`."""
     places = [place for place in (problem.place, *problem.related) if place]
-    here = next((place for place in places if place.file == shown(Path(document.path))), None)
+    here = next((place for place in places if place.file == cited(_path(document))), None)
     row = next((at for at, line in enumerate(document.lines, 1) if re.match(r"[^#]*\bextends\b", line, re.I)), 1)
     return lsp.Diagnostic(
         _range(document, here or Place("", row, 1, len("".join(document.lines[row - 1 : row]).rstrip()))),
@@ -62,11 +71,11 @@ def _diagnostic(document: TextDocument, problem: Problem) -> lsp.Diagnostic:
 
 @server.feature(lsp.TEXT_DOCUMENT_DID_OPEN)
 @server.feature(lsp.TEXT_DOCUMENT_DID_CHANGE)
-def publish(params: lsp.DidOpenTextDocumentParams | lsp.DidChangeTextDocumentParams) -> None:
+def publish(params: object) -> None:
     """Every open file is checked again, for the one that changed may be its parent."""
     for document in server.workspace.text_documents.values():
         try:
-            problems = check(document.path, unsaved=_unsaved())
+            problems = check(str(_path(document)), unsaved=_unsaved(document))
         except RulekitError as failure:
             problems = list(failure.problems)
         found = [_diagnostic(document, problem) for problem in problems]
@@ -75,7 +84,9 @@ def publish(params: lsp.DidOpenTextDocumentParams | lsp.DidChangeTextDocumentPar
 
 @server.feature(lsp.TEXT_DOCUMENT_DID_CLOSE)
 def forget(params: lsp.DidCloseTextDocumentParams) -> None:
+    """What is on disk counts again, for any open file that extends this one."""
     server.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(params.text_document.uri, []))
+    publish(params)
 
 
 class _Cursor:
@@ -85,7 +96,7 @@ class _Cursor:
         document = server.workspace.get_text_document(uri)
         at = document.position_codec.position_from_client_units(document.lines, position)
         lines = [*Source(document.source, "").code.split("\n"), *[""] * (at.line + 1)]
-        self.path, self.row, self.column = Path(document.path), position.line, position.character
+        self.document, self.path = document, _path(document)
         self.before = lines[position.line][: at.character]
         words = _WORD.finditer(lines[position.line])
         self.word = next((word[0].strip('"') for word in words if word.start() <= at.character <= word.end()), "")
@@ -103,7 +114,7 @@ class _Cursor:
 
     def inherited(self) -> Bindings:
         try:
-            return Resolver(_unsaved()).resolve(str(self.path)).inherited
+            return Resolver(_unsaved(self.document)).resolve(str(self.path)).inherited
         except RulekitError:
             return {}
 
@@ -150,8 +161,9 @@ def _offers(cursor: _Cursor) -> Iterator[tuple[str, str]]:
 @server.feature(lsp.TEXT_DOCUMENT_COMPLETION, lsp.CompletionOptions(trigger_characters=[".", ":", " "]))
 def complete(params: lsp.CompletionParams) -> list[lsp.CompletionItem]:
     cursor = _Cursor(params.text_document.uri, params.position)
-    typed = len(re.split(r'[^\w."-]', cursor.before)[-1])  # an editor's own idea of a word stops at a dot
-    span = lsp.Range(lsp.Position(cursor.row, max(0, cursor.column - typed)), params.position)
+    typed = re.split(r'[^\w."-]', cursor.before)[-1]  # an editor's own idea of a word stops at a dot
+    begin = params.position.character - cursor.document.position_codec.client_num_units(typed)
+    span = lsp.Range(lsp.Position(params.position.line, max(0, begin)), params.position)
     return [lsp.CompletionItem(word, detail=doc, text_edit=lsp.TextEdit(span, word)) for word, doc in _offers(cursor)]
 
 

@@ -1,54 +1,48 @@
 """Text files as people save them."""
 
-import codecs
 import io
 import os
 import re
+import shutil
 import sys
+import tempfile
 import unicodedata
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TextIO, cast
 
-from rulekit.errors import error
+from platformdirs import user_cache_path
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+from rulekit.errors import error, listed
+
+_ENCODINGS = (
+    "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
+    "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257",
+    "cp874", "cp932", "cp949", "gb18030", "big5",
+)  # fmt: skip
+_AROUND_NON_ASCII = re.compile(rb"[\x01-\x19\x1c-\x7f]{0,20}(?:[\x00\x80-\xff][\x01-\x19\x1c-\x7f]{0,20})+")
+UTF8_FIX = "use a UTF-8 locale, as with LC_ALL=C.UTF-8, or a name in plain ASCII"
+_HEAD = 1 << 18
 _LONGEST_LINE = 1 << 24
 _ODD_SPACE = re.compile("[\xa0\u1680\u2000-\u200a\u202f\u205f\u3000\f\v]")
 _INVISIBLE = re.compile("[\ufeff\u200b\u2060\u200e\u200f\xad\x1a]")
 _LINE_END = re.compile("\r+\n?|[\x85\u2028\u2029]")
 
 
-def encoding_of(head: bytes) -> str:
-    """The encoding that a file's first bytes show."""
-    for mark, encoding in _MARKS:
-        if head.startswith(mark):
-            return encoding
-    if head[:2].count(0) == 1:
-        return "utf-16-be" if head[0] == 0 else "utf-16-le"
-    return "utf-8"
+def encoding_of(data: bytes, name: str) -> str:
+    import chardet  # it is slow to import, and the shipped files do without it
+
+    # A title in another language would be outweighed by a page of English keywords.
+    sample = b"".join(_AROUND_NON_ASCII.findall(data))
+    encoding = chardet.detect(sample, include_encodings=_ENCODINGS, prefer_superset=True)["encoding"]
+    if not encoding:
+        raise error(f"{name} is not plain text", fix="save it as plain text")
+    return encoding
 
 
-def decode(data: bytes) -> str:
-    encoding = encoding_of(data)
-    try:
-        return data.decode(encoding)
-    except UnicodeDecodeError:
-        return _legacy(data) if encoding == "utf-8" else data.decode(encoding, errors="replace")
-
-
-def _legacy(data: bytes) -> str:
-    """As Windows saves text without Unicode. In Western languages, bytes past ASCII seldom come three in a row."""
-    for encoding in ("gb2312", "big5", "gb18030") if re.search(rb"[\x80-\xff]{3}", data) else ():
-        with suppress(UnicodeDecodeError):
-            return data.decode(encoding)
-    return data.decode("cp1252", errors="replace")
+def decode(data: bytes, name: str) -> str:
+    return data.decode(encoding_of(data, name), errors="replace")
 
 
 def clean(text: str) -> str:
@@ -67,15 +61,13 @@ def read_bytes(path: Path, most: int = -1) -> bytes:
 def lines_of(name: str) -> Iterator[str]:
     """A file's lines as they come; `-` is standard input."""
     try:
-        with nullcontext(cast(io.BufferedReader, sys.stdin.buffer)) if name == "-" else open(name, "rb") as stream:
-            file = stream if hasattr(stream, "peek") else io.BufferedReader(stream)
-            text = io.TextIOWrapper(file, encoding_of(file.peek(4)), errors="surrogateescape")
+        with nullcontext(cast(io.RawIOBase, sys.stdin.buffer)) if name == "-" else open(name, "rb", 0) as stream:
+            file = io.BufferedReader(getattr(stream, "raw", stream), _HEAD)
+            text = io.TextIOWrapper(file, encoding_of(file.peek(), name), errors="replace")
             while line := text.readline(_LONGEST_LINE):
-                yield clean(decode(line.encode(errors="surrogateescape")))
+                yield clean(line)
     except OSError as failure:
         raise error(f"cannot read {name}: {failure.strerror}") from None
-    except UnicodeError:
-        raise error(f"cannot read {name}: it breaks off, or is not text") from None
 
 
 def has_content(path: Path) -> bool:
@@ -86,25 +78,43 @@ def has_content(path: Path) -> bool:
 @contextmanager
 def writing(path: Path, *suffixes: str) -> Iterator[TextIO]:
     """A file that takes the place of `path` only once it is whole. With `suffixes`, it replaces only such a file."""
-    if suffixes and path.suffix.lower() not in suffixes and has_content(path):
-        raise error(f"{path} exists already, and is no {suffixes[0]} file", fix="name another file")
-    direct = path.exists() and not path.is_file()
-    draft = path if direct else path.with_name(f".{path.name}.{os.getpid()}")
+    target = Path(os.path.realpath(path))
     try:
-        with draft.open("w", encoding="utf-8", newline="") as file:
+        if suffixes and target.suffix.lower() not in suffixes and has_content(target):
+            raise error(f"{path} exists already, and is no {listed(suffixes)} file", fix="name another file")
+        if path.exists() and not path.is_file():  # a pipe or a device
+            with path.open("w", encoding="utf-8", newline="") as file:
+                yield file
+            return
+        if target.exists() and not os.access(target, os.W_OK):
+            raise error(f"cannot write {path}: it is read-only")
+        # This file has no name, so nothing stays of it however the process ends.
+        with tempfile.TemporaryFile("w+", encoding="utf-8", newline="", dir=target.parent) as file:
             yield file
-            if not direct:
-                file.flush()
-                os.fsync(file.fileno())
-        if not direct:
-            draft.replace(os.path.realpath(path))
+            _replace(target, file)
     except BrokenPipeError:
         raise
     except OSError as failure:
         raise error(f"cannot write {path}: {failure.strerror}") from None
+    except UnicodeEncodeError:
+        raise error(f"cannot write {path}: a name is not text in this locale", fix=UTF8_FIX) from None
+
+
+def _replace(target: Path, whole: TextIO) -> None:
+    """The draft's name is always the same, so the next run clears one that a killed run has left."""
+    draft = target.with_name(f".{target.name}.draft")
+    draft.unlink(missing_ok=True)
+    whole.seek(0)
+    try:
+        with draft.open("x", encoding="utf-8", newline="") as file:
+            if target.exists():
+                shutil.copymode(target, draft)
+            shutil.copyfileobj(whole, file)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
     finally:
-        if not direct and os.path.exists(draft):
-            draft.unlink()
+        draft.unlink(missing_ok=True)
 
 
 def data_folder(name: str) -> Path:
@@ -114,9 +124,9 @@ def data_folder(name: str) -> Path:
 
 
 def cache_folder() -> Path | None:
-    """Where compiled grammars and kernels are kept, if the user has anywhere to keep them."""
+    """Where the compiled grammar is kept, if the user has anywhere to keep it."""
     try:
-        folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "rulekit"
+        folder = user_cache_path("rulekit", appauthor=False)
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     except (OSError, RuntimeError):
         return None

@@ -8,7 +8,8 @@ from typing import Any
 from rulekit import solver
 from rulekit.engine import Game
 from rulekit.errors import Problem, RulekitError
-from rulekit.language.resolve import Resolver, shipped
+from rulekit.language.citing import shipped
+from rulekit.language.resolve import Resolver
 from rulekit.language.rules import Rules, compile_rules
 from rulekit.language.values import as_text
 
@@ -28,12 +29,11 @@ def load(variant: Variant, settings: Settings = ()) -> Rules:
             raise RulekitError("settings go with a variant's name or path, not with rules that are compiled")
         return variant
     spec = os.fspath(variant)
-    return _shipped(spec, os.getcwd()) if spec in shipped() and not settings else _loaded(spec, settings)
+    return _shipped(spec) if spec in shipped() and not settings else _loaded(spec, settings)
 
 
 @cache
-def _shipped(name: str, folder: str) -> Rules:
-    """Kept for each working folder, from which their lines are named."""
+def _shipped(name: str) -> Rules:
     return _loaded(name, ())
 
 

@@ -7,7 +7,6 @@ from attrs import frozen
 
 from rulekit.engine import Action, Game, Position, Refusal, State, Wish
 from rulekit.errors import RulekitError, error
-from rulekit.language.resolve import brief
 from rulekit.language.values import as_text
 from rulekit.mechanics.shared.actions import Play
 from rulekit.mechanics.shared.search import check_goal
@@ -34,7 +33,7 @@ class Verdict:
 
     def __str__(self) -> str:
         if not self.legal:
-            return f"illegal: {self.why}" + (f" ({self.rule}, {brief(self.at)})" if self.at else "")
+            return f"illegal: {self.why}" + (f" ({self.rule}, {self.at})" if self.at else "")
         return ", ".join(["legal", *described(self.results)])
 
 

@@ -3,11 +3,14 @@
 import gc
 import os
 import sys
+from contextlib import suppress
 from importlib import import_module
-from typing import Any
+from typing import Any, TextIO
 
 import click
+from click.shell_completion import add_completion_class
 
+from rulekit.commands.bash import Bash
 from rulekit.errors import RulekitError, suggest
 
 _MODULES = {
@@ -16,6 +19,14 @@ _MODULES = {
     "replay": "replay", "play": "play", "lsp": "variants",
 }  # fmt: skip
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
+
+add_completion_class(Bash)
+
+
+def _drop(stream: TextIO) -> None:
+    """Else Python would try again, as it exits, to write what the stream still holds."""
+    with suppress(OSError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 class _Commands(click.Group):
@@ -29,6 +40,17 @@ class _Commands(click.Group):
             return None
         command: click.Command = getattr(import_module(f"{__name__}.{_MODULES[cmd_name]}"), f"{cmd_name}_command")
         return command
+
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        try:
+            return super().main(*arguments, **options)
+        except OSError as failure:  # the commands name the files that they open, which leaves their own output
+            _drop(sys.stdout)
+            try:
+                click.echo(f"error: {failure.filename or 'cannot write the output'}: {failure.strerror}", err=True)
+            except OSError:
+                _drop(sys.stderr)
+            sys.exit(BAD_INPUT)
 
     def invoke(self, ctx: click.Context) -> Any:
         from rulekit.reports.text import report
@@ -45,7 +67,7 @@ class _Commands(click.Group):
         except KeyboardInterrupt:
             ctx.exit(INTERRUPTED)
         except BrokenPipeError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            _drop(sys.stdout)
             ctx.exit(PIPE_CLOSED)
         finally:
             gc.freeze()  # so that exiting does not sweep them all

@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 import click
 from click.shell_completion import CompletionItem
 
+from rulekit.language.citing import shipped
 from rulekit.language.registry import known_settings
-from rulekit.language.resolve import shipped
 
 F = TypeVar("F", bound=Callable[..., Any])
 NO = 1

@@ -15,7 +15,7 @@ from rulekit.commands.options import NO, print_json, set_and_json, variant_argum
 from rulekit.engine import Game, Position
 from rulekit.errors import Place, RulekitError, error, nearest, warning
 from rulekit.files import lines_of
-from rulekit.language.resolve import brief, is_shipped
+from rulekit.language.citing import is_shipped
 from rulekit.loading import game_of, load
 from rulekit.mechanics.shared.search import GOALS
 from rulekit.positions import CORE_KEYS, TURN_KEYS, keys_of, mechanics_keys, normalised
@@ -68,7 +68,7 @@ def judge_command(**options: Any) -> None:
             if verdict.legal:
                 rows.append([name, "legal", "; ".join([*described(verdict.results), *follows])])
             else:
-                details = [f"{verdict.rule} at {brief(str(verdict.at))}", *follows]
+                details = [f"{verdict.rule} at {verdict.at}", *follows]
                 rows += [[name, "illegal", verdict.why], *(["", "", detail] for detail in details)]
         return table(rows)
 

@@ -3,18 +3,24 @@
 import os
 import re
 import shlex
+from collections.abc import Callable
 from pathlib import Path
 
 import click
 
 from rulekit.commands import BAD_INPUT
-from rulekit.commands.options import NO, complete_variant, print_json, set_and_json, variant_argument
+from rulekit.commands.options import NO, F, complete_variant, print_json, set_and_json, variant_argument
 from rulekit.errors import RulekitError, counted, error
-from rulekit.language.resolve import SUFFIX, Resolver, heading_of, shipped
+from rulekit.files import writing
+from rulekit.language.citing import SUFFIX, shipped
+from rulekit.language.resolve import Resolver, heading_of
 from rulekit.language.syntax import canonical
 from rulekit.language.values import as_text
 from rulekit.loading import game_of, load
 from rulekit.reports.text import report, say, table
+
+_PRINT = "-"
+_SUFFIXES = {"html": (".html", ".htm"), "markdown": (".md", ".markdown")}
 
 
 @click.command("list")
@@ -63,14 +69,10 @@ def new_command(name: str, parent: str, settings: tuple[str, ...], as_json: bool
         raise error(
             f"`{path.stem}` is a shipped variant", fix=f"write `rulekit new my-{path.stem} --extends {path.stem}`"
         )
-    text = template(path, parent, settings)
-    try:
-        with path.open("x", encoding="utf-8") as file:
-            file.write(text)
-    except FileExistsError:
-        raise error(f"{path} exists already, and is left as it is", fix="choose another name") from None
-    except OSError as failure:
-        raise error(f"cannot write {path}: {failure.strerror}") from None
+    if os.path.lexists(path):
+        raise error(f"{path} exists already, and is left as it is", fix="choose another name")
+    with writing(path) as file:
+        file.write(template(path, parent, settings))
     if as_json:
         print_json({"file": str(path)})
     else:
@@ -114,11 +116,15 @@ def check_command(variants: tuple[str, ...], settings: tuple[str, ...], as_json:
         raise SystemExit(NO if all(problem.place for problem in problems) else BAD_INPUT)
 
 
+def _sheet_option(flag: str, meaning: str) -> Callable[[F], F]:
+    return click.option(flag, metavar="[FILE]", is_flag=False, flag_value=_PRINT, help=meaning)
+
+
 @click.command("explain")
 @variant_argument(required=False)
 @click.option("--format", "form", type=click.Choice(["text", "markdown", "md", "html"]), default="text")
-@click.option("--markdown", "form", flag_value="markdown", help="Short for --format markdown.")
-@click.option("--html", "form", flag_value="html", help="Short for --format html: a page to print.")
+@_sheet_option("--markdown", "Print Markdown, or write it to FILE.")
+@_sheet_option("--html", "Print a page for a browser, or write it to FILE.")
 @click.option("--changes", is_flag=True, help="Only what differs from the parent.")
 @click.option("--settings", "as_table", is_flag=True, help="Each setting with its value and its line, not sentences.")
 @click.option("--reference", is_flag=True, help="Every setting and variable of every mechanic, as Markdown.")
@@ -126,6 +132,8 @@ def check_command(variants: tuple[str, ...], settings: tuple[str, ...], as_json:
 def explain_command(
     variant: str | None,
     form: str,
+    markdown: str | None,
+    html: str | None,
     changes: bool,
     as_table: bool,
     reference: bool,
@@ -137,7 +145,7 @@ def explain_command(
     \b
     Examples:
       rulekit explain joker-strict --changes
-      rulekit explain kitchen.rules --html > kitchen.html
+      rulekit explain kitchen.rules --html kitchen.html
     """
     from rulekit.reports.sheet import sheet
 
@@ -146,8 +154,15 @@ def explain_command(
 
         click.echo(pages.reference(), nl=False)
         return
+    file = html or markdown or _PRINT
+    if html or markdown:
+        form = "html" if html else "markdown"
+    if variant is None and file != _PRINT:  # as in `explain --html classic`
+        variant, file = file, _PRINT
     if variant is None:
         raise click.UsageError("name a VARIANT, such as classic")
+    if file != _PRINT and (as_json or as_table):
+        raise click.UsageError(f"--json and --settings print, and do not write {file}")
     rules = load(variant, settings)
     made = sheet(game_of(rules), changes)
     shown = {name: rule for name, rule in rules.settings.items() if not changes or rules.is_changed(name)}
@@ -162,7 +177,12 @@ def explain_command(
     elif form == "text":
         say(*made.text())
     else:
-        click.echo((made.html() if form == "html" else made.markdown()).encode(), nl=False)
+        page = made.html() if form == "html" else made.markdown()
+        if file == _PRINT:
+            click.echo(page.encode(), nl=False)
+            return
+        with writing(Path(file), *_SUFFIXES[form]) as written:
+            written.write(page)
 
 
 @click.command("lsp")

@@ -3,20 +3,20 @@
 import os
 import re
 from collections.abc import Iterable, Mapping
-from functools import cache, reduce
+from functools import reduce
 from pathlib import Path
 
 from attrs import evolve, frozen
 
 from rulekit.errors import Place, Problem, RulekitError, error, nearest
-from rulekit.files import data_folder, decode, read_bytes
+from rulekit.files import decode, read_bytes
 from rulekit.language import inheritance, limits
+from rulekit.language.citing import SUFFIX, cited, is_shipped, shipped
 from rulekit.language.inheritance import Bindings
 from rulekit.language.parser import parse
 from rulekit.language.scanner import Source
 from rulekit.language.syntax import Example, File, Statement, canonical
 
-SUFFIX = ".rules"
 COMMAND_LINE = "--set"
 
 
@@ -32,18 +32,9 @@ class Resolved:
     place: Place
 
 
-@cache
-def shipped() -> dict[str, Path]:
-    return {path.stem: path for path in sorted(data_folder("variants").glob(f"*{SUFFIX}"), key=lambda p: p.stem)}
-
-
-def is_shipped(file: str) -> bool:
-    return Path(file).resolve() in shipped().values()
-
-
 def heading_of(path: Path) -> str:
-    """A file's title, without the work of resolving it."""
-    head = "".join(line for line in _read(path, None).splitlines(keepends=True) if line.startswith("title"))
+    """A shipped file's title, without the work of resolving it."""
+    head = "".join(line for line in path.read_text("utf-8").splitlines(keepends=True) if line.startswith("title"))
     return next((title.parts[0].word for title in parse(Source(head, str(path)), []).all("title")), path.stem)
 
 
@@ -61,17 +52,6 @@ def locate(name: str, folder: Path, place: Place | None = None) -> Path:
     near = nearest(canonical(name), [*shipped(), *(path.name for path in folder.glob(f"*{SUFFIX}"))])
     fix = f"did you mean `{near}`?" if near else "give the path of a file, or a name from `rulekit list`"
     raise error(f"there is no variant or file `{name[:200]}`", place, fix)
-
-
-def shown(path: Path) -> str:
-    """A path as messages give it: from the working folder, if it lies under it."""
-    path = Path(os.path.abspath(path))
-    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
-
-
-def brief(place: str) -> str:
-    """A `file:line` for a person to read: a shipped file is named without the folder that it is installed in."""
-    return place.removeprefix(shown(data_folder("variants")).removesuffix("variants"))
 
 
 class Resolver:
@@ -115,7 +95,7 @@ class Resolver:
             if len(self._open) > limits.EXTENDS_DEPTH or len(self._done) >= limits.FILES:
                 limit = f"{limits.EXTENDS_DEPTH} deep and {limits.FILES} files in all"
                 raise error(f"`extends` goes past its limit of {limit}", asked_at)
-            source = Source(_read(path, asked_at, self._unsaved.get(Path(os.path.abspath(path)))), shown(path))
+            source = Source(_read(path, asked_at, self._unsaved.get(Path(os.path.abspath(path)))), cited(path))
             self._open.append(key)
             known = len(self.problems)
             file = parse(source, self.problems)
@@ -156,13 +136,19 @@ class Resolver:
 
 
 def _read(path: Path, asked_at: Place | None, unsaved: str | None = None) -> str:
+    name = cited(path)
+    place = asked_at or Place(name, 1)
     data = read_bytes(path, limits.FILE_BYTES + 1) if unsaved is None else unsaved.encode(errors="replace")
     if len(data) > limits.FILE_BYTES:
-        message = f"{shown(path)} is larger than {limits.FILE_BYTES // 1024} KB, the limit for a variant file"
-        raise error(message, asked_at or Place(shown(path), 1))
-    text = decode(data)
-    if text.startswith(("{\\rtf", "PK\x03\x04", "%PDF")) or "\0\0" in text:
-        raise error(f"{shown(path)} is not plain text", asked_at or Place(shown(path), 1), "save it as plain text")
+        raise error(f"{name} is larger than {limits.FILE_BYTES // 1024} KB, the limit for a variant file", place)
+    if unsaved is not None or is_shipped(name):
+        return data.decode()
+    try:
+        text = decode(data, name)
+    except RulekitError as failure:
+        raise RulekitError(evolve(failure.problems[0], place=place)) from None
+    if text.startswith(("{\\rtf", "%PDF")) or "\0\0" in text:
+        raise error(f"{name} is not plain text", place, "save it as plain text")
     return text
 
 

@@ -10,12 +10,13 @@ from attrs import field, frozen
 
 from rulekit.errors import Place, Problem, RulekitError, error, listed, warning
 from rulekit.language import inheritance
+from rulekit.language.citing import is_shipped
 from rulekit.language.component import Component
 from rulekit.language.expressions import Vocabulary
 from rulekit.language.inheritance import Bindings
 from rulekit.language.parser import parse
 from rulekit.language.registry import installed
-from rulekit.language.resolve import COMMAND_LINE, Resolved, is_shipped
+from rulekit.language.resolve import COMMAND_LINE, Resolved
 from rulekit.language.scanner import Source
 from rulekit.language.syntax import Example, Statement
 from rulekit.language.values import Expression, as_data

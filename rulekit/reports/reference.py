@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from rulekit.engine import Mechanic
+from rulekit.language.citing import shipped
 from rulekit.language.registry import installed
-from rulekit.language.resolve import shipped
 from rulekit.language.values import Expression, as_text
 from rulekit.loading import load
 

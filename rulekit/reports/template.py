@@ -4,7 +4,8 @@ import os
 import re
 from pathlib import Path
 
-from rulekit.language.resolve import COMMAND_LINE, is_shipped
+from rulekit.language.citing import is_shipped
+from rulekit.language.resolve import COMMAND_LINE
 from rulekit.language.syntax import quoted
 from rulekit.language.values import as_text
 from rulekit.loading import game_of, load

@@ -50,7 +50,7 @@ def save(path: Path, study: Study, first: int, tally: Tally) -> None:
 
 
 def restore(path: Path, study: Study, first: int) -> Tally:
-    if not path.exists() or not (text := decode(read_bytes(path))):
+    if not path.exists() or not (text := decode(read_bytes(path), str(path))):
         return Tally()
     damaged = error(f"{path} is no checkpoint, or is damaged", fix="name another file, or remove this one")
     try:

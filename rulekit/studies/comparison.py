@@ -114,9 +114,10 @@ def compare(
         return not too_wide(_differences(study, tally, 0, labels, True), until)
 
     with ExitStack() as stack:
-        write = (
-            csv_writer(stack.enter_context(writing(table, ".csv", ".tsv", ".txt")), study, labels) if table else None
-        )
+        write = None
+        if table:
+            file = stack.enter_context(writing(table, ".csv", ".tsv"))
+            write = csv_writer(file, study, labels, "\t" if table.suffix.lower() == ".tsv" else ",")
         tally, interrupted = run(study, how, write, is_enough)
     any_stop, numbered = bool(until), list(enumerate(labels))
     return Comparison(

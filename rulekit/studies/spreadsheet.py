@@ -9,10 +9,11 @@ from rulekit.studies.batches import Batch, Study
 from rulekit.studies.deals import meanings
 
 
-def csv_writer(file: TextIO, study: Study, labels: list[str]) -> Callable[[Batch], None]:
+def csv_writer(file: TextIO, study: Study, labels: list[str], delimiter: str) -> Callable[[Batch], None]:
     seats = [f"{what}_seat_{seat + 1}" for what in ("wins", "score") for seat in range(study.players)]
     metrics = dict.fromkeys(name for rules in study.variants for name in meanings(game_of(rules)))
-    writer = csv.DictWriter(file, ["deal", "variant", "bots", *metrics, *seats], extrasaction="ignore")
+    columns = ["deal", "variant", "bots", *metrics, *seats]
+    writer = csv.DictWriter(file, columns, extrasaction="ignore", delimiter=delimiter)
     writer.writeheader()
 
     def write(batch: Batch) -> None:

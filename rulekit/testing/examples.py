@@ -9,7 +9,6 @@ from rulekit import referee
 from rulekit.engine import Game, Position
 from rulekit.errors import Place, Problem, RulekitError, suggest
 from rulekit.language.registry import known_settings
-from rulekit.language.resolve import brief
 from rulekit.language.rules import Rules, from_data
 from rulekit.language.syntax import Example, Statement, canonical
 from rulekit.language.values import TRUTHS, as_text
@@ -95,7 +94,7 @@ def _mismatches(game: Game, position: Position, expected: dict[str, str]) -> Ite
     verdict = referee.judge(game, position)
     match = _EXPECT.fullmatch(expected.get("expect", "legal"))
     assert match
-    refusal = f"{verdict.rule} ({brief(str(verdict.at))}) refuses it: {verdict.why}"
+    refusal = f"{verdict.rule} ({verdict.at}) refuses it: {verdict.why}"
     if verdict.legal != bool(match[1]):
         yield "expected illegal, but it is legal" if verdict.legal else f"expected legal, but {refusal}"
     rule = match[2] and match[2].split()[-1]
