@@ -1,7 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
+DEEP_SEEDS ?= 1 2 3
 
-.PHONY: install demo test bench jokers docs
+# Every install takes these versions, so that a fresh machine gives the result that CI gave.
+# pip cuts this variable at spaces, so it is a URL.
+HERE := $(shell $(PYTHON) -c "import pathlib; print(pathlib.Path.cwd().as_uri())")
+export PIP_CONSTRAINT := $(HERE)/constraints.txt
+
+.PHONY: install demo test deep versions pins bench jokers docs
 
 install: .venv/base
 
@@ -17,6 +23,35 @@ test: .venv/dev
 	$(BIN)/lint-imports
 	$(BIN)/mypy & $(BIN)/python -c "from rulekit import solver; solver.warm_up()" && wait $$!
 	$(BIN)/pytest -q -n auto --dist worksteal
+
+# `rulekit test` on every shipped variant, from a wheel, with several seeds and ten times the usual runs.
+deep:
+	rm -rf build/deep build/lib
+	$(PYTHON) -m venv build/deep
+	build/deep/bin/pip wheel -q --no-deps --wheel-dir build/deep .
+	build/deep/bin/pip install -q build/deep/*.whl
+	cd build/deep && for seed in $(DEEP_SEEDS); do bin/rulekit list | sed "s/ .*/ --seed $$seed/"; done | \
+		xargs -L 1 -P "$$(getconf _NPROCESSORS_ONLN)" sh -c \
+		'said=$$(bin/rulekit test "$$@" --runs 250 2>&1) && echo "ok $$*" || { echo "$$said"; exit 1; }' deep
+
+# The tests on the lowest versions that pyproject.toml allows, and then on the newest.
+versions:
+	mkdir -p build
+	sed -n '/^dependencies/,/^dev/s/.*"\([a-z]*\)>=\([0-9.]*\)".*/\1==\2/p' pyproject.toml > build/lowest.txt
+	: > build/newest.txt
+	for end in lowest newest; do \
+		export PIP_CONSTRAINT="$(HERE)/build/$$end.txt" NUMBA_CACHE_DIR="$(CURDIR)/build/$$end/kernels"; \
+		$(PYTHON) -m venv --clear build/$$end && build/$$end/bin/pip install -q -e ".[dev]" && \
+		build/$$end/bin/pytest -q -n auto --dist worksteal || exit 1; \
+	done
+
+# Pins the newest versions.
+pins: export PIP_CONSTRAINT :=
+pins:
+	$(PYTHON) -m venv --clear build/pins
+	build/pins/bin/pip install -q --upgrade setuptools -e ".[dev]"
+	{ echo "# The versions that make installs. \`make pins\` writes this file."; \
+	  build/pins/bin/pip list --format freeze --exclude-editable --exclude pip; } > constraints.txt
 
 # The bytecode is compiled first, as pip has done for the libraries.
 bench: .venv/bench
@@ -35,10 +70,10 @@ docs: .venv/dev
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
-.venv/base: pyproject.toml | $(BIN)/python
+.venv/base: pyproject.toml constraints.txt | $(BIN)/python
 	$(BIN)/python -m pip install -q -e .
 	@touch $@
 
-.venv/dev .venv/bench: .venv/%: pyproject.toml | $(BIN)/python
+.venv/dev .venv/bench: .venv/%: pyproject.toml constraints.txt | $(BIN)/python
 	$(BIN)/python -m pip install -q -e ".[$*]"
 	@touch $@ .venv/base
