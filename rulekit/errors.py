@@ -78,6 +78,12 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def as_sentence(text: str) -> str:
+    """With a capital and a full stop."""
+    stop = "." if text[-1:].isalnum() else ""
+    return text[:1].upper() + text[1:] + stop
+
+
 def nearest(word: str, known: Iterable[str], likeness: float = 0.7) -> str | None:
     return next(iter(get_close_matches(word[:60], list(known), 1, likeness)), None)
 

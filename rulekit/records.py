@@ -9,11 +9,12 @@ from typing import Any, NamedTuple
 
 from attrs import evolve
 
-from rulekit.engine import Action, Game, State
+from rulekit.engine import Action, Game, Outcome, State
 from rulekit.errors import Place, RulekitError, error
 from rulekit.files import lines_of
 from rulekit.language.rules import Rules, from_data
 from rulekit.loading import game_of
+from rulekit.mechanics.match import Match
 from rulekit.tiles.tile import tile_text
 
 FORMAT, VERSION = "rulekit-record", 1
@@ -48,7 +49,8 @@ def _check(game: Game, actions: Sequence[str], state: State) -> str:
 
 
 class Turn(NamedTuple):
-    deal: int
+    match: int | None
+    deal: int  # in a match, from its first
     players: list[str]
     before: State
     moves: tuple[Action, ...]
@@ -64,8 +66,10 @@ class Record:
     def __init__(self, lines: Iterable[str], file: str) -> None:
         self._lines = ((Place(file, number), line) for number, line in enumerate(lines, 1) if line.strip())
         self.state: State | None = None
-        self.deal, self.players = 0, list[str]()
-        self.scores: list[Sequence[float]] = []
+        self.number = 0  # of the deal or match
+        self.players: list[str] = []
+        self.outcomes: list[Outcome] = []  # of that number's deals
+        self._deal = 0
         self.cut_short, self._is_closed = False, False
         place, line = next(self._lines, (Place(file, 1), ""))
         head = _object(line)
@@ -73,8 +77,9 @@ class Record:
             raise error("this is no game record, or it is cut short in its first line", place)
         if head.get("version") != VERSION:
             raise error(f"this record has format version {head.get('version')}", place, "upgrade Rulekit to open it")
-        self.is_match, self.has_clock = bool(head.get("match")), bool(head.get("clock"))
         self.game = game_of(from_data(head.get("rules", {})))
+        self.is_match = bool(head.get("match")) and "match" in self.game.roles
+        self.has_clock = bool(head.get("clock"))
         self._last = head["last"] if isinstance(head.get("last"), int) else 1
 
     def turns(self) -> Iterator[Turn]:
@@ -90,7 +95,9 @@ class Record:
                 else:
                     (self._begin if "deal" in row else self._end)(row)
             except RulekitError as failure:
-                where = f"deal {self.deal}, turn {row['turn']}" if "turn" in row else f"deal {self.deal}"
+                where = f"match {self.number}, deal {self._deal}" if self.is_match else f"deal {self._deal}"
+                if "turn" in row:
+                    where += f", turn {row['turn']}"
                 problem = failure.problems[0]
                 rule = f" ({problem.place})" if problem.place else ""
                 raise Altered(
@@ -98,12 +105,18 @@ class Record:
                 ) from None
             except (KeyError, TypeError, ValueError, AttributeError):
                 raise error("this line of the record is damaged", place) from None
-        self.cut_short = not self._is_closed or self.deal < self._last
+        self.cut_short = not self._is_closed or self.number < self._last
+        if self.is_match and not self.game.mechanic(Match).is_over(self.outcomes):
+            self.cut_short = True
 
     def _begin(self, row: dict[str, Any]) -> None:
         if self.state and not self._is_closed:
             raise error(f"it has no ending after turn {self.state.turn}, but the next deal begins")
-        self.deal, self.players = int(row["deal"]), [str(name) for name in row["players"]]
+        if int(row["deal"]) != self.number:
+            self.outcomes = []
+        self.number = int(row["deal"])
+        self._deal = len(self.outcomes) + 1 if self.is_match else self.number
+        self.players = [str(name) for name in row["players"]]
         if len(self.players) not in self.game.rules["players"] or row["first"] not in range(len(self.players)):
             raise error("its players do not fit the rules")
         self._is_closed = False
@@ -123,16 +136,17 @@ class Record:
         if state.turn != before.turn + is_whole or row["check"] != _check(game, row["actions"], state):
             raise error("its checksum does not fit: the turn, the seed or the rules were altered")
         if state.ending:
-            self.scores.append(game.outcome(state).scores)
+            self.outcomes.append(game.outcome(state))
         if is_whole:
-            yield Turn(self.deal, self.players, before, tuple(moves), state.copy())
+            match = self.number if self.is_match else None
+            yield Turn(match, self._deal, self.players, before, tuple(moves), state.copy())
 
     def _end(self, row: dict[str, Any]) -> None:
         if (
-            not self.scores
+            not self.outcomes
             or not self.state
             or row["ending"] != self.state.ending
-            or row["scores"] != list(self.scores[-1])
+            or row["scores"] != list(self.outcomes[-1].scores)
         ):
             raise error("its ending or its scores are not those that its turns lead to")
         self._is_closed = True

@@ -85,7 +85,8 @@ def play_command(
         raise error(f"{table.game.rules.name} has no clock")
     _run(table)
     if as_json:
-        print_json({"record": str(table.path), "over": table.is_over, "scores": table.scores})
+        scores = [outcome.scores for outcome in table.outcomes]
+        print_json({"record": str(table.path), "over": table.is_over, "scores": scores})
 
 
 def _run(table: Table) -> None:

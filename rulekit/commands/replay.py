@@ -66,12 +66,15 @@ def replay_command(file: str, under: str | None, settings: tuple[str, ...], as_j
 
 def _row(game: Game, turn: Turn) -> dict[str, Any]:
     position = turn_position(game, turn.before, turn.moves)
-    return {"deal": turn.deal, "turn": turn.after.turn, "seat": turn.before.seat, **position}
+    match = {"match": turn.match} if turn.match else {}
+    return {**match, "deal": turn.deal, "turn": turn.after.turn, "seat": turn.before.seat, **position}
 
 
 def _show(game: Game, turn: Turn) -> None:
     before, after = turn.before, turn.after
     if not before.turn:
+        if turn.match and turn.deal == 1:
+            say("", f"Match {turn.match}")
         say("", f"Deal {turn.deal} of {game.rules.name}: {', '.join(turn.players)}")
     moves = ", ".join(move.summary(game) for move in turn.moves)
     say(*wrapped(moves, " " * 14, f"{after.turn:4}  seat {before.seat + 1}  "))
@@ -84,7 +87,7 @@ def _show(game: Game, turn: Turn) -> None:
 def _show_refusal(game: Game, other: Game, turn: Turn, as_json: bool) -> bool:
     """Each turn is judged in the position in which it was played."""
     row = _row(game, turn)
-    position = {key: value for key, value in row.items() if key not in ("deal", "turn", "seat")}
+    position = {key: value for key, value in row.items() if key not in ("match", "deal", "turn", "seat")}
     if not other.shares("turn", game):
         if "after" not in row:
             return False
@@ -100,6 +103,7 @@ def _show_refusal(game: Game, other: Game, turn: Turn, as_json: bool) -> bool:
         print_json({**row, "verdict": verdict.row()})
     else:
         keys = [[key, str(row[key]) or "empty"] for key in ("table", "rack", "after", "action") if key in row]
-        say(*wrapped(f"Deal {row['deal']}, turn {row['turn']}, seat {row['seat'] + 1}: {verdict}", "    ", ""))
+        deal = f"Match {turn.match}, deal {turn.deal}" if turn.match else f"Deal {turn.deal}"
+        say(*wrapped(f"{deal}, turn {row['turn']}, seat {row['seat'] + 1}: {verdict}", "    ", ""))
         say(*table(keys, indent="    "))
     return True

@@ -17,7 +17,7 @@ from rulekit.files import writing
 from rulekit.language.values import as_text
 from rulekit.loading import game_of, load
 from rulekit.reports import figures, findings
-from rulekit.reports.text import say, table, wrapped
+from rulekit.reports.text import report, say, table, wrapped
 from rulekit.studies.comparison import Comparison
 from rulekit.studies.workers import all_cores
 
@@ -70,12 +70,15 @@ def simulate_command(variant: str, settings: tuple[str, ...], as_json: bool, **o
       rulekit simulate classic --set match.target=200 --matches 100
     """
     rules = load(variant, settings)
+    game = game_of(rules)
+    if options["matches"] and "match" in game.roles and (doubts := list(game.roles["match"].doubts(game))):
+        report(doubts)
     with _progress(options["matches"] or options["deals"] or 1000) as progress:
         result = api.simulate(rules, progress=progress, **options)
     if as_json:
         print_json(result.as_json())
     else:
-        rows = figures.simulation_rows(game_of(rules), result)
+        rows = figures.simulation_rows(game, result)
         say(*wrapped(f"{variant}: {figures.heading(result)}"), "", *table(rows, right=[1, 2]))
     if result.interrupted:
         raise SystemExit(INTERRUPTED)
@@ -117,7 +120,7 @@ def compare_command(
         with _progress(options["deals"] or (None if margins else 1000)) as progress:
             result = api.compare(*variants, vary=sweeps, until=margins, progress=progress, **options)
         if as_json:
-            print_json({**result.as_json(), "findings": findings.findings(result)})
+            print_json(result.as_json())
         else:
             _show(result)
         if file:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
 from attrs import frozen
 
 from rulekit.engine.state import State
-from rulekit.errors import Place, RulekitError, error
+from rulekit.errors import Place, Problem, RulekitError, error
 from rulekit.tiles.tile import Tile
 
 if TYPE_CHECKING:
@@ -57,6 +57,14 @@ class Refusal:
 
 class IllegalAction(RulekitError):
     """The referee refused an action."""
+
+    refusal: Refusal
+
+    @classmethod
+    def of(cls, refusal: Refusal) -> Self:
+        failure = cls(Problem(refusal.why, refusal.place))
+        failure.refusal = refusal
+        return failure
 
 
 class Wish(NamedTuple):

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from rulekit.engine.actions import END, Action, Candidate, IllegalAction, Offer, Refusal, Wish
 from rulekit.engine.mechanic import Mechanic, Outcome
 from rulekit.engine.state import State
-from rulekit.errors import Problem, error, listed, suggest
+from rulekit.errors import RulekitError, error, listed, suggest
 from rulekit.language.rules import Rules
 from rulekit.tiles.notation import notation
 from rulekit.tiles.tile import Table
@@ -33,8 +33,7 @@ class Game:
 
     def __init__(self, rules: Rules, solver: Callable[[Any], Offer]) -> None:
         self.rules, self.solver = rules, solver
-        mechanics = [each for each in rules.mechanics if isinstance(each, Mechanic)]
-        self.mechanics = sorted(mechanics, key=lambda each: each.role != "tiles")
+        self.mechanics = [each for each in rules.mechanics if isinstance(each, Mechanic)]
         self.roles = {each.role or each.name: each for each in self.mechanics}
         self.hooks = _Hooks(self.mechanics)
         self.tileset: TileSet = reduce(lambda tiles, supply: supply(tiles), self.hooks["supply"], TileSet())
@@ -81,7 +80,7 @@ class Game:
 
     def apply(self, state: State, action: Action) -> None:
         if refusal := self.judge(state, action):
-            raise IllegalAction(Problem(refusal.why, refusal.place))
+            raise IllegalAction.of(refusal)
         phase = action.apply(self, state) or self._after[state.phase]
         state.moves += (action,)
         for observe in self.hooks["observe"]:
@@ -124,7 +123,12 @@ class Game:
         verb, _, argument = text.strip().partition(" ")
         if verb.lower() not in self.verbs:
             raise error(f"{self.rules.name} has no action `{verb[:40]}`", fix=suggest(verb.lower(), self.verbs))
-        return self.verbs[verb.lower()].read(self, state, argument.strip())
+        kind = self.verbs[verb.lower()]
+        try:
+            return kind.read(self, state, argument.strip())
+        except RulekitError as failure:
+            owner = next(each for each in self.mechanics if kind in each.actions)
+            raise IllegalAction.of(owner.refuse(owner.name, str(failure))) from None
 
     def read_table(self, text: str) -> Table:
         return self.roles["table"].read_table(self, self.notation.table(text))

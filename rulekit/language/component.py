@@ -17,11 +17,16 @@ class Setting:
     name: str
     kind: Kind
     doc: str
+    as_before: str | None = None
 
 
-def setting(name: str, kind: Kind, doc: str) -> Any:
-    """Declare a field of a mechanic that a variant file sets. It has no default: the file must say."""
-    return field(metadata={"setting": Setting(name, kind, doc)})
+def setting(name: str, kind: Kind, doc: str, as_before: str | None = None) -> Any:
+    """Declare a field of a mechanic that a variant file sets.
+
+    A file must give it, unless it has `as_before`: the value, as a file would say it, with which the mechanic behaves
+    as it did before it had this setting.
+    """
+    return field(metadata={"setting": Setting(name, kind, doc, as_before)})
 
 
 @frozen(kw_only=True)
@@ -31,6 +36,7 @@ class Component:
     name: ClassVar[str]
     role: ClassVar[str] = ""  # a variant has at most one mechanic in each role
     needs: ClassVar[tuple[str, ...]] = ()  # names or roles of other mechanics
+    precedence: ClassVar[int] = 100  # the lowest is asked first; a role has a precedence of its own
     grammar: ClassVar[str] = ""  # Lark text that extends `statement`
     statements: ClassVar[Mapping[str, str]] = {}  # each new rule, named after its first word, with a sample line
     variables: ClassVar[tuple[Variable, ...]] = ()

@@ -11,6 +11,7 @@ from attrs import evolve, field, frozen
 
 from rulekit.errors import Place, Problem, RulekitError, error, nearest, suggest
 from rulekit.language import limits
+from rulekit.language.citing import is_shipped
 from rulekit.language.syntax import Node
 from rulekit.language.values import TRUTHS, as_text
 from rulekit.language.variables import Scene, Type, Variable
@@ -77,7 +78,14 @@ class Vocabulary:
         term = _Compiler(self, scopes).typed(node, wanted, {})
         phrases = {name: as_text(value) for name, (kind, value) in self.constants.items() if kind is not Type.SUIT}
         phrases |= {name: variable.doc for name, variable in self.in_scope(*scopes).items()}
-        return Formula(str(node), in_words(node, phrases, self.definitions), node.place, term.uses, term.run)
+        return Formula(str(node), in_words(node, phrases, self.definition), node.place, term.uses, term.run)
+
+    def definition(self, name: Node) -> Node | None:
+        """A user's definition wins over a built-in name, but not where a shipped file uses that name."""
+        if name.kind != "name":
+            return None
+        is_built_in = name.word in self.constants or any(each.name == name.word for each in self.variables)
+        return None if is_built_in and is_shipped(name.place.file) else self.definitions.get(name.word)
 
     def in_scope(self, *scopes: str) -> dict[str, Variable]:
         return {each.name: each for scope in reversed(scopes) for each in self.variables if each.scope == scope}
@@ -144,10 +152,10 @@ class _Compiler:
         owner, _, rest = name.partition(".")
         if owner in loops:
             return self._field(node, loops[owner])
+        if vocabulary.definition(node):
+            return self._definition(node)
         if variable := self._variables.get(rest if rest and owner in self._scopes else name):
             return _Term(variable.type, lambda scene, _: variable.get(scene), frozenset([variable.name]))
-        if name in vocabulary.definitions:
-            return self._definition(node)
         if name in vocabulary.constants:
             return _constant(*vocabulary.constants[name])
         if name in TRUTHS:

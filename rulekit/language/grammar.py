@@ -17,11 +17,13 @@ CORE_STATEMENTS = {
     "extends": "extends classic, opening-50",
     "title": 'title "How we play at home"',
     "source": 'source "The 1999 rule book"',
+    "note": 'note "The loser washes up"',
     "use": "use river",
     "drop": "drop one-joker",
     "define": "define long: tiles > 5",
     "example": 'example "a run of three" { rack: r1 r2 r3; after: r1 r2 r3; expect: legal }',
 }
+_TAKE_A_COLON = CORE_STATEMENTS.keys() - {"note"}
 
 
 @cache
@@ -50,6 +52,6 @@ def _whole_word(terminal: TerminalDef) -> None:
     if isinstance(terminal.pattern, PatternStr) and terminal.pattern.value[0].isalpha():
         word = terminal.pattern.value
         # Before a colon or a brace a word names a setting, so a new keyword takes no name away from one.
-        as_setting = "" if word in CORE_STATEMENTS else r"| *[:={]"
+        as_setting = "" if word in _TAKE_A_COLON else r"| *[:={]"
         terminal.pattern = PatternRE(rf"(?i:{word.replace('-', '[-_]')})(?![\w.-]{as_setting})", raw=f'"{word}"')
         terminal.priority = 2

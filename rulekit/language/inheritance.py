@@ -7,6 +7,7 @@ from attrs import evolve, field, frozen
 
 from rulekit.errors import Problem, RulekitError, nearest, suggest, warning
 from rulekit.language.registry import installed, known_settings
+from rulekit.language.releases import is_amendment
 from rulekit.language.syntax import Statement
 
 
@@ -42,10 +43,12 @@ def _merged(ours: Binding, theirs: Binding) -> Binding:
     base = next((binding for binding in ours.history() if binding.statement in known), None)
     if base and base.statement == ours.statement:
         kept = theirs
-    elif ours.value == theirs.value or (base and theirs.value == base.value):
+    elif base and theirs.value == base.value:
         kept = ours
-    elif base and ours.value == base.value:
+    elif (base and ours.value == base.value) or is_amendment(ours.statement):
         kept = theirs
+    elif ours.value == theirs.value or is_amendment(theirs.statement):
+        kept = ours
     else:
         return evolve(ours, rivals=(*ours.rivals, theirs))
     other = theirs if kept is ours else ours
@@ -160,8 +163,11 @@ def without_superseded(merged: Bindings, parents: list[Bindings]) -> Bindings:
         for older in binding.history()
         if older.value not in using
     }
-    return {
-        key: binding
-        for key, binding in merged.items()
-        if not (binding.statement.place.file in replaced and (those := owners(binding.statement)) and not those & using)
-    }
+
+    def is_superseded(statement: Statement) -> bool:
+        if statement.place.file not in replaced and not is_amendment(statement):
+            return False
+        those = owners(statement)
+        return bool(those) and not those & using
+
+    return {key: binding for key, binding in merged.items() if not is_superseded(binding.statement)}

@@ -11,11 +11,12 @@ from attrs import field, frozen
 from rulekit.errors import Place, Problem, RulekitError, error, listed, warning
 from rulekit.language import inheritance
 from rulekit.language.citing import is_shipped
-from rulekit.language.component import Component
+from rulekit.language.component import Component, Setting
 from rulekit.language.expressions import Vocabulary
 from rulekit.language.inheritance import Bindings
 from rulekit.language.parser import parse
-from rulekit.language.registry import installed
+from rulekit.language.registry import installed, known_settings
+from rulekit.language.releases import AMENDMENTS, cited_today, reserved_by
 from rulekit.language.resolve import COMMAND_LINE, Resolved
 from rulekit.language.scanner import Source
 from rulekit.language.syntax import Example, Statement
@@ -23,12 +24,12 @@ from rulekit.language.values import Expression, as_data
 from rulekit.language.variables import Type
 
 T = TypeVar("T")
-REQUIRED_ROLES = ("tiles", "seats", "table", "turn", "score")
+_ROLE_PRECEDENCE = {"tiles": 0, "seats": 10, "table": 20, "turn": 40, "score": 50}  # every game has these
 
 
 @frozen
 class Rule:
-    """One setting's value, and the line that gave it."""
+    """One setting's value, and the line that gave it. One that no line gives has the place of its `use`."""
 
     name: str
     value: Any
@@ -61,7 +62,8 @@ class Rules:
     def is_changed(self, setting: str) -> bool:
         """Whether the variant itself, or `--set`, changes a setting that it inherits."""
         file = self.settings[setting].place.file
-        return bool(self.inherited) and file in (COMMAND_LINE, *self.files)
+        is_given = any(each.name == setting for each in self.statements)
+        return bool(self.inherited) and is_given and file in (COMMAND_LINE, *self.files)
 
     def latest_first(self, *places: Place) -> list[Place]:
         """Lines that conflict, with the likeliest culprit first: `--set`, then the variant's own, then the rest."""
@@ -78,7 +80,15 @@ class Rules:
     @cached_property
     def fingerprint(self) -> str:
         """The same for rules that say the same, wherever they are written."""
-        return hashlib.sha256("\n".join(sorted(each.text for each in self.statements)).encode()).hexdigest()[:16]
+        texts = sorted(each.text for each in self.statements if _is_rule(each))
+        return hashlib.sha256("\n".join(texts).encode()).hexdigest()[:16]
+
+    def before_amendments(self) -> "Rules":
+        """These rules as they were before their shipped files were amended."""
+        data = self.as_data()
+        for line, statement in zip(data["statements"], self.statements, strict=True):
+            line[0] = AMENDMENTS.get((statement.place.file, statement.name), statement.text)
+        return from_data(data)
 
     def as_data(self) -> dict[str, Any]:
         lines = [[each.text, each.place.file, each.place.line] for each in self.statements]
@@ -88,10 +98,26 @@ class Rules:
         return from_data, (self.as_data(),)
 
 
+def _is_rule(statement: Statement) -> bool:
+    """A note is none, and nor is a setting that says "as before": stored fingerprints were made without it."""
+    if statement.kind != "setting":
+        return statement.kind != "note"
+    setting = known_settings()[statement.name][0]
+    return setting.as_before is None or setting.kind.read(setting.name, statement.parts[0]) != _as_before(setting)
+
+
+def _as_before(setting: Setting) -> Any:
+    problems: list[Problem] = []
+    statements = parse(Source(f"{setting.name}: {setting.as_before}", "as_before"), problems).statements
+    if problems:
+        raise RulekitError(*problems)
+    return setting.kind.read(setting.name, statements[0].parts[0])
+
+
 def from_data(data: Mapping[str, Any]) -> Rules:
     """The rules that `Rules.as_data` wrote."""
     try:
-        lines = tuple((str(text), str(file), int(line)) for text, file, line in data["statements"])
+        lines = tuple((str(text), cited_today(str(file)), int(line)) for text, file, line in data["statements"])
         return _restored(str(data["name"]), str(data["title"]), tuple(map(str, data["sources"])), lines)
     except (KeyError, TypeError, ValueError):
         raise error("the stored rules are damaged") from None
@@ -112,7 +138,7 @@ def _restored(name: str, title: str, sources: tuple[str, ...], lines: tuple[tupl
 def compile_rules(resolved: Resolved, problems: list[Problem]) -> Rules | None:
     """The rules, unless an error, which is added to `problems`, leaves nothing to build them from."""
     bindings = {key: each for key, each in resolved.bindings.items() if each.statement.kind != "drop"}
-    classes = [installed()[name] for name in inheritance.in_use(bindings)]
+    classes = _in_order([installed()[name] for name in inheritance.in_use(bindings)])
     uses = {each.value: each.statement.place for (space, _), each in bindings.items() if space == "role"}
     given = {name: each for (space, name), each in bindings.items() if space == "setting"}
     if gaps := list(_gaps(classes, uses, given, resolved)):
@@ -120,6 +146,8 @@ def compile_rules(resolved: Resolved, problems: list[Problem]) -> Rules | None:
         return None
     problems += _strays(resolved.bindings, set(uses))
     values = {name: binding.value for name, binding in given.items()}
+    for cls in classes:
+        values |= {each.name: _as_before(each) for each in cls.settings().values() if each.name not in given}
     vocabulary = _vocabulary(classes, values, bindings, problems)
     known = len(problems)
 
@@ -135,10 +163,13 @@ def compile_rules(resolved: Resolved, problems: list[Problem]) -> Rules | None:
     for cls in classes:
         own = cls.settings()
         for setting in own.values():
-            value, statement = values[setting.name], given[setting.name].statement
+            value = values[setting.name]
             if isinstance(setting.kind, Expression):
                 value = attempt(vocabulary.formula, value, Type.NUMBER, *setting.kind.scopes)
-            settings[setting.name] = Rule(setting.name, value, statement.place, statement.ours)
+            if binding := given.get(setting.name):
+                settings[setting.name] = Rule(setting.name, value, binding.statement.place, binding.statement.ours)
+            else:
+                settings[setting.name] = Rule(setting.name, value, uses[cls.name], ours=False)
         mine = [statement for statement in statements if statement.kind in cls.statements]
         clauses = tuple(filter(None, (attempt(cls.clause, statement, vocabulary, classes) for statement in mine)))
         places = {cls.name: uses[cls.name]} | {each.name: settings[each.name].place for each in own.values()}
@@ -153,11 +184,23 @@ def compile_rules(resolved: Resolved, problems: list[Problem]) -> Rules | None:
     return Rules(*about, statements, settings, tuple(mechanics), resolved.examples, resolved.files, resolved.inherited)
 
 
+def _in_order(classes: list[type[Component]]) -> list[type[Component]]:
+    """By precedence and then by name, but each after those that it needs."""
+    waiting = sorted(classes, key=lambda cls: (_ROLE_PRECEDENCE.get(cls.role, cls.precedence), cls.name))
+    ordered = []
+    while waiting:
+        unplaced = {name for cls in waiting for name in (cls.name, cls.role)}
+        ready = next((cls for cls in waiting if unplaced.isdisjoint(cls.needs)), waiting[0])
+        waiting.remove(ready)
+        ordered.append(ready)
+    return ordered
+
+
 def _gaps(
     classes: list[type[Component]], uses: Mapping[str, Place], given: Mapping[str, object], resolved: Resolved
 ) -> Iterator[Problem]:
     present = {*uses, *(cls.role for cls in classes)}
-    if missing := [role for role in REQUIRED_ROLES if role not in present]:
+    if missing := [role for role in _ROLE_PRECEDENCE if role not in present]:
         fix = f"begin with `variant {resolved.name} extends classic`"
         yield Problem(f"this is not a whole game: it has no mechanic for {listed(missing)}", resolved.place, fix)
         return
@@ -168,7 +211,7 @@ def _gaps(
                 related = (rival.statement.place,) if rival else ()
                 fix = f"add `use {need}`, or `drop {cls.name}`"
                 yield Problem(f"the mechanic `{cls.name}` needs `{need}`", uses[cls.name], fix, related)
-        if unset := [each for each in cls.settings().values() if each.name not in given]:
+        if unset := [each for each in cls.settings().values() if each.name not in given and each.as_before is None]:
             message = f"the mechanic `{cls.name}` needs a value for {listed((each.name for each in unset), 'and')}"
             yield Problem(message, uses[cls.name], "\n".join(f"`{each.name}` takes {each.kind}" for each in unset))
 
@@ -190,10 +233,12 @@ def _vocabulary(
 ) -> Vocabulary:
     types = {int: Type.NUMBER, bool: Type.TRUTH}
     constants = {name: (types[type(value)], value) for name, value in values.items() if type(value) in types}
+    later = {each.name for cls in classes for each in cls.settings().values() if each.as_before is not None}
+    taken = constants.keys() - later
     for cls in classes:
         constants |= cls.constants(values)
+        taken.update(cls.constants(values), reserved_by(cls.name))
     variables = tuple(variable for cls in classes for variable in cls.variables)
-    taken = {*constants, *(variable.name for variable in variables)}
     defined = {name: binding for (space, name), binding in bindings.items() if space == "define"}
     for name in sorted(defined.keys() & taken):
         problems.append(

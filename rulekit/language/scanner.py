@@ -52,7 +52,9 @@ def _plain(match: re.Match[str]) -> str:
 def statements(source: Source, keywords: Collection[str], problems: list[Problem]) -> Iterator[tuple[int, str]]:
     """Each statement's offset and text, with its braces balanced and its own line ends joined."""
     code = source.code
-    keyword = re.compile(rf"(?:{'|'.join(keywords)})(?![\w.-])(?!\s*[:={{])", re.I)
+    defined = re.findall(r"(?m)^\s*define\s+([\w-]+)", code.lower())  # a keyword may be younger than such a name
+    words = "|".join(word for word in keywords if word not in defined)
+    keyword = re.compile(rf"(?:{words})(?![\w.-])(?!\s*[:={{])", re.I)
     begin = done = brackets = 0
     pieces: list[str] = []
     braces: list[int] = []

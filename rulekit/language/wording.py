@@ -1,7 +1,7 @@
 """Reads an expression aloud, for the rule sheet."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from rulekit.language.syntax import Node
 
@@ -22,26 +22,29 @@ _VERB = re.compile(r"\b(is|has|was|can|could)\b")
 _LONGEST = 2000
 
 
-def in_words(node: Node, phrases: Mapping[str, str], definitions: Mapping[str, Node]) -> str:
+def in_words(node: Node, phrases: Mapping[str, str], definition: Callable[[Node], Node | None]) -> str:
     """`phrases` says what each name means. A definition is spelt out where it is used."""
 
     def part(child: Node, binding: int = 0) -> str:
         text = words(child)
-        shown = definitions.get(child.word, child) if child.kind == "name" else child
+        shown = definition(child) or child
         return f"({text})" if shown.binding < binding or (shown.kind == "loop" and binding) else text
+
+    def is_clause(name: Node) -> bool:
+        return not definition(name) and bool(_VERB.search(phrases.get(name.word, "")))
 
     def words(node: Node) -> str:
         match node.kind, node.parts:
+            case "name", _ if defined := definition(node):
+                text = words(defined)
+                return text if len(text) < _LONGEST else node.word
             case "name", _ if node.word in phrases:
                 return phrases[node.word]
-            case "name", _ if node.word in definitions:
-                text = words(definitions[node.word])
-                return text if len(text) < _LONGEST else node.word
             case "name", _ if "." in node.word:
                 owner, _, field = node.word.partition(".")
                 return f"{owner} is a {field}" if field in ("joker", "run", "group") else f"{owner}'s {field}"
-            case "unary", (Node("name", name),) if node.word == "not" and _VERB.search(phrases.get(name, "")):
-                return _VERB.sub(r"\1 not", phrases[name], 1)
+            case "unary", (Node("name") as name,) if node.word == "not" and is_clause(name):
+                return _VERB.sub(r"\1 not", phrases[name.word], 1)
             case "unary", (operand,):
                 return f"{'it is not so that' if node.word == 'not' else 'minus'} {part(operand, node.binding)}"
             case "binary", (left, right):

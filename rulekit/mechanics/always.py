@@ -14,6 +14,7 @@ from rulekit.language.variables import Scene, Type
 @frozen(kw_only=True)
 class Always(Mechanic):
     name = "always"
+    precedence = 85
     grammar = """
         always: "always" [label] expression [STRING]
         %extend statement: always

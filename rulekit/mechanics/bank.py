@@ -42,8 +42,8 @@ class Bank(Mechanic):
             yield from plays or [Candidate((Draw() if state.pool else Pass(),))]
 
     def sentences(self, game: Game) -> Iterator[Sentence]:
-        yield self.say("The tiles left face down are the bank. The youngest player goes first.")
-        yield self.say("On your turn, make a set or add to one. If you cannot, take a tile from the bank.")
+        yield self.say("The tiles left face down are the bank.")
+        yield self.say("On your turn, lay tiles. If you cannot, take a tile from the bank.")
         yield self.say(f"After your turn, fill your rack up to {self.refill} from the bank.", "bank.refill")
         yield self.say("Play goes on when the bank is empty.")
         yield self.say("A round in which nobody moves ends the game.", ours=True)

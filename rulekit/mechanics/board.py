@@ -170,6 +170,7 @@ class Board(Mechanic):
         yield self.say(
             f"A set is {self.set_min} or more covered spaces side by side in a row or column.", "board.set-min"
         )
+        yield self.say("A move makes a set, or adds to one.")
         yield self.say("A move's tiles lie in one set, which may include tiles already on the board.", ours=True)
         then = "then use the joker at once in a new set" if self.replaced == "new-set" else "and take it to your rack"
         yield self.say(f"You may replace a joker with its own tile, {then}.", "board.replaced-joker")

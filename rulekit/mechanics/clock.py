@@ -40,6 +40,7 @@ class Timeout(Action):
 @frozen(kw_only=True)
 class Clock(Mechanic):
     name = "clock"
+    precedence = 60
     heading = "The clock"
     actions = (Timeout,)
     metrics = {"timeouts": "turns in a deal that run out of time"}

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from attrs import frozen
 
 from rulekit.engine import Action, Candidate, Game, Mechanic, Refusal, Sentence, State, Wish
-from rulekit.errors import Place, Problem, error, suggest, warning
+from rulekit.errors import Place, Problem, as_sentence, error, suggest, warning
 from rulekit.language.component import Component
 from rulekit.language.expressions import Formula, Vocabulary
 from rulekit.language.registry import installed
@@ -66,6 +66,7 @@ def _can_play(scene: Scene) -> bool:
 @frozen(kw_only=True)
 class Forbids(Mechanic):
     name = "forbids"
+    precedence = 80
     heading = "House rules"
     grammar = """
         forbid: "forbid" [label] NAME "when" expression [STRING]
@@ -165,7 +166,7 @@ class Forbids(Mechanic):
 
     def sentences(self, game: Game) -> Iterator[Sentence]:
         for rule in self.clauses:
-            yield Sentence(f"{rule.why[0].upper()}{rule.why[1:]}{'.' * rule.why[-1].isalnum()}", (rule.place,))
+            yield Sentence(as_sentence(rule.why), (rule.place,))
 
 
 def _breach(game: Game, rule: Forbid, melds: Iterable[Meld]) -> Meld | None:

@@ -42,6 +42,7 @@ def _others_opened(scene: Scene) -> int:
 @frozen(kw_only=True)
 class Opening(Mechanic):
     name = "opening"
+    precedence = 30
     needs = ("melds",)
     heading = "The opening"
     metrics = {

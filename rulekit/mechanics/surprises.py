@@ -72,6 +72,7 @@ class Again(Surprise):
 @frozen(kw_only=True)
 class Surprises(Mechanic):
     name = "surprises"
+    precedence = 45
     needs = ("board",)
     heading = "Surprises"
     actions = (Steal, Two, Again)

@@ -36,6 +36,7 @@ class Swap(TableChange):
 @frozen(kw_only=True)
 class Swapping(Mechanic):
     name = "swap"
+    precedence = 90
     needs = ("melds", "opening")
     heading = "A turn"
     actions = (Swap,)

@@ -60,6 +60,7 @@ def _joker_discarded(scene: Scene) -> bool:
 @frozen(kw_only=True)
 class Wins(Mechanic):
     name = "wins"
+    precedence = 95
     needs = ("melds", "opening", "scoring")
     heading = "Scoring"
     grammar = """

@@ -6,7 +6,7 @@ from rulekit.engine import Game
 from rulekit.errors import counted, listed
 from rulekit.loading import game_of
 from rulekit.studies.comparison import Comparison
-from rulekit.studies.deals import meanings
+from rulekit.studies.deals import meaning, meanings
 from rulekit.studies.simulation import Simulation
 from rulekit.studies.statistics import Estimate
 
@@ -15,7 +15,7 @@ _SHOWN_IF_ANY = ("timeouts", "unproved")
 
 
 def is_percent(game: Game, metric: str) -> bool:
-    return "wins" in metric or meanings(game).get(metric, "").startswith("share")
+    return "wins" in metric or meaning(game, metric).startswith("share")
 
 
 def label(metric: str) -> str:
@@ -51,9 +51,10 @@ def simulation_rows(game: Game, result: Simulation) -> Rows:
     for name, figure in result.metrics.items():
         if name in _SHOWN_IF_ANY and not figure.mean:
             continue
-        rows.append([label(name), *cells(figure, is_percent(game, name)), meanings(game).get(name, "")])
+        rows.append([label(name), *cells(figure, is_percent(game, name)), meaning(game, name)])
     for bot, figures in result.by_bot.items() if len(result.by_bot) > 1 else ():
-        rows += [[f"{name} of {bot}", *cells(each, name == "wins"), "for one seat"] for name, each in figures.items()]
+        for name, each in figures.items():
+            rows.append([f"{label(name)} of {bot}", *cells(each, name != "score"), "for one seat"])
     return rows
 
 
@@ -68,7 +69,7 @@ def comparison_rows(result: Comparison, variant: str) -> Rows:
         means = [cells(side[name], percent)[0] if name in side else "-" for side in (base, own)]
         if difference := result.differences[variant].get(name):
             mean, span = cells(difference, percent, True)
-            span = "never differed" if difference.mean == difference.margin == 0 else span
+            span = "the same rules" if not difference.margin else span
             rows.append([label(name) + " *" * difference.found, mean, span, *means])
         elif name in base or name in own:
             rows.append([label(name), "", "", *means])

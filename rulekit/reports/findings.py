@@ -7,7 +7,7 @@ from rulekit.errors import counted, listed
 from rulekit.loading import game_of
 from rulekit.reports.figures import cells, is_percent, label
 from rulekit.studies.comparison import Comparison, Difference, too_wide
-from rulekit.studies.statistics import Estimate
+from rulekit.studies.statistics import Estimate, unseen_share
 
 
 def findings(result: Comparison) -> list[str]:
@@ -28,8 +28,8 @@ def _changes(result: Comparison, variant: str) -> Iterator[str]:
     found = [name for name, each in differences.items() if each.found]
     if found:
         yield f"{subject} changes {listed((_change(game, name, differences[name]) for name in found), 'and')}."
-    elif differences and all(each.mean == each.margin == 0 for each in differences.values()):
-        share = min(1.0, 3 / result.deals)
+    elif differences and not any(each.was_seen for each in differences.values()):
+        share = unseen_share(result.deals, bool(result.until))
         yield f"{subject} gave the same figures in every deal. They could still differ in up to {share:.2%} of deals."
     else:
         yield f"{subject} makes no difference that {counted(result.deals, 'deal')} can show."

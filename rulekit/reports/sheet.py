@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from rulekit.engine import Game
+from rulekit.errors import as_sentence
 from rulekit.language.resolve import COMMAND_LINE
 from rulekit.reports import page
 from rulekit.reports.text import safe, wrapped
@@ -48,6 +49,10 @@ def sheet(game: Game, changes: bool = False) -> Sheet:
             if not changes or any(place.file in own for place in sentence.places):
                 is_ours = sentence.ours or any(str(place) in ours for place in sentence.places)
                 sections.setdefault(mechanic.heading, []).append(sentence.text + f" {_MARK}" * is_ours)
+    for note in (each for each in rules.statements if each.kind == "note"):
+        if not changes or note.place.file in own:
+            text = as_sentence(note.parts[0].word)
+            sections.setdefault("Notes", []).append(f"{text} {_MARK}" if note.ours else text)
     sections = {heading: each for heading, each in sections.items() if each}
     notes = [f"Sources: {'; '.join(rules.sources)}."] * bool(rules.sources)
     if any(each.endswith(_MARK) for sentences in sections.values() for each in sentences):

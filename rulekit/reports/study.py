@@ -47,7 +47,7 @@ def _intervals(result: Comparison) -> Iterator[str]:
     game = game_of(result.variants[result.baseline])
     for name in dict.fromkeys(name for each in result.differences.values() for name in each):
         differences = {variant: each[name] for variant, each in result.differences.items() if name in each}
-        if any(each.mean or each.margin for each in differences.values()):
+        if any(each.was_seen for each in differences.values()):
             panel = {figures.label(name): (differences, figures.is_percent(game, name))}
             yield _image(plots.intervals(panel), f"Differences in {figures.label(name)}; the tables below give them")
 

@@ -116,6 +116,20 @@ def play_batch(study: Study, numbers: range) -> Batch | Failure:
     return scorer.batch
 
 
+def _match_figures(match: Match, deals: list[Outcome], bots: list[str]) -> Iterator[tuple[str, str, float]]:
+    """Each figure's kind, name and value."""
+    yield "metric", "match_deals", len(deals)
+    yield "metric", "match_cut_off", match.is_cut_off(deals)
+    if match.is_cut_off(deals):
+        return
+    winners = match.winners(deals)
+    yield "metric", "match_winner_total", totals(deals)[winners[0]]
+    for seat, bot in enumerate(bots):
+        won = 1 / len(winners) if seat in winners else 0
+        yield "metric", f"match_wins_seat_{seat + 1}", won
+        yield f"bot {bot}", "match_wins", won
+
+
 class _Scorer:
     """Plays a batch's deals, and keeps their figures."""
 
@@ -151,16 +165,16 @@ class _Scorer:
     ) -> Iterator[_Played]:
         """One deal, or those of one match."""
         functions = [find_bot(bot) if isinstance(bot, str) else bot for bot in bots]
-        scores: list[tuple[float, ...]] = []
-        while not scores or (self.study.matches and not game.mechanic(Match).is_over(scores)):
-            first = len(scores) % len(bots)
-            state = game.deal(len(bots), f"{seed}/{len(scores)}" if scores else seed, first)
+        outcomes: list[Outcome] = []
+        while not outcomes or (self.study.matches and not game.mechanic(Match).is_over(outcomes)):
+            first = len(outcomes) % len(bots)
+            state = game.deal(len(bots), f"{seed}/{len(outcomes)}" if outcomes else seed, first)
             if self.study.record:
                 self._record(game, state, functions, records.deal_line(number, state, self.study.names(bots)))
             else:
                 play_out(game, state, functions, watch)
             outcome = game.outcome(state)
-            scores.append(outcome.scores)
+            outcomes.append(outcome)
             yield _Played(measure(game, state, outcome, first), outcome)
 
     def _record(self, game: Game, state: State, bots: list[Bot], heading: str) -> None:
@@ -193,11 +207,9 @@ class _Scorer:
             if self.study.rows:
                 self.batch.rows.append({"deal": number, "variant": at, "bots": " ".join(names), **metrics})
         if self.study.matches:
-            final = totals([outcome.scores for _, outcome in deals])
-            values["metric", "match_deals"].append(len(deals))
-            values["metric", "match_winner_total"].append(max(final))
-            for seat, total in enumerate(final, 1):
-                values["metric", f"match_wins_seat_{seat}"].append((total == max(final)) / final.count(max(final)))
+            match = self._games[at].mechanic(Match)
+            for kind, name, value in _match_figures(match, [outcome for _, outcome in deals], names):
+                values[kind, name].append(value)
         for (kind, name), each in values.items():
             self.pairs[Key(lineup, at, kind, name)].append((sum(each), len(each)))
 

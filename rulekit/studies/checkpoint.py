@@ -5,6 +5,8 @@ import zlib
 from pathlib import Path
 from typing import Any
 
+from attrs import evolve
+
 from rulekit.bots.lookup import bot_digest, bot_name
 from rulekit.errors import error, listed
 from rulekit.files import decode, read_bytes, writing
@@ -49,9 +51,10 @@ def save(path: Path, study: Study, first: int, tally: Tally) -> None:
         json.dump(data, file)
 
 
-def restore(path: Path, study: Study, first: int) -> Tally:
+def restore(path: Path, study: Study, first: int) -> tuple[Study, Tally]:
+    """A run goes on under the rules with which it began, though a shipped file has been amended since."""
     if not path.exists() or not (text := decode(read_bytes(path), str(path))):
-        return Tally()
+        return study, Tally()
     damaged = error(f"{path} is no checkpoint, or is damaged", fix="name another file, or remove this one")
     try:
         data = json.loads(text)
@@ -60,6 +63,9 @@ def restore(path: Path, study: Study, first: int) -> Tally:
         if data["version"] != VERSION:
             raise error(f"{path} has format version {data['version']}", fix="upgrade Rulekit to open it")
         ours, theirs = _identity(study, first), data["run"]
+        if ours["rules"] != theirs["rules"]:
+            study = evolve(study, variants=tuple(rules.before_amendments() for rules in study.variants))
+            ours = _identity(study, first)
         if _CODE not in theirs or theirs["bots"] != ours["bots"]:
             del ours[_CODE]
         if other := [name for name, value in ours.items() if theirs[name] != value]:
@@ -68,7 +74,7 @@ def restore(path: Path, study: Study, first: int) -> Tally:
         held = data["tally"]
         if data["check"] != _checksum(held):
             raise damaged
-        return Tally(
+        return study, Tally(
             held["units"],
             {Key(*key): Sums(*sums) for key, sums in held["sums"]},
             {Key(*key): dict(counts) for key, counts in held["counts"]},

@@ -19,7 +19,7 @@ from rulekit.studies.deals import meanings, players_for
 from rulekit.studies.running import Run, lineup, run
 from rulekit.studies.simulation import metrics_of, rows_by_name
 from rulekit.studies.spreadsheet import csv_writer
-from rulekit.studies.statistics import ALPHA, Estimate, estimate, holm, interval, p_value, share
+from rulekit.studies.statistics import ALPHA, Estimate, allowing_for_unseen, estimate, holm, interval, p_value, share
 
 _FEWEST_TO_STOP = 500  # a rare effect needs this many deals to show its spread at all
 
@@ -30,6 +30,7 @@ class Difference(Estimate):
 
     p: float
     paired: bool
+    was_seen: bool = True  # false if no deal differed
 
     @property
     def found(self) -> bool:
@@ -59,6 +60,7 @@ class Comparison:
     bites: Mapping[str, Mapping[str, Estimate]]
     examples: Mapping[str, Mapping[str, Any]]
     distributions: Mapping[str, Mapping[str, Mapping[int, int]]]
+    findings: tuple[str, ...] = ()  # a paragraph for each variant
 
     @property
     def baseline(self) -> str:
@@ -76,11 +78,13 @@ class Comparison:
         def nested(figures: Mapping[str, Mapping[str, Estimate]]) -> dict[str, Any]:
             return {variant: rows_by_name(each) for variant, each in figures.items()}
 
-        plain = ("baseline", "players", "bots", "seed", "deals", "interrupted", "examples")
+        plain = ("baseline", "players", "seed", "deals", "interrupted", "examples")
         return {
             **{name: getattr(self, name) for name in plain},
             **{name: nested(getattr(self, name)) for name in ("metrics", "differences", "bites")},
             "by_bot": {bot: nested(differences) for bot, differences in self.by_bot.items()},
+            "bots": list(self.bots),
+            "findings": list(self.findings),
         }
 
 
@@ -105,7 +109,8 @@ def compare(
             raise error(f"the margin for `{name}` must be more than 0")
     players = players_for(variants, players)
     mixed = lineup(bots, players)
-    kinds = [(bot,) for bot in dict.fromkeys(mixed)] if len(set(mixed)) > 1 else []
+    distinct = [bot for at, bot in enumerate(mixed) if bot not in mixed[:at]]
+    kinds = [(bot,) for bot in distinct] if len(distinct) > 1 else []
     study = Study(rules, players, (mixed, *kinds), seed, rows=table is not None)
 
     def is_enough(tally: Tally) -> bool:
@@ -120,6 +125,8 @@ def compare(
             write = csv_writer(file, study, labels, "\t" if table.suffix.lower() == ".tsv" else ",")
         tally, interrupted = run(study, how, write, is_enough)
     any_stop, numbered = bool(until), list(enumerate(labels))
+    by_lineup = [_differences(study, tally, at, labels, any_stop) for at in range(len(study.lineups))]
+    differences, *by_kind = _corrected(by_lineup)
     return Comparison(
         variants,
         players,
@@ -129,8 +136,8 @@ def compare(
         interrupted,
         until,
         {label: metrics_of(game_of(rules[at]), tally, at, any_stop) for at, label in numbered},
-        _differences(study, tally, 0, labels, any_stop),
-        {study.names(kind)[0]: _differences(study, tally, at, labels, any_stop) for at, kind in enumerate(kinds, 1)},
+        differences,
+        {study.names(kind)[0]: each for kind, each in zip(kinds, by_kind, strict=True)},
         {label: bites for at, label in numbered if (bites := _bites(tally, at, any_stop))},
         {labels[at]: _example(position, variants, labels[at]) for at, (_, position) in sorted(tally.examples.items())},
         {
@@ -147,26 +154,45 @@ def too_wide(differences: Differences, until: Mapping[str, float]) -> list[str]:
 
 
 def _differences(study: Study, tally: Tally, lineup: int, labels: list[str], any_stop: bool) -> Differences:
-    first, found = tally.of(lineup, 0, "metric"), {}
-    for at, label in list(enumerate(labels))[1:]:
-        own, paired = tally.of(lineup, at, "metric"), tally.of(lineup, at, "difference")
+    """Their p-values are not yet corrected."""
+    found: dict[str, dict[str, Difference]] = {}
+    for at, label in enumerate(labels[1:], 1):
         game = game_of(study.variants[at])
-        left_out = {"unproved", *["winner_score"] * (not game.shares("score", game_of(study.variants[0])))}
-        for name in [name for name in meanings(game) if name not in left_out]:
-            if name in paired:
-                figures = paired[name].mean, paired[name].error, paired[name].n
-            elif name in own and name in first and not study.is_paired(at):
-                spread = hypot(own[name].error, first[name].error)
-                figures = own[name].mean - first[name].mean, spread, min(own[name].n, first[name].n)
-            else:
-                continue
-            plain, p = interval(*figures, any_stop), p_value(*figures, any_stop)
-            found[label, name] = Difference(plain.mean, plain.low, plain.high, plain.n, p, name in paired)
-    corrected = dict(zip(found, holm([each.p for each in found.values()]), strict=True))
-    return {
-        label: {name: evolve(each, p=corrected[owner, name]) for (owner, name), each in found.items() if owner == label}
-        for label in labels[1:]
-    }
+        left_out = ["unproved"] if game.shares("score", game_of(study.variants[0])) else ["unproved", "winner_score"]
+        found[label] = {}
+        for name in meanings(game):
+            if name not in left_out and (each := _difference(study, tally, Key(lineup, at, "metric", name), any_stop)):
+                found[label][name] = each
+    return found
+
+
+def _difference(study: Study, tally: Tally, metric: Key, any_stop: bool) -> Difference | None:
+    own, first = tally.sums.get(metric), tally.sums.get(metric._replace(variant=0))
+    paired = tally.sums.get(metric._replace(kind="difference"))
+    if not own or not first:
+        return None
+    if paired:
+        figures = paired.mean, paired.error, paired.n
+    elif not study.is_paired(metric.variant):
+        figures = own.mean - first.mean, hypot(own.error, first.error), min(own.n, first.n)
+    else:
+        return None
+    found = interval(*figures, any_stop)
+    if study.variants[metric.variant].fingerprint != study.variants[0].fingerprint:
+        found = allowing_for_unseen(found, max(1, own.size, first.size), any_stop)
+    was_seen = bool(paired.xx if paired else own.xx or first.xx)
+    return Difference(found.mean, found.low, found.high, found.n, p_value(*figures, any_stop), bool(paired), was_seen)
+
+
+def _corrected(by_lineup: list[Differences]) -> list[Differences]:
+    """All the comparisons of a run are one family."""
+    family = [each for differences in by_lineup for row in differences.values() for each in row.values()]
+    p_values = iter(holm([each.p for each in family]))
+
+    def corrected(row: Mapping[str, Difference]) -> dict[str, Difference]:
+        return {name: evolve(each, p=next(p_values)) for name, each in row.items()}
+
+    return [{label: corrected(row) for label, row in differences.items()} for differences in by_lineup]
 
 
 def _bites(tally: Tally, at: int, any_stop: bool) -> dict[str, Estimate]:

@@ -10,6 +10,7 @@ from rulekit.engine import Action, Candidate, Game, Outcome, State
 from rulekit.errors import error, listed
 from rulekit.language.rules import Rules
 from rulekit.language.values import as_text
+from rulekit.mechanics.match import MOST_DEALS
 from rulekit.mechanics.seats import CUT_OFF
 from rulekit.tiles.tile import in_rack_order, tiles_text
 
@@ -21,6 +22,11 @@ METRICS = {
     "first_seat_advantage": "share won by the first player, less a fair share",
     "cut_off": "share that met the turn limit, and is left out",
     "unproved": "searches in a deal that met their budget, and may have missed a play",
+}
+MATCH_METRICS = {
+    "match_deals": "deals in a match",
+    "match_cut_off": f"share of matches with no winner after {MOST_DEALS:,} deals",
+    "match_winner_total": "the total of a match's winner",
 }
 _USUAL_PLAYERS = 4
 
@@ -88,5 +94,9 @@ def meanings(game: Game) -> dict[str, str]:
     return {name: doc for mechanic in game.mechanics for name, doc in mechanic.metrics.items()} | METRICS
 
 
+def meaning(game: Game, metric: str) -> str:
+    return (meanings(game) | MATCH_METRICS).get(metric, "")
+
+
 def is_share(game: Game, metric: str) -> bool:
-    return "wins_seat" in metric or (meanings(game).get(metric, "").startswith("share") and "seat" not in metric)
+    return "wins_seat" in metric or (meaning(game, metric).startswith("share") and "seat" not in metric)

@@ -1,9 +1,10 @@
 """Runs a study to its end, or until it is stopped."""
 
 import copy
+import logging
 import shlex
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from pathlib import Path
 
@@ -34,12 +35,14 @@ class Run:
 
 def lineup(bots: str | Bot | Sequence[str | Bot], players: int) -> tuple[str | Bot, ...]:
     named = [name.strip() for name in bots.split(",") if name.strip()] if isinstance(bots, str) else bots
-    chosen = (named,) if callable(named) else tuple(named)
+    chosen = tuple(named) if isinstance(named, Iterable) and not callable(named) else (named,)
     if not 0 < len(chosen) <= players:
         raise error(f"{len(chosen)} bots cannot take {players} seats", fix=f"name from 1 to {players}")
     for bot in chosen:
         if isinstance(bot, str):
             find_bot(bot)
+        elif not callable(bot):
+            raise error(f"`{bot!r:.40}` is no bot", fix="give a bot's name, or a function")
     return chosen
 
 
@@ -52,7 +55,7 @@ def run(
     """The tally, and whether Ctrl-C cut the run short."""
     if how.count < 1 or how.jobs < 1:
         raise error("a run needs at least one deal and one job")
-    tally = _restored(study, how)
+    study, tally = _restored(study, how)
     end, saved_at = how.first + (tally.units if is_enough(tally) else how.count), time.monotonic()
     starts = range(how.first + tally.units, end, BATCH)
     batches = (range(start, min(start + BATCH, end)) for start in starts)
@@ -87,16 +90,18 @@ def run(
     return tally, False
 
 
-def _restored(study: Study, how: Run) -> Tally:
+def _restored(study: Study, how: Run) -> tuple[Study, Tally]:
     if not how.checkpoint:
-        return Tally()
+        return study, Tally()
     if study.record or study.rows:
         raise error("a checkpoint keeps sums, not deals", fix="leave out --checkpoint, or else --record and --csv")
-    tally = checkpoints.restore(how.checkpoint, study, how.first)
+    begun, tally = checkpoints.restore(how.checkpoint, study, how.first)
+    if begun is not study:
+        logging.getLogger("rulekit").warning("The checkpoint is of an earlier release, and keeps its rules.")
     if tally.units > how.count:
         raise error(f"{how.checkpoint} holds {tally.units:,} deals already", fix="ask for at least as many")
-    checkpoints.save(how.checkpoint, study, how.first, tally)  # fail now if it cannot be written
-    return tally
+    checkpoints.save(how.checkpoint, begun, how.first, tally)  # fail now if it cannot be written
+    return begun, tally
 
 
 def _failed(study: Study, failure: Failure) -> RulekitError:

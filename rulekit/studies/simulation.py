@@ -17,12 +17,15 @@ from rulekit.loading import game_of
 from rulekit.studies.batches import Study, Tally
 from rulekit.studies.deals import is_share, meanings, players_for
 from rulekit.studies.running import Run, lineup, run
-from rulekit.studies.statistics import Estimate, estimate, share
+from rulekit.studies.statistics import Estimate, Sums, estimate, share
 
 
 @frozen
 class Simulation:
-    """`by_bot` gives each bot's wins and score for one seat. Deals in `cut_off` are left out of the figures."""
+    """`by_bot` gives each bot's wins, score and match wins, for one seat.
+
+    `cut_off` counts the deals, and the matches, that met their limit. They are left out of the figures.
+    """
 
     variant: str
     players: int
@@ -40,10 +43,11 @@ class Simulation:
         return [{"variant": self.variant, "metric": name, **each.row()} for name, each in self.metrics.items()]
 
     def as_json(self) -> dict[str, Any]:
-        plain = ("variant", "players", "bots", "seed", "deals", "matches", "cut_off", "interrupted")
+        plain = ("variant", "players", "seed", "deals", "matches", "cut_off", "interrupted")
         by_bot = {bot: rows_by_name(figures) for bot, figures in self.by_bot.items()}
         return {
             **{name: getattr(self, name) for name in plain},
+            "bots": list(self.bots),
             "metrics": rows_by_name(self.metrics),
             "by_bot": by_bot,
         }
@@ -79,11 +83,22 @@ def simulate(
         if file:
             file.write(records.header(rules, matches, last=how.first + how.count - 1))
         tally, interrupted = run(study, how, (lambda batch: file.write("".join(batch.record))) if file else None)
-    names, played = tuple(study.names(study.lineups[0])), tally.of(0, 0, "metric")["cut_off"]
-    by_bot = {
-        bot: {"wins": share(sums["wins"]), "score": estimate(sums["score"])}
-        for bot in names
-        if (sums := tally.of(0, 0, f"bot {bot}"))
-    }
-    counts = int(played.y), tally.units if matches else None, int(played.x)
-    return Simulation(rules.name, players, names, seed, *counts, interrupted, metrics_of(game, tally, 0), by_bot)
+    names, sums = tuple(study.names(study.lineups[0])), tally.of(0, 0, "metric")
+    by_bot = {bot: figures for bot in names if (figures := _figures_of(bot, tally))}
+    return Simulation(
+        variant=rules.name,
+        players=players,
+        bots=names,
+        seed=seed,
+        deals=int(sums["cut_off"].y),
+        matches=tally.units if matches else None,
+        cut_off=int(sums["cut_off"].x + sums.get("match_cut_off", Sums()).x),
+        interrupted=interrupted,
+        metrics=metrics_of(game, tally, 0),
+        by_bot=by_bot,
+    )
+
+
+def _figures_of(bot: str, tally: Tally) -> dict[str, Estimate]:
+    sums = tally.of(0, 0, f"bot {bot}")
+    return {name: estimate(each) if name == "score" else share(each) for name, each in sums.items()}

@@ -54,6 +54,11 @@ class Sums(NamedTuple):
         return self.x / self.y if self.y else 0.0
 
     @property
+    def size(self) -> float:
+        """How large a value typically is: the root mean square."""
+        return sqrt(self.xx / self.yy) if self.yy else 0.0
+
+    @property
     def error(self) -> float:
         """The standard error; for a ratio, by the delta method."""
         if self.n < 2 or not self.y:
@@ -92,7 +97,32 @@ def _mixture(n: int) -> float:
     return n * (-2 * log(ALPHA) + log(1 - 2 * log(ALPHA))) / _TIGHTEST_AT
 
 
+def _normal_quantile(n: int, any_stop: bool) -> float:
+    return interval(0, 1, n, True).margin if any_stop else _Z
+
+
+def unseen_share(n: int, any_stop: bool = False) -> float:
+    """The largest share of all deals that could be unlike every one of `n`: Wilson's bound for none."""
+    z = _normal_quantile(n, any_stop)
+    return z * z / (n + z * z)
+
+
+def allowing_for_unseen(difference: Estimate, size: float, any_stop: bool = False) -> Estimate:
+    """Widens an interval that rests on few differing deals, or on none.
+
+    Deals of a kind not yet seen may differ by `size`, or may lack a difference that was found.
+    """
+    mean = difference.mean
+    if difference.low is None or difference.high is None:
+        return difference
+    reach = size if difference.low <= 0 <= difference.high else abs(mean)
+    margin = max(difference.margin, reach * unseen_share(difference.n, any_stop))
+    return Estimate(mean, mean - margin, mean + margin, difference.n)
+
+
 def estimate(sums: Sums, any_stop: bool = False) -> Estimate:
+    if sums.n > 1 and not sums.xx:  # a count of something that is not yet seen
+        return Estimate(0.0, 0.0, unseen_share(sums.n, any_stop), sums.n)
     return interval(sums.mean, sums.error, sums.n, any_stop)
 
 
@@ -102,7 +132,7 @@ def share(sums: Sums, any_stop: bool = False) -> Estimate:
     if plain.low is None or plain.high is None:
         return plain
     n = p * (1 - p) / sums.error**2 if sums.error > 1e-12 else sums.n
-    z = interval(0, 1, sums.n, True).margin if any_stop else _Z
+    z = _normal_quantile(sums.n, any_stop)
     middle, half = (p + z * z / (2 * n)) / (1 + z * z / n), z * sqrt(max(0.0, p * (1 - p)) / n + z * z / (4 * n * n))
     half /= 1 + z * z / n
     return Estimate(p, min(p, max(0.0, middle - half)), max(p, min(1.0, middle + half)), sums.n)

@@ -1,7 +1,6 @@
 """A deal or a match between people and bots, written to its record as it goes."""
 
 import sys
-from collections.abc import Sequence
 from pathlib import Path
 
 import click
@@ -9,8 +8,8 @@ from attrs import Factory, define
 
 from rulekit import records
 from rulekit.bots.lookup import find_bot
-from rulekit.engine import Action, Game, State
-from rulekit.errors import error
+from rulekit.engine import Action, Game, Outcome, State
+from rulekit.errors import error, listed
 from rulekit.files import lines_of, writing
 from rulekit.mechanics.clock import Clock
 from rulekit.mechanics.match import Match, totals
@@ -32,7 +31,7 @@ class Table:
     is_match: bool
     has_clock: bool
     lines: list[str]  # the record after its header, up to the last whole turn
-    scores: list[Sequence[float]] = Factory(list)
+    outcomes: list[Outcome] = Factory(list)
 
     @classmethod
     def new(cls, game: Game, players: list[str], seed: int, path: Path, is_match: bool, has_clock: bool) -> "Table":
@@ -44,18 +43,18 @@ class Table:
         record = records.Record(lines_of(str(path)), str(path))
         lines: list[str] = []
         for turn in record.turns():
-            lines += [records.deal_line(turn.deal, turn.before, turn.players)] * (not turn.before.turn)
+            lines += [records.deal_line(turn.match or turn.deal, turn.before, turn.players)] * (not turn.before.turn)
             lines.append(records.turn_line(record.game, turn.before.seat, turn.moves, turn.after))
         if not record.state:
             raise error(f"{path} holds no deal to go on with")
-        lines += [records.deal_line(record.deal, record.state, record.players)] * (not record.state.turn)
+        lines += [records.deal_line(record.number, record.state, record.players)] * (not record.state.turn)
         return cls(
-            record.game, record.players, record.state, path, record.is_match, record.has_clock, lines, record.scores
+            record.game, record.players, record.state, path, record.is_match, record.has_clock, lines, record.outcomes
         )
 
     @property
     def is_over(self) -> bool:
-        return bool(self.state.ending) and (not self.is_match or self.game.mechanic(Match).is_over(self.scores))
+        return bool(self.state.ending) and (not self.is_match or self.game.mechanic(Match).is_over(self.outcomes))
 
     def save(self) -> None:
         state = self.state
@@ -79,11 +78,11 @@ class Table:
                 self._hand_over()
                 Turn(self.game, state.copy(), self._commit_for_person, seconds).run(f"seat {state.seat + 1}")
         if self.is_match:
-            final = totals(self.scores)
-            say(f"The match goes to seat {' and '.join(str(at) for at, n in enumerate(final, 1) if n == max(final))}.")
+            winners = self.game.mechanic(Match).winners(self.outcomes)
+            say(f"The match goes to seat {listed((seat + 1 for seat in winners), 'and')}.")
 
     def _deal_again(self) -> None:
-        seed, number = "/".join(self.state.seed.split("/")[:2]), len(self.scores)
+        seed, number = "/".join(self.state.seed.split("/")[:2]), len(self.outcomes)
         self.state = self.game.deal(len(self.players), f"{seed}/{number}", number % len(self.players))
         self.lines.append(records.deal_line(1, self.state, self.players))
         say("", f"Deal {number + 1}")
@@ -110,10 +109,10 @@ class Table:
         if self.players.count(HUMAN) == 1 and (seat := self.players.index(HUMAN)) != before.seat:
             say(*(f"You lose: {tile_text(tile)}" for tile in without(before.racks[seat], after.racks[seat])))
         if after.ending:
-            self.scores.append(game.outcome(after).scores)
+            self.outcomes.append(game.outcome(after))
             say("", *ending(game, after, self.players))
             if self.is_match:
-                say("Totals: " + "   ".join(f"seat {at} {n:+g}" for at, n in enumerate(totals(self.scores), 1)))
+                say("Totals: " + "   ".join(f"seat {at} {n:+g}" for at, n in enumerate(totals(self.outcomes), 1)))
 
     def _commit_for_person(self, action: Action) -> State:
         seat, had = self.state.seat, self.state.rack[:]

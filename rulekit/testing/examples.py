@@ -16,6 +16,7 @@ from rulekit.loading import game_of
 from rulekit.positions import keys_of, normalised, state_for
 
 _EXPECT = re.compile(r"(legal)|illegal(?:[\s,:(]+(?:(?:by|because|under)\s+)?([\w.-]+(?:\s+[\w-]+)?)\)?)?")
+_NO_RULES = ("define", "always", "note", "use")
 
 
 def _results(game: Game) -> list[str]:
@@ -115,11 +116,9 @@ def _words(text: str) -> list[object]:
 
 def unexercised(rules: Rules) -> list[Statement]:
     """The file's own rules that could be taken out with every example still passing."""
-    own = [
-        each for each in rules.statements if each.place.file in rules.files and each.kind not in ("define", "always")
-    ]
+    own = [each for each in rules.statements if each.place.file in rules.files]
     passing = [example for example in rules.examples if not failure_of(game_of(rules), example)]
-    return [each for each in own if each.kind != "use" and not _is_exercised(rules, each, passing)]
+    return [each for each in own if each.kind not in _NO_RULES and not _is_exercised(rules, each, passing)]
 
 
 def _is_exercised(rules: Rules, statement: Statement, passing: list[Example]) -> bool:

@@ -64,6 +64,7 @@ def _freed_in(scene: Scene) -> int:
 @frozen(kw_only=True)
 class Jokers(Mechanic):
     name = "jokers"
+    precedence = 35
     needs = ("melds",)
     heading = "Jokers"
     metrics = {"jokers_freed": "jokers freed from the table in a deal"}

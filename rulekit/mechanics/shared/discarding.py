@@ -146,7 +146,8 @@ class Discarding(Mechanic):
     def check(self, game: Game, state: State, action: Action) -> Refusal | None:
         if isinstance(action, Discard):
             return None if action.tile in state.rack else self.refuse(self.name, lacking(state.rack, [action.tile]))
-        if isinstance(action, Take) and not 0 < action.count <= len(row := state.zones.get(ROW, ())):
+        row = state.zones.get(ROW, ())
+        if isinstance(action, Take) and not 0 < action.count <= len(row):
             return self.refuse(self.name, f"{action.count} cannot be taken from {counted(len(row), 'discard')}")
         if isinstance(action, (Draw, Drawn)) and not state.pool:
             return self.refuse(self.name, "the pool is empty: take a discard, or stop")
