@@ -3,6 +3,7 @@
 from random import Random
 from typing import Any
 
+from rulekit.arguments import TEXT, require
 from rulekit.bots.lookup import find_bot
 from rulekit.bots.view import Bot, View
 from rulekit.engine import Candidate
@@ -51,11 +52,14 @@ class Deal:
 
     def act(self, action: str | Candidate) -> None:
         """Take a candidate, or an action as text, such as `draw`. If the referee refuses, nothing changes."""
+        require(((str, Candidate), "text or a candidate"), action=action)
         actions = (self._game.read_action(self._state, action),) if isinstance(action, str) else action.actions
         self._state = self._game.after(self._state, actions)
 
     def step(self, bot: str | Bot = "greedy") -> list[str]:
         """Let a bot act for the seat to move. Return its actions as text."""
+        if not callable(bot):
+            require(TEXT, bot=bot)
         candidate = choose(self._game, self._state, find_bot(bot) if isinstance(bot, str) else bot, self._random)
         self.act(candidate)
         return [action.text(self._game) for action in candidate.actions]

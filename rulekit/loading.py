@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 from rulekit import solver
+from rulekit.arguments import PATH, require
 from rulekit.engine import Game
 from rulekit.errors import Problem, RulekitError
 from rulekit.language.citing import shipped
@@ -28,6 +29,7 @@ def load(variant: Variant, settings: Settings = ()) -> Rules:
         if settings:
             raise RulekitError("settings go with a variant's name or path, not with rules that are compiled")
         return variant
+    require(PATH, variant=variant)
     spec = os.fspath(variant)
     return _shipped(spec) if spec in shipped() and not settings else _loaded(spec, settings)
 
@@ -47,8 +49,17 @@ def _loaded(spec: str, settings: Settings) -> Rules:
 
 def setting_lines(settings: Settings) -> list[str]:
     if isinstance(settings, Mapping):
-        return [f"{name}={as_text(tuple(v) if isinstance(v, list) else v)}" for name, v in settings.items()]
-    return [settings] if isinstance(settings, str) else list(settings)
+        return [f"{name}={_as_typed(value)}" for name, value in settings.items()]
+    if not settings:
+        return []
+    lines = list(settings) if isinstance(settings, Iterable) and not isinstance(settings, str) else [settings]
+    for line in lines:
+        require((str, "a mapping, or lines such as `deal=12`"), settings=line)
+    return lines
+
+
+def _as_typed(value: object) -> str:
+    return ", ".join(map(str, value)) if isinstance(value, list | tuple) else as_text(value)
 
 
 def compiled(spec: str, settings: Settings, resolver: Resolver) -> tuple[Rules | None, list[Problem]]:

@@ -1,18 +1,18 @@
 """Positions as people and programs give them: text under a few keys."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from itertools import compress
 from operator import eq
 from typing import Any
 
 from rulekit.engine import Action, Game, Mechanic, Position, State
-from rulekit.errors import RulekitError, counted, error
+from rulekit.errors import RulekitError, counted, error, nearest
 from rulekit.language.registry import installed
 from rulekit.language.syntax import canonical, quoted
-from rulekit.language.values import TRUTHS, as_text
+from rulekit.language.values import as_text
 from rulekit.mechanics.seats import began_dry
-from rulekit.mechanics.shared.actions import Pass, TableChange, whole_number
+from rulekit.mechanics.shared.actions import Pass, TableChange, has_played, whole_number, yes_or_no
 from rulekit.tiles.tile import HIDDEN, JOKER, Tile, bare, in_rack_order, tile_text, tiles_of, tiles_text
 
 CORE_KEYS = {
@@ -26,6 +26,10 @@ CORE_KEYS = {
     "others": "The other players' racks, with | between them, for a turn that ends the deal to be scored.",
 }
 TURN_KEYS = ("after", "action", "discard", "scored")  # those that give something to judge
+RACK_KEYS = ("drawn", "discard")  # those that name a tile of the rack
+_WRITTEN_BESIDE = ("match", "deal", "turn", "seat", "verdict", "verdicts", "legal", "example", "plays")
+_OTHER_NAMES = {"board": "table", "before": "table", "melds": "table", "hand": "rack", "tiles": "rack"}
+_MISSING = ("None", "nan", "<NA>")  # as Python and pandas print an empty cell
 
 
 @cache
@@ -38,29 +42,46 @@ def keys_of(game: Game) -> list[str]:
     return [*CORE_KEYS, *(key for mechanic in game.mechanics for key in mechanic.keys)]
 
 
+def _key(typed: object) -> str:
+    return canonical(str(typed).strip())
+
+
+def unknown_keys(position: Mapping[str, Any]) -> list[str]:
+    """Those that no position has, but for what Rulekit itself writes beside one."""
+    others = [typed for typed in position if typed not in CORE_KEYS]
+    return [typed for typed in others if _key(typed) not in (*CORE_KEYS, *mechanics_keys(), *_WRITTEN_BESIDE)]
+
+
+def fix_for_key(typed: str) -> str:
+    near = _OTHER_NAMES.get(_key(typed)) or nearest(_key(typed), [*CORE_KEYS, *mechanics_keys()])
+    return f"did you mean `{near}`?" if near else "`rulekit judge --help` lists the keys of a position"
+
+
 def normalised(position: Mapping[str, Any]) -> Position:
-    """The known keys, each as text, but `opened` as a bool."""
+    """The known keys, each as text, but `opened` as a bool. An empty cell gives no key, though a rack may be empty."""
     known: dict[str, Any] = {}
     for typed, value in position.items():
-        key = typed if typed in CORE_KEYS else canonical(typed.strip())
-        if value is not None and (key in CORE_KEYS or key in mechanics_keys()):
-            is_read = isinstance(value, str) or (key == "opened" and isinstance(value, bool))
-            known[key] = value if is_read else _as_text(key, value)
-    for key in ("opened", "unopened"):
-        if isinstance(known.get(key), str):
-            word = known.pop(key).strip().lower()
-            if word not in (*TRUTHS, "0", "1"):
-                raise error(f"`{key}` cannot be `{word[:40]}`", fix="write true or false")
-            known["opened"] = TRUTHS.get(word, word == "1") == (key == "opened")
+        key = typed if typed in CORE_KEYS else _key(typed)
+        if key not in CORE_KEYS and key not in mechanics_keys():
+            continue
+        if not isinstance(value, str) and str(value) in _MISSING:
+            continue
+        text = value if isinstance(value, str) else _as_text(key, value)
+        if key == "rack" or text.strip():
+            known[key] = text
+    if "opened" in known:
+        known["opened"] = yes_or_no(known["opened"], "opened")
+    if "unopened" in known:
+        known["opened"] = not yes_or_no(known.pop("unopened"), "unopened")
     return known
 
 
 def _as_text(key: str, value: object, depth: int = 0) -> str:
-    if isinstance(value, (str, int)):
-        return str(value)
-    if not isinstance(value, list | tuple) or depth > 1:
+    if isinstance(value, list | tuple) and depth < 2:
+        return (" " if depth else " | ").join(_as_text(key, each, depth + 1) for each in value)
+    if isinstance(value, Iterable) and not isinstance(value, str):
         raise error(f"`{key}` must be text", fix='write it as in "r1 r2 r3 | b5 k5 o5"')
-    return (" " if depth else " | ").join(_as_text(key, each, depth + 1) for each in value)
+    return str(value)
 
 
 def state_for(game: Game, position: Position) -> State:
@@ -111,7 +132,7 @@ def position_of(game: Game, state: State, moves: tuple[Action, ...]) -> dict[str
         position |= {"action": rest[0].text(game)} if len(rest) == 1 else {}
     for note in game.hooks["note"]:
         position |= note(game, state, moves)
-    return {**position, "pool": 0} if began_dry(state) else position
+    return {**position, "pool": 0} if began_dry(state) and not has_played(state) else position
 
 
 def turn_position(game: Game, state: State, moves: tuple[Action, ...]) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from typing import Any
 
 from attrs import frozen
 
-from rulekit.engine import Action, Game, Position, Refusal, State, Wish
+from rulekit.engine import Action, Game, IllegalAction, Position, Refusal, State, Wish
 from rulekit.errors import RulekitError, error
 from rulekit.language.values import as_text
 from rulekit.mechanics.shared.actions import Play
@@ -24,17 +24,21 @@ class Verdict:
     at: str | None
     why: str
     results: Mapping[str, Any]  # what the variant's mechanics add, such as `stars`
+    notes: tuple[str, ...] = ()  # how the position was read, where that is not as it was written
 
     def row(self) -> dict[str, Any]:
-        return {"legal": self.legal, "rule": self.rule, "at": self.at, "why": self.why, **self.results}
+        plain = {"legal": self.legal, "rule": self.rule, "at": self.at, "why": self.why}
+        return {**plain, **self.results, **_noted(self.notes)}
 
     def __bool__(self) -> bool:
         return self.legal
 
     def __str__(self) -> str:
         if not self.legal:
-            return f"illegal: {self.why}" + (f" ({self.rule}, {self.at})" if self.at else "")
-        return ", ".join(["legal", *described(self.results)])
+            said = f"illegal: {self.why}" + (f" ({self.rule}, {self.at})" if self.at else "")
+        else:
+            said = ", ".join(["legal", *described(self.results)])
+        return "; ".join([said, *self.notes])
 
 
 @frozen
@@ -47,13 +51,18 @@ class BestPlay:
     after: str
     proved: bool
     results: Mapping[str, Any]
+    notes: tuple[str, ...] = ()
 
     def row(self) -> dict[str, Any]:
         plain = {name: getattr(self, name) for name in ("tiles", "points", "laid", "after", "proved")}
-        return {**plain, **self.results}
+        return {**plain, **self.results, **_noted(self.notes)}
 
     def _repr_html_(self) -> str:
         return position_html({"lays": self.laid or "nothing", "after": self.after})
+
+
+def _noted(notes: tuple[str, ...]) -> dict[str, list[str]]:
+    return {"notes": list(notes)} if notes else {}
 
 
 def described(results: Mapping[str, Any]) -> list[str]:
@@ -63,18 +72,23 @@ def described(results: Mapping[str, Any]) -> list[str]:
 
 def _next_action(game: Game, state: State, position: Position, begun: int) -> Action | None:
     """Later mechanics build on earlier ones, so they are asked first."""
-    try:
-        if "action" in position and len(state.moves) == begun:
-            return game.read_action(state, position["action"])
-        return next(filter(None, (act(game, state, position) for act in reversed(game.hooks["act"]))), None)
-    except RulekitError as failure:
-        raise failure.within("in the turn") from None
+    if "action" in position and len(state.moves) == begun:
+        return game.read_action(state, position["action"])
+    return next(filter(None, (act(game, state, position) for act in reversed(game.hooks["act"]))), None)
 
 
-def _act_out(game: Game, state: State, position: Position) -> Refusal | None:
+def act_out(game: Game, state: State, position: Position) -> Refusal | None:
     """Take the actions that a position names, as far as they go or are legal."""
     turn, begun = state.turn, len(state.moves)
-    while state.turn == turn and (action := _next_action(game, state, position, begun)):
+    while state.turn == turn:
+        try:
+            action = _next_action(game, state, position, begun)
+        except IllegalAction as failure:
+            return failure.refusal
+        except RulekitError as failure:
+            raise failure.within("in the turn") from None
+        if not action:
+            break
         if refusal := game.judge(state, action):
             return refusal
         game.apply(state, action)
@@ -98,7 +112,7 @@ def results_of(game: Game, before: State, after: State, position: Position) -> d
 def judge(game: Game, position: Position) -> Verdict:
     before = state_for(game, position)
     state = before.copy()
-    if refusal := _act_out(game, state, position):
+    if refusal := act_out(game, state, position):
         unchanged = {name: value for name, value in results_of(game, before, before, position).items() if value == 0}
         return Verdict(False, refusal.rule, str(refusal.place), refusal.why, unchanged)
     if position.keys().isdisjoint(TURN_KEYS):
@@ -114,7 +128,7 @@ def solve(game: Game, position: Position, goal: str = "tiles", tidy: bool = True
     best, proved, refusals = None, True, []
     for way in ways:
         state = before.copy() if game.phases[0] != Play.phase else before
-        if refusal := _act_out(game, state, way):
+        if refusal := act_out(game, state, way):
             refusals.append(refusal)
             continue
         offer = game.plays(state, Wish(goal, tidy=tidy, effort="great"))

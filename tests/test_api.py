@@ -48,3 +48,47 @@ def test_pettingzoos_own_tests_pass(name):
 def test_an_illegal_verdict_is_false():
     assert rulekit.judge("classic", rack="r1-3", after="r1-3")
     assert not rulekit.judge("classic", rack="r1-3", after="r1-3", opened=False)
+
+
+@pytest.mark.parametrize(
+    ("call", "name"),
+    [
+        (lambda: rulekit.simulate("classic", deals="5"), "deals"),
+        (lambda: rulekit.simulate("classic", matches=1.5), "matches"),
+        (lambda: rulekit.simulate("classic", players="4"), "players"),
+        (lambda: rulekit.simulate("classic", jobs=None), "jobs"),
+        (lambda: rulekit.simulate("classic", record=5), "record"),
+        (lambda: rulekit.simulate("classic", progress=True), "progress"),
+        (lambda: rulekit.simulate("classic", bots=3), "3"),
+        (lambda: rulekit.simulate(None), "variant"),
+        (lambda: rulekit.compare(["classic", "kids"]), "variant"),
+        (lambda: rulekit.compare("classic", vary={"deal": 5}), "vary"),
+        (lambda: rulekit.compare("classic", "official", until="1"), "until"),
+        (lambda: rulekit.load("classic", 5), "settings"),
+        (lambda: rulekit.check(5), "variant"),
+        (lambda: rulekit.solve("classic", "r1 r2 r3"), "position"),
+        (lambda: rulekit.Deal("classic").act(None), "action"),
+        (lambda: rulekit.Deal("classic").step(5), "bot"),
+    ],
+)
+def test_an_argument_of_the_wrong_type_is_named(call, name):
+    with pytest.raises(rulekit.RulekitError, match=f"`{name}`"):
+        call()
+
+
+@pytest.mark.parametrize(
+    ("name", "settings"),
+    [("river-draw", {}), ("american", {"deal": 25}), ("classic", {"draw.play-at-once": True}), ("kids", {})],
+)
+def test_solve_takes_a_deals_position_at_every_step(name, settings):
+    rules = rulekit.load(name, settings)
+    for seed in range(3):
+        deal = rulekit.Deal(rules, seed=seed)
+        while not deal.is_over:
+            deal.step()
+            position, state = deal.position, deal.view.state
+            shown = [
+                tile for key in ("table", "rack", "river") for tile in position.get(key, "").split() if tile != "|"
+            ]
+            assert len(shown) == sum(map(len, (*state.table, state.rack, state.zones.get("river", ()))))
+            assert rulekit.solve(rules, position).tiles <= len(shown)

@@ -1,11 +1,16 @@
 import json
 import os
+import pty
+import shlex
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 from project import ROOT, RULEKIT, SHIPPED
+
+import rulekit
+from rulekit.plugin import game_of
 
 TURN = '--table "r4 J r6 | b9 b10 b11" --rack r5 --after "r4 r5 r6 | b9 b10 b11 J"'
 
@@ -15,7 +20,7 @@ def test_a_refusal_names_its_rule_its_line_and_why(run):
     verdicts = result.json()["verdicts"]
     file, line = verdicts["joker-new-meld"].pop("at").split(":")
     assert (result.exit_code, verdicts["classic"]["legal"]) == (1, True)
-    assert Path(file).read_text().splitlines()[int(line) - 1] == "joker.reuse: new-meld"
+    assert (ROOT / file).read_text().splitlines()[int(line) - 1] == "joker.reuse: new-meld"
     assert verdicts["joker-new-meld"] == {
         "legal": False,
         "rule": "joker.reuse",
@@ -83,15 +88,56 @@ def test_light_commands_import_nothing_heavy(words):
     assert not [name for name in ("numba", "numpy", "scipy", "matplotlib", "hypothesis") if f" {name}\n" in imported]
 
 
-def test_shell_completion():
-    def offers(words):
-        env = {
-            **os.environ,
-            "_RULEKIT_COMPLETE": "bash_complete",
-            "COMP_WORDS": words,
-            "COMP_CWORD": str(words.count(" ")),
-        }
-        return subprocess.run(RULEKIT, env=env, capture_output=True, text=True).stdout.replace("plain,", "").split()
+def test_completion_in_a_real_bash():
+    Path("rulekit").write_text(f'#!/bin/sh\nexec {shlex.join(RULEKIT)} "$@"\n')
+    Path("rulekit").chmod(0o755)
+    env = {**os.environ, "PATH": f"{Path.cwd()}:{os.environ['PATH']}", "TERM": "dumb", "INPUTRC": os.devnull}
+    typed = [
+        "solve xp+wr\t",
+        "solve xp --set run.w\th\t",
+        "solve --set joker.release=rack-\t",
+        "solve --set=run.wrap=a\t",
+    ]
+    # Ctrl-A goes to the start of the completed line, to have it written down instead of run.
+    keys = "".join(f"rulekit {line}\x01echo >> lines \n" for line in typed)
+    ours, theirs = pty.openpty()
+    bash = ["bash", "--rcfile", "setup", "-i"]
+    Path("setup").write_text('eval "$(_RULEKIT_COMPLETE=bash_source rulekit)"; unset HISTFILE; PS1="ready>"')
+    with subprocess.Popen(bash, stdin=theirs, stdout=theirs, stderr=theirs, env=env, start_new_session=True) as shell:
+        shown = b""
+        while b"ready>" not in shown:
+            shown += os.read(ours, 1000)
+        os.write(ours, f"{keys}exit\n".encode())
+        shell.wait(60)
+    assert Path("lines").read_text().splitlines() == [
+        "rulekit solve xp+wrap-around",
+        "rulekit solve xp --set run.wrap=high",
+        "rulekit solve --set joker.release=rack-or-table",
+        "rulekit solve --set=run.wrap=around",
+    ]
 
-    assert offers("rulekit solve xp+wr") == ["xp+wrap-around"]
-    assert offers("rulekit solve xp --set run.w") == ["run.wrap="]
+
+@pytest.mark.parametrize("name", ["classic", "river-draw", "american", "kids", "rack-swap"])
+def test_any_argument_of_any_action_gets_a_refusal(name):
+    position = {"rack": "r1 b2 steal" if name == "kids" else "r1 b2", "river": "k5"}
+    for verb in game_of(rulekit.load(name)).verbs:
+        for argument in ("0", "-1", "999", "9" * 5000, "1.5", "nonsense", "r99", "\xb2"):
+            verdict = rulekit.judge(name, position, action=f"{verb} {argument}")
+            assert (verdict.legal, bool(verdict.rule and verdict.why)) == (False, True), (verb, argument)
+
+
+def test_taking_no_tile_is_refused(run):
+    result = run('judge river-draw --river b2 --rack r8 --action "take 0"')
+    assert (result.exit_code, "0 cannot be taken from 1 discard" in result.stdout) == (1, True)
+
+
+@pytest.mark.parametrize(
+    "line", ["classic --html sheet.html", "--html sheet.html classic", "classic --html=sheet.html"]
+)
+def test_the_sheet_is_written_to_a_file_or_printed(line, run):
+    assert run(f"explain {line}").exit_code == 0
+    assert (
+        Path("sheet.html").read_text() == run("explain classic --html").stdout == run("explain --html classic").stdout
+    )
+    assert Path("sheet.html").read_text().startswith("<!doctype html>")
+    assert run("explain classic").stdout.splitlines()[1].startswith("====")

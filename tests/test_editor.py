@@ -1,10 +1,11 @@
 """The language server, through pygls's client over standard input and output."""
 
 import asyncio
+import json
 from pathlib import Path
 
 from lsprotocol import types as lsp
-from project import RULEKIT
+from project import ROOT, RULEKIT
 from pygls.lsp.client import LanguageClient
 
 TEXT = "variant home extends opening-50\njoker {\n  release: rak\n}\nopening.points: 40\njoker.re"
@@ -54,3 +55,45 @@ async def converse():
 
 def test_diagnostics_completion_hover_and_going_to_the_parent():
     asyncio.run(asyncio.wait_for(converse(), 30))
+
+
+async def open_and_close():
+    client, published = LanguageClient("tests", "1"), {}
+    client.feature(lsp.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)(lambda each: published.update({each.uri: each.diagnostics}))
+    await client.start_io(*RULEKIT, "lsp")
+    general = lsp.GeneralClientCapabilities(position_encodings=[lsp.PositionEncodingKind.Utf8])
+    await client.initialize_async(lsp.InitializeParams(lsp.ClientCapabilities(general=general)))
+    Path("base.rules").write_text("extends classic")
+    base, child = (Path(name).resolve().as_uri() for name in ("base.rules", "règles.rules"))
+
+    async def completed(uri, column):
+        at = lsp.CompletionParams(lsp.TextDocumentIdentifier(uri), lsp.Position(0, column))
+        return await client.text_document_completion_async(at)
+
+    async def opened(uri, text):
+        client.text_document_did_open(lsp.DidOpenTextDocumentParams(lsp.TextDocumentItem(uri, "rulekit", 1, text)))
+        await completed(uri, 0)  # by its answer the diagnostics are in
+
+    await opened(child, "extends base")
+    await opened(base.replace("file:", "git:") + "?HEAD", "extends classic\ndeal: x")
+    await opened("untitled:Untitled-1", "variant été extends règ")
+    assert [len(each) for each in published.values()] == [0, 1, 1]
+    span = (await completed("untitled:Untitled-1", 26))[0].text_edit.range
+    assert (span.start.character, span.end.character) == (22, 26)
+
+    await opened(base, "extends classic\ndeal: x")
+    assert len(published[child]) == 1
+    client.text_document_did_close(lsp.DidCloseTextDocumentParams(lsp.TextDocumentIdentifier(base)))
+    await completed(child, 0)
+    assert not published[child]
+    await client.shutdown_async(None)
+    client.exit(None)
+    await client.stop()
+
+
+def test_columns_are_the_clients_and_only_open_files_stand_for_those_on_disk():
+    asyncio.run(asyncio.wait_for(open_and_close(), 30))
+
+
+def test_the_extension_has_what_vs_code_needs():
+    assert json.loads((ROOT / "editors/package.json").read_text()).keys() >= {"name", "publisher", "version", "engines"}

@@ -265,3 +265,33 @@ def test_every_fault_of_an_example_is_marked(variant):
     problems = rulekit.check(variant('example "a" { rack: r1 x3; aftr: r1-3; expect: leagal }'))
     marks = [each.place.text[each.place.column - 1 :][: each.place.width] for each in problems]
     assert marks == ["x3", "aftr", "expect"]
+
+
+@pytest.mark.parametrize("name", ["classic", "kids"])
+def test_the_order_in_use_changes_nothing(name, run):
+    text = (ROOT / f"variants/{name}.rules").read_text()
+    used = re.search(r"(?m)^use (.*)", text)[1]
+    outputs = []
+    for order in (used, ", ".join(used.split(", ")[::-1])):
+        Path("whole.rules").write_text(text.replace(used, order))
+        lines = ['judge --table "r3 r4 J=r5" --rack r5 --after "r3 r4 r5 | J=r1"', "explain", "simulate --deals 3"]
+        outputs.append([run(f"{line} whole.rules").stdout for line in lines])
+    assert outputs[0] == outputs[1]
+    assert "illegal" in outputs[0][0]
+
+
+@pytest.mark.parametrize(
+    ("title", "encoding"),
+    [("Süßöl", "cp1252"), ("Bizim evin kuralları", "cp1254"), ("Наши правила", "cp1251"), ("奶奶的玩法", "gbk")],  # noqa: RUF001
+)
+def test_a_title_is_read_in_any_code_page_of_windows(title, encoding):
+    for text in (f'extends classic\ntitle "{title}"', (ROOT / "variants/classic.rules").read_text() + "\x1a"):
+        Path("home.rules").write_text(re.sub('title ".*"', f'title "{title}"', text), encoding)
+        assert rulekit.load("home.rules").title == title
+
+
+def test_a_users_file_is_not_taken_for_the_shipped_one_of_its_name():
+    Path("variants").mkdir()
+    Path("variants/classic.rules").write_text("extends classic\ndeal: 9")
+    places = {rule.place.file for rule in rulekit.load("variants/classic.rules").settings.values()}
+    assert places == {"./variants/classic.rules", "variants/classic.rules"}

@@ -17,6 +17,7 @@ from project import RULEKIT
 
 import rulekit
 from rulekit.studies import cluster
+from rulekit.studies import workers as local
 
 
 def wait_for(condition):
@@ -162,3 +163,42 @@ def test_an_unreachable_scheduler_gets_a_clear_error(run, monkeypatch):
         closed.bind(("127.0.0.1", 0))
         result = run(f"simulate kids --scheduler tcp://127.0.0.1:{closed.getsockname()[1]}")
     assert (result.exit_code, "cannot reach a Dask scheduler" in result.stderr) == (2, True)
+
+
+def test_a_bot_that_cannot_be_sent_is_named_as_the_cause():
+    for how in ({"jobs": 2}, {"scheduler": "tcp://127.0.0.1:1"}):
+        with pytest.raises(rulekit.RulekitError, match="a bot cannot be sent to other processes"):
+            rulekit.simulate("kids", deals=50, bots=lambda view: None, **how)
+
+
+SPAWNING = """
+import multiprocessing, rulekit
+get_context = multiprocessing.get_context
+multiprocessing.get_context = lambda method=None: get_context("spawn")
+{guard}
+    def mine(view):
+        return view.best(view.candidates())
+    try:
+        rulekit.simulate("kids", deals=50, jobs=2, bots=mine)
+    except rulekit.RulekitError as failure:
+        print(failure)
+"""
+
+
+@pytest.mark.parametrize(
+    ("guard", "says"),
+    [
+        ('if __name__ == "__main__":', "a worker cannot import a bot"),
+        ("if True:", 'under `if __name__ == "__main__":`'),
+    ],
+)
+def test_spawned_workers_that_fail_give_the_real_cause(guard, says):
+    Path("script.py").write_text(SPAWNING.format(guard=guard))
+    assert says in subprocess.run([sys.executable, "script.py"], capture_output=True, text=True).stdout
+
+
+def test_windows_gets_no_more_workers_than_it_allows(monkeypatch):
+    monkeypatch.setattr(local, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(local, "ProcessPoolExecutor", lambda jobs, *_: sys.exit(jobs))
+    with pytest.raises(SystemExit, match="61"):
+        rulekit.simulate("kids", deals=5000, jobs=100)

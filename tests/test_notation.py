@@ -1,11 +1,10 @@
-from contextlib import suppress
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import rulekit
 from rulekit.plugin import game_of
+from rulekit.tiles.tile import tiles_text
 
 
 def read(text, variant="classic"):
@@ -57,7 +56,17 @@ def test_a_run_wraps_only_as_written_or_if_it_must():
     [
         ("r14", "1 to 13"),
         ("g5", "no suit `g`"),
-        ("red 4 5", "`5` has no suit"),
+        ("4 5", "`5` has no suit"),
+        ("red 4 5 6 blue", "`blue` has no number"),
+        ("red blue 5 6", "which suit goes with which number"),
+        ("r5 6b 7", "which suit goes with which number"),
+        ("bl5", "could mean black, or blue"),
+        ("bk5", "could mean black, or blue and black"),
+        ("r1-3-b1-3", "could be a run or two tiles"),
+        ("r1-", "no tile on one side"),
+        ("J=r1-3", "one tile"),
+        ("r1=r2", "between a joker and"),
+        ("w5", "no suit `w`"),
         ("red", "no number"),
         ("jokr", "`joker`"),
     ],
@@ -67,8 +76,47 @@ def test_an_unclear_tile_says_what_to_write(text, says):
         read(text)
 
 
+@pytest.mark.parametrize(
+    ("text", "tiles"),
+    [
+        ("red 5 6 7", "r5 r6 r7"),
+        ("4, 5, 6 red", "r4 r5 r6"),
+        ("blue 4-5-6", "b4 b5 b6"),
+        ("r1-r2-r3", "r1 r2 r3"),
+        ("kro10", "k10 r10 o10"),
+        ("5 r b k", "r5 b5 k5"),
+        ("blk5 blu5 org5 ylw6 rd7", "k5 b5 o5 o6 r7"),
+        ("BLACK_5", "k5"),
+        ("w wild WildCard", "J J J"),
+        ("red 5 6 7 blue 5 black 1 2", "r5 r6 r7 b5 k1 k2"),
+        ("5 r b k 6 r b", "r5 b5 k5 r6 b6"),
+        ("red 5 J 7", "r5 J r7"),
+        ("4-J-6 red", "r4 J r6"),
+        ("red 5 J=6 7", "r5 J=r6 r7"),
+        ("r5-b5-k5", "r5 b5 k5"),
+        ("r1-r4 red-9 red-12", "r1 r2 r3 r4 r9 r12"),
+        ("red 1 to 3 and 9", "r1 r2 r3 r9"),
+        ("r5 6 blue 7b r8", "r5 b6 b7 r8"),
+    ],
+)
+def test_tiles_that_share_a_suit_or_a_number(text, tiles):
+    assert tiles_text(game_of(rulekit.load("classic")).notation.tiles(text)) == tiles
+
+
+def test_w_is_white_where_there_is_such_a_suit():
+    game = game_of(rulekit.load("classic", {"tiles.suits": "red, blue, white"}))
+    assert tiles_text(game.notation.tiles("w 5 wild")) == "w5 J"
+
+
 @given(st.text("rbkoJj*=0123456789 |-,/[\n") | st.text(), st.sampled_from(["classic", "kids", "river-draw"]))
-def test_any_text_gives_a_verdict_or_a_message(text, variant):
+def test_any_text_gives_a_message_or_the_verdict_of_the_tiles_that_it_is_read_as(text, variant):
     for key in ("table", "rack", "after", "river", "action"):
-        with suppress(rulekit.RulekitError):
-            assert rulekit.judge(variant, {"rack": "r1 r2 r3 J", "after": "r1 r2 r3", key: text}).legal in (True, False)
+        turn = {"rack": "r1 r2 r3 J", "after": "r1 r2 r3", key: text}
+        try:
+            verdict = rulekit.judge(variant, turn)
+        except rulekit.RulekitError as failure:
+            assert failure.problems[0].message
+            continue
+        assert verdict.legal != bool(verdict.why and verdict.rule)
+        if key != "action" and text.strip() and (melds := game_of(rulekit.load(variant)).notation.table(text)):
+            assert rulekit.judge(variant, {**turn, key: " | ".join(map(tiles_text, melds))}) == verdict

@@ -6,8 +6,10 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+import tarfile
 from pathlib import Path
 
+import pytest
 from project import ROOT
 
 
@@ -30,12 +32,25 @@ def test_the_package_holds_its_code_grammar_and_variants():
     modules = {path.relative_to(ROOT) for path in (ROOT / "rulekit").rglob("*.py")}
     assert modules <= {path.relative_to("site") for path in Path("site").rglob("*.py")}
     assert {path.name.split("-")[0] for path in Path("site").iterdir()} == {"bin", "rulekit", "rummikub_rulekit"}
-    assert rulekit("explain", "classic", alone=True)["at"]["deal"].startswith("site/rulekit/variants/classic.rules")
-    assert rulekit("simulate", "kids", "--deals=5", alone=True)["deals"] == 5
+    assert rulekit("explain", "classic", alone=True)["at"]["deal"].startswith("variants/classic.rules:")
+    assert rulekit("simulate", "kids", "--deals=5", "--record=deals.jsonl", alone=True)["deals"] == 5
+    statements = json.loads(Path("deals.jsonl").read_text().splitlines()[0])["rules"]["statements"]
+    assert {file for _, file, _ in statements} == {"variants/kids.rules"}
 
 
-def test_a_strangers_mechanic_brings_its_own_syntax_and_action():
-    shutil.copytree(ROOT / "examples/gifts", "gifts")
+def test_the_source_distribution_holds_all_that_the_tests_need():
+    shutil.copytree(ROOT, "source", ignore=shutil.ignore_patterns(".*", "build", "*.egg-info", "__pycache__"))
+    build = "from setuptools.build_meta import build_sdist; build_sdist('..')"
+    subprocess.run([sys.executable, "-c", build], cwd="source", check=True, capture_output=True)
+    with tarfile.open(next(Path().glob("*.tar.gz"))) as archive:
+        packed = {name.partition("/")[2] for name in archive.getnames()}
+    needed = [path for folder in ("tests", "docs", "examples") for path in Path("source", folder).rglob("*.*")]
+    assert {"Makefile", "constraints.txt", *(path.relative_to("source").as_posix() for path in needed)} <= packed
+
+
+@pytest.mark.parametrize("folder", ["examples/gifts", "tests/released/gifts"])
+def test_a_strangers_mechanic_brings_its_own_syntax_and_action(folder):
+    shutil.copytree(ROOT / folder, "gifts")
     install("./gifts")
     assert (
         rulekit("simulate", "gifts/generous.rules+joker-strict", "--deals=10", alone=False)["metrics"]["gifts"]["mean"]

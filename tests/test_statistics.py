@@ -1,4 +1,5 @@
 import csv
+import json
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
@@ -17,7 +18,7 @@ def test_a_renamed_copy_differs_by_exactly_zero(variant, run):
         (0, 0, 0)
     }
     assert found["bites"]["mine.rules"]["turns"]["mean"] == 0
-    assert "could still differ in up to 10.00% of deals" in found["findings"][0]
+    assert "could still differ in up to 11.35% of deals" in found["findings"][0]
 
 
 def test_a_planted_effect_is_found_with_its_size(variant):
@@ -121,6 +122,7 @@ def test_a_bot_need_not_hash():
         "Keeper",
         "Keeper (2)",
     ]
+    assert len(rulekit.compare("classic", "official", deals=2, bots=[Keeper([]), Keeper(["J"])]).by_bot) == 2
 
 
 @pytest.mark.parametrize("flag", ["--csv", "--html"])
@@ -141,3 +143,38 @@ def test_users_text_stays_text_in_the_csv_and_the_page(variant, run):
     assert "&lt;img src=x&gt;" in page
     assert page.count("<img") == page.count('src="data:image/svg+xml') > 2
     assert page.index("Findings") < page.index("<img") < page.index("rulekit compare classic")
+
+
+def test_an_event_not_yet_seen_has_a_bound_and_does_not_stop_the_run(variant):
+    rare = variant("extends kids\nend when turns > 200")
+    result = rulekit.compare("kids", rare, settings=SMALL_GAME, players=2, until={"blocked": 0.0001}, deals=550)
+    blocked, turns = (result.as_json()["differences"][rare][name] for name in ("blocked", "turns"))
+    assert (result.deals, blocked["mean"], turns["mean"]) == (550, 0, 0)
+    assert 3 / 550 < blocked["high"] == -blocked["low"] < 0.05
+    assert turns["high"] > 3 * blocked["high"]
+
+
+def test_a_count_of_none_still_has_width():
+    assert estimate(Sums.of([(0, 1)] * 100)).high == pytest.approx(0.037, abs=1e-3)
+
+
+def test_the_line_ups_of_a_run_are_one_family_for_holms_correction():
+    def turns(result, differences):
+        rows = [each for by_variant in (result.differences, *result.by_bot.values()) for each in by_variant.values()]
+        best = min(differences["opening-50"].values(), key=lambda each: each.p)
+        return best.p, sum(map(len, rows))
+
+    mixed = rulekit.compare("classic", "opening-50", deals=25, bots="greedy,novice")
+    alone = rulekit.compare("classic", "opening-50", deals=25, bots="greedy")
+    (p_mixed, family), (p_alone, own) = turns(mixed, mixed.by_bot["greedy"]), turns(alone, alone.differences)
+    assert family == 3 * own
+    assert 2.5 < p_mixed / p_alone <= 3.001
+
+
+@pytest.mark.parametrize("command", ["compare kids --vary deal=5,4", "simulate kids"])
+def test_a_result_as_json_is_the_commands(command, run):
+    if "compare" in command:
+        result = rulekit.compare("kids", vary={"deal": [5, 4]}, deals=5)
+    else:
+        result = rulekit.simulate("kids", deals=5)
+    assert result.as_json() == json.loads(run(f"{command} --deals 5 --json").stdout)

@@ -1,10 +1,13 @@
 """`new`, `test` and `explain`."""
 
+import os
 import random
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
-from hypothesis import Phase
+from hypothesis import Phase, find
 from project import SHIPPED
 
 from rulekit.engine import Game, Outcome
@@ -12,7 +15,10 @@ from rulekit.loading import game_of, load
 from rulekit.mechanics import bank, board, clock, melds, opening, scoring, surprises, swap
 from rulekit.mechanics.jokers.duty import JokerDuty
 from rulekit.mechanics.shared import actions, discarding
-from rulekit.testing import properties
+from rulekit.positions import state_for
+from rulekit.testing import properties, strategies
+from rulekit.testing.brute_force import legal_plays
+from rulekit.tiles.shapes import Shapes
 
 
 @pytest.mark.parametrize("parent", ["classic", "kids", "river-draw+joker-strict", "international"])
@@ -114,3 +120,50 @@ def test_a_title_stays_text(variant, run):
     assert "<script>" not in run(f"explain {path} --html").stdout
     assert "\\<script\\>\\*x\\*" in run(f"explain {path} --markdown").stdout
     assert "\ufffd[2J" in run(f"explain {path}").stdout
+
+
+def test_only_kids_says_that_the_youngest_starts(variant, run):
+    assert "The youngest player goes first." in run("explain kids").stdout
+    variant("use bank\nbank.refill: 14")
+    sheet = run("explain mine.rules").stdout
+    assert ("the bank" in sheet, "youngest" in sheet) == (True, False)
+
+
+def test_a_note_is_printed_inherited_and_dropped_and_changes_no_rule(variant, run):
+    variant('note dishes: "the loser washes up" [ours]', "home")
+    assert "The loser washes up. [ours]" in run(f"explain {variant('extends home')}").stdout
+    assert load("mine.rules").fingerprint == load("classic").fingerprint
+    variant("extends home\ndrop dishes")
+    assert "washes" not in run("explain mine.rules").stdout
+
+
+def test_pressman_gives_two_minutes(run):
+    assert "a turn lasts 120 seconds" in run("explain pressman-2009").stdout
+
+
+def test_a_seed_tries_the_same_deals_whatever_is_imported_and_leaves_no_folder():
+    Path("local.py").write_text(f"NUMBERS = {list(range(101, 9999, 7))}")
+    Path("spy.py").write_text(
+        "import sys\n"
+        "from rulekit.commands import main\n"
+        "from rulekit.engine import Game\n"
+        "deal = Game.deal\n"
+        "Game.deal = lambda game, players, seed: print('deal', seed) or deal(game, players, seed)\n"
+        "if sys.argv[1:]: import local\n"
+        "main(['test', 'kids', '--seed=1', '--runs=20'])\n"
+    )
+    plain, other = (subprocess.check_output([sys.executable, "-B", "spy.py", *more]) for more in ([], ["local"]))
+    assert plain.count(b"deal ") > 40
+    assert plain == other
+    assert sorted(os.listdir()) == ["local.py", "spy.py"]
+
+
+def test_a_turn_shrinks_to_a_few_tiles():
+    turn = find(strategies.turns(game_of(load("classic"))), lambda turn: "J" in turn["table"])
+    assert len(f"{turn['table']} {turn['rack']}".split()) <= 4
+
+
+def test_brute_force_notices_a_meld_that_the_solvers_list_lacks(monkeypatch):
+    monkeypatch.setattr(Shapes, "groups", lambda *_: iter(()))
+    game = game_of(load("classic"))
+    assert [play.tiles for play in legal_plays(game, state_for(game, {"rack": "r5 b5 k5"}))] == [3]

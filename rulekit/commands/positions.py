@@ -2,23 +2,22 @@
 
 import json
 from collections.abc import Callable, Mapping
-from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 from attrs import evolve
 
-from rulekit import referee
+from rulekit import questions
 from rulekit.commands import BAD_INPUT
 from rulekit.commands.options import NO, print_json, set_and_json, variant_argument, with_options
 from rulekit.engine import Game, Position
-from rulekit.errors import Place, RulekitError, error, nearest, warning
+from rulekit.errors import Place, RulekitError, error, warning
 from rulekit.files import lines_of
 from rulekit.language.citing import is_shipped
 from rulekit.loading import game_of, load
 from rulekit.mechanics.shared.search import GOALS
-from rulekit.positions import CORE_KEYS, TURN_KEYS, keys_of, mechanics_keys, normalised
+from rulekit.positions import CORE_KEYS, TURN_KEYS, fix_for_key, keys_of, mechanics_keys, normalised, unknown_keys
 from rulekit.referee import BestPlay, Verdict, described
 from rulekit.reports.text import report, say, table
 from rulekit.tiles.drawing import TILE
@@ -57,7 +56,7 @@ def judge_command(**options: Any) -> None:
     \b
     Examples:
       rulekit judge classic --table "r4 J r6" --rack "r5 b9 k9" --after "r4 r5 r6 | b9 k9 J"
-      rulekit judge --readings --table "r7 b7 J" --rack "k7 o1 o2" --after "r7 b7 k7 | o1 o2 J"
+      rulekit judge --readings --table "r7 b7 J" --after "r7 b7 k7 | o1 o2 J"
       rulekit judge river-draw --river "b2 r7 k11" --rack "r8 r9 o1" --take 2 --after r7-9
     """
 
@@ -66,13 +65,13 @@ def judge_command(**options: Any) -> None:
         for name, verdict in verdicts.items():
             follows = _follows(games[name], len(games) > 1)
             if verdict.legal:
-                rows.append([name, "legal", "; ".join([*described(verdict.results), *follows])])
+                rows.append([name, "legal", "; ".join([*described(verdict.results), *verdict.notes, *follows])])
             else:
-                details = [f"{verdict.rule} at {verdict.at}", *follows]
+                details = [f"{verdict.rule} at {verdict.at}", *verdict.notes, *follows]
                 rows += [[name, "illegal", verdict.why], *(["", "", detail] for detail in details)]
         return table(rows)
 
-    _answer("verdicts", referee.judge, lines, **options)
+    _answer("verdicts", questions.judge, lines, **options)
 
 
 @click.command("solve")
@@ -96,9 +95,10 @@ def solve_command(goal: str, **options: Any) -> None:
             notes = "; ".join([lays, *described(play.results), *doubt, *_follows(games[name], len(games) > 1)])
             rows.append([name, f"{play.tiles} tile{'s' * (play.tiles != 1)}", notes])
             rows += [["", "", play.after]] * bool(play.tiles)
+            rows += [["", "", note] for note in play.notes]
         return table(rows)
 
-    _answer("plays", lambda game, position: referee.solve(game, position, goal), lines, **options)
+    _answer("plays", lambda game, position: questions.solve(game, position, goal), lines, **options)
 
 
 def _follows(game: Game, wanted: bool) -> list[str]:
@@ -139,10 +139,17 @@ def _answer(
 
     if positions is None:
         raise SystemExit(answer(given))
-    status = 0
+    status, warned = 0, set[str]()
     for number, line in enumerate(lines_of(positions), 1):
+        if not line.strip():
+            continue
         try:
-            status = max(status, answer({**given, **_row(line)}, f"line {number}:")) if line.strip() else status
+            row = _row(line)
+            for ignored in [each for each in unknown_keys(row) if each not in warned]:
+                warned.add(ignored)
+                message = f"the key `{ignored[:40]}` is ignored"
+                report([warning(message, Place(positions, number), fix_for_key(ignored))])
+            status = max(status, answer({**given, **normalised(row)}, f"line {number}:"))
         except RulekitError as failure:
             problem = failure.problems[0]
             problem = evolve(problem, place=Place(positions, number), related=tuple(filter(None, [problem.place])))
@@ -173,13 +180,4 @@ def _row(line: str) -> Position:
             raise error(f"this line is not JSON: {getattr(failure, 'msg', 'it is too large')}", fix=fix) from None
     if not isinstance(row, dict):
         raise error("this line is not a position", fix=fix)
-    absent = [key for key in ("table", "after", "opened") if key not in row]
-    for key in row:
-        if key != "unopened" and (near := nearest(key, absent, 0.8)):
-            _warn_once(f"the key `{key[:40]}` is ignored", f"did you mean `{near}`?")
-    return normalised(row)
-
-
-@cache
-def _warn_once(message: str, fix: str) -> None:
-    report([warning(message, None, fix)])
+    return row

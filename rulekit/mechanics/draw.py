@@ -87,7 +87,7 @@ class Drawing(Mechanic):
             state.moves = (DrawOrPlay(),)
 
     def note(self, game: Game, state: State, moves: tuple[Action, ...]) -> Position:
-        return {"drawn": tile_text(state.rack[-1])} if state.did(Draw) else {}
+        return {"drawn": tile_text(state.rack[-1])} if state.did(Draw) and not state.ending else {}
 
     def sentences(self, game: Game) -> Iterator[Sentence]:
         yield self.say(

@@ -21,6 +21,7 @@ from rulekit.mechanics.shared.search import Search
 from rulekit.tiles.tile import Meld
 
 _MOST_TRIED = 20_000
+_OF_OLD_MELDS = {"table", "touched", "melds", "freed"}
 _COUNTS = {"tiles", "jokers"}
 
 
@@ -148,6 +149,7 @@ class Forbids(Mechanic):
         search.meld_rule = _meld_rule(game)
         search.plain &= all(rule.by_counts and rule.subject != "meld" for rule in self.clauses)
         covering = [rule for rule in self.clauses if rule.covers(search.kind.verb, state)]
+        search.minds_old_melds |= any(rule.condition.uses & _OF_OLD_MELDS for rule in covering)
         by_counts = [rule for rule in covering if rule.by_counts]
         by_touch = [rule for rule in covering if rule.by_touch]
 

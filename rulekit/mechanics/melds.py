@@ -45,6 +45,7 @@ def search_for(game: Game, state: State, wish: Wish, kind: type[TableChange] = P
         kind,
         lambda change: not game.judge(state, change),
         plain=_all_narrow(game),
+        minds_old_melds=not _all_narrow(game),
         effort=wish.effort,
     )
     for narrow in game.hooks["narrow"]:

@@ -10,7 +10,7 @@ from rulekit.language.component import setting
 from rulekit.language.values import YesNo
 from rulekit.mechanics.melds import search_for, shapes_of
 from rulekit.mechanics.opening import has_opened
-from rulekit.mechanics.shared.actions import TableChange
+from rulekit.mechanics.shared.actions import TableChange, yes_or_no
 from rulekit.mechanics.shared.racks import promises
 from rulekit.tiles.shapes import Shapes
 from rulekit.tiles.tile import JOKER, Table, is_run, number, tiles_of, tiles_text, without
@@ -106,7 +106,7 @@ class Swapping(Mechanic):
                         yield Candidate(found.actions, 0.2 + better / 10)
 
     def arrange(self, game: Game, state: State, position: Position) -> None:
-        if str(position.get("swapped")).lower() in ("yes", "true"):
+        if yes_or_no(position.get("swapped", False), "swapped"):
             state.marks["swapped"] = frozenset([state.seat])
 
     def act(self, game: Game, state: State, position: Position) -> Action | None:

@@ -5,6 +5,7 @@ from random import Random
 from typing import TypeVar
 
 from rulekit import solver
+from rulekit.arguments import NUMBER, allow
 from rulekit.bots.view import Bot, View
 from rulekit.engine import Action, Candidate, Game, Outcome, State
 from rulekit.errors import error, listed
@@ -33,6 +34,7 @@ _USUAL_PLAYERS = 4
 
 def players_for(variants: Mapping[str, Rules], asked: int | None) -> int:
     """The number asked for, or else the one nearest to four, that all the variants allow."""
+    allow(NUMBER, players=asked)
     ranges: list[range] = [rules["players"] for rules in variants.values()]
     common = [n for n in ranges[0] if all(n in each for each in ranges)]
     if asked in common or (common and asked is None):

@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator
 
 from attrs import evolve
 
-from rulekit import referee
+from rulekit import questions
 from rulekit.engine import Game, Position
 from rulekit.errors import Place, Problem, RulekitError, suggest
 from rulekit.language.registry import known_settings
@@ -14,6 +14,7 @@ from rulekit.language.syntax import Example, Statement, canonical
 from rulekit.language.values import TRUTHS, as_text
 from rulekit.loading import game_of
 from rulekit.positions import keys_of, normalised, state_for
+from rulekit.questions.loose_table import arranged, is_loose
 
 _EXPECT = re.compile(r"(legal)|illegal(?:[\s,:(]+(?:(?:by|because|under)\s+)?([\w.-]+(?:\s+[\w-]+)?)\)?)?")
 _NO_RULES = ("define", "always", "note", "use")
@@ -42,7 +43,7 @@ def read(game: Game, example: Example) -> tuple[Position, dict[str, str]]:
         )
     try:
         position = normalised({"rack": "", **fields})
-        state_for(game, position)
+        state_for(game, {**position, "table": arranged(game, position)} if is_loose(game, position) else position)
     except RulekitError as failure:
         problems += _at_example(failure, example).problems
     try:
@@ -88,11 +89,11 @@ def failure_of(game: Game, example: Example) -> Problem | None:
 
 
 def _mismatches(game: Game, position: Position, expected: dict[str, str]) -> Iterator[str]:
-    if "best" in expected and str((play := referee.solve(game, position)).tiles) != expected["best"]:
+    if "best" in expected and str((play := questions.solve(game, position)).tiles) != expected["best"]:
         yield f"the best play lays {play.tiles} tiles ({play.after}), not {expected['best']}"
     if expected.keys() == {"best"}:
         return
-    verdict = referee.judge(game, position)
+    verdict = questions.judge(game, position)
     match = _EXPECT.fullmatch(expected.get("expect", "legal"))
     assert match
     refusal = f"{verdict.rule} ({verdict.at}) refuses it: {verdict.why}"

@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from itertools import chain
+from contextlib import contextmanager
+from itertools import chain, product
 from math import isclose
 from typing import Any
+from unittest import mock
 
 from hypothesis import HealthCheck, Phase, Verbosity, given, settings
 from hypothesis import seed as seeded
@@ -24,6 +26,7 @@ from rulekit.testing.brute_force import legal_plays
 from rulekit.tiles.tile import tiles_of, tiles_text
 
 _STEPS, _TRIES = 25, 4
+_ODD_ARGUMENTS = ("", "0", "-1", "999", "9" * 20, "nonsense")
 _PHASES = (Phase.generate, Phase.shrink)
 
 
@@ -127,6 +130,10 @@ def whole_deals(game: Game, seed: int, options: settings) -> None:
             for _ in range(_TRIES):
                 self.step(lambda deal: _try(deal, data.draw(strategies.actions(game, deal.state))))
 
+        @rule()
+        def try_odd_arguments(self) -> None:
+            self.step(_try_odd_arguments)
+
         def teardown(self) -> None:
             if self.deal:
                 self.deal.play_well(game.rules["turn-limit"])
@@ -145,6 +152,15 @@ def _try(deal: _Deal, action: Action) -> None:
         raise deal.fail(f"`{action.text(deal.game)}` is refused with no reason")
     if not refusal:
         _Deal(deal.game, before).take(action)
+
+
+def _try_odd_arguments(deal: _Deal) -> None:
+    for verb, argument in product(deal.game.verbs, _ODD_ARGUMENTS):
+        try:
+            action = deal.game.read_action(deal.state, f"{verb} {argument}")
+        except IllegalAction:
+            continue
+        _try(deal, action)
 
 
 def deals_end(game: Game, seed: int, options: settings) -> None:
@@ -182,6 +198,18 @@ def solver_is_exact(game: Game, seed: int, options: settings) -> None:
     agrees()
 
 
+@contextmanager
+def _seed_alone() -> Iterator[None]:
+    """Hypothesis also tries the constants of whatever local modules are imported, and keeps them in a folder.
+
+    It has no setting against that, and a seed would not repeat.
+    """
+    from hypothesis.internal.conjecture.providers import HypothesisProvider
+
+    with mock.patch.object(HypothesisProvider, "_maybe_draw_constant", lambda *_, **__: None, create=True):
+        yield
+
+
 def run_properties(game: Game, seed: int, runs: int) -> Iterator[tuple[str, str | None]]:
     """Each property's claim, and how it fails, if it does."""
     options = settings(
@@ -196,7 +224,8 @@ def run_properties(game: Game, seed: int, runs: int) -> Iterator[tuple[str, str 
     )
     for check in (whole_deals, deals_end, *[solver_is_exact] * (game.roles["table"].name == "melds")):
         try:
-            check(game, seed, options)
+            with _seed_alone():
+                check(game, seed, options)
         except (Broken, RulekitError) as failure:
             yield check.__doc__ or "", str(failure)
         except Unsatisfiable:

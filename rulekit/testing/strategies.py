@@ -1,5 +1,6 @@
 """Hypothesis strategies for any variant. Each takes the `Game` that `rulekit.plugin.game_of(rules)` gives."""
 
+from random import Random
 from typing import Any
 
 from hypothesis import assume
@@ -80,14 +81,42 @@ def _disturbed(draw: st.DrawFn, game: Game, table: Table, some_tile: st.SearchSt
         return table
 
 
-@st.composite
-def turns(draw: st.DrawFn, game: Game, most_tiles: int = 12) -> dict[str, Any]:
+class _Drawn(Random):
+    """Takes each choice from Hypothesis, which can then shrink it: to the first option, and away from rare events."""
+
+    def __init__(self, draw: st.DrawFn) -> None:
+        super().__init__(0)
+        self._draw = draw
+
+    def _below(self, stop: int) -> int:
+        return self._draw(st.sampled_from(range(stop)))
+
+    def random(self) -> float:
+        return (99 - self._below(100)) / 100
+
+    def randrange(self, start: int, stop: int | None = None, step: int = 1) -> int:
+        options = range(start) if stop is None else range(start, stop, step)
+        return options[self._below(len(options))]
+
+    def choice(self, seq: Any) -> Any:
+        return seq[self._below(len(seq))]
+
+    def choices(self, population: Any, *_: Any, k: int = 1, **__: Any) -> list[Any]:  # type: ignore[override]
+        return [self.choice(population) for _ in range(k)]
+
+    def sample(self, population: Any, k: int, *, counts: Any = None) -> list[Any]:
+        left = list(population)
+        return [left.pop(self._below(len(left))) for _ in range(k)]
+
+
+def turns(game: Game, most_tiles: int = 12) -> st.SearchStrategy[dict[str, Any]]:
     """A small position with a valid table and an `after` of valid melds. For variants that have melds."""
-    random = draw(st.randoms(use_true_random=True))
-    for _ in range(100):
-        if (turn := small_turn(game, random, most_tiles)) and _is_valid(game, turn):
-            return turn
-    return draw(st.nothing())
+
+    @st.composite
+    def attempts(draw: st.DrawFn) -> dict[str, Any]:
+        return small_turn(game, _Drawn(draw), most_tiles) or {}
+
+    return attempts().filter(lambda turn: bool(turn) and _is_valid(game, turn))
 
 
 @st.composite

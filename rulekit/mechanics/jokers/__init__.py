@@ -145,6 +145,7 @@ class Jokers(Mechanic):
         if before.jokers:
             steps = tuple([undecided(joker).narrowed(before) for joker in before.jokers])
             search.duty = JokerDuty(before, partial(_allowed, search.shapes, self.reading), {}, steps)
+            search.minds_old_melds |= self.reuse != "anywhere"
 
     def sentences(self, game: Game) -> Iterator[Sentence]:
         if not game.tileset.jokers:

@@ -1,11 +1,13 @@
 """Actions that more than one mechanic offers or judges."""
 
+import re
 from typing import Any, Self
 
 from attrs import field, frozen
 
 from rulekit.engine import Action, Game, State
 from rulekit.errors import error
+from rulekit.language.values import TRUTHS
 from rulekit.tiles.tile import (
     JOKER,
     Table,
@@ -19,6 +21,8 @@ from rulekit.tiles.tile import (
     tiles_text,
     without,
 )
+
+_ANSWERS = {**TRUTHS, "1": True, "1.0": True, "0": False, "0.0": False}
 
 
 @frozen
@@ -111,9 +115,22 @@ class Pass(Action):
 def whole_number(text: object, what: str) -> int:
     if type(text) is int and 0 <= text < 10**9:
         return text
-    if not (digits := str(text).strip()).isdecimal() or len(digits) > 9:
+    digits = re.sub(r"\.0+$", "", str(text).strip())  # a column with an empty cell is saved as 20.0
+    if not digits.isdecimal() or len(digits) > 9:
         raise error(f"{what} must be a whole number, not `{digits[:40]}`" if digits else f"give {what}")
     return int(digits)
+
+
+def yes_or_no(text: object, what: str) -> bool:
+    word = str(text).strip().lower()
+    if word not in _ANSWERS:
+        raise error(f"`{what}` cannot be `{word[:40]}`", fix="write true or false")
+    return _ANSWERS[word]
+
+
+def has_played(state: State) -> bool:
+    """Whether this turn's play is made, or passed up."""
+    return state.did(Play) or state.did(Pass)
 
 
 def lacking(rack: list[Tile], laid: list[Tile]) -> str:

@@ -14,7 +14,7 @@ from rulekit.language.values import Number
 from rulekit.language.variables import Type, Variable
 from rulekit.mechanics.melds import shapes_of
 from rulekit.mechanics.opening import has_opened
-from rulekit.mechanics.shared.actions import Draw, Pass, Play, lacking, whole_number
+from rulekit.mechanics.shared.actions import Draw, Pass, Play, has_played, lacking, whole_number
 from rulekit.mechanics.shared.racks import promises
 from rulekit.tiles.tile import JOKER, Tile, in_rack_order, number, tile_text, tiles_text, without
 
@@ -199,6 +199,8 @@ class Discarding(Mechanic):
         return Discard.read(game, state, position["discard"]) if "discard" in position else None
 
     def note(self, game: Game, state: State, moves: tuple[Action, ...]) -> Position:
+        if has_played(state):  # what was taken lies on the table or the rack
+            return {"river": tiles_text(state.zones[ROW])}
         keys: dict[str, object] = {"river": tiles_text(state.zones[ROW] + taken(state))}
         if taken(state):
             keys |= {"rack": tiles_text(in_rack_order(without(state.rack, taken(state)))), "take": len(taken(state))}

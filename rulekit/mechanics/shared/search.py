@@ -76,6 +76,7 @@ class Search:
     count_rule: Callable[[int, int], bool] | None = None  # on how many tiles and jokers it lays
     duty: Duty | None = None
     plain: bool = True  # false if some other rule may tell one layout of the same tiles from another
+    minds_old_melds: bool = False  # some rule may ask how any meld lay before, and not only one with a joker
     effort: str = "usual"
     complete: bool = True  # false if a mechanic left out some possibilities
 

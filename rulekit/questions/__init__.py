@@ -1,0 +1,41 @@
+"""`judge` and `solve` as people ask them: what a position leaves out is filled in, and the answer says how."""
+
+from attrs import evolve
+
+from rulekit import referee
+from rulekit.engine import Game, Position
+from rulekit.positions import state_for
+from rulekit.questions.loose_table import arranged, is_loose
+from rulekit.questions.reordered import reorderings
+from rulekit.questions.unknown_rack import judge_any_rack, lacks_rack
+from rulekit.referee import BestPlay, Verdict
+
+
+def judge(game: Game, position: Position) -> Verdict:
+    position, notes = _read(game, position)
+    verdict = judge_any_rack(game, position) if lacks_rack(position) else referee.judge(game, position)
+    notes += reorderings(game, position.get("after", ""))
+    if "totals" in verdict.results and _ends_unscored(game, position):
+        notes.append("this turn ends the deal, which `totals` leaves out: give `others` to have it scored")
+    return evolve(verdict, notes=tuple(dict.fromkeys(notes))) if notes else verdict
+
+
+def solve(game: Game, position: Position, goal: str = "tiles", tidy: bool = True) -> BestPlay:
+    position, notes = _read(game, {key: value for key, value in position.items() if key != "after"})
+    play = referee.solve(game, position, goal, tidy)
+    return evolve(play, notes=tuple(notes)) if notes else play
+
+
+def _read(game: Game, position: Position) -> tuple[Position, list[str]]:
+    if is_loose(game, position):
+        table = arranged(game, position)
+        return {**position, "table": table}, [f"the table is read as {table}"]
+    return position, reorderings(game, position.get("table", ""))
+
+
+def _ends_unscored(game: Game, position: Position) -> bool:
+    if "others" in position or lacks_rack(position):
+        return False
+    state = state_for(game, position)
+    referee.act_out(game, state, position)
+    return bool(state.ending)
