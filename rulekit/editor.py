@@ -27,6 +27,7 @@ server = LanguageServer("rulekit", version("rummikub-rulekit"))
 _WORD = re.compile(r'"[^"]*"|[\w.-]+')
 _BRACE = re.compile(r'"[^"\n]*"(?!\s*\{)|(?:([\w.-]+)[\s:=]*|("[^"\n]*")\s*)?\{|\}')
 _EXAMPLE = "example."
+_Event = lsp.DidOpenTextDocumentParams | lsp.DidChangeTextDocumentParams | lsp.DidCloseTextDocumentParams
 
 
 def _path(document: TextDocument) -> Path:
@@ -71,7 +72,7 @@ def _diagnostic(document: TextDocument, problem: Problem) -> lsp.Diagnostic:
 
 @server.feature(lsp.TEXT_DOCUMENT_DID_OPEN)
 @server.feature(lsp.TEXT_DOCUMENT_DID_CHANGE)
-def publish(params: object) -> None:
+def publish(params: _Event) -> None:
     """Every open file is checked again, for the one that changed may be its parent."""
     for document in server.workspace.text_documents.values():
         try:

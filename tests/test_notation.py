@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 import rulekit
 from rulekit.plugin import game_of
+from rulekit.positions import keys_of
 from rulekit.tiles.tile import tiles_text
 
 
@@ -118,5 +119,6 @@ def test_any_text_gives_a_message_or_the_verdict_of_the_tiles_that_it_is_read_as
             assert failure.problems[0].message
             continue
         assert verdict.legal != bool(verdict.why and verdict.rule)
-        if key != "action" and text.strip() and (melds := game_of(rulekit.load(variant)).notation.table(text)):
+        game = game_of(rulekit.load(variant))
+        if key != "action" and key in keys_of(game) and (melds := game.notation.table(text)):
             assert rulekit.judge(variant, {**turn, key: " | ".join(map(tiles_text, melds))}) == verdict

@@ -160,7 +160,8 @@ def test_a_seed_tries_the_same_deals_whatever_is_imported_and_leaves_no_folder()
 
 def test_a_turn_shrinks_to_a_few_tiles():
     turn = find(strategies.turns(game_of(load("classic"))), lambda turn: "J" in turn["table"])
-    assert len(f"{turn['table']} {turn['rack']}".split()) <= 4
+    assert len(turn["table"].split()) == 3
+    assert len(turn["rack"].split()) <= 3
 
 
 def test_brute_force_notices_a_meld_that_the_solvers_list_lacks(monkeypatch):

@@ -28,12 +28,14 @@ def judge_any_rack(game: Game, position: Position) -> Verdict:
     seen = tiles_of([*least.table, *least.racks, *least.zones.values()])
     room = game.roles["turn"].largest_rack(game) - len(needed)
     rests = _rests(without(game.tileset.tiles, seen), room) if "after" in position else [[]]
-    first, *others = (referee.judge(game, {**position, "rack": tiles_text(needed + rest)}) for rest in rests)
+    verdicts = [referee.judge(game, {**position, "rack": tiles_text(needed + rest)}) for rest in rests]
+    refused = [each for each in verdicts if not each.legal]
+    if len(refused) == len(verdicts):
+        return refused[0]
     fix = 'give it, as in --rack "r1 r2 r3"'
-    if refused := next((each for each in (first, *others) if not each.legal), None):
-        if any(each.legal for each in (first, *others)):
-            raise error(f"the verdict depends on the rest of the rack: with some, {refused.why}", fix=fix)
-        return refused
+    if refused:
+        raise error(f"the verdict depends on the rest of the rack: with some tiles, {refused[0].why}", fix=fix)
+    first, *others = verdicts
     if any(each.results.get("scores") != first.results.get("scores") for each in others):
         raise error("whether this turn ends the deal depends on the rest of the rack", fix=fix)
     shared = {key: value for key, value in first.results.items() if all(o.results.get(key) == value for o in others)}

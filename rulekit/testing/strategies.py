@@ -101,7 +101,7 @@ class _Drawn(Random):
     def choice(self, seq: Any) -> Any:
         return seq[self._below(len(seq))]
 
-    def choices(self, population: Any, *_: Any, k: int = 1, **__: Any) -> list[Any]:  # type: ignore[override]
+    def choices(self, population: Any, *_: Any, k: int = 1, **__: Any) -> list[Any]:
         return [self.choice(population) for _ in range(k)]
 
     def sample(self, population: Any, k: int, *, counts: Any = None) -> list[Any]:
