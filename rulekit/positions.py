@@ -78,7 +78,8 @@ def normalised(position: Mapping[str, Any]) -> Position:
 
 def _as_text(key: str, value: object, depth: int = 0) -> str:
     if isinstance(value, list | tuple) and depth < 2:
-        return (" " if depth else " | ").join(_as_text(key, each, depth + 1) for each in value)
+        is_row = depth or all(isinstance(each, int | float) for each in value)
+        return (" " if is_row else " | ").join(_as_text(key, each, depth + 1) for each in value)
     if isinstance(value, Iterable) and not isinstance(value, str):
         raise error(f"`{key}` must be text", fix='write it as in "r1 r2 r3 | b5 k5 o5"')
     return str(value)

@@ -59,3 +59,16 @@ def test_a_replay_numbers_the_deals_of_each_match(run):
     assert headings == ["Match 1", "Deal 1", "Deal 2", "Deal 3", "Match 2", "Deal 1", "Deal 2", "Deal 3"]
     last = json.loads(run("replay matches.jsonl --json").stdout.splitlines()[-1])
     assert (last["match"], last["deal"]) == (2, 3)
+
+
+def test_scores_are_of_a_number_of_players_that_can_play():
+    assert rulekit.judge("international", scored="1,200 -1,200").results.keys() == {"totals", "match-over", "take"}
+    assert rulekit.judge("classic", scored="1,200 -1,200 | 100,-100").results["totals"] == [1300, -1300]
+    assert rulekit.judge("classic", scored=[10, -10]).results["totals"] == [10, -10]
+    with pytest.raises(rulekit.RulekitError, match="of 1 player, but the game is for 2"):
+        rulekit.judge("classic", scored="10")
+
+
+def test_a_target_gets_a_warning_where_it_would_not_decide_the_match(variant):
+    assert "may still lose" in rulekit.check(variant("extends official\nmatch.target: 100"))[0].message
+    assert rulekit.check(variant("match.winner: deals\nmatch.target: 100")) == []

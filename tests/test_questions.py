@@ -98,3 +98,8 @@ def test_cells_as_pandas_writes_them(variant, run):
     assert [json.loads(line)["verdicts"][path]["legal"] for line in lines] == [False, True, False, *[True] * 4]
     with pytest.raises(rulekit.RulekitError, match="pool must be a whole number"):
         rulekit.solve("classic", rack="r1", pool=20.5)
+
+
+def test_a_turn_of_loose_tiles_is_not_called_illegal():
+    with pytest.raises(rulekit.RulekitError, match="its melds must be given"):
+        rulekit.judge("classic", table="r1,r2,r3,k5,b5,o5", after="r1,r2,r3,r4,k5,b5,o5")

@@ -154,6 +154,8 @@ def explain_command(
 
         click.echo(pages.reference(), nl=False)
         return
+    if html and markdown:
+        raise click.UsageError("give --html or --markdown, not both")
     file = html or markdown or _PRINT
     if html or markdown:
         form = "html" if html else "markdown"

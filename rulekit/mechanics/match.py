@@ -21,6 +21,8 @@ def totals(deals: Sequence[Outcome]) -> list[float]:
 
 def _written(deal: str) -> Outcome:
     """A deal that is known by its scores alone was won by the highest."""
+    if len(deal.split()) > 1:  # else commas stand between the scores
+        deal = re.sub(r"(?<=\d),(?=\d{3}\b)", "", deal)
     scores = tuple(float(word) if "." in word else int(word) for word in _SCORE.findall(deal.translate(_MINUS_SIGNS)))
     winners = tuple(seat for seat, score in enumerate(scores) if score == max(scores))
     return Outcome(scores, winners, zero_sum=False)
@@ -72,10 +74,14 @@ class Match(Mechanic):
             yield warning(
                 "`match.deals` is idle, for the match has a target", self.places["match.deals"], fix, (target,)
             )
-        if rules.values.get("score.zero-sum") is False and rules.values.get("score.bonus") == "0":
-            place, other = rules.latest_first(target, rules.settings["score.zero-sum"].place)
-            message = f"a winner scores 0, so no total rises to {self.target} and a match runs {MOST_DEALS:,} deals"
-            yield warning(message, place, "give the winner a `score.bonus`, or set `match.target: none`", (other,))
+        if self.winner == "deals" and not rules.is_changed("match.winner"):
+            message = "whoever reaches the target may still lose, for the match goes to most deals won"
+            yield warning(message, target, "set `match.winner: points`", (self.places["match.winner"],))
+        for name, value in (("score.zero-sum", False), ("score.loss", "0")):
+            if rules.values.get(name) == value and rules.values.get("score.bonus") == "0":
+                place, other = rules.latest_first(target, rules.settings[name].place)
+                message = f"a winner scores 0, so no total rises to {self.target} and a match runs {MOST_DEALS:,} deals"
+                yield warning(message, place, "give the winner a `score.bonus`, or set `match.target: none`", (other,))
 
     def report(self, game: Game, before: State, after: State, position: Position) -> Position:
         if "scored" not in position:
@@ -83,6 +89,9 @@ class Match(Mechanic):
         deals = [_written(deal) for deal in position["scored"].split("|")]
         if len({len(deal.scores) for deal in deals}) > 1:
             raise error("the deals of `scored` have different numbers of players", fix="write `+5 -5 | -9 +9`")
+        if len(deals[0].scores) not in game.rules["players"]:
+            players = f"{counted(len(deals[0].scores), 'player')}, but the game is for {game.rules.values['players']}"
+            raise error(f"`scored` is of {players}", fix="write `+5 -5 | -9 +9`")
         if after.ending and "others" in position:
             if len(after.racks) != len(deals[0].scores):
                 players = f"{counted(len(deals[0].scores), 'player')}, but the position has {len(after.racks)}"

@@ -4,14 +4,17 @@ from attrs import evolve
 
 from rulekit import referee
 from rulekit.engine import Game, Position
+from rulekit.errors import error
 from rulekit.positions import state_for
-from rulekit.questions.loose_table import arranged, is_loose
+from rulekit.questions.loose_table import PUT_BARS, arranged, is_loose
 from rulekit.questions.reordered import reorderings
 from rulekit.questions.unknown_rack import judge_any_rack, lacks_rack
 from rulekit.referee import BestPlay, Verdict
 
 
 def judge(game: Game, position: Position) -> Verdict:
+    if is_loose(game, position.get("table", "")) and is_loose(game, position.get("after", "")):
+        raise error("`after` is what is judged, so its melds must be given", fix=PUT_BARS)
     position, notes = _read(game, position)
     verdict = judge_any_rack(game, position) if lacks_rack(position) else referee.judge(game, position)
     notes += reorderings(game, position.get("after", ""))
@@ -27,7 +30,7 @@ def solve(game: Game, position: Position, goal: str = "tiles", tidy: bool = True
 
 
 def _read(game: Game, position: Position) -> tuple[Position, list[str]]:
-    if is_loose(game, position):
+    if is_loose(game, position.get("table", "")):
         table = arranged(game, position)
         return {**position, "table": table}, [f"the table is read as {table}"]
     return position, reorderings(game, position.get("table", ""))

@@ -10,16 +10,16 @@ from rulekit.mechanics.shared.search import Search
 from rulekit.positions import state_for
 from rulekit.tiles.tile import JOKER, Table, Tile, tiles_of, with_jokers, without
 
-_FIX = 'put | between the melds, as in "r1 r2 r3 | b5 k5 o5"'
+PUT_BARS = 'put | between the melds, as in "r1 r2 r3 | b5 k5 o5"'
 _MOST_STEPS = 20_000
 
 
-def is_loose(game: Game, position: Position) -> bool:
+def is_loose(game: Game, table: str) -> bool:
     """Whether the table is one row of tiles that is no meld, or a list of single tiles."""
     if game.roles["table"].name != "melds":
         return False
     try:
-        written = game.notation.table(position.get("table", ""))
+        written = game.notation.table(table)
     except RulekitError:  # the referee reports it
         return False
     if len(written) == 1:
@@ -31,7 +31,7 @@ def arranged(game: Game, position: Position) -> str:
     """The table as text. It asks for `|` where the rules would tell one arrangement from another."""
     tiles = tuple(game.notation.tiles(position["table"]))
     if max(tiles) > JOKER:
-        raise error("the table is no meld, and a pinned joker needs the meld that it lies in", fix=_FIX)
+        raise error("the table is no meld, and a pinned joker needs the meld that it lies in", fix=PUT_BARS)
     table = _some_arrangement(game, position["table"])
     if not table:
         faults = game.faults(State([], [], (tiles,)))
@@ -40,7 +40,7 @@ def arranged(game: Game, position: Position) -> str:
     moment = {key: position[key] for key in ("opened", "round") if key in position}
     search = search_for(game, state_for(game, {**moment, "table": text, "rack": ""}), Wish())
     if what := _decided_by_arrangement(search, is_judged="after" in position):
-        raise error(f"the table's tiles can be arranged in several ways, and that decides {what}", fix=_FIX)
+        raise error(f"the table's tiles can be arranged in several ways, and that decides {what}", fix=PUT_BARS)
     return text
 
 

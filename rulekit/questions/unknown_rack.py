@@ -27,7 +27,8 @@ def judge_any_rack(game: Game, position: Position) -> Verdict:
     position = {"pool": len(least.pool), **position}  # so that a larger rack does not empty it
     seen = tiles_of([*least.table, *least.racks, *least.zones.values()])
     room = game.roles["turn"].largest_rack(game) - len(needed)
-    rests = _rests(without(game.tileset.tiles, seen), room) if "after" in position else [[]]
+    unseen = without(game.tileset.tiles, seen)
+    rests = _rests(unseen, room) if "after" in position else [unseen[:1]]
     verdicts = [referee.judge(game, {**position, "rack": tiles_text(needed + rest)}) for rest in rests]
     refused = [each for each in verdicts if not each.legal]
     if len(refused) == len(verdicts):

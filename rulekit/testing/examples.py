@@ -43,7 +43,8 @@ def read(game: Game, example: Example) -> tuple[Position, dict[str, str]]:
         )
     try:
         position = normalised({"rack": "", **fields})
-        state_for(game, {**position, "table": arranged(game, position)} if is_loose(game, position) else position)
+        table = position.get("table", "")
+        state_for(game, {**position, "table": arranged(game, position) if is_loose(game, table) else table})
     except RulekitError as failure:
         problems += _at_example(failure, example).problems
     try:

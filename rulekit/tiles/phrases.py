@@ -1,5 +1,6 @@
 """Makes tiles of words: `r4 5b`, `red 5 6 7`, `5 r b k`, `r1-5`, `J=r3`."""
 
+import re
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 from operator import attrgetter
@@ -8,6 +9,7 @@ from rulekit.errors import error
 from rulekit.tiles.tile import JOKER, LETTERS, Meld, Tile, number, numbered, suit, tile_text
 from rulekit.tiles.words import Part, Word, Words
 
+_COUNT_OF_JOKERS = re.compile(r"\b(?:\d+ ?jokers|\d+j\b|1 joker|1 wild)|\w+\*\d+")
 _Term = list[Word]  # a suit, or a number with any that dashes join to it
 _Clause = tuple[list[_Term], list[_Term]]  # suits and their numbers, in the order in which they are written
 
@@ -45,18 +47,22 @@ def _one_to_one(terms: list[_Term]) -> list[_Clause]:
 
 def _one_to_many(terms: list[_Term], text: str, vocabulary: Words) -> list[_Clause]:
     """The clauses, where one suit has several numbers or one number has several suits."""
+    if not terms:
+        return []
     rows = [list(row) for _, row in groupby(terms, lambda term: term[0].part)]
     letter = LETTERS[vocabulary.tileset.suits[0]]
     fix = f"give each tile its own, as in {letter}3 {letter}4 {letter}5"
-    if len(rows) % 2:
+    if count := _COUNT_OF_JOKERS.search(text):
+        raise error(f"in `{count[0]}` the number could be a count or a tile", fix=f"write each joker as J, and {fix}")
+    if len(rows) == 1:
         last = rows[-1][-1][0]
         lacking = "suit" if last.part is Part.NUMBER else "number"
         raise error(f"`{text[last.begin : last.end][:40]}` has no {lacking}", fix=fix)
-    clauses = list(zip(rows[::2], rows[1::2], strict=True))
+    clauses = list(zip(rows[::2], rows[1::2], strict=False))
     is_crossed = any(len(first) > 1 and len(second) > 1 for first, second in clauses)
     # In `r5 6b 7` the 6 is not red.
     is_torn = any(one[1][-1][-1].end == other[0][0][0].begin for one, other in pairwise(clauses))
-    if is_crossed or is_torn:
+    if len(rows) % 2 or is_crossed or is_torn:
         raise error(f"it is not clear which suit goes with which number in `{text.strip()[:40]}`", fix=fix)
     return clauses
 

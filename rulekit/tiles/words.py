@@ -11,7 +11,7 @@ from rulekit.tiles.tileset import COLOURS, TileSet
 
 _PIECE = re.compile(
     r"""(?P<dash>[-\u2010-\u2015\u2212] | (?<=[0-9])\s*\.{2,3}(?=\s*[^\W\d_]*\s*[0-9]))
-    | (?P<gap>[\s,.'"_&\u2018\u2019\u201c\u201d\u3001])
+    | (?P<gap>[\s,.:'"_&\u2018\u2019\u201c\u201d\u3001])
     | (?P<number>[0-9]+)
     | (?P<letters>[^\W\d_]+)
     | (?P<other>.)""",
