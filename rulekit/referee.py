@@ -52,9 +52,10 @@ class BestPlay:
     proved: bool
     results: Mapping[str, Any]
     notes: tuple[str, ...] = ()
+    changed: int = 0  # old melds
 
     def row(self) -> dict[str, Any]:
-        plain = {name: getattr(self, name) for name in ("tiles", "points", "laid", "after", "proved")}
+        plain = {name: getattr(self, name) for name in ("tiles", "points", "laid", "after", "proved", "changed")}
         return {**plain, **self.results, **_noted(self.notes)}
 
     def _repr_html_(self) -> str:
@@ -143,4 +144,5 @@ def solve(game: Game, position: Position, goal: str = "tiles", tidy: bool = True
     assert isinstance(play, Play)
     results = results_of(game, before, game.after(state, [play]), way) if _has_results(game, way) else {}
     laid = tiles_text(in_rack_order(play.laid))
-    return BestPlay(play.tiles, play.points, laid, game.table_text(play.after), proved, results)
+    changed = len(play.gone) if game.roles["table"].name == "melds" else 0
+    return BestPlay(play.tiles, play.points, laid, game.table_text(play.after), proved, results, changed=changed)

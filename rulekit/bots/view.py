@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from random import Random
 
 from rulekit.engine import Candidate, Game, State, Wish
-from rulekit.mechanics.shared.actions import TableChange
+from rulekit.mechanics.shared.actions import TableChange, whole_number
 from rulekit.mechanics.shared.search import check_goal
 from rulekit.tiles.tile import in_rack_order, tile_text
 
@@ -39,14 +39,26 @@ class View:
         return len(self.state.pool)
 
     def candidates(
-        self, *, keep: Iterable[str] = (), rearrange: bool = True, goal: str = "tiles", lapses: float = 0.0
+        self,
+        *,
+        keep: Iterable[str] = (),
+        rearrange: bool = True,
+        goal: str = "tiles",
+        lapses: float = 0.0,
+        changes: int | None = None,
     ) -> list[Candidate]:
-        """What the seat may do. Plays leave out the tiles in `keep`; `lapses` is a chance of running out of time."""
-        if not keep and rearrange and goal == "tiles" and not lapses:
+        """What the seat may do.
+
+        Plays leave out the tiles in `keep`, and change at most `changes` old melds. `lapses` is a chance of running
+        out of time.
+        """
+        if not keep and rearrange and goal == "tiles" and not lapses and changes is None:
             return self.game.candidates(self.state, _PLAIN[self._tidy])
         check_goal(goal)
+        if changes is not None:
+            changes = whole_number(changes, "`changes`")
         kept = tuple(map(self.game.notation.tile, keep))
-        return self.game.candidates(self.state, Wish(goal, kept, rearrange, self._tidy, lapses=lapses))
+        return self.game.candidates(self.state, Wish(goal, kept, rearrange, self._tidy, lapses=lapses, changes=changes))
 
     def best(self, candidates: list[Candidate]) -> Candidate | None:
         """The candidate that befalls the seat by chance, or else the one that the mechanics advise."""

@@ -76,6 +76,7 @@ class Wish(NamedTuple):
     tidy: bool = False  # a person will read the play
     effort: str = "usual"  # how long to search, where the rules make that hard: little, usual or great
     lapses: float = 0.0  # the chance of running out of time
+    changes: int | None = None  # the most old melds that a play may change
 
 
 class Candidate(NamedTuple):

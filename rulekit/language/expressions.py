@@ -80,6 +80,10 @@ class Vocabulary:
         phrases |= {name: variable.doc for name, variable in self.in_scope(*scopes).items()}
         return Formula(str(node), in_words(node, phrases, self.definition), node.place, term.uses, term.run)
 
+    def uses(self, node: Node, *scopes: str) -> frozenset[str]:
+        """The variables that an expression of any type depends on."""
+        return _Compiler(self, scopes).term(node, {}).uses
+
     def definition(self, name: Node) -> Node | None:
         """A user's definition wins over a built-in name, but not where a shipped file uses that name."""
         if name.kind != "name":
@@ -100,7 +104,7 @@ class _Compiler:
         self._depth = 0
 
     def typed(self, node: Node, wanted: Type, loops: Loops) -> _Term:
-        term = self._term(node, loops)
+        term = self.term(node, loops)
         if term.type is not wanted:
             fixes = {
                 (Type.NUMBER, Type.TRUTH): f"compare it with something, as in `{node.within(5)[:60]} > 0`",
@@ -128,7 +132,7 @@ class _Compiler:
             raise RulekitError(*problems[: limits.SYNTAX_ERRORS])
         return terms
 
-    def _term(self, node: Node, loops: Loops) -> _Term:
+    def term(self, node: Node, loops: Loops) -> _Term:
         self._depth += 1
         try:
             term: _Term | None = getattr(self, f"_{node.kind}")(node, loops) if self._depth <= limits.NESTING else None
@@ -192,7 +196,7 @@ class _Compiler:
         if name not in self._defined:
             self._defining.append(name)
             try:
-                term = self._term(self._vocabulary.definitions[name], {})
+                term = self.term(self._vocabulary.definitions[name], {})
             finally:
                 self._defining.pop()
             self._defined[name] = evolve(term, run=lambda scene, _: term.run(scene, {}), depth=term.depth + 1)
@@ -211,7 +215,7 @@ class _Compiler:
                 return _made(Type.TRUTH, lambda scene, bound: a.run(scene, bound) and b.run(scene, bound), a, b)
             return _made(Type.TRUTH, lambda scene, bound: a.run(scene, bound) or b.run(scene, bound), a, b)
         if sign in _EQUALITY:
-            a = self._term(first, loops)
+            a = self.term(first, loops)
             a = self.typed(first, Type.NUMBER, loops) if a.type in (Type.TILES, Type.MELDS) else a
             b = self.typed(second, a.type, loops)
         else:
@@ -224,7 +228,7 @@ class _Compiler:
         return _made(kind, lambda scene, bound: apply(a.run(scene, bound), b.run(scene, bound)), a, b)
 
     def _choice(self, node: Node, loops: Loops) -> _Term:
-        yes = self._term(node.parts[1], loops)
+        yes = self.term(node.parts[1], loops)
         test, no = self._all(loops, (node.parts[0], Type.TRUTH), (node.parts[2], yes.type))
         return _made(yes.type, lambda s, bound: (yes if test.run(s, bound) else no).run(s, bound), test, yes, no)
 
@@ -258,7 +262,7 @@ class _Compiler:
         return evolve(term, work=term.work * length)
 
     def _list(self, node: Node, loops: Loops) -> _Term:
-        term = self._term(node, loops)
+        term = self.term(node, loops)
         if term.type not in _LISTS:
             lists = [name for name, variable in self._variables.items() if variable.type in _LISTS]
             message = f"`{str(node)[:60]}` is {term.type.value}, but a list is needed here"

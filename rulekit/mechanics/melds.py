@@ -48,6 +48,8 @@ def search_for(game: Game, state: State, wish: Wish, kind: type[TableChange] = P
         minds_old_melds=not _all_narrow(game),
         effort=wish.effort,
     )
+    if wish.changes is not None:
+        search.change_at_most(wish.changes)
     for narrow in game.hooks["narrow"]:
         narrow(game, state, search)
     return search

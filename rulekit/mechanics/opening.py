@@ -1,7 +1,6 @@
 """A player's first play."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import islice
 
 from attrs import frozen
 
@@ -13,9 +12,8 @@ from rulekit.language.variables import Scene, Type, Variable
 from rulekit.mechanics.melds import broken, shapes_of
 from rulekit.mechanics.shared.actions import Play, whole_number
 from rulekit.mechanics.shared.search import Search
-from rulekit.tiles.tile import JOKER, Meld, Tile, points_of, tiles_of, without
+from rulekit.tiles.tile import Meld, Tile, points_of, tiles_of, without
 
-_MOST_OPENINGS = 2000
 _LONG_AGO = -2
 
 
@@ -100,13 +98,18 @@ class Opening(Mechanic):
         """What a play is worth as an opening, up to what is needed; with `holding`, in melds that hold that tile."""
         if self.then == "none":
             return points_of(tile for meld in play.new for tile in meld)
-        may_rearrange = self.then == game.rules["table.rearrange"] == "free"
-        melds = list(shapes_of(game).melds(play.laid, play.jokers) if may_rearrange else play.new)
+        melds = play.new
+        if self.then == game.rules["table.rearrange"] == "free":
+            melds = list(shapes_of(game).melds(play.laid, play.jokers)) * game.tileset.copies
         if holding is None:
             return _most_points(melds, play.laid, self.points or 1)
-        firsts = [meld for meld in melds if holding in meld and not without(tiles_of([meld]), play.laid)]
-        rests = ((points_of(meld), without(play.laid, tiles_of([meld]))) for meld in firsts)
-        return max((first + _most_points(melds, rest, self.points - first) for first, rest in rests), default=0)
+        best = 0
+        for first in dict.fromkeys(melds):
+            tiles = tiles_of([first])
+            if holding in tiles and not without(tiles, play.laid):
+                more = _most_points(without(melds, [first]), without(play.laid, tiles), self.points - points_of(first))
+                best = max(best, points_of(first) + more)
+        return best
 
     def observe(self, game: Game, state: State, action: Action) -> None:
         if isinstance(action, Play) and not has_opened(state, state.seat):
@@ -119,16 +122,7 @@ class Opening(Mechanic):
             search.rearrange = "closed"
         elif self.then == "extend" and search.rearrange == "free":
             search.rearrange = "extend"
-        if search.rearrange != "free":
-            search.opening = self.points or 1
-            return
-        melds = list(search.shapes.melds(search.rack, search.rack.count(JOKER)))
-        ways = [
-            without(search.rack, left)
-            for _, left in islice(_ways(melds, search.rack, self.points or 1), _MOST_OPENINGS)
-        ]
-        search.complete &= len(ways) < _MOST_OPENINGS
-        search.one_of = tuple(dict.fromkeys(tuple(sorted(way)) for way in ways))
+        search.opening = self.points or 1
 
     def arrange(self, game: Game, state: State, position: Position) -> None:
         others = whole_number(position.get("others-opened", len(state.racks) * bool(state.table)), "others-opened")
@@ -170,7 +164,7 @@ def _ways(melds: list[Meld], tiles: list[Tile], needed: int, worth: int = 0) -> 
         left = without(tiles, tiles_of([meld]))
         if len(left) + len(meld) == len(tiles):
             total = worth + points_of(meld)
-            yield from [(total, left)] if total >= needed else _ways(melds[at:], left, needed, total)
+            yield from [(total, left)] if total >= needed else _ways(melds[at + 1 :], left, needed, total)
 
 
 def _most_points(melds: Iterable[Meld], tiles: list[Tile], needed: int) -> int:

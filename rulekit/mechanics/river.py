@@ -43,7 +43,12 @@ class River(Discarding):
         return super().check(game, state, action)
 
     def narrow(self, game: Game, state: State, search: Search) -> None:
-        search.must += taken(state)[: self.play_key]
+        super().narrow(game, state, search)
+        if self.play_key and taken(state):
+            key = taken(state)[0]
+            search.must += (key,)
+            if search.opening and search.rearrange != "closed":
+                search.opening_holds = key
 
     def end_turn(self, game: Game, state: State) -> None:
         if began_dry(state) and not taken(state):

@@ -84,6 +84,8 @@ class Swapping(Mechanic):
         best = None
         for table in _small_moves(shapes, state.table):
             swap = Swap.between(state.table, table)
+            if wish.changes is not None and len(swap.gone) > wish.changes:
+                continue
             opens = any(not shapes.takes(meld).isdisjoint(rack) for meld in swap.new)
             if (opens or not best) and not game.judge(state, swap):
                 best = Candidate((swap,), 0.4 if opens else 0.1 if spares_a_draw else -0.1)

@@ -1,11 +1,15 @@
-"""Lays the same tiles while moving less, for a play that a person will read."""
+"""Gains as much while changing the fewest old melds, for a play that a person will read."""
 
 from itertools import permutations
 from math import inf
 
+from attrs import evolve
+
 from rulekit.mechanics.shared.actions import TableChange
 from rulekit.mechanics.shared.search import Search
-from rulekit.solver.bounds import Bounds, Case
+from rulekit.solver.bounds import Bounds
+from rulekit.solver.branching import explore
+from rulekit.solver.cases import Case
 from rulekit.tiles.tile import Table, is_run, suit, without
 
 
@@ -13,25 +17,39 @@ def tidied(bounds: Bounds, change: TableChange) -> TableChange:
     search = bounds.search
     if search.rearrange == "free":
         change = _keeping_melds(bounds, change)
-    change = _joining_runs(search, change)
+    change = _joining_runs(search, _with_fewest_changes(search, change))
     return search.kind(change.before, _in_old_order(change), change.gone, change.new, change.laid, change.taken)
 
 
 def _as_good(search: Search, change: TableChange, table: Table) -> TableChange | None:
     other = search.kind.between(search.table, table)
-    return other if search.is_legal(other) and (search.goal == "tiles" or other.points >= change.points) else None
+    is_as_good = getattr(other, search.goal) == getattr(change, search.goal) and len(other.gone) <= len(change.gone)
+    return other if is_as_good and all(map(search.shapes.read, other.new)) and search.is_legal(other) else None
 
 
 def _keeping_melds(bounds: Bounds, change: TableChange) -> TableChange:
-    """Put back each meld that was broken up, in turn, if the rest can still be laid out."""
+    """A quick start: put back each meld that was broken up, in turn, if the rest can still be laid out."""
     search, new = bounds.search, [*map(set, change.new)]
     broken = [old for old in change.gone if not any(map(set(old).issubset, new))]
     laid, unlaid = tuple(change.laid), tuple(without(search.rack, change.laid))
     for old in sorted(broken, key=max, reverse=True):
         if old in change.gone:
-            case = Case((*without(search.table, change.gone), old), (), laid, 0, unlaid)
-            if layout := bounds.best(case, 0, change.tiles if search.goal == "tiles" else inf):
+            case = Case((*without(search.table, change.gone), old), laid, unlaid)
+            if layout := bounds.quick(case, change.tiles if search.goal == "tiles" else inf):
                 change = _as_good(search, change, layout.table) or change
+    return change
+
+
+def _with_fewest_changes(search: Search, change: TableChange) -> TableChange:
+    """Asks for one change fewer until there is no such play, or the budget finds none."""
+    gain = getattr(change, search.goal)
+    while change.gone:
+        fewer = evolve(search, effort="tidy")
+        fewer.change_at_most(len(change.gone) - 1)
+        found = explore(Bounds(fewer), gain - 1, gain)
+        if not found.change:
+            break
+        change = found.change
     return change
 
 

@@ -3,12 +3,12 @@
 It lists its melds by itself, so that one which the solver's list lacks is noticed.
 """
 
-from collections.abc import Iterator
-from itertools import combinations, product
+from collections.abc import Iterator, Mapping
+from itertools import combinations
 
 from rulekit.engine import Game, State
 from rulekit.mechanics.shared.actions import Play
-from rulekit.tiles.tile import JOKER, Meld, Table, Tile, number, numbered, suit, tiles_of, without
+from rulekit.tiles.tile import JOKER, Meld, Table, Tile, bare, number, numbered, suit, tiles_of, without
 
 
 def _rows_through(game: Game, tile: Tile, longest: int) -> Iterator[list[Tile]]:
@@ -26,29 +26,34 @@ def _melds_with(game: Game, tile: Tile, tiles: list[Tile]) -> list[Meld]:
     """Those that the referee takes, with a joker in any place."""
     melds, jokers, table = {}, tiles.count(JOKER), game.roles["table"]
     for row in _rows_through(game, tile, len(tiles)):
-        if len(without(row, tiles)) > jokers:
-            continue
-        for written in product(*([each, JOKER | each] if jokers else [each] for each in row)):
-            if tile in written and not without(tiles_of([written]), tiles):
+        lacking = without(row, tiles)
+        held = without(row, [tile, *lacking])
+        for spare in range(jokers - len(lacking) + 1):
+            for replaced in combinations(held, spare):
+                written = tuple(JOKER | each if each in (*lacking, *replaced) else each for each in row)
                 read = table.read_table(game, (written,))
                 if not table.faults(game, State([], [], read)):
                     melds[read[0]] = True
     return list(melds)
 
 
-def layouts(game: Game, tiles: list[Tile]) -> Iterator[Table]:
+def layouts(melds_with: Mapping[Tile, list[Meld]], tiles: list[Tile]) -> Iterator[Table]:
     """Every way to put all these tiles in melds."""
     if not tiles:
         yield ()
-    elif min(tiles) != JOKER:
-        for meld in _melds_with(game, min(tiles), tiles):
-            yield from ((meld, *rest) for rest in layouts(game, without(tiles, tiles_of([meld]))))
+        return
+    for meld in melds_with.get(min(tiles), ()):
+        left = without(tiles, map(bare, meld))
+        if len(left) + len(meld) == len(tiles):
+            yield from ((meld, *rest) for rest in layouts(melds_with, left))
 
 
 def legal_plays(game: Game, state: State) -> Iterator[Play]:
     """Those that lay the most tiles come first."""
+    at_hand = tiles_of([*state.table, state.rack])
+    melds_with = {tile: _melds_with(game, tile, at_hand) for tile in set(at_hand) - {JOKER}}
     for size in range(len(state.rack), 0, -1):
         for laid in sorted(set(combinations(sorted(state.rack), size))):
-            tables = layouts(game, [*tiles_of(state.table), *laid])
+            tables = layouts(melds_with, [*tiles_of(state.table), *laid])
             plays = (Play.between(state.table, table) for table in tables)
             yield from (play for play in plays if not game.judge(state, play))

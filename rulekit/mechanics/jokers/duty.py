@@ -11,7 +11,7 @@ from rulekit.mechanics.jokers.fates import Choice, Need, ReplacedFromTable, Reus
 from rulekit.mechanics.jokers.hosts import Hosts, can_make, hosts_for, least_rack_tiles
 from rulekit.mechanics.jokers.matching import RACK, UNMATCHED, After, Before, Matching
 from rulekit.mechanics.shared.actions import TableChange
-from rulekit.mechanics.shared.search import Place, places_in
+from rulekit.mechanics.shared.search import Implied, Place, places_in
 from rulekit.tiles.tile import Meld, Table, Tile, with_jokers, without
 
 _FEW_MELDS = 2
@@ -31,7 +31,8 @@ class JokerDuty(NamedTuple):
     def is_settled(self) -> bool:
         return not self.steps and not self.housed
 
-    def implies(self, fixed: Table) -> tuple[list[Tile], tuple[Place, ...]]:
+    def implies(self, fixed: Table) -> Implied:
+        together: list[tuple[Place, ...]] = []
         places: list[Place] = []
         unshared: list[Place] = []  # needs may share a place, but not where it is that of their own joker
         for step in self.steps:
@@ -41,6 +42,8 @@ class JokerDuty(NamedTuple):
             if fixed and any(set(own).issubset(places_in(fixed[at])) for at in self._may_host(step, fixed)):
                 continue
             places += without([*own, *without(hosts.places, own)] if hosts else own, places)
+            if len(own) > 1:
+                together.append(tuple(own))
             if isinstance(step, Stays):
                 unshared.append(step.place)
             elif isinstance(step, Reused) and hosts and hosts.is_whole and len(hosts.places) == 1:
@@ -50,7 +53,7 @@ class JokerDuty(NamedTuple):
         laid = [*self.laid]
         if self.matching.spent:
             laid += without(_rack_tiles(self.before, self.matching), laid)
-        return laid, tuple(sorted(places))
+        return Implied(laid, tuple(sorted(places)), tuple(together))
 
     def cases(
         self, fixed: Table, failed: TableChange, have: Collection[Tile], jokers: int, splits: bool

@@ -14,8 +14,10 @@ from rulekit.language.values import Number
 from rulekit.language.variables import Type, Variable
 from rulekit.mechanics.melds import shapes_of
 from rulekit.mechanics.opening import has_opened
-from rulekit.mechanics.shared.actions import Draw, Pass, Play, has_played, lacking, whole_number
+from rulekit.mechanics.shared.actions import Draw, Pass, Play, TableChange, has_played, lacking, whole_number
 from rulekit.mechanics.shared.racks import promises
+from rulekit.mechanics.shared.search import Search
+from rulekit.mechanics.shared.sums import Objection
 from rulekit.tiles.tile import JOKER, Tile, in_rack_order, number, tile_text, tiles_text, without
 
 ROW = "river"
@@ -164,6 +166,13 @@ class Discarding(Mechanic):
             if not (refusal := game.judge(later, _discard(tile))):
                 return None
         return refusal and evolve(refusal, why=f"this would leave no tile to discard: {refusal.why}")
+
+    def narrow(self, game: Game, state: State, search: Search) -> None:
+        def objection(change: TableChange) -> Objection | None:
+            is_dead_end = isinstance(change, Play) and self._dead_end(game, state, change)
+            return Objection(by_tiles=True) if is_dead_end else None
+
+        search.objectors += (objection,)
 
     def candidates(self, game: Game, state: State, wish: Wish, so_far: list[Candidate]) -> Iterator[Candidate]:
         if state.phase == Take.phase:

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Collection, Iterator
 from functools import lru_cache
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from attrs import define
 
 from rulekit.errors import error
 from rulekit.mechanics.shared.actions import TableChange
+from rulekit.mechanics.shared.sums import CHANGED, Limit, Objection
 from rulekit.tiles.shapes import Shapes
 from rulekit.tiles.tile import JOKER, SUIT_MASK, Meld, Table, Tile, is_run, jokers_in
 
@@ -33,6 +34,14 @@ def joker_places(meld: Meld) -> tuple[Place, ...]:
     return tuple([place_of(tile, is_run(meld)) for tile in meld if tile >= JOKER])
 
 
+class Implied(NamedTuple):
+    """What holds for every play of a case."""
+
+    laid: list[Tile]  # rack tiles
+    places: tuple[Place, ...]  # that melds other than the fixed ones fill
+    together: tuple[tuple[Place, ...], ...]  # places that one such meld fills
+
+
 class Duty(Protocol):
     """A condition on a play that a search settles by cases, fixing one meld at a time.
 
@@ -47,8 +56,7 @@ class Duty(Protocol):
     def is_met(self) -> Callable[[TableChange], bool]:
         """Whether a play meets the whole condition: quicker than the referee, who also says why not."""
 
-    def implies(self, fixed: Table) -> tuple[list[Tile], tuple[Place, ...]]:
-        """The rack tiles that this case lays, and the places that melds other than the fixed ones fill."""
+    def implies(self, fixed: Table) -> Implied: ...
 
     def cases(
         self, fixed: Table, failed: TableChange, have: Collection[Tile], jokers: int, splits: bool
@@ -68,20 +76,27 @@ class Search:
     kind: type[TableChange]
     allows: Callable[[TableChange], bool]  # the referee
     must: tuple[Tile, ...] = ()  # rack tiles that the play lays
-    one_of: tuple[tuple[Tile, ...], ...] = ((),)  # it lays all the tiles of one of these
-    sealed: Table = ()  # old melds that it leaves as they are
     taken: tuple[Tile, ...] = ()  # table tiles that go to the rack
-    opening: int = 0  # points that its new melds reach, unless `rearrange` is free
+    opening: int = 0  # points that melds of its rack tiles alone reach; unless `rearrange` is free, new melds
+    opening_holds: Tile | None = None  # a tile of one of those melds
     meld_rule: Callable[[Meld], bool] | None = None  # the same object each time, for its answers are kept
-    count_rule: Callable[[int, int], bool] | None = None  # on how many tiles and jokers it lays
+    limits: tuple[Limit, ...] = ()
+    objectors: tuple[Callable[[TableChange], Objection | None], ...] = ()  # rules that can say why they refuse
     duty: Duty | None = None
     plain: bool = True  # false if some other rule may tell one layout of the same tiles from another
     minds_old_melds: bool = False  # some rule may ask how any meld lay before, and not only one with a joker
     effort: str = "usual"
-    complete: bool = True  # false if a mechanic left out some possibilities
 
     def is_legal(self, change: TableChange) -> bool:
-        return (not self.duty or self.duty.is_met(change)) and self.allows(change)
+        if self.duty and not self.duty.is_met(change):
+            return False
+        if self.limits and not all(limit.holds(change) for limit in self.limits):
+            return False
+        return self.allows(change)
+
+    def change_at_most(self, melds: int) -> None:
+        self.limits += (Limit(CHANGED, high=melds),)
+        self.plain = False
 
 
 def grows(shapes: Shapes, old: Meld, new: Meld, rearrange: str) -> bool:

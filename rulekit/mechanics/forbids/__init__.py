@@ -8,12 +8,14 @@ from typing import NamedTuple
 from attrs import frozen
 
 from rulekit.engine import Action, Candidate, Game, Mechanic, Refusal, Sentence, State, Wish
-from rulekit.errors import Place, Problem, as_sentence, error, suggest, warning
+from rulekit.errors import Place, Problem, as_sentence, error, listed, suggest, warning
 from rulekit.language.component import Component
 from rulekit.language.expressions import Formula, Vocabulary
 from rulekit.language.registry import installed
 from rulekit.language.syntax import Statement
 from rulekit.language.variables import Scene, Type, Variable
+from rulekit.mechanics.forbids.meaning import OF_TILES, TOTALS, Cause, causes
+from rulekit.mechanics.forbids.objections import Objector
 from rulekit.mechanics.melds import shapes_of
 from rulekit.mechanics.opening import has_opened
 from rulekit.mechanics.shared.actions import Play, TableChange
@@ -21,8 +23,7 @@ from rulekit.mechanics.shared.search import Search
 from rulekit.tiles.tile import Meld
 
 _MOST_TRIED = 20_000
-_OF_OLD_MELDS = {"table", "touched", "melds", "freed"}
-_COUNTS = {"tiles", "jokers"}
+_OF_MELDS = {"touched", "melds", "freed"}
 
 
 class Totals(NamedTuple):
@@ -33,20 +34,13 @@ class Totals(NamedTuple):
     points: int = 0
 
 
-class Touching(NamedTuple):
-    """Stands in for a play, where a condition asks only which old melds it changes."""
-
-    gone: list[Meld]
-
-
 @frozen
 class Forbid:
     subject: str
     condition: Formula
     message: str
     place: Place
-    by_counts: bool  # of the play, it asks only how many tiles and jokers are laid
-    by_touch: bool  # of the play, it asks only whether it changes an old meld of some kind
+    causes: tuple[Cause, ...]  # if it is about a change to the table
 
     def covers(self, verb: str, state: State) -> bool:
         if self.subject == "opening":
@@ -105,16 +99,14 @@ class Forbids(Mechanic):
         if asked and subject.word in ("play", "opening"):
             why = f"`{min(asked)}` cannot decide whether a play is allowed, for it asks that itself"
             raise error(why, condition.place, "use it on another action, as in `forbid draw when can-play`")
-        of_play = formula.uses & vocabulary.in_scope("play").keys()
-        over = condition.parts[2].word if (condition.kind, condition.word) == ("loop", "any") else ""
-        # The loop must be the only mention: a definition could hide another.
-        mentions = sum(str(each).count("touched") for each in (condition, *vocabulary.definitions.values()))
-        by_touch = of_play == {over} == {"touched"} and mentions == 1
         words = message[0].word if message else ""
-        return Forbid(subject.word, formula, words, statement.place, of_play <= _COUNTS, by_touch)
+        understood = causes(condition, vocabulary) if "play" in scopes[subject.word] else ()
+        return Forbid(subject.word, formula, words, statement.place, understood)
 
     def doubts(self, game: Game) -> Iterator[Problem]:
         for rule in self.clauses:
+            if game.roles["table"].name == "melds":
+                yield from _unprovable(rule)
             seen, subjects = set(), iter(_all_subjects(game, rule))
             for subject in islice(subjects, _MOST_TRIED):
                 seen.add(rule.condition(Scene(game, subject=subject)))
@@ -147,19 +139,14 @@ class Forbids(Mechanic):
         if not self.clauses:
             return
         search.meld_rule = _meld_rule(game)
-        search.plain &= all(rule.by_counts and rule.subject != "meld" for rule in self.clauses)
-        covering = [rule for rule in self.clauses if rule.covers(search.kind.verb, state)]
-        search.minds_old_melds |= any(rule.condition.uses & _OF_OLD_MELDS for rule in covering)
-        by_counts = [rule for rule in covering if rule.by_counts]
-        by_touch = [rule for rule in covering if rule.by_touch]
-
-        def refused(rules: list[Forbid], play: Totals | Touching) -> bool:
-            return any(rule.condition(Scene(game, state, state.seat, play)) for rule in rules)
-
-        if by_counts:
-            search.count_rule = lambda tiles, jokers: not refused(by_counts, Totals(tiles, jokers))
-        if by_touch:
-            search.sealed += tuple(meld for meld in search.table if refused(by_touch, Touching([meld])))
+        covering = [cause for rule in self.clauses if rule.covers(search.kind.verb, state) for cause in rule.causes]
+        uses = frozenset[str]().union(*(cause.condition.uses for cause in covering))
+        if search.meld_rule or uses & _OF_MELDS or any(cause.other - OF_TILES for cause in covering):
+            search.plain = False
+        if uses & {"table", *_OF_MELDS}:
+            search.minds_old_melds = True
+        if covering:
+            search.objectors += (Objector(covering, Scene(game, state, state.seat)),)
 
     def faults(self, game: Game, state: State) -> Iterator[str]:
         for rule in self.clauses:
@@ -169,6 +156,14 @@ class Forbids(Mechanic):
     def sentences(self, game: Game) -> Iterator[Sentence]:
         for rule in self.clauses:
             yield Sentence(as_sentence(rule.why), (rule.place,))
+
+
+def _unprovable(rule: Forbid) -> Iterator[Problem]:
+    if other := sorted({name for cause in rule.causes for name in cause.other}):
+        names = listed((f"`{name}`" for name in other), "and")
+        message = f"the solver may not prove its play under this rule, which asks more of {names} than a sum"
+        fix = "bots may then be slow and miss plays: if you can, ask about each tile or meld by itself, and count them"
+        yield warning(message, rule.place, fix)
 
 
 def _breach(game: Game, rule: Forbid, melds: Iterable[Meld]) -> Meld | None:
@@ -189,7 +184,7 @@ def _all_subjects(game: Game, rule: Forbid) -> Iterable[object]:
     if rule.subject == "meld":
         jokers = tiles.jokers if uses - {"tiles", "points", "run", "group"} else 0
         return shapes_of(game).melds(set(tiles.faces), jokers)
-    if not uses <= {*_COUNTS, "points"} or rule.subject not in ("play", "opening"):
+    if not uses <= TOTALS or rule.subject not in ("play", "opening"):
         return ()
     fewest = min(game.rules["run.min"], game.rules["group.min"]) if rule.subject == "opening" else 1
     sizes = range(fewest, len(tiles.tiles) + 1)

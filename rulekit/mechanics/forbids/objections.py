@@ -1,0 +1,108 @@
+"""Tells the solver which other plays a `forbid` would refuse for the same reason as one that it has tried."""
+
+from collections.abc import Callable
+from functools import cache, lru_cache
+from math import inf
+from typing import NamedTuple, TypeVar
+
+from rulekit.errors import RulekitError
+from rulekit.language.expressions import Formula
+from rulekit.language.variables import Scene
+from rulekit.mechanics.forbids.meaning import OF_TILES, Cause, Question
+from rulekit.mechanics.shared.actions import TableChange
+from rulekit.mechanics.shared.sums import Limit, Objection, Sum
+from rulekit.tiles.memo import memo
+from rulekit.tiles.tile import JOKER, Meld, Tile, jokers_in, points_of
+
+T = TypeVar("T")
+_OF_PLAY = OF_TILES | {"melds", "touched"}
+_REMEMBERED = 1 << 17
+
+
+class _Piece(NamedTuple):
+    """Stands in for a play, to show what one tile or one meld adds to a sum."""
+
+    placed: tuple[Tile, ...] = ()
+    new: tuple[Meld, ...] = ()
+    gone: tuple[Meld, ...] = ()
+
+    @property
+    def tiles(self) -> int:
+        return len(self.placed)
+
+    @property
+    def jokers(self) -> int:
+        return jokers_in(self.placed)
+
+    @property
+    def points(self) -> int:
+        return points_of(self.placed)
+
+
+class Objector:
+    """For one search, in which `scene` is the seat's."""
+
+    def __init__(self, causes: list[Cause], scene: Scene) -> None:
+        self._causes, self._scene = causes, scene
+        self._sums: dict[Formula, tuple[Sum, int]] = {}
+
+    def __call__(self, change: TableChange) -> Objection | None:
+        scene = self._scene._replace(subject=change)
+        try:
+            applying = (cause for cause in self._causes if cause.condition(scene))
+            cause = next((cause for cause in applying if cause.other <= OF_TILES), None)
+            limits = [self._limit(question, change) for question in cause.questions] if cause else []
+        except RulekitError:  # a part that divides by zero, and that the rule as a whole guards against
+            return None
+        if not cause:
+            return None
+        if cause.other:  # it may ask what each joker stands for
+            jokers = [tile for tile in change.placed if tile >= JOKER]
+            limits += [Limit(_copies_of(joker), low=jokers.count(joker)) for joker in dict.fromkeys(jokers)]
+        return Objection(tuple(limits), by_tiles=bool(cause.other))
+
+    def _limit(self, question: Question, change: TableChange) -> Limit:
+        """The values of a sum that give the same answer as this play's."""
+        formula = question.formula
+        if formula not in self._sums:
+            is_lasting = formula.uses <= _OF_PLAY
+            self._sums[formula] = _lasting(formula, self._scene.game) if is_lasting else _sum_of(formula, self._scene)
+        total, constant = self._sums[formula]
+        value = total.of(change)
+        if not question.steps:
+            return Limit(total, value, value)
+        steps = [step - constant for step in question.steps]
+        low = max((step + 1 for step in steps if step < value), default=-inf)
+        high = min((step for step in steps if step >= value), default=inf)
+        return Limit(total, low, high)
+
+
+@lru_cache(256)
+def _lasting(formula: Formula, game: object) -> tuple[Sum, int]:
+    return _sum_of(formula, Scene(game))
+
+
+def _sum_of(formula: Formula, scene: Scene) -> tuple[Sum, int]:
+    """A formula as a sum and a constant."""
+    constant: int = formula(scene._replace(subject=_Piece()))
+
+    def weight(piece_of: Callable[[T], _Piece]) -> Callable[[T], int]:
+        def added(item: T) -> int:
+            try:
+                return int(formula(scene._replace(subject=piece_of(item))) - constant)
+            except RulekitError:  # the rule never gets this far with such an item, or the referee reports it
+                return 0
+
+        return memo(added, _REMEMBERED)
+
+    total = Sum(
+        laid=weight(lambda tile: _Piece(placed=(tile,))) if formula.uses & OF_TILES else None,
+        made=weight(lambda meld: _Piece(new=(meld,))) if "melds" in formula.uses else None,
+        changed=weight(lambda meld: _Piece(gone=(meld,))) if "touched" in formula.uses else None,
+    )
+    return total, constant
+
+
+@cache
+def _copies_of(joker: Tile) -> Sum:
+    return Sum(laid=lambda tile: int(tile == joker))

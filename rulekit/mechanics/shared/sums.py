@@ -1,0 +1,50 @@
+"""Numbers that add up over a play. The solver can keep any of them within limits."""
+
+from collections.abc import Callable
+from math import inf
+from typing import NamedTuple
+
+from attrs import frozen
+
+from rulekit.mechanics.shared.actions import TableChange
+from rulekit.tiles.tile import Meld, Tile, number
+
+
+@frozen(eq=False)
+class Sum:
+    """What each tile laid, each meld made and each old meld changed adds. A joker comes with what it stands for."""
+
+    laid: Callable[[Tile], int] | None = None
+    made: Callable[[Meld], int] | None = None
+    changed: Callable[[Meld], int] | None = None
+
+    def of(self, change: TableChange) -> int:
+        total = 0
+        if self.laid:
+            total += sum(map(self.laid, change.placed))
+        if self.made:
+            total += sum(map(self.made, change.new))
+        if self.changed:
+            total += sum(map(self.changed, change.gone))
+        return total
+
+
+TILES = Sum(laid=lambda tile: 1)
+POINTS = Sum(laid=number)
+CHANGED = Sum(changed=lambda meld: 1)
+
+
+class Limit(NamedTuple):
+    sum: Sum
+    low: float = -inf
+    high: float = inf
+
+    def holds(self, change: TableChange) -> bool:
+        return self.low <= self.sum.of(change) <= self.high
+
+
+class Objection(NamedTuple):
+    """A rule refuses every play within these limits or, with `by_tiles`, every such play that lays the same tiles."""
+
+    limits: tuple[Limit, ...] = ()
+    by_tiles: bool = False

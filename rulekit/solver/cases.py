@@ -1,0 +1,18 @@
+"""The parts into which the plays of a search are divided."""
+
+from typing import NamedTuple
+
+from rulekit.mechanics.shared.search import Place
+from rulekit.mechanics.shared.sums import Limit
+from rulekit.tiles.tile import Table, Tile
+
+
+class Case(NamedTuple):
+    """The plays that meet all of this."""
+
+    fixed: Table = ()  # melds that lie on the table afterwards
+    must: tuple[Tile, ...] = ()  # rack tiles that are laid
+    kept: tuple[Tile, ...] = ()  # rack tiles that are not
+    limits: tuple[Limit, ...] = ()
+    places: tuple[Place, ...] = ()  # that melds other than the fixed ones fill
+    together: tuple[tuple[Place, ...], ...] = ()  # places that one such meld fills

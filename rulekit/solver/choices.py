@@ -1,0 +1,87 @@
+"""The melds among which the general search chooses, in one case. The fewer they are, the quicker it is."""
+
+import numpy as np
+
+from rulekit.mechanics.shared.search import Search, grows
+from rulekit.mechanics.shared.sums import Limit
+from rulekit.solver.cases import Case
+from rulekit.solver.catalogue import Catalogue, Ints, Mask, all_melds, growths, joined, kinds_of, short_melds
+from rulekit.tiles.tile import JOKER, Meld, tiles_of
+
+
+class Choices:
+    """`olds` may change, `fixed` are new melds that must be made, and `table` and `rack` count the tiles at hand."""
+
+    def __init__(
+        self, search: Search, case: Case, olds: list[Meld], fixed: list[Meld], table: Ints, rack: Ints
+    ) -> None:
+        self._search, self._case, self._kinds = search, case, kinds_of(search.shapes)
+        self._fixed = list(dict.fromkeys(fixed))
+        self._jokers = int(table[-1] + rack[-1])
+        self._loose = table + rack - self._kinds.counts(tiles_of(fixed))
+        self._minds_long_runs = any(_minds_long_runs(limit, olds) for limit in case.limits)
+        self.is_complete = True
+
+        self.kept = self._kinds.catalogue(olds)
+        has_twin = (2 * self.kept.counts <= table + rack).all(1)
+        self.twins = np.flatnonzero(has_twin)  # old melds of which there could be one more
+        self._without_twin = self.kept.keys[~has_twin]
+
+        from_rack = np.minimum(self._loose, rack)
+        from_rack[-1] = self._loose[-1]  # a joker may come from the table even where no other tile can
+        self.new = self._new(self._loose if search.rearrange == "free" else from_rack)
+        self.grown, self.grown_from = self._grown(olds, from_rack)
+        self.opening = self._kinds.catalogue([])
+        if search.rearrange == "closed" and search.opening:
+            self.opening, self.new = self.new, self.opening
+        elif search.opening and search.rearrange == "free":
+            melds = short_melds(search.shapes, int(rack[-1]), None).catalogue
+            self.opening = melds.where(melds.can_be_made(rack))
+        elif search.opening:
+            self.opening = self.new.where(self.new.can_be_made(rack))
+
+    def _new(self, counts: Ints) -> Catalogue:
+        needs_all = self._minds_long_runs or self._case.together
+        listing = (all_melds if needs_all else short_melds)(self._search.shapes, self._jokers, self._search.meld_rule)
+        self.is_complete &= listing.is_complete
+        wanted = listing.catalogue.can_be_made(counts)
+        if self._case.together and not self._minds_long_runs:
+            hosts = [listing.catalogue.filling_all(places) for places in self._case.together]
+            wanted &= np.any([listing.is_short, *hosts], 0)
+        melds = listing.catalogue.where(wanted)
+        melds = melds.where(self._is_useful(melds))
+        return joined([melds, self._kinds.catalogue(self._fixed)]) if self._fixed else melds
+
+    def _grown(self, olds: list[Meld], spare: Ints) -> tuple[Catalogue, Ints]:
+        """What the old melds can grow into, and from which of them."""
+        search, parts = self._search, []
+        if search.rearrange in ("free", "closed") or not olds:
+            return self._kinds.catalogue([]), np.zeros(0)
+        self.is_complete &= all_melds(search.shapes, self._jokers, search.meld_rule).is_complete
+        every = self._minds_long_runs or bool(self._case.together)
+        for old, own in zip(olds, self.kept.counts, strict=True):
+            melds = growths(search.shapes, old, self._jokers, search.meld_rule, search.rearrange, every)
+            melds = melds.where(melds.can_be_made(np.minimum(own + spare, self._loose)))
+            if fixed := [meld for meld in self._fixed if grows(search.shapes, old, meld, search.rearrange)]:
+                melds = joined([melds, self._kinds.catalogue(fixed)])
+            parts.append(melds)
+        melds, origins = joined(parts), np.repeat(range(len(olds)), [part.size for part in parts])
+        wanted = self._is_useful(melds) | np.isin(melds.keys, [*map(hash, self._fixed)])
+        return melds.where(wanted), origins[wanted]
+
+    def _is_useful(self, melds: Catalogue) -> Mask:
+        """An old meld is among the choices already, and a joker that is bound to a place lies nowhere else."""
+        useful = (melds.keys[:, None] != self._without_twin).all(1)
+        if bound := [place for place in self._case.places if abs(place) >= JOKER]:
+            in_place = sum(melds.filling(place) for place in set(bound))
+            useful &= melds.counts[:, -1] - in_place <= self._loose[-1] - len(bound)
+        return np.asarray(useful)
+
+
+def _minds_long_runs(limit: Limit, olds: list[Meld]) -> bool:
+    """Whether a play within a limit may leave it when a new run is cut in two. A part may equal an old meld."""
+    if limit.sum.made:
+        return True
+    if not limit.sum.changed:
+        return False
+    return limit.low > -np.inf or min(map(limit.sum.changed, olds), default=0) < 0

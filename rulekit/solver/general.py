@@ -1,0 +1,148 @@
+"""The general search: the best choice from any list of melds, as an integer program.
+
+A variable says how many of a tile are laid, whether an old meld is left as it is, or how often a meld is made.
+"""
+
+from collections import Counter
+from collections.abc import Callable
+from functools import cached_property
+from itertools import chain
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rulekit.mechanics.shared.search import Search, places_in
+from rulekit.mechanics.shared.sums import POINTS, TILES, Limit, Sum
+from rulekit.solver.cases import Case
+from rulekit.solver.catalogue import Catalogue, kinds_of
+from rulekit.solver.choices import Choices
+from rulekit.solver.laid_jokers import laid_jokers
+from rulekit.solver.program import Budget, Program, Terms
+from rulekit.tiles.tile import JOKER, Table, Tile, without
+
+_OFTEN = 16  # more often than any one meld can be made
+_TASTE = 0.02  # the gain for leaving every old meld alone
+
+
+class _Block(NamedTuple):
+    catalogue: Catalogue
+    variables: slice
+
+
+class General:
+    """`table` is the old melds that the search may see."""
+
+    def __init__(self, search: Search, table: Table, case: Case) -> None:
+        self._search, self._case, self._kinds = search, case, kinds_of(search.shapes)
+        # An old meld that is fixed takes no part.
+        self._olds = without(table, case.fixed)
+        self._fixed = without(case.fixed, table)
+        self._still = tuple(without(table, self._olds))
+        self._on_table = self._kinds.counts(without(chain(*self._olds), search.taken))
+        self._rack = self._kinds.counts(without(search.rack, case.kept))
+        self.choices = Choices(search, case, self._olds, self._fixed, self._on_table, self._rack)
+
+        self._program = Program()
+        self._laid = self._program.variables(len(self._rack), self._rack, self._kinds.counts(case.must))
+        self._kept = self._block(self.choices.kept, 1)
+        self._grown = self._block(self.choices.grown, 1)
+        self._opening = self._block(self.choices.opening, _OFTEN)
+        self._new = self._block(self.choices.new, _OFTEN)
+        # Where the table may be rearranged, the opening's melds need not end as they were laid.
+        self._made = [self._grown, self._new] if search.rearrange == "free" else [self._grown, self._new, self._opening]
+        self._lying = [self._kept, *self._made]
+
+    def _block(self, catalogue: Catalogue, most: int) -> _Block:
+        return _Block(catalogue, self._program.variables(catalogue.size, most))
+
+    def best(self, beat: int, enough: float, budget: Budget) -> tuple[int, Table] | None:
+        """The gain and the melds of the best layout, if it gains more than `beat`, or of any that gains `enough`."""
+        if without(self._case.must, without(self._search.rack, self._case.kept)):
+            return None
+        self._every_tile_lies_in_a_meld()
+        self._old_melds_are_kept_first()
+        self._case_is_met()
+        if self._search.rearrange in ("extend", "none"):
+            self._old_melds_only_grow()
+        if self._search.opening:
+            self._opening_is_met()
+        for limit in self._case.limits:
+            self._is_within(limit)
+        gain, _ = self._terms(TILES if self._search.goal == "tiles" else POINTS)
+        taste = [(self._kept.variables, _TASTE / (len(self._olds) + 1))]
+        solution = self._program.best(gain, taste, beat, enough, budget)
+        if not solution:
+            return None
+        made = (np.repeat(each.catalogue.melds, solution.values[each.variables]) for each in self._lying)
+        return solution.gain, (*self._still, *chain(*made))
+
+    def _every_tile_lies_in_a_meld(self) -> None:
+        kinds = len(self._rack)
+        terms = [*((variables, melds.counts.T) for melds, variables in self._lying), (self._laid, -np.eye(kinds))]
+        self._program.require(terms, self._on_table, self._on_table, kinds)
+
+    def _old_melds_are_kept_first(self) -> None:
+        """A meld that is made again has not changed, so a second one counts as made only beside the first."""
+        for at in self.choices.twins:
+            key = self._kept.catalogue.keys[at]
+            is_kept = np.arange(len(self._olds)) == at
+            copies = [(variables, melds.keys == key) for melds, variables in self._made]
+            self._program.require([*copies, (self._kept.variables, -_OFTEN * is_kept)], high=0)
+
+    def _case_is_met(self) -> None:
+        for meld, count in Counter(self._fixed).items():
+            self._program.require(
+                [(variables, melds.keys == hash(meld)) for melds, variables in self._lying], low=count
+            )
+        fixed_places = [place for meld in self._fixed for place in places_in(meld)]
+        for place, count in Counter(self._case.places).items():
+            filling = [(variables, melds.filling(place)) for melds, variables in self._lying]
+            self._program.require(filling, low=count + fixed_places.count(place))
+        for places in self._case.together:
+            self._program.require([(variables, melds.filling_all(places)) for melds, variables in self._lying], low=1)
+
+    def _old_melds_only_grow(self) -> None:
+        olds = len(self._olds)
+        grows_from = np.arange(olds)[:, None] == self.choices.grown_from
+        self._program.require([(self._kept.variables, np.eye(olds)), (self._grown.variables, grows_from)], 1, 1, olds)
+
+    def _opening_is_met(self) -> None:
+        melds, variables = self._opening
+        kinds = len(self._rack)
+        self._program.require([(variables, np.minimum(melds.points, self._search.opening))], low=self._search.opening)
+        if self._search.rearrange != "closed":
+            self._program.require([(variables, melds.counts.T), (self._laid, -np.eye(kinds))], high=0, rows=kinds)
+        if self._search.opening_holds:
+            holds = melds.counts[:, self._kinds.tiles.index(self._search.opening_holds)] > 0
+            self._program.require([(variables, holds)], low=1)
+
+    def _is_within(self, limit: Limit) -> None:
+        terms, constant = self._terms(limit.sum)
+        self._program.require(terms, limit.low - constant, limit.high - constant)
+
+    def _terms(self, total: Sum) -> tuple[Terms, int]:
+        """A sum as weights on the variables, and a constant."""
+        terms: list[tuple[slice, Any]] = []
+        constant = 0
+        if total.laid:
+            terms += self._laid_terms(total.laid)
+        if total.made:
+            terms += [(variables, np.fromiter(map(total.made, melds.melds), float)) for melds, variables in self._made]
+        if total.changed:
+            weights = np.array([*map(total.changed, self._olds)], float)
+            terms.append((self._kept.variables, -weights))
+            constant = int(weights.sum())
+        return terms, constant
+
+    def _laid_terms(self, weight: Callable[[Tile], int]) -> Terms:
+        faces = self._kinds.tiles[:-1]
+        real = [*map(weight, faces)]
+        wild = [weight(JOKER | face) for face in faces] if self._rack[-1] else [0]
+        if len(set(wild)) == 1:
+            return [(self._laid, np.array([*real, wild[0]]))]
+        return [(self._laid, np.array([*real, 0])), (self._laid_jokers, np.array(wild))]
+
+    @cached_property
+    def _laid_jokers(self) -> slice:
+        rack_jokers = slice(self._laid.stop - 1, self._laid.stop)
+        return laid_jokers(self._program, self._kinds.tiles[:-1], self._lying, self._olds, rack_jokers)

@@ -1,0 +1,49 @@
+"""What the rack's jokers stand for, in the general search. `TableChange.placed` says which jokers those are."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from rulekit.solver.catalogue import Catalogue, Ints
+from rulekit.solver.program import Program
+from rulekit.tiles.tile import JOKER, Meld, Tile, number
+
+_MANY = 8  # jokers that a game can have
+
+
+def laid_jokers(
+    program: Program, faces: list[Tile], lying: Sequence[tuple[Catalogue, slice]], olds: list[Meld], count: slice
+) -> slice:
+    """A variable for each face: how many of the `count` jokers that are laid stand for it."""
+    laid = program.variables(len(faces), _MANY)
+    standing = [(variables, _standing_for(faces, melds)) for melds, variables in lying]
+    program.require([(laid, 1), (count, -1)], 0, 0)
+    program.require([*standing, (laid, -np.eye(len(faces)))], low=0, rows=len(faces))
+    table_jokers = [number(tile) for meld in olds for tile in meld if tile >= JOKER]
+    if not table_jokers:
+        return laid
+    numbers = np.array([*map(number, faces)])
+    for each in range(1, numbers.max() + 1):
+        here, were_here = numbers == each, table_jokers.count(each)
+        not_laid = [*((variables, here @ weights) for variables, weights in standing), (laid, -1 * here)]
+        # Jokers that keep a table joker's number are the table's.
+        if were_here:
+            any_here = program.variables(1, 1)
+            program.require([(laid, here), (any_here, -_MANY)], high=0)
+            program.require([*not_laid, (any_here, -were_here)], low=0)
+        # Of the rest, the rack's are the highest.
+        any_lower = program.variables(1, 1)
+        program.require([(laid, numbers < each), (any_lower, -_MANY)], high=0)
+        program.require([*not_laid, (any_lower, _MANY)], high=were_here + _MANY)
+    return laid
+
+
+def _standing_for(faces: list[Tile], catalogue: Catalogue) -> Ints:
+    """For each face and each meld, its jokers that stand for that face."""
+    rows = {JOKER | face: at for at, face in enumerate(faces)}
+    found = np.zeros((len(faces), catalogue.size))
+    for column, meld in enumerate(catalogue.melds):
+        for tile in meld:
+            if tile >= JOKER:
+                found[rows[tile], column] += 1
+    return found

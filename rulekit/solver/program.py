@@ -1,0 +1,148 @@
+"""An integer program, solved by branching on what HiGHS makes of it with fractions allowed.
+
+With fractions the answer is nearly always less than one above the true one, so there is little to branch on. The
+integer solvers of HiGHS and OR-Tools take ten times as long or more, most of it before they branch at all.
+"""
+
+import threading
+from collections.abc import Iterable
+from math import floor
+from typing import Any, NamedTuple
+
+import numpy as np
+from attrs import define
+from highspy import Highs, HighsModelStatus, MatrixFormat, ObjSense
+from numpy.typing import NDArray
+
+Numbers = NDArray[np.float64]
+Terms = Iterable[tuple[slice, Any]]  # some variables, and their weights in one row or in several
+
+_ROUNDING = 1e-6
+_CALL_PIVOTS, _PIVOT_COLUMNS = 10, 200  # what a call and a pivot cost even in the smallest program
+_OPTIONS = {"output_flag": False, "presolve": "off", "solver": "simplex", "simplex_scale_strategy": 0}
+_of_thread = threading.local()
+
+
+@define
+class Budget:
+    """A step is one variable looked at in one pivot of the simplex method."""
+
+    steps: int
+
+    @property
+    def is_spent(self) -> bool:
+        return self.steps <= 0
+
+
+class Solution(NamedTuple):
+    gain: int
+    values: NDArray[np.int64]
+
+
+class _Rows(NamedTuple):
+    terms: Terms
+    low: Any
+    high: Any
+    size: int
+
+
+class Program:
+    def __init__(self) -> None:
+        self._lower: list[Numbers] = []
+        self._upper: list[Numbers] = []
+        self._blocks: list[slice] = []
+        self._rows: list[_Rows] = []
+
+    def variables(self, count: int, upper: Any, lower: Any = 0) -> slice:
+        """Whole numbers. The search settles those that are made first before the others."""
+        first = self._blocks[-1].stop if self._blocks else 0
+        self._blocks.append(slice(first, first + count))
+        self._lower.append(np.zeros(count) + lower)
+        self._upper.append(np.zeros(count) + upper)
+        return self._blocks[-1]
+
+    def require(self, terms: Terms, low: Any = -np.inf, high: Any = np.inf, rows: int = 1) -> None:
+        self._rows.append(_Rows(terms, low, high, rows))
+
+    def best(self, gain: Terms, taste: Terms, beat: int, enough: float, budget: Budget) -> Solution | None:
+        """The best solution if it gains more than `beat`, or any that gains `enough`, as far as the budget goes.
+
+        `taste` chooses among equals, and must add between 0 and 1.
+        """
+        gains = self._dense(gain, 1)[0]
+        highs = self._loaded(gains + self._dense(taste, 1)[0])
+        waiting = [(np.concatenate(self._lower), np.concatenate(self._upper), enough)]
+        columns = np.arange(len(gains), dtype=np.int32)
+        best = None
+        while waiting and not budget.is_spent:
+            lower, upper, bound = waiting.pop()
+            if bound <= beat:
+                continue
+            highs.changeColsBounds(len(columns), columns, lower, upper)
+            values = _relaxed(highs, budget)
+            if values is None:
+                continue
+            bound = min(bound, floor(highs.getObjectiveValue() + _ROUNDING))
+            if bound <= beat:
+                continue
+            at = self._to_settle(values)
+            if at is None:
+                whole = np.rint(values).astype(np.int64)
+                best = Solution(round(gains @ whole), whole)
+                beat = best.gain
+                continue
+            at_most, at_least = upper.copy(), lower.copy()
+            at_most[at] = floor(values[at])
+            at_least[at] = floor(values[at]) + 1
+            waiting += [(lower, at_most, bound), (at_least, upper, bound)]
+        return best
+
+    def _to_settle(self, values: Numbers) -> int | None:
+        """In the first block that has fractions, the variable that is nearest to the next whole number."""
+        fractions = values - np.floor(values + _ROUNDING)
+        for block in self._blocks:
+            if fractions[block].max(initial=0) > _ROUNDING:
+                return int(block.start + fractions[block].argmax())
+        return None
+
+    def _dense(self, terms: Terms, rows: int) -> Numbers:
+        matrix = np.zeros((rows, self._blocks[-1].stop))
+        for variables, weights in terms:
+            matrix[:, variables] += weights
+        return matrix
+
+    def _loaded(self, gains: Numbers) -> Any:
+        matrix = np.concatenate([self._dense(each.terms, each.size) for each in self._rows])
+        lows = np.concatenate([np.zeros(each.size) + each.low for each in self._rows])
+        highs = np.concatenate([np.zeros(each.size) + each.high for each in self._rows])
+        rows, columns = (matrix != 0).nonzero()
+        starts = np.searchsorted(rows, np.arange(len(matrix)))
+        solver = _solver()
+        solver.passModel(
+            len(gains), len(matrix), len(rows), int(MatrixFormat.kRowwise), int(ObjSense.kMaximize), 0.0,
+            gains, np.concatenate(self._lower), np.concatenate(self._upper), lows, highs,
+            starts, columns, matrix[rows, columns], np.zeros(len(gains), np.int32),
+        )  # fmt: skip
+        return solver
+
+
+def _solver() -> Any:
+    if not hasattr(_of_thread, "solver"):
+        _of_thread.solver = Highs()
+        for name, value in _OPTIONS.items():
+            _of_thread.solver.setOptionValue(name, value)
+    return _of_thread.solver
+
+
+def _relaxed(highs: Any, budget: Budget) -> Numbers | None:
+    """The best values with fractions allowed. If HiGHS cannot tell whether there are any, that ends the search."""
+    columns = highs.getNumCol() + _PIVOT_COLUMNS
+    highs.setOptionValue("simplex_iteration_limit", budget.steps // columns + 1)
+    highs.run()
+    budget.steps -= (highs.getInfoValue("simplex_iteration_count")[1] + _CALL_PIVOTS) * columns
+    status = highs.getModelStatus()
+    if status == HighsModelStatus.kOptimal:
+        return np.array(highs.getSolution().col_value)
+    if status != HighsModelStatus.kInfeasible:
+        budget.steps = 0
+    return None
