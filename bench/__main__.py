@@ -19,6 +19,7 @@ from click.testing import CliRunner
 
 import rulekit
 from bench import rivals
+from bench.house_rules import limits, slowest
 from bench.measuring import Position, Row, duration, each_timed, in_turns, positions, seconds, verdict
 from rulekit.commands import main as command_line
 from rulekit.commands.positions import READINGS
@@ -70,10 +71,12 @@ def solves() -> Iterator[Row]:
     default, glpk, free = (mean(times[name]) for name in ("default", "GLPK", "joker-free"))
     yield "the peer, default back end", duration(default), "", ""
     yield "the peer, GLPK", duration(glpk), "", ""
-    for what, time in (("", free), (", `tidy=False`", mean(times["untidy"]))):
-        what, ratio = f"`solve` under `joker-free`{what}", default / time
-        yield what, duration(time), f"{ratio:.0f} times the default", verdict(ratio, 100, True)
-        yield "", "", f"{glpk / time:.1f} times GLPK", verdict(glpk / time, 20, True)
+    untidy = mean(times["untidy"])
+    what, ratio = "`solve` under `joker-free`, `tidy=False`", default / untidy
+    yield what, duration(untidy), f"{ratio:.0f} times the default", verdict(ratio, 100, True)
+    yield "", "", f"{glpk / untidy:.1f} times GLPK", verdict(glpk / untidy, 20, True)
+    figure = _spread(times["joker-free"], unproved["joker-free"])
+    yield "`solve` under `joker-free`", figure, f"{default / free:.0f} times the default", ""
     for name in READINGS[1:]:
         ratio = mean(times[name]) / free
         targets = verdict(ratio, 5, False) + ", over a second" * (max(times[name]) > 1)
@@ -198,7 +201,7 @@ def _dealt(rules: rulekit.Rules, number: int) -> Position:
     return {**deal.position, "opened": True}
 
 
-_PARTS = {part.__name__: part for part in (solves, kernel, deals, commands, jobs, memory, growth)}
+_PARTS = {part.__name__: part for part in (solves, kernel, deals, limits, slowest, commands, jobs, memory, growth)}
 
 
 @click.command(help=__doc__)

@@ -12,7 +12,7 @@ from rulekit import questions
 from rulekit.commands import BAD_INPUT
 from rulekit.commands.options import NO, print_json, set_and_json, variant_argument, with_options
 from rulekit.engine import Game, Position
-from rulekit.errors import Place, RulekitError, error, warning
+from rulekit.errors import Place, RulekitError, counted, error, warning
 from rulekit.files import lines_of
 from rulekit.language.citing import is_shipped
 from rulekit.loading import game_of, load
@@ -92,6 +92,8 @@ def solve_command(goal: str, **options: Any) -> None:
         for name, play in plays.items():
             doubt = [] if play.proved else ["not proved best: the search met its budget"]
             lays = f"lays {play.laid} for {play.points} points" if play.tiles else "no play"
+            if play.changed:
+                lays += f", and changes {counted(play.changed, 'meld')}"
             notes = "; ".join([lays, *described(play.results), *doubt, *_follows(games[name], len(games) > 1)])
             rows.append([name, f"{play.tiles} tile{'s' * (play.tiles != 1)}", notes])
             rows += [["", "", play.after]] * bool(play.tiles)

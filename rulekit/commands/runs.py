@@ -152,6 +152,8 @@ def _margin(text: str) -> tuple[str, float]:
 
 def _show(result: Comparison) -> None:
     say(*wrapped(figures.heading(result)))
+    for doubt in dict.fromkeys(each for variant in result.differences for each in findings.doubts(result, variant)):
+        say("", *wrapped(doubt))
     for variant in result.differences:
         rows = figures.comparison_rows(result, variant)
         say("", f"From {result.baseline} to {variant}", *table(rows, right=[1, 2, 3, 4], indent="  "))

@@ -9,6 +9,8 @@ from rulekit.reports.figures import cells, is_percent, label
 from rulekit.studies.comparison import Comparison, Difference, too_wide
 from rulekit.studies.statistics import Estimate, unseen_share
 
+_OFTEN_UNPROVED = 0.01
+
 
 def findings(result: Comparison) -> list[str]:
     """A paragraph for each variant."""
@@ -16,10 +18,25 @@ def findings(result: Comparison) -> list[str]:
 
 
 def sentences(result: Comparison, variant: str) -> Iterator[str]:
+    yield from doubts(result, variant)
     yield from _changes(result, variant)
     yield from _by_bot(result, variant)
     yield from _bites(result.bites.get(variant, {}))
     yield from _cautions(result, variant)
+
+
+def _unproved_share(result: Comparison, name: str) -> float:
+    """Searches that met their budget, for each turn."""
+    metrics = result.metrics[name]
+    return metrics["unproved"].mean / max(1, metrics["turns"].mean) if "unproved" in metrics else 0
+
+
+def doubts(result: Comparison, variant: str) -> Iterator[str]:
+    """What a reader must know before any figure."""
+    for name in (result.baseline, variant):
+        if (share := _unproved_share(result, name)) >= _OFTEN_UNPROVED:
+            often = f"Under {name} the solver met its budget in about {min(1, share):.0%} of turns"
+            yield f"{often}, so the differences may come from missed plays, and not from the rule."
 
 
 def _changes(result: Comparison, variant: str) -> Iterator[str]:
@@ -80,10 +97,12 @@ def _bites(bites: Mapping[str, Estimate]) -> Iterator[str]:
         yield f"The rule bites in {often}: the best play then lays {gap}."
     elif "turns" in bites:
         yield f"The best play never laid a different number of tiles: {share('deals')} of deals."
-    elif bites:
+    elif "unproved_turns" not in bites and bites:
         yield "How often the rule bites is not measured, for the two games take their turns in different ways."
     if "turns" in bites and (skipped := bites["skipped_turns"].mean):
         yield f"That leaves out the {skipped:.1%} of turns whose table this variant does not allow."
+    if "unproved_turns" in bites and (unproved := bites["unproved_turns"].mean):
+        yield f"On {unproved:.1%} of turns the best play was not proved, and those count as no bite."
     if "winner_changes" in bites:
         yield f"The winner changes in {share('winner_changes')} of deals."
 
@@ -95,8 +114,8 @@ def _cautions(result: Comparison, variant: str) -> Iterator[str]:
         metrics = result.metrics[name]
         if cut_off := round(metrics["cut_off"].mean * metrics["cut_off"].n):
             yield f"{counted(cut_off, 'deal')} of {name} met the turn limit: the other figures leave them out."
-        if "unproved" in metrics and (unproved := metrics["unproved"].mean):
-            often = f"{unproved:.2g} times a deal" if unproved < 10 else f"{unproved:,.0f} times a deal"
+        if 0 < _unproved_share(result, name) < _OFTEN_UNPROVED:
+            often = f"{metrics['unproved'].mean:.2g} times a deal"
             yield f"Under {name} the solver met its budget {often}, so the bots may have missed plays."
     if wide := too_wide({variant: result.differences[variant]}, result.until):
         yield f"The run ended before {listed(map(label, wide), 'and')} reached the margin asked for."

@@ -3,7 +3,7 @@
 The fast kernel goes first. If its layout breaks a rule that it does not know, the general search takes over.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import chain
 from math import inf
@@ -13,7 +13,7 @@ from rulekit.mechanics.melds import broken
 from rulekit.mechanics.shared.search import Search, places_in
 from rulekit.solver.cases import Case
 from rulekit.solver.fast import Fast, GaveUp, Layout
-from rulekit.tiles.tile import JOKER, Meld, Table, Tile, lacks_jokers, points_of, tiles_of, with_jokers, without
+from rulekit.tiles.tile import JOKER, Meld, Table, Tile, bare, lacks_jokers, points_of, tiles_of, with_jokers, without
 
 if TYPE_CHECKING:
     from rulekit.solver.program import Budget
@@ -55,7 +55,16 @@ class Bounds:
         jokers = [(meld, tile) for meld in with_jokers(search.table) for tile in meld if tile >= JOKER]
         if JOKER in search.rack or any(not shapes.stands_for(*each).isdisjoint(search.rack) for each in jokers):
             return ()
-        return tuple(old for old in search.table if lacks_jokers(old) and shapes.takes(old).isdisjoint(search.rack))
+        return tuple(old for old in search.table if not self._takes_a_tile(old))
+
+    def _takes_a_tile(self, old: Meld) -> bool:
+        search, shapes = self.search, self.search.shapes
+        if lacks_jokers(old):
+            return not shapes.takes(old).isdisjoint(search.rack)
+        if not search.plain:  # some rule may want its joker moved
+            return True
+        near = shapes.near(min(old)).intersection(search.rack)
+        return any(shapes.read((*map(bare, old), tile)) for tile in near)
 
     def best(self, case: Case, beat: int = 0, enough: float = inf) -> Layout | None:
         """The best layout if it gains more than `beat`, or any that gains `enough`."""
@@ -71,12 +80,18 @@ class Bounds:
             return layout
         return self._general(case, beat, min(enough, layout.bound))
 
-    def quick(self, case: Case, enough: float) -> Layout | None:
-        """The fast kernel's layout, whatever rules it breaks."""
+    def quick(self, case: Case, enough: float) -> Table | None:
+        """The fast kernel's melds, if they are valid ones. They may break any other rule."""
         try:
-            return self._fast.best(case, 0, enough)
+            layout = self._fast.best(case, 0, enough)
         except GaveUp:
             return None
+        return layout.table if layout and self._are_melds(layout.table) else None
+
+    def _are_melds(self, melds: Iterable[Meld]) -> bool:
+        if self._fast.is_exact and not self.search.meld_rule:
+            return True
+        return all(self.search.shapes.read(meld) == meld and self.allows(meld) for meld in melds)
 
     def _sealed(self, case: Case) -> Case:
         """Fixes the old melds that alone would break a limit on changes."""
@@ -96,9 +111,8 @@ class Bounds:
         )
 
     def _keeps_every_rule(self, layout: Layout, case: Case) -> bool:
-        search, shapes, melds = self.search, self.search.shapes, layout.table
-        is_in_doubt = search.meld_rule or not self._fast.is_exact
-        if is_in_doubt and not all(shapes.read(meld) == meld and self.allows(meld) for meld in melds):
+        search, melds = self.search, layout.table
+        if not self._are_melds(melds):
             return False
         if search.rearrange == "closed" and not case.limits:
             return points_of(chain(*melds)) >= search.opening
@@ -109,7 +123,7 @@ class Bounds:
             return False
         if search.opening:
             return search.allows(change)
-        return search.rearrange == "free" or not broken(shapes, change, search.rearrange)
+        return search.rearrange == "free" or not broken(search.shapes, change, search.rearrange)
 
     def _general(self, case: Case, beat: int, enough: float) -> Layout | None:
         from rulekit.solver.general import General  # most games never need HiGHS

@@ -137,8 +137,9 @@ def growths(shapes: Shapes, old: Meld, jokers: int, rule: MeldRule, rearrange: s
     """What an old meld can become. Unless `every` one is wanted, it leaves out long ends that are melds themselves."""
     melds, kinds = all_melds(shapes, jokers, rule).catalogue, kinds_of(shapes)
     real = kinds.counts(tile for tile in old if tile < JOKER)
-    melds = melds.where(np.asarray((melds.counts[:, real > 0] > 0).all(1)))
-    if not every and not rule and jokers < shapes.run_min and lacks_jokers(old) and is_run(old):
-        melds = melds.where(melds.counts.sum(1) <= len(old) + 2 * (shapes.run_min - 1))
-    is_growth = [meld != old and grows(shapes, old, meld, rearrange) for meld in melds.melds]
-    return melds.where(np.array(is_growth, np.bool_))
+    melds = melds.where((melds.counts[:, real > 0] > 0).all(1) & (melds.keys != hash(old)))
+    if rearrange != "extend" or not lacks_jokers(old):
+        return melds.where(np.array([grows(shapes, old, meld, rearrange) for meld in melds.melds], np.bool_))
+    if every or rule or jokers >= shapes.run_min or not is_run(old):
+        return melds
+    return melds.where(melds.counts.sum(1) <= len(old) + 2 * (shapes.run_min - 1))

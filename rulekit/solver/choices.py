@@ -30,6 +30,8 @@ class Choices:
         from_rack = np.minimum(self._loose, rack)
         from_rack[-1] = self._loose[-1]  # a joker may come from the table even where no other tile can
         self.new = self._new(self._loose if search.rearrange == "free" else from_rack)
+        for limit in case.limits:
+            self.new = self._within_reach(self.new, limit, rack)
         self.grown, self.grown_from = self._grown(olds, from_rack)
         self.opening = self._kinds.catalogue([])
         if search.rearrange == "closed" and search.opening:
@@ -68,6 +70,16 @@ class Choices:
         melds, origins = joined(parts), np.repeat(range(len(olds)), [part.size for part in parts])
         wanted = self._is_useful(melds) | np.isin(melds.keys, [*map(hash, self._fixed)])
         return melds.where(wanted), origins[wanted]
+
+    def _within_reach(self, melds: Catalogue, limit: Limit, rack: Ints) -> Catalogue:
+        """The old melds that a limit lets change must hold all that the rack lacks of a meld."""
+        total = limit.sum
+        lightest = min(map(total.changed, self.kept.melds), default=0) if total.changed else 0
+        if total.laid or total.made or lightest < 1 or not 0 <= limit.high < self.kept.size:
+            return melds
+        lacking = np.maximum(melds.counts - rack, 0).astype(np.float32)
+        offered = np.sort(lacking @ (self.kept.counts > 0).T.astype(np.float32), 1)[:, ::-1]
+        return melds.where(offered[:, : int(limit.high) // lightest].sum(1) >= lacking.sum(1))
 
     def _is_useful(self, melds: Catalogue) -> Mask:
         """An old meld is among the choices already, and a joker that is bound to a place lies nowhere else."""

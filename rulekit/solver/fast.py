@@ -101,11 +101,20 @@ class Fast:
         self.is_exact = shapes.wrap == "no" and jokers < shapes.run_min and jokers < shapes.group_min
         if search.goal == "points" and self._flat and on_rack:
             self.is_exact = False
+        self._last: tuple[object, float, Layout | None] | None = None
         self._cannot_open = search.opening > 0 and self._lacks_points(search.opening)
 
     def best(self, case: Case, beat: int, enough: float) -> Layout | None:
+        """Cases that differ only in their limits often follow one another, and get one answer."""
         if self._cannot_open:
             return None
+        question = case.fixed, case.must, case.kept, case.places, beat
+        if self._last and self._last[0] == question and self._last[1] >= enough:
+            return self._last[2]
+        self._last = question, enough, self._best(case, beat, enough)
+        return self._last[2]
+
+    def _best(self, case: Case, beat: int, enough: float) -> Layout | None:
         fixed = [*chain(*case.fixed)] if case.fixed else []
         rack = without(self._search.rack, case.kept) if case.kept else self._search.rack
         shift = self._offset - self._worth(fixed)

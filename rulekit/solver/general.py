@@ -17,11 +17,10 @@ from rulekit.solver.cases import Case
 from rulekit.solver.catalogue import Catalogue, kinds_of
 from rulekit.solver.choices import Choices
 from rulekit.solver.laid_jokers import laid_jokers
-from rulekit.solver.program import Budget, Program, Terms
+from rulekit.solver.program import TASTE, Budget, Program, Terms
 from rulekit.tiles.tile import JOKER, Table, Tile, without
 
 _OFTEN = 16  # more often than any one meld can be made
-_TASTE = 0.02  # the gain for leaving every old meld alone
 
 
 class _Block(NamedTuple):
@@ -50,6 +49,7 @@ class General:
         self._new = self._block(self.choices.new, _OFTEN)
         # Where the table may be rearranged, the opening's melds need not end as they were laid.
         self._made = [self._grown, self._new] if search.rearrange == "free" else [self._grown, self._new, self._opening]
+        self._made = [each for each in self._made if each.catalogue.size]
         self._lying = [self._kept, *self._made]
 
     def _block(self, catalogue: Catalogue, most: int) -> _Block:
@@ -69,7 +69,9 @@ class General:
         for limit in self._case.limits:
             self._is_within(limit)
         gain, _ = self._terms(TILES if self._search.goal == "tiles" else POINTS)
-        taste = [(self._kept.variables, _TASTE / (len(self._olds) + 1))]
+        # Few melds made are easy on the eye, likely to be legal, and seldom in fractions.
+        slight = TASTE / (self._on_table.sum() + self._rack.sum())
+        taste = [(each.variables, -slight) for each in self._made]
         solution = self._program.best(gain, taste, beat, enough, budget)
         if not solution:
             return None
@@ -78,16 +80,16 @@ class General:
 
     def _every_tile_lies_in_a_meld(self) -> None:
         kinds = len(self._rack)
-        terms = [*((variables, melds.counts.T) for melds, variables in self._lying), (self._laid, -np.eye(kinds))]
-        self._program.require(terms, self._on_table, self._on_table, kinds)
+        lying = [(variables, melds.counts.T) for melds, variables in self._lying]
+        self._program.require([*lying, (self._laid, -np.eye(kinds))], self._on_table, self._on_table, kinds)
 
     def _old_melds_are_kept_first(self) -> None:
         """A meld that is made again has not changed, so a second one counts as made only beside the first."""
-        for at in self.choices.twins:
-            key = self._kept.catalogue.keys[at]
-            is_kept = np.arange(len(self._olds)) == at
-            copies = [(variables, melds.keys == key) for melds, variables in self._made]
-            self._program.require([*copies, (self._kept.variables, -_OFTEN * is_kept)], high=0)
+        twins = self.choices.twins
+        keys = self._kept.catalogue.keys[twins, None]
+        copies = [(variables, melds.keys == keys) for melds, variables in self._made]
+        kept = np.eye(len(self._olds))[twins]
+        self._program.require([*copies, (self._kept.variables, -_OFTEN * kept)], high=0, rows=len(twins))
 
     def _case_is_met(self) -> None:
         for meld, count in Counter(self._fixed).items():

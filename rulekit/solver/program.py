@@ -15,8 +15,9 @@ from highspy import Highs, HighsModelStatus, MatrixFormat, ObjSense
 from numpy.typing import NDArray
 
 Numbers = NDArray[np.float64]
-Terms = Iterable[tuple[slice, Any]]  # some variables, and their weights in one row or in several
+Terms = Iterable[tuple[slice, Any]]  # blocks of variables, each once, with their weights in one row or in several
 
+TASTE = 0.02
 _ROUNDING = 1e-6
 _CALL_PIVOTS, _PIVOT_COLUMNS = 10, 200  # what a call and a pivot cost even in the smallest program
 _OPTIONS = {"output_flag": False, "presolve": "off", "solver": "simplex", "simplex_scale_strategy": 0}
@@ -41,9 +42,9 @@ class Solution(NamedTuple):
 
 class _Rows(NamedTuple):
     terms: Terms
-    low: Any
-    high: Any
-    size: int
+    low: Any = -np.inf
+    high: Any = np.inf
+    size: int = 1
 
 
 class Program:
@@ -67,22 +68,24 @@ class Program:
     def best(self, gain: Terms, taste: Terms, beat: int, enough: float, budget: Budget) -> Solution | None:
         """The best solution if it gains more than `beat`, or any that gains `enough`, as far as the budget goes.
 
-        `taste` chooses among equals, and must add between 0 and 1.
+        `taste` chooses among equals. It must come to less than `TASTE`, either way.
         """
-        gains = self._dense(gain, 1)[0]
-        highs = self._loaded(gains + self._dense(taste, 1)[0])
-        waiting = [(np.concatenate(self._lower), np.concatenate(self._upper), enough)]
-        columns = np.arange(len(gains), dtype=np.int32)
+        gains = self._matrix([_Rows(gain)])[0]
+        highs = self._loaded(gains + self._matrix([_Rows(taste)])[0])
+        loaded = np.concatenate(self._lower), np.concatenate(self._upper)
+        waiting = [(*loaded, enough)]
         best = None
         while waiting and not budget.is_spent:
             lower, upper, bound = waiting.pop()
             if bound <= beat:
                 continue
-            highs.changeColsBounds(len(columns), columns, lower, upper)
+            moved = np.flatnonzero((lower != loaded[0]) | (upper != loaded[1]))
+            highs.changeColsBounds(len(moved), moved, lower[moved], upper[moved])
+            loaded = lower, upper
             values = _relaxed(highs, budget)
             if values is None:
                 continue
-            bound = min(bound, floor(highs.getObjectiveValue() + _ROUNDING))
+            bound = min(bound, floor(highs.getObjectiveValue() + TASTE))
             if bound <= beat:
                 continue
             at = self._to_settle(values)
@@ -105,23 +108,27 @@ class Program:
                 return int(block.start + fractions[block].argmax())
         return None
 
-    def _dense(self, terms: Terms, rows: int) -> Numbers:
-        matrix = np.zeros((rows, self._blocks[-1].stop))
-        for variables, weights in terms:
-            matrix[:, variables] += weights
+    def _matrix(self, requirements: list[_Rows]) -> Numbers:
+        matrix = np.zeros((sum(each.size for each in requirements), self._blocks[-1].stop))
+        first = 0
+        for each in requirements:
+            for variables, weights in each.terms:
+                matrix[first : first + each.size, variables] = weights
+            first += each.size
         return matrix
 
     def _loaded(self, gains: Numbers) -> Any:
-        matrix = np.concatenate([self._dense(each.terms, each.size) for each in self._rows])
+        matrix = self._matrix(self._rows)
         lows = np.concatenate([np.zeros(each.size) + each.low for each in self._rows])
         highs = np.concatenate([np.zeros(each.size) + each.high for each in self._rows])
-        rows, columns = (matrix != 0).nonzero()
+        entries = np.flatnonzero(matrix != 0)
+        rows, columns = np.divmod(entries, len(gains))
         starts = np.searchsorted(rows, np.arange(len(matrix)))
         solver = _solver()
         solver.passModel(
             len(gains), len(matrix), len(rows), int(MatrixFormat.kRowwise), int(ObjSense.kMaximize), 0.0,
             gains, np.concatenate(self._lower), np.concatenate(self._upper), lows, highs,
-            starts, columns, matrix[rows, columns], np.zeros(len(gains), np.int32),
+            starts, columns, matrix.take(entries), np.zeros(len(gains), np.int32),
         )  # fmt: skip
         return solver
 

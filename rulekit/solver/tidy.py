@@ -1,7 +1,6 @@
 """Gains as much while changing the fewest old melds, for a play that a person will read."""
 
 from itertools import permutations
-from math import inf
 
 from attrs import evolve
 
@@ -16,27 +15,23 @@ from rulekit.tiles.tile import Table, is_run, suit, without
 def tidied(bounds: Bounds, change: TableChange) -> TableChange:
     search = bounds.search
     if search.rearrange == "free":
-        change = _keeping_melds(bounds, change)
+        change = _with_melds_put_back(bounds, change)
     change = _joining_runs(search, _with_fewest_changes(search, change))
     return search.kind(change.before, _in_old_order(change), change.gone, change.new, change.laid, change.taken)
 
 
-def _as_good(search: Search, change: TableChange, table: Table) -> TableChange | None:
-    other = search.kind.between(search.table, table)
-    is_as_good = getattr(other, search.goal) == getattr(change, search.goal) and len(other.gone) <= len(change.gone)
-    return other if is_as_good and all(map(search.shapes.read, other.new)) and search.is_legal(other) else None
-
-
-def _keeping_melds(bounds: Bounds, change: TableChange) -> TableChange:
+def _with_melds_put_back(bounds: Bounds, change: TableChange) -> TableChange:
     """A quick start: put back each meld that was broken up, in turn, if the rest can still be laid out."""
     search, new = bounds.search, [*map(set, change.new)]
     broken = [old for old in change.gone if not any(map(set(old).issubset, new))]
     laid, unlaid = tuple(change.laid), tuple(without(search.rack, change.laid))
+    gain = getattr(change, search.goal)
     for old in sorted(broken, key=max, reverse=True):
-        if old in change.gone:
-            case = Case((*without(search.table, change.gone), old), laid, unlaid)
-            if layout := bounds.quick(case, change.tiles if search.goal == "tiles" else inf):
-                change = _as_good(search, change, layout.table) or change
+        case = Case((*without(search.table, change.gone), old), laid, unlaid)
+        if old in change.gone and (table := bounds.quick(case, gain)):
+            other = search.kind.between(search.table, table)
+            if getattr(other, search.goal) == gain and search.is_legal(other):
+                change = other
     return change
 
 
@@ -56,8 +51,8 @@ def _with_fewest_changes(search: Search, change: TableChange) -> TableChange:
 def _joining_runs(search: Search, change: TableChange) -> TableChange:
     for low, high in permutations(filter(is_run, change.new), 2):
         if suit(high[0]) == suit(low[0]) and search.shapes.read(low + high) == low + high:
-            joined = _as_good(search, change, (*without(change.after, [low, high]), low + high))
-            if joined:
+            joined = search.kind.between(search.table, (*without(change.after, [low, high]), low + high))
+            if search.is_legal(joined):
                 return _joining_runs(search, joined)
     return change
 

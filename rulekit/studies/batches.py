@@ -216,11 +216,13 @@ class _Scorer:
     def _add_bites(self, bites: Bites, number: int) -> None:
         for at, gaps in bites.gaps.items():
             bitten = [gap for gap in gaps if gap]
+            turns = len(gaps) + bites.skipped[at] + bites.unproved[at]
             figures = {
                 "turns": (len(bitten), len(gaps)),
                 "deals": (bool(bitten), 1),
                 "tiles": (sum(bitten), len(bitten)),
-                "skipped_turns": (bites.skipped[at], bites.skipped[at] + len(gaps)),
+                "skipped_turns": (bites.skipped[at], turns),
+                "unproved_turns": (bites.unproved[at], turns),
             }
             for name, pair in figures.items():
                 if pair[1]:

@@ -13,12 +13,16 @@ def can_bite(game: Game, other: Game) -> bool:
 
 
 class Bites:
-    """Watches one deal. A turn whose table the other variant could not have is `skipped`."""
+    """Watches one deal. A turn whose table the other variant could not have is `skipped`.
+
+    One on which either search met its budget is `unproved`, and says nothing of the rule.
+    """
 
     def __init__(self, game: Game, others: dict[int, Game]) -> None:
         self._game, self._others, self._turn = game, others, -1
         self.gaps: dict[int, list[int]] = {at: [] for at in others}  # for each turn, tiles more under the other
         self.skipped = dict.fromkeys(others, 0)
+        self.unproved = dict.fromkeys(others, 0)
         self.examples: dict[int, tuple[int, dict[str, Any]]] = {}  # the smallest, with its size
 
     def __call__(self, state: State, action: Action) -> None:
@@ -29,12 +33,19 @@ class Bites:
             if other.faults(state):
                 self.skipped[at] += 1
                 continue
-            self.gaps[at].append(_most_tiles(other, state) - own)
+            theirs = _most_tiles(other, state)
+            if own is None or theirs is None:
+                self.unproved[at] += 1
+                continue
+            self.gaps[at].append(theirs - own)
             size = len(state.rack) + sum(map(len, state.table))
             if self.gaps[at][-1] and (at not in self.examples or size < self.examples[at][0]):
                 self.examples[at] = size, position_of(self._game, state, ())
 
 
-def _most_tiles(game: Game, state: State) -> int:
-    plays = (action for each in game.plays(state, Wish()).candidates[:1] for action in each.actions)
+def _most_tiles(game: Game, state: State) -> int | None:
+    offer = game.plays(state, Wish())
+    if not offer.proved:
+        return None
+    plays = (action for each in offer.candidates[:1] for action in each.actions)
     return sum(play.tiles for play in plays if isinstance(play, Play))
