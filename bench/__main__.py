@@ -24,7 +24,8 @@ from bench.measuring import Position, Row, duration, each_timed, in_turns, posit
 from rulekit.commands import main as command_line
 from rulekit.commands.positions import READINGS
 from rulekit.language.citing import shipped
-from rulekit.solver import walk, warm_up
+from rulekit.solver import warm_up
+from rulekit.solver.kernel import walk
 
 _SIZE, _PEER_SIZE, _DEALS, _ROUNDS, _REPEATS = 1000, 200, 300, 10, 10
 _RULEKIT = [sys.executable, os.path.join(os.path.dirname(sys.executable), "rulekit")]

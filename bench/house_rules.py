@@ -100,7 +100,7 @@ def slowest() -> Iterator[Row]:
     for line in Path(__file__).with_name("slowest.jsonl").read_text("utf-8").splitlines():
         row = json.loads(line)
         rules = _with_rules(row["rules"], row["variant"])
-        solve = partial(rulekit.solve, rules, row["position"], goal=row.get("goal", "tiles"))
+        solve = partial(rulekit.solve, rules, row["position"], goal=row["goal"])
         play, time = solve(), seconds(solve)
         figure = duration(time) if play.proved else f"{duration(time)}, not proved"
         yield row["what"], figure, f"{time / deal:.0f} deals of `classic`", verdict(time / deal, row["most"], False)

@@ -1,9 +1,12 @@
 """The shared positions with known answers, where that folder lies beside the checkout."""
 
 import json
+from functools import cache
 
 import pytest
 from project import ROOT
+
+import rulekit
 
 FILES = sorted((ROOT.parent / "shared" / "cases").glob("*.jsonl"))
 
@@ -22,3 +25,19 @@ def test_every_row_gets_its_known_answer(path, run):
                 found = answers[name]
                 assert found.get("proved", True), row
                 assert (found["legal"] if key == "legal" else type(answer)(found["tiles"])) == answer, (name, row)
+
+
+WIDER = ROOT.parent / "shared" / "cases" / "wider"
+
+
+@pytest.mark.parametrize("path", [*WIDER.glob("limits.jsonl"), *WIDER.glob("slow.jsonl")], ids=lambda path: path.name)
+def test_every_row_under_a_house_rule_is_proved(path, variant):
+    @cache
+    def rules_of(name, text, setting):
+        return rulekit.load(variant(f"extends {name}\n{text}"), setting)
+
+    for row in map(json.loads, path.read_text().splitlines()):
+        rules = rules_of(row.get("variant", "joker-free"), row.get("rules", ""), row.get("set", ()))
+        play = rulekit.solve(rules, table=row["table"], rack=row["rack"], opened=row.get("opened", True))
+        assert play.proved, row
+        assert (play.tiles, play.changed) == (row.get("most_tiles", play.tiles), row.get("changed", play.changed)), row

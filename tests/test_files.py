@@ -76,13 +76,13 @@ def test_the_cache_is_where_the_platform_keeps_them(monkeypatch):
 
 
 KERNEL = """
-from rulekit.solver.compiled import compiled, surviving_damaged_cache
+from rulekit.solver.kernel.compiled import cached
 
-@compiled
+@cached
 def double(value):
     return 2 * value
 
-print(surviving_damaged_cache(double)(21))
+print(double(21))
 """
 
 

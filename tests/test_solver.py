@@ -10,7 +10,9 @@ import rulekit
 from rulekit import strategies
 from rulekit.plugin import game_of
 from rulekit.positions import state_for
-from rulekit.solver import bounds, walk
+from rulekit.solver import general
+from rulekit.solver.kernel import walk
+from rulekit.solver.kernel.work import GAVE_UP
 from rulekit.testing.brute_force import legal_plays
 
 CHOICES = {
@@ -30,32 +32,32 @@ CHOICES = {
 
 
 @pytest.mark.parametrize(
-    ("rule", "is_proved"),
+    "rule",
     [
-        ("", True),
-        ("forbid meld when jokers > 1", True),
-        ("forbid meld when run and tiles > 4 or group and tiles = 4", True),
-        ("forbid play when tiles > 3 or jokers > 0 and tiles < 3", True),
-        ("forbid play when any(m.group or m.jokers > 0 for m in touched)", True),
-        ("forbid play when points > 20", False),
+        "",
+        "forbid meld when jokers > 1",
+        "forbid meld when run and tiles > 4 or group and tiles = 4",
+        "forbid play when tiles > 3 or jokers > 0 and tiles < 3",
+        "forbid play when any(m.group or m.jokers > 0 for m in touched)",
+        "forbid play when points > 12",
+        "forbid play when count(touched) = 1 or count(melds) > 2",
+        "forbid play when tiles % 2 = 0 or max(t.number for t in laid) > 5",
+        "forbid play when any(any(a.suit != b.suit for b in laid) for a in laid)",
     ],
 )
-def test_the_solver_agrees_with_brute_force_under_any_settings(rule, is_proved, variant):
+def test_the_solver_agrees_with_brute_force_under_any_settings(rule, variant):
     path = variant(f"deal: 2\n{rule}")
 
-    @settings(max_examples=20)
+    @settings(max_examples=15)
     @given(st.fixed_dictionaries({name: st.sampled_from(values) for name, values in CHOICES.items()}), st.data())
     def agrees(chosen, data):
         game = game_of(rulekit.load(path, chosen))
         for position in data.draw(st.lists(strategies.positions(game, 9), min_size=4, max_size=4)):
             plays = list(legal_plays(game, state_for(game, position)))
             for goal in ("tiles", "points"):
-                play, best = (
-                    rulekit.solve(game.rules, position, goal=goal),
-                    max((getattr(p, goal) for p in plays), default=0),
-                )
-                assert play.proved or not is_proved or goal == "points"
-                assert getattr(play, goal) == best if play.proved else getattr(play, goal) <= best
+                best, changed = max(((getattr(each, goal), -len(each.gone)) for each in plays), default=(0, 0))
+                play = rulekit.solve(game.rules, position, goal=goal)
+                assert (getattr(play, goal), play.changed, play.proved) == (best, -changed, True)
                 assert not play.tiles or rulekit.judge(game.rules, position, after=play.after).legal
 
     agrees()
@@ -135,7 +137,7 @@ def test_positions_from_whole_deals_are_proved(name):
 
 
 def test_a_search_that_meets_its_budget_gives_a_legal_play_and_says_so(variant):
-    rules = rulekit.load(variant("forbid play when points > 21"))
+    rules = rulekit.load(variant("forbid play when any(any(a.tiles + b.tiles > 7 for a in melds) for b in melds)"))
     position = {"table": "r1-13 | b1-13 | k1-13", "rack": "o1-13 r7 b7 J"}
     play = rulekit.solve(rules, position)
     assert (play.tiles >= 3, play.proved) == (True, False)
@@ -152,7 +154,7 @@ def test_a_search_that_meets_its_budget_gives_a_legal_play_and_says_so(variant):
     ],
     ids=str,
 )
-def test_the_two_kernels_agree_on_positions_too_large_for_brute_force(settings, monkeypatch):
+def test_the_two_searches_agree_on_positions_too_large_for_brute_force(settings, monkeypatch):
     rules = rulekit.load("classic", settings)
     positions = []
     for seed in range(3):
@@ -160,11 +162,11 @@ def test_the_two_kernels_agree_on_positions_too_large_for_brute_force(settings, 
         while not deal.is_over:
             positions.append(deal.position)
             deal.step()
-    fast = [rulekit.solve(rules, position).tiles for position in positions]
-    monkeypatch.setattr(bounds, "_set_up", bounds._set_up.__wrapped__)
-    monkeypatch.setattr(bounds, "run_states", lambda *sizes: None)
-    monkeypatch.delattr(walk, "walk")
-    assert [rulekit.solve(rules, position).tiles for position in positions] == fast
+    by_kernel = [rulekit.solve(rules, position, tidy=False).tiles for position in positions]
+    monkeypatch.setattr(walk, "walk", lambda *ask: np.full(1, GAVE_UP))
+    with mock.patch.object(general, "General", wraps=general.General) as search:
+        assert [rulekit.solve(rules, position, tidy=False).tiles for position in positions] == by_kernel
+    assert search.call_count >= len(positions)
 
 
 @pytest.mark.parametrize(
@@ -186,19 +188,12 @@ def test_a_spare_joker_finds_a_place_on_a_run_that_reaches_the_top(low):
     assert rulekit.solve("joker-free", table=f"k{low}-13", rack="J").laid == "J"
 
 
-def test_a_kernel_that_runs_out_of_room_while_looking_ahead_gives_up(monkeypatch):
-    memo = walk.workspace()[1]
-    table = "r1-13 | b1-13 | k1-13 | o1-6 J"
-    assert rulekit.solve("joker-free", table=table, rack="o12 b5").proved
-    monkeypatch.setattr(walk, "workspace", lambda: (np.zeros((1300, 8), np.int64), memo))
-    assert not rulekit.solve("joker-free", table=table, rack="o12 b5").proved
-
-
-def test_a_kernel_that_gives_up_at_once_still_leaves_a_play(monkeypatch):
-    real, failures = walk.walk, [np.full(1, walk.GAVE_UP)]
-    monkeypatch.setattr(walk, "walk", lambda *ask: failures.pop() if failures else real(*ask))
-    play = rulekit.solve("classic", table="b1-3", rack="r1-3 k9")
-    assert (play.laid, play.proved) == ("r1 r2 r3", False)
+def test_a_kernel_that_runs_out_of_room_gives_way_to_the_general_search(monkeypatch):
+    options, memos = walk.workspace()
+    monkeypatch.setattr(walk, "workspace", lambda: (options[:1300], memos))
+    with mock.patch.object(general, "General", wraps=general.General) as search:
+        play = rulekit.solve("joker-free", table="r1-13 | b1-13 | k1-13 | o1-6 J", rack="o12 b5", tidy=False)
+    assert (play.tiles, play.proved, search.call_count) == (2, True, 1)
 
 
 @pytest.mark.parametrize(
@@ -230,7 +225,7 @@ def test_a_kernel_that_gives_up_at_once_still_leaves_a_play(monkeypatch):
 )
 def test_two_jokers_that_may_be_freed_on_a_crowded_table_are_proved(name, table, rack, tiles):
     with mock.patch.object(walk, "walk", wraps=walk.walk) as kernel:
-        play = rulekit.solve(name, table=table, rack=rack)
+        play = rulekit.solve(name, table=table, rack=rack, tidy=False)
     assert (play.tiles, play.proved) == (tiles, True)
     assert kernel.call_count < 2500
     assert not tiles or rulekit.judge(name, table=table, rack=rack, after=play.after).legal

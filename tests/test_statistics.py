@@ -94,11 +94,8 @@ def test_a_deal_that_is_cut_off_changes_no_winner():
     assert (changes.mean, 0 < changes.n < 20) == (0, True)
 
 
-def test_findings_say_what_weakens_them(variant, run):
-    path = variant("forbid play when count(touched) > 1")
-    (finding,) = run(f"compare classic {path} --deals 2 --until 0.01 --json").json()["findings"]
-    assert "Under mine.rules the solver met its budget" in finding
-    assert "Under classic" not in finding
+def test_findings_say_that_the_margin_was_not_reached(run):
+    (finding,) = run("compare classic opening-50 --deals 2 --until 0.01 --json").json()["findings"]
     assert "before turns reached the margin" in finding
 
 

@@ -5,14 +5,12 @@ from rulekit.mechanics.shared.actions import Play
 from rulekit.mechanics.shared.search import Search
 from rulekit.solver.bounds import Bounds
 from rulekit.solver.branching import explore
-from rulekit.solver.compiled import surviving_damaged_cache
 from rulekit.solver.small_moves import by_small_moves
 from rulekit.solver.tidy import tidied
 from rulekit.tiles.shapes import Shapes
 from rulekit.tiles.tile import JOKER, numbered
 
 
-@surviving_damaged_cache
 def best_play(search: Search) -> Offer:
     bounds = Bounds(search)
     change, gain, proved = explore(bounds)

@@ -3,29 +3,25 @@
 The fast kernel goes first. If its layout breaks a rule that it does not know, the general search takes over.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cached_property
 from itertools import chain
 from math import inf
-from typing import TYPE_CHECKING
 
 from rulekit.mechanics.melds import broken
 from rulekit.mechanics.shared.search import Search, places_in
+from rulekit.solver.budget import Budget
 from rulekit.solver.cases import Case
 from rulekit.solver.fast import Fast, GaveUp, Layout
 from rulekit.tiles.tile import JOKER, Meld, Table, Tile, bare, lacks_jokers, points_of, tiles_of, with_jokers, without
-
-if TYPE_CHECKING:
-    from rulekit.solver.program import Budget
-
-_STEPS = {"little": 2_000_000, "tidy": 5_000_000, "usual": 20_000_000, "great": 80_000_000}  # of the general search
 
 
 class Bounds:
     """The bounds are `exact` unless a list of melds was cut short, or the general search met its budget."""
 
-    def __init__(self, search: Search) -> None:
-        self.search, self.exact, self.gave_up = search, True, False
+    def __init__(self, search: Search, budget: Budget | None = None) -> None:
+        self.search, self.budget = search, budget or Budget.of(search.effort)
+        self.exact, self.gave_up = True, False
         # Where nothing may be touched, the searches need not see the table at all.
         self.untouched = search.table if search.rearrange == "closed" else ()
         self._seen = () if self.untouched else search.table
@@ -39,12 +35,6 @@ class Bounds:
         """The tiles to be laid out again."""
         return without(tiles_of(self._seen), self.search.taken)
 
-    @cached_property
-    def _budget(self) -> "Budget":
-        from rulekit.solver.program import Budget
-
-        return Budget(_STEPS[self.search.effort])
-
     def root(self) -> Case:
         search = self.search
         fixed = self._unable_to_grow() if search.rearrange in ("extend", "none") else ()
@@ -54,13 +44,13 @@ class Bounds:
         search, shapes = self.search, self.search.shapes
         jokers = [(meld, tile) for meld in with_jokers(search.table) for tile in meld if tile >= JOKER]
         if JOKER in search.rack or any(not shapes.stands_for(*each).isdisjoint(search.rack) for each in jokers):
-            return ()
+            return tuple(filter(lacks_jokers, search.table)) if search.rearrange == "none" else ()
         return tuple(old for old in search.table if not self._takes_a_tile(old))
 
     def _takes_a_tile(self, old: Meld) -> bool:
         search, shapes = self.search, self.search.shapes
         if lacks_jokers(old):
-            return not shapes.takes(old).isdisjoint(search.rack)
+            return search.rearrange == "extend" and not shapes.takes(old).isdisjoint(search.rack)
         if not search.plain:  # some rule may want its joker moved
             return True
         near = shapes.near(min(old)).intersection(search.rack)
@@ -131,8 +121,8 @@ class Bounds:
         if self.gave_up:
             return None
         general = General(self.search, self._seen, case)
-        found = general.best(beat, enough, self._budget)
-        self.gave_up = self._budget.is_spent
+        found = general.best(beat, enough, self.budget)
+        self.gave_up = self.budget.simplex <= 0
         self.exact &= general.choices.is_complete and not self.gave_up
         return Layout(found[0], (), found[1]) if found else None
 
@@ -142,8 +132,3 @@ class Bounds:
     def at_hand(self, case: Case) -> list[Tile]:
         """The tiles that are not yet in a fixed meld, or kept back."""
         return without(self.table + self.search.rack, [*tiles_of(case.fixed), *case.kept])
-
-    def fixing(self, case: Case, meld: Meld, at_hand: list[Tile]) -> Iterator[Case]:
-        """The case with one more meld fixed, if that can be."""
-        if self.allows(meld) and not without(tiles_of([meld]), at_hand):
-            yield case._replace(fixed=(*case.fixed, meld))

@@ -13,10 +13,6 @@ from rulekit.solver.fast import Layout
 from rulekit.solver.splitting import Branch, branch_of, split
 from rulekit.tiles.tile import Table
 
-_STEPS = 30_000
-# A case costs 1 step, or this many if it is one of a blind enumeration: such a search seldom ends.
-_BLIND_STEP = {"little": 1000, "tidy": 300, "usual": 300, "great": 10}
-
 
 class Found(NamedTuple):
     change: TableChange | None
@@ -37,20 +33,20 @@ class _Entry(NamedTuple):
 
 def explore(bounds: Bounds, gain: int = 0, enough: float = inf) -> Found:
     """The best legal play that gains more than `gain`. None is known to gain more than `enough`."""
-    search = bounds.search
+    search, budget = bounds.search, bounds.budget
     root = branch_of(bounds.root(), search.duty)
     layout = bounds.best(root.case, gain, enough)
     if not layout:
         return Found(None, 0, bounds.exact)
-    order, steps, best = count(), _STEPS, None
+    order, best = count(), None
     heap = [_Entry(-min(layout.bound, enough), 0, next(order), root, layout)]
     # Many branches ask the same. The answer holds, for the gain only rises and the bound only falls.
     layouts: dict[Case, Layout | None] = {root.case: layout}
     refused: dict[Table, TableChange] = {}
-    while heap and -heap[0].loss > gain and steps > 0:
+    while heap and -heap[0].loss > gain and budget.cases > 0:
         loss, height, _, branch, layout, children = heap[0]
         if children and not bounds.gave_up and (child := next(children, None)):
-            steps -= _BLIND_STEP[search.effort] if child.is_blind else 1
+            budget.cases -= budget.blind_cost if child.is_blind else 1
             if child.case not in layouts:
                 layouts[child.case] = bounds.best(child.case, gain, -loss)
             if layout := layouts[child.case]:

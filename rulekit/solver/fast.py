@@ -1,10 +1,4 @@
-"""Puts a case to the fast kernel, which knows runs, groups and places, and takes any rearranging to be allowed.
-
-The kernel reads one array, `ask`. Its head is a gain to beat, a gain that is enough, the top number, the least
-run and group, the wrapping, four weights (for a tile, its points, a joker, its points), the count of suits and the
-suits. Then come six lists with a 0 between them: the table's tiles, the rack's, the rack tiles that must be laid,
-the tiles of the fixed melds, the places that the other melds must fill, and the places that the table's jokers had.
-"""
+"""Puts a case to the fast kernel, which knows runs, groups and places, and takes any rearranging to be allowed."""
 
 from functools import cache
 from itertools import chain
@@ -15,17 +9,20 @@ from typing import NamedTuple
 import numpy as np
 
 from rulekit.mechanics.shared.search import Search, joker_places
-from rulekit.solver import walk
-from rulekit.solver.automaton import run_states
 from rulekit.solver.cases import Case
-from rulekit.solver.seam import joined_at_seam
+from rulekit.solver.kernel import walk
+from rulekit.solver.kernel.automaton import run_states
+from rulekit.solver.kernel.compiled import Array
+from rulekit.solver.kernel.question import AROUND, HIGH, NO_WRAP
+from rulekit.solver.kernel.work import GAVE_UP, NO_PLAY
+from rulekit.solver.pieces import joined_at_seam
 from rulekit.tiles.shapes import Shapes
 from rulekit.tiles.tile import JOKER, Table, Tile, number, tiles_of, with_jokers, without
 
 _UNIT = 1 << 16  # the goal's weight; below it, the other measure breaks ties in an opening, or for points
 _NEVER = 1 << 50
 _INT = np.dtype(np.int64)
-_WRAPS = {"no": walk.NO_WRAP, "high": walk.HIGH, "around": walk.AROUND}
+_WRAPS = {"no": NO_WRAP, "high": HIGH, "around": AROUND}
 
 
 class GaveUp(Exception):
@@ -51,24 +48,19 @@ def _split(flat: list[int]) -> Table:
     return tuple(melds)
 
 
-def _head(shapes: Shapes, weights: tuple[int, int, int, int]) -> tuple[int, ...]:
-    """The head of `ask`, after its two gains."""
-    return (
-        shapes.numbers,
-        shapes.run_min,
-        shapes.group_min,
-        _WRAPS[shapes.wrap],
-        *weights,
-        len(shapes.suits),
-        *shapes.suits,
-    )
+class _SetUp(NamedTuple):
+    automaton: Array | None
+    head: tuple[int, ...]  # of what the kernel is asked, after its two gains
+    head_for_points: tuple[int, ...]
+    flat: int  # the points that any joker counts, if they all count alike
 
 
 @cache
-def _set_up(
-    shapes: Shapes, copies: int, jokers: int, any_on_table: bool, goal: str, opens: bool
-) -> tuple[tuple[int, ...], walk.Ints | None, int]:
-    """The head of `ask`, the automaton, and a flat worth for jokers."""
+def _set_up(shapes: Shapes, copies: int, jokers: int, any_on_table: bool, goal: str, opens: bool) -> _SetUp:
+    def head(*weights: int) -> tuple[int, ...]:
+        rules = shapes.numbers, shapes.run_min, shapes.group_min, _WRAPS[shapes.wrap]
+        return *rules, *weights, copies + jokers, len(shapes.suits), *shapes.suits
+
     # A table joker is worth nothing wherever it goes, so beside one a rack joker is bounded by the top number.
     flat = shapes.numbers if any_on_table else 0
     if goal == "tiles":
@@ -80,7 +72,7 @@ def _set_up(
     automaton = None
     if shapes.numbers + 1 >= 2 * shapes.run_min:  # the kernel relies on a full run splitting to take a spare joker
         automaton = run_states(shapes.run_min, copies + jokers, len(shapes.suits))
-    return _head(shapes, weights), automaton, flat
+    return _SetUp(automaton, head(*weights), head(0, 1, 0, 1), flat)
 
 
 class Fast:
@@ -93,7 +85,7 @@ class Fast:
         self._old_places = [*chain(*map(joker_places, with_jokers(table)))]
         on_rack = search.rack.count(JOKER)
         jokers = len(self._old_places) + on_rack
-        self._head, self._automaton, self._flat = _set_up(
+        self._automaton, self._head, self._head_for_points, self._flat = _set_up(
             shapes, search.copies, jokers, bool(self._old_places), search.goal, search.opening > 0
         )
         self._offset = self._worth(self._lying)
@@ -122,9 +114,9 @@ class Fast:
         ceiling = _NEVER if enough == inf else (int(enough) + shift) * _UNIT
         lists = [*self._lying, 0, *rack, 0, *case.must, 0, *fixed, 0, *case.places, 0, *self._old_places]
         found = self._walk([floor, ceiling, *self._head, *lists])
-        if found[0] == walk.GAVE_UP:
+        if found[0] == GAVE_UP:
             raise GaveUp
-        if found[0] == walk.NO_PLAY:
+        if found[0] == NO_PLAY:
             return None
         shapes = self._search.shapes
         melds = found if shapes.wrap == "no" else joined_at_seam(shapes, _split(found))
@@ -134,12 +126,12 @@ class Fast:
         """Whether melds of the rack alone are sure to fall short."""
         search = self._search
         must = search.must if search.rearrange == "closed" else ()
-        head = _head(search.shapes, (0, 1, 0, 1))
-        return self._walk([points - 1, points, *head, 0, *search.rack, 0, *must, 0, 0, 0])[0] == walk.NO_PLAY
+        lists = [0, *search.rack, 0, *must, 0, 0, 0]
+        return self._walk([points - 1, points, *self._head_for_points, *lists])[0] == NO_PLAY
 
     def _walk(self, values: list[int]) -> list[int]:
         if self._automaton is None:
-            return [walk.GAVE_UP]
+            return [GAVE_UP]
         ask = np.frombuffer(bytearray(pack(f"{len(values)}q", *values)), _INT)  # much quicker than np.array
         found: list[int] = walk.walk(ask, self._automaton, *walk.workspace()).tolist()
         return found

@@ -13,11 +13,12 @@ import numpy as np
 
 from rulekit.mechanics.shared.search import Search, places_in
 from rulekit.mechanics.shared.sums import POINTS, TILES, Limit, Sum
+from rulekit.solver.budget import Budget
 from rulekit.solver.cases import Case
 from rulekit.solver.catalogue import Catalogue, kinds_of
 from rulekit.solver.choices import Choices
 from rulekit.solver.laid_jokers import laid_jokers
-from rulekit.solver.program import TASTE, Budget, Program, Terms
+from rulekit.solver.program import TASTE, Program, Terms
 from rulekit.tiles.tile import JOKER, Table, Tile, without
 
 _OFTEN = 16  # more often than any one meld can be made
@@ -42,7 +43,7 @@ class General:
         self.choices = Choices(search, case, self._olds, self._fixed, self._on_table, self._rack)
 
         self._program = Program()
-        self._laid = self._program.variables(len(self._rack), self._rack, self._kinds.counts(case.must))
+        self._laid = self._program.variables(len(self._rack), self._rack, self._kinds.counts(case.must), is_key=True)
         self._kept = self._block(self.choices.kept, 1)
         self._grown = self._block(self.choices.grown, 1)
         self._opening = self._block(self.choices.opening, _OFTEN)
@@ -119,8 +120,13 @@ class General:
             self._program.require([(variables, holds)], low=1)
 
     def _is_within(self, limit: Limit) -> None:
+        """In its lowest terms, so that the way in which a rule is spelt has no say in the choice among equals."""
         terms, constant = self._terms(limit.sum)
-        self._program.require(terms, limit.low - constant, limit.high - constant)
+        weights = np.concatenate([each for _, each in terms] or [[]]).astype(np.int64)
+        weights = weights[weights != 0]
+        unit = np.gcd.reduce(weights) * np.sign(weights[0]) if len(weights) else 1
+        low, high = sorted([(limit.low - constant) / unit, (limit.high - constant) / unit])
+        self._program.require([(variables, each / unit) for variables, each in terms], np.ceil(low), np.floor(high))
 
     def _terms(self, total: Sum) -> tuple[Terms, int]:
         """A sum as weights on the variables, and a constant."""

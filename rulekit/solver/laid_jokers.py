@@ -15,7 +15,7 @@ def laid_jokers(
     program: Program, faces: list[Tile], lying: Sequence[tuple[Catalogue, slice]], olds: list[Meld], count: slice
 ) -> slice:
     """A variable for each face: how many of the `count` jokers that are laid stand for it."""
-    laid = program.variables(len(faces), _MANY)
+    laid = program.variables(len(faces), _MANY, is_key=True)
     standing = [(variables, _standing_for(faces, melds)) for melds, variables in lying]
     program.require([(laid, 1), (count, -1)], 0, 0)
     program.require([*standing, (laid, -np.eye(len(faces)))], low=0, rows=len(faces))
@@ -28,11 +28,11 @@ def laid_jokers(
         not_laid = [*((variables, here @ weights) for variables, weights in standing), (laid, -1 * here)]
         # Jokers that keep a table joker's number are the table's.
         if were_here:
-            any_here = program.variables(1, 1)
+            any_here = program.variables(1, 1, is_key=True)
             program.require([(laid, here), (any_here, -_MANY)], high=0)
             program.require([*not_laid, (any_here, -were_here)], low=0)
         # Of the rest, the rack's are the highest.
-        any_lower = program.variables(1, 1)
+        any_lower = program.variables(1, 1, is_key=True)
         program.require([(laid, numbers < each), (any_lower, -_MANY)], high=0)
         program.require([*not_laid, (any_lower, _MANY)], high=were_here + _MANY)
     return laid

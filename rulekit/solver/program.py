@@ -5,34 +5,25 @@ integer solvers of HiGHS and OR-Tools take ten times as long or more, most of it
 """
 
 import threading
-from collections.abc import Iterable
+from collections.abc import Sequence
 from math import floor
 from typing import Any, NamedTuple
 
 import numpy as np
-from attrs import define
 from highspy import Highs, HighsModelStatus, MatrixFormat, ObjSense
 from numpy.typing import NDArray
 
+from rulekit.solver.budget import Budget
+
 Numbers = NDArray[np.float64]
-Terms = Iterable[tuple[slice, Any]]  # blocks of variables, each once, with their weights in one row or in several
+Terms = Sequence[tuple[slice, Any]]  # blocks of variables, each once, with their weights in one row or in several
 
 TASTE = 0.02
 _ROUNDING = 1e-6
-_CALL_PIVOTS, _PIVOT_COLUMNS = 10, 200  # what a call and a pivot cost even in the smallest program
+# What else takes time is counted as pivots too: making a program, calling HiGHS, and a pivot in the smallest program.
+_MAKING_PIVOTS, _CALL_PIVOTS, _PIVOT_COLUMNS = 100, 15, 200
 _OPTIONS = {"output_flag": False, "presolve": "off", "solver": "simplex", "simplex_scale_strategy": 0}
 _of_thread = threading.local()
-
-
-@define
-class Budget:
-    """A step is one variable looked at in one pivot of the simplex method."""
-
-    steps: int
-
-    @property
-    def is_spent(self) -> bool:
-        return self.steps <= 0
 
 
 class Solution(NamedTuple):
@@ -51,16 +42,19 @@ class Program:
     def __init__(self) -> None:
         self._lower: list[Numbers] = []
         self._upper: list[Numbers] = []
-        self._blocks: list[slice] = []
+        self._size = 0
+        self._key_blocks: list[slice] = []
+        self._other_blocks: list[slice] = []
         self._rows: list[_Rows] = []
 
-    def variables(self, count: int, upper: Any, lower: Any = 0) -> slice:
-        """Whole numbers. The search settles those that are made first before the others."""
-        first = self._blocks[-1].stop if self._blocks else 0
-        self._blocks.append(slice(first, first + count))
+    def variables(self, count: int, upper: Any, lower: Any = 0, is_key: bool = False) -> slice:
+        """Whole numbers. The search settles the key ones before the others, and else those that are made first."""
+        block = slice(self._size, self._size + count)
+        self._size += count
+        (self._key_blocks if is_key else self._other_blocks).append(block)
         self._lower.append(np.zeros(count) + lower)
         self._upper.append(np.zeros(count) + upper)
-        return self._blocks[-1]
+        return block
 
     def require(self, terms: Terms, low: Any = -np.inf, high: Any = np.inf, rows: int = 1) -> None:
         self._rows.append(_Rows(terms, low, high, rows))
@@ -74,8 +68,9 @@ class Program:
         highs = self._loaded(gains + self._matrix([_Rows(taste)])[0])
         loaded = np.concatenate(self._lower), np.concatenate(self._upper)
         waiting = [(*loaded, enough)]
+        budget.simplex -= _MAKING_PIVOTS * (self._size + _PIVOT_COLUMNS)
         best = None
-        while waiting and not budget.is_spent:
+        while waiting and budget.simplex > 0:
             lower, upper, bound = waiting.pop()
             if bound <= beat:
                 continue
@@ -103,13 +98,13 @@ class Program:
     def _to_settle(self, values: Numbers) -> int | None:
         """In the first block that has fractions, the variable that is nearest to the next whole number."""
         fractions = values - np.floor(values + _ROUNDING)
-        for block in self._blocks:
+        for block in self._key_blocks + self._other_blocks:
             if fractions[block].max(initial=0) > _ROUNDING:
                 return int(block.start + fractions[block].argmax())
         return None
 
     def _matrix(self, requirements: list[_Rows]) -> Numbers:
-        matrix = np.zeros((sum(each.size for each in requirements), self._blocks[-1].stop))
+        matrix = np.zeros((sum(each.size for each in requirements), self._size))
         first = 0
         for each in requirements:
             for variables, weights in each.terms:
@@ -144,12 +139,12 @@ def _solver() -> Any:
 def _relaxed(highs: Any, budget: Budget) -> Numbers | None:
     """The best values with fractions allowed. If HiGHS cannot tell whether there are any, that ends the search."""
     columns = highs.getNumCol() + _PIVOT_COLUMNS
-    highs.setOptionValue("simplex_iteration_limit", budget.steps // columns + 1)
+    highs.setOptionValue("simplex_iteration_limit", budget.simplex // columns + 1)
     highs.run()
-    budget.steps -= (highs.getInfoValue("simplex_iteration_count")[1] + _CALL_PIVOTS) * columns
+    budget.simplex -= (highs.getInfoValue("simplex_iteration_count")[1] + _CALL_PIVOTS) * columns
     status = highs.getModelStatus()
     if status == HighsModelStatus.kOptimal:
         return np.array(highs.getSolution().col_value)
     if status != HighsModelStatus.kInfeasible:
-        budget.steps = 0
+        budget.simplex = 0
     return None

@@ -10,10 +10,10 @@ from rulekit.mechanics.shared.actions import TableChange
 from rulekit.mechanics.shared.search import Search
 from rulekit.solver.bounds import Bounds
 from rulekit.solver.branching import explore
-from rulekit.solver.tidy import tidied
 from rulekit.tiles.tile import JOKER, Table, Tile, bare, without
 
 _MOST_MELDS = 20_000
+_FEW_CHANGES = 2
 
 
 def by_small_moves(search: Search, start: TableChange | None) -> TableChange | None:
@@ -50,9 +50,11 @@ def _moves(search: Search, table: Table, rack: list[Tile]) -> Iterator[Table]:
 
 
 def _rearrangements(search: Search) -> Iterator[TableChange]:
-    """For each tile that the other rules let be laid alone, the way that changes the fewest melds."""
+    """For each tile, ways in which the other rules let it be laid alone: with few changes, and with any."""
     for tile in sorted(set(search.rack)):
         alone = evolve(search, rack=[tile], must=(), objectors=(), allows=bool, effort="little")
-        bounds = Bounds(alone)
-        if change := explore(bounds).change:
-            yield tidied(bounds, change)
+        if change := explore(Bounds(alone)).change:
+            yield change
+            alone.change_at_most(_FEW_CHANGES)
+            if change := explore(Bounds(alone)).change:
+                yield change

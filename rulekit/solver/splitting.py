@@ -1,15 +1,15 @@
 """Splits a case whose best layout was refused into narrower ones, which hold all of its legal plays."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from math import inf
 from typing import NamedTuple
 
 from rulekit.mechanics.shared.actions import TableChange
-from rulekit.mechanics.shared.search import Duty
+from rulekit.mechanics.shared.search import Duty, grows
 from rulekit.mechanics.shared.sums import Limit, Objection
 from rulekit.solver.bounds import Bounds
 from rulekit.solver.cases import Case
-from rulekit.tiles.tile import JOKER, Tile, without
+from rulekit.tiles.tile import JOKER, Meld, Tile, without
 
 
 class Branch(NamedTuple):
@@ -71,12 +71,28 @@ def _limited(case: Case, limit: Limit) -> Iterator[Case]:
 
 
 def _by_duty(bounds: Bounds, case: Case, duty: Duty, failed: TableChange) -> Iterator[Branch]:
+    search = bounds.search
+    can_make = _makeable(bounds, case)
+    for narrower, meld in duty.cases(case.fixed, failed, can_make, search.plain and search.rearrange == "free"):
+        yield branch_of(case._replace(fixed=(*case.fixed, meld)) if meld else case, narrower)
+
+
+def _makeable(bounds: Bounds, case: Case) -> Callable[[Meld], bool]:
+    """Says whether a meld could be fixed as well. A joker that is pinned serves only in its own place."""
     search, at_hand = bounds.search, bounds.at_hand(case)
     pinned = [place for place in case.places if place >= JOKER]
     have, jokers = {*at_hand, *pinned} - {JOKER}, at_hand.count(JOKER) - len(pinned)
-    for narrower, meld in duty.cases(case.fixed, failed, have, jokers, search.plain and search.rearrange == "free"):
-        for child in bounds.fixing(case, meld, at_hand) if meld else [case]:
-            yield branch_of(child, narrower)
+    may_only_grow = without(search.table, case.fixed) if search.rearrange in ("extend", "none") else []
+
+    def can_make(meld: Meld) -> bool:
+        lacking = [tile for tile in meld if tile not in have]
+        if len(lacking) > jokers or min(lacking, default=JOKER) < JOKER or not bounds.allows(meld):
+            return False
+        if not may_only_grow or all(tile in search.rack or tile >= JOKER for tile in meld):
+            return True
+        return any(grows(search.shapes, old, meld, search.rearrange) for old in may_only_grow)
+
+    return can_make
 
 
 def _blindly(bounds: Bounds, case: Case, failed: TableChange) -> Iterator[Case]:
@@ -88,7 +104,7 @@ def _blindly(bounds: Bounds, case: Case, failed: TableChange) -> Iterator[Case]:
     needed = without(bounds.table, [tile for meld in case.fixed for tile in meld])
     optional = without(real, needed)
     tile = min(set(optional).intersection(failed.laid) or optional or real)
-    for meld in bounds.search.shapes.holding(tile, set(real), at_hand.count(JOKER)):
-        yield from bounds.fixing(case, meld, at_hand)
+    for meld in filter(_makeable(bounds, case), bounds.search.shapes.holding(tile, set(real), at_hand.count(JOKER))):
+        yield case._replace(fixed=(*case.fixed, meld))
     if tile not in needed:
         yield case._replace(kept=case.kept + (tile,) * real.count(tile))

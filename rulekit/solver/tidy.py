@@ -8,6 +8,7 @@ from rulekit.mechanics.shared.actions import TableChange
 from rulekit.mechanics.shared.search import Search
 from rulekit.solver.bounds import Bounds
 from rulekit.solver.branching import explore
+from rulekit.solver.budget import Budget
 from rulekit.solver.cases import Case
 from rulekit.tiles.tile import Table, is_run, suit, without
 
@@ -38,10 +39,11 @@ def _with_melds_put_back(bounds: Bounds, change: TableChange) -> TableChange:
 def _with_fewest_changes(search: Search, change: TableChange) -> TableChange:
     """Asks for one change fewer until there is no such play, or the budget finds none."""
     gain = getattr(change, search.goal)
+    budget = Budget.of("tidy")
     while change.gone:
-        fewer = evolve(search, effort="tidy")
+        fewer = evolve(search)
         fewer.change_at_most(len(change.gone) - 1)
-        found = explore(Bounds(fewer), gain - 1, gain)
+        found = explore(Bounds(fewer, budget), gain - 1, gain)
         if not found.change:
             break
         change = found.change

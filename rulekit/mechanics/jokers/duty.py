@@ -4,11 +4,11 @@ They narrow from each joker's fate, through the places of the jokers in each mel
 itself, to the exact matching.
 """
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from rulekit.mechanics.jokers.fates import Choice, Need, ReplacedFromTable, Reused, Stays, Step, Undecided, ways
-from rulekit.mechanics.jokers.hosts import Hosts, can_make, hosts_for, least_rack_tiles
+from rulekit.mechanics.jokers.hosts import Hosts, hosts_for, least_rack_tiles
 from rulekit.mechanics.jokers.matching import RACK, UNMATCHED, After, Before, Matching
 from rulekit.mechanics.shared.actions import TableChange
 from rulekit.mechanics.shared.search import Implied, Place, places_in
@@ -56,7 +56,7 @@ class JokerDuty(NamedTuple):
         return Implied(laid, tuple(sorted(places)), tuple(together))
 
     def cases(
-        self, fixed: Table, failed: TableChange, have: Collection[Tile], jokers: int, splits: bool
+        self, fixed: Table, failed: TableChange, can_make: Callable[[Meld], bool], splits: bool
     ) -> Iterator[tuple["JokerDuty", Meld | None]]:
         if not self.steps:
             laid = dict.fromkeys(tuple(sorted(_rack_tiles(self.before, each))) for each in self._matchings(fixed))
@@ -73,7 +73,7 @@ class JokerDuty(NamedTuple):
         is_bounded = step in self.placed and self.placed[step][0].is_whole and not self._may_host(step, fixed)
         tried = {place for meld in with_jokers(failed.after) for place in places_in(meld)}
         for hosts in sorted(self._hosts(step, splits), key=lambda each: not tried.issuperset(each.places)):
-            melds = (meld for meld in hosts.melds if can_make(meld, have, jokers))
+            melds = filter(can_make, hosts.melds)
             if is_bounded or not hosts.places or len(hosts.melds) == 1:
                 yield from rest._in_new_melds(step, melds, fixed)
             elif any(melds):  # their places bound them all at once

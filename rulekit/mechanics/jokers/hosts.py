@@ -1,6 +1,6 @@
 """The melds that could meet a need, sorted by where their jokers lie so that the solver can bound many at once."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import combinations
 from typing import NamedTuple
 
@@ -50,11 +50,6 @@ def _has_idle_end(shapes: Shapes, meld: Meld, matter: set[Tile]) -> bool:
         return False
     ends = filter(matter.isdisjoint, (meld[:size], meld[-size:]))
     return any(map(lacks_jokers, ends)) and jokers_in(meld) < size
-
-
-def can_make(meld: Meld, have: Collection[Tile], jokers: int) -> bool:
-    lacking = [tile for tile in meld if tile not in have]
-    return len(lacking) <= jokers and min(lacking, default=JOKER) >= JOKER
 
 
 def least_rack_tiles(before: Before, need: Need, meld: Meld) -> Iterator[list[Tile]]:

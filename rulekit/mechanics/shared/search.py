@@ -1,6 +1,6 @@
 """The question that the mechanics put to the solver. They fill it in, and the referee has the last word."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import NamedTuple, Protocol
 
@@ -59,7 +59,7 @@ class Duty(Protocol):
     def implies(self, fixed: Table) -> Implied: ...
 
     def cases(
-        self, fixed: Table, failed: TableChange, have: Collection[Tile], jokers: int, splits: bool
+        self, fixed: Table, failed: TableChange, can_make: Callable[[Meld], bool], splits: bool
     ) -> Iterator[tuple["Duty", Meld | None]]:
         """Narrower cases, each with the meld that it fixes. `splits` says that any long run may be cut in two."""
 

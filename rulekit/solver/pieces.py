@@ -1,4 +1,4 @@
-"""Puts together the runs that `walk` lays out in two pieces, one on each side of the top number."""
+"""Puts together the runs that the fast kernel lays out in two pieces, one on each side of the top number."""
 
 from rulekit.tiles.shapes import Shapes
 from rulekit.tiles.tile import Meld, Table, is_run, number, suit

@@ -1,0 +1,22 @@
+"""How far a search may go. It is counted in steps, never in seconds, so that a seed repeats."""
+
+from attrs import define
+
+
+@define
+class Budget:
+    cases: int  # that may be tried
+    blind_cost: int  # what a case counts as if it is one of a blind enumeration: such a search seldom ends
+    simplex: int  # steps of the general search: one variable looked at in one pivot
+
+    @classmethod
+    def of(cls, effort: str) -> "Budget":
+        return cls(*_EFFORTS[effort])
+
+
+_EFFORTS = {
+    "little": (30_000, 1000, 3_000_000),  # property tests
+    "usual": (30_000, 300, 20_000_000),  # bots
+    "great": (30_000, 10, 80_000_000),  # `solve`
+    "tidy": (1000, 10, 10_000_000),  # the search for fewer changes
+}
