@@ -18,5 +18,5 @@ _EFFORTS = {
     "little": (30_000, 1000, 3_000_000),  # property tests
     "usual": (30_000, 300, 20_000_000),  # bots
     "great": (30_000, 10, 80_000_000),  # `solve`
-    "tidy": (1000, 10, 10_000_000),  # the search for fewer changes
+    "tidy": (500, 10, 10_000_000),  # the search for fewer changes
 }
