@@ -1,7 +1,7 @@
 """An integer program, solved by branching on what HiGHS makes of it with fractions allowed.
 
 With fractions the answer is nearly always less than one above the true one, so there is little to branch on. The
-integer solvers of HiGHS and OR-Tools take ten times as long or more, most of it before they branch at all.
+integer solvers of HiGHS and OR-Tools took over ten times as long: see docs/solver.md.
 """
 
 import threading
