@@ -230,7 +230,12 @@ WORDS = re.findall(r'"[^"]*"|[\w.-]+|\S|\n', CLEAN + (ROOT / "variants/internati
 def test_any_text_gives_rules_or_a_diagnostic(text):
     for whole in (text, "extends classic\n" + text):
         Path("fuzz.rules").write_text(whole, "utf-8")
-        for problem in rulekit.check("fuzz.rules"):
+        try:
+            problems = rulekit.check("fuzz.rules")
+        except rulekit.RulekitError as failure:
+            problems = failure.problems
+            assert ("\0" in whole, "not plain text" in str(failure)) == (True, True)
+        for problem in problems:
             assert problem.place
             assert not re.search(r"\b_[A-Z]{2,}|__ANON|\$END|LBRACE|RBRACE", str(problem).replace(text, ""))
 

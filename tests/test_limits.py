@@ -153,3 +153,18 @@ def test_the_general_search_takes_melds_that_hold_a_tile_twice():
     assert (gain, sorted(map(tiles_text, table))) == (5, ["k1 k1", "r5 r6 r7"])
     gain, table = General(evolve(search, rack=rack[:3]), (), Case()).best(0, 99, budget.Budget.of("usual"))
     assert list(map(tiles_text, table)) == ["r5 r5"]
+
+
+@pytest.mark.parametrize("condition", ["tiles < 2", "if count(rack) > 4 then count(melds) > 1 else tiles < 2"])
+def test_a_least_number_of_tiles_that_the_joker_rule_puts_out_of_reach_is_proved(condition, variant):
+    table = (
+        "r8-10 | b11-13 | k4-6 | o10 o11 J o13 | rbk1 | rko1 | rko2 | rbko3 | rbk3 | rbko4 | rbo5 | rbo6 | bko6 | rbko7"
+        " | rbko7 | bko8 | rbko9 | rbko10 | r11 k11 J | rbko2"
+    )
+    play = rulekit.solve(variant(f"forbid play when {condition}"), table=table, rack="r12 b12 o1")
+    assert (play.tiles, play.proved) == (0, True)
+
+
+def test_a_rule_at_the_limit_of_nesting_still_loads(variant):
+    path = variant(f"forbid play when all({'not ' * 98}t.joker for t in laid)")
+    assert [rulekit.solve(path, table="r1-3", rack=rack).tiles for rack in ("J", "r4")] == [0, 1]

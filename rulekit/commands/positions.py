@@ -91,7 +91,7 @@ def solve_command(goal: str, **options: Any) -> None:
         rows = []
         for name, play in plays.items():
             doubt = [] if play.proved else ["not proved best: the search met its budget"]
-            lays = f"lays {play.laid} for {play.points} points" if play.tiles else "no play"
+            lays = f"lays {play.laid} for {counted(play.points, 'point')}" if play.tiles else "no play"
             if play.changed:
                 lays += f", and changes {counted(play.changed, 'meld')}"
             notes = "; ".join([lays, *described(play.results), *doubt, *_follows(games[name], len(games) > 1)])

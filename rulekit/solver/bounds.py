@@ -10,6 +10,7 @@ from math import inf
 
 from rulekit.mechanics.melds import broken
 from rulekit.mechanics.shared.search import Search, places_in
+from rulekit.mechanics.shared.sums import Limit
 from rulekit.solver.budget import Budget
 from rulekit.solver.cases import Case
 from rulekit.solver.fast import Fast, GaveUp, Layout
@@ -68,7 +69,20 @@ class Bounds:
             return self._general(case, beat, enough)
         if not layout or (self._knows_every_rule and not case.limits) or self._keeps_every_rule(layout, case):
             return layout
+        if self.search.goal == "tiles" and any(self._falls_short(limit, layout.bound) for limit in case.limits):
+            return None
         return self._general(case, beat, min(enough, layout.bound))
+
+    def _falls_short(self, limit: Limit, most_tiles: int) -> bool:
+        """Whether so few tiles cannot reach a least sum, even if they are the rack's heaviest."""
+        weight, search = limit.sum.laid, self.search
+        if limit.low <= 0 or not weight or limit.sum.made or limit.sum.changed:
+            return False
+        heaviest = [weight(tile) for tile in search.rack if tile != JOKER]
+        for _ in range(search.rack.count(JOKER)):
+            heaviest.append(max(weight(JOKER | face) for face in search.shapes.faces))
+        heaviest.sort(reverse=True)
+        return sum(max(0, each) for each in heaviest[:most_tiles]) < limit.low
 
     def quick(self, case: Case, enough: float) -> Table | None:
         """The fast kernel's melds, if they are valid ones. They may break any other rule."""

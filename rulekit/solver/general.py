@@ -94,9 +94,8 @@ class General:
 
     def _case_is_met(self) -> None:
         for meld, count in Counter(self._fixed).items():
-            self._program.require(
-                [(variables, melds.keys == hash(meld)) for melds, variables in self._lying], low=count
-            )
+            copies = [(variables, melds.keys == hash(meld)) for melds, variables in self._lying]
+            self._program.require(copies, low=count)
         fixed_places = [place for meld in self._fixed for place in places_in(meld)]
         for place, count in Counter(self._case.places).items():
             filling = [(variables, melds.filling(place)) for melds, variables in self._lying]

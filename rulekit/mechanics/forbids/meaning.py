@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
+from rulekit.errors import RulekitError
 from rulekit.language.expressions import Formula, Vocabulary
 from rulekit.language.syntax import Node
 from rulekit.language.variables import Type
@@ -36,11 +37,11 @@ class Cause(NamedTuple):
 
 def causes(condition: Node, vocabulary: Vocabulary) -> tuple[Cause, ...]:
     reader = _Reader(vocabulary)
-    found = []
-    for part in dict.fromkeys(reader.alternatives(condition)):
-        questions, other = reader.asked(part)
-        found.append(Cause(vocabulary.formula(part, Type.TRUTH, *_SCOPES), questions, other))
-    return tuple(found)
+    try:
+        parts = dict.fromkeys(reader.alternatives(condition))
+        return tuple(Cause(vocabulary.formula(part, Type.TRUTH, *_SCOPES), *reader.asked(part)) for part in parts)
+    except RulekitError:  # at the very limit of nesting or work, its questions may lie past it
+        return (Cause(vocabulary.formula(condition, Type.TRUTH, *_SCOPES), (), reader.uses(condition)),)
 
 
 class _Asked(NamedTuple):
@@ -61,7 +62,7 @@ class _Reader:
             node = defined
         return node
 
-    def _uses(self, node: Node) -> frozenset[str]:
+    def uses(self, node: Node) -> frozenset[str]:
         """The variables of the play. Those of the seat are fixed while the solver searches."""
         return self._vocabulary.uses(node, *_SCOPES).intersection(self._of_play)
 
@@ -70,12 +71,16 @@ class _Reader:
         if (node.kind, node.word) == ("binary", "or"):
             for part in node.parts:
                 yield from self.alternatives(part)
+        elif node.kind == "choice":
+            test, yes, no = node.parts
+            yield Node("binary", "and", node.place, (test, yes))
+            yield Node("binary", "and", node.place, (Node("unary", "not", node.place, (test,)), no))
         else:
             yield node
 
     def _asked(self, node: Node) -> _Asked:
         node = self._expanded(node)
-        if not self._uses(node):
+        if not self.uses(node):
             return _Asked()
         if self._is_sum(node):
             return self._question(node, ())
@@ -88,7 +93,7 @@ class _Reader:
             body = node.parts[0] if node.word == "any" else Node("unary", "not", node.place, node.parts[:1])
             return self._question(_counting(node, body), (0,))
         if node.kind in ("name", "loop"):
-            return _Asked(other=self._uses(node))
+            return _Asked(other=self.uses(node))
         return _together([self.asked(part) for part in node.parts])
 
     def _question(self, node: Node, steps: tuple[int, ...]) -> _Asked:
@@ -97,7 +102,7 @@ class _Reader:
     def _adds_up(self, node: Node) -> bool:
         """Whether a node is a fixed number, plus something for each tile laid, meld made or meld changed."""
         node = self._expanded(node)
-        uses = self._uses(node)
+        uses = self.uses(node)
         if not uses:
             return True
         match node.kind, node.word, node.parts:
@@ -106,7 +111,7 @@ class _Reader:
             case ("unary", "negate", parts) | ("binary", "+" | "-", parts):
                 return all(map(self._is_sum, parts))
             case "binary", "*", (left, right):
-                return (not self._uses(left) and self._is_sum(right)) or (not self._uses(right) and self._is_sum(left))
+                return (not self.uses(left) and self._is_sum(right)) or (not self.uses(right) and self._is_sum(left))
             case "call", "count", (items,):
                 return self._list_named(items) in _LIKE
             case "loop", "count" | "sum", _:
@@ -115,7 +120,7 @@ class _Reader:
 
     def _list_named(self, node: Node) -> str:
         node = self._expanded(node)
-        return min(self._uses(node), default="") if node.kind == "name" else ""
+        return min(self.uses(node), default="") if node.kind == "name" else ""
 
     def _asks_of_each_alone(self, loop: Node) -> bool:
         """Whether a loop is over a list of the play, and what it asks of an item depends on no other item."""
@@ -125,13 +130,13 @@ class _Reader:
         if any(_mentions(part, f"{item.word}.place") for part in (body, *where)):
             return False
         other_list = Node("name", _LIKE[self._list_named(items)], loop.place)
-        return not self._uses(Node("loop", loop.word, loop.place, (body, item, other_list, *where)))
+        return not self.uses(Node("loop", loop.word, loop.place, (body, item, other_list, *where)))
 
     def _counts_beside_extreme(self, one: Node, other: Node) -> list[Node]:
         """How the greatest or least of a list compares with a number follows from what lies below, at and above it."""
         for loop, fixed in ((one, other), (other, one)):
             is_extreme = loop.kind == "loop" and loop.word in ("min", "max")
-            if is_extreme and not self._uses(fixed) and self._asks_of_each_alone(loop):
+            if is_extreme and not self.uses(fixed) and self._asks_of_each_alone(loop):
                 if _mentions(fixed, loop.parts[1].word):  # inside the loop it would mean the item
                     return []
                 return [_counting(loop, Node("binary", sign, loop.place, (loop.parts[0], fixed))) for sign in "<=>"]
