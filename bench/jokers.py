@@ -10,7 +10,7 @@ from rulekit.reports.figures import cells
 from rulekit.studies.workers import all_cores
 
 ROOT = Path(__file__).parents[1]
-DEALS = 10_000
+DEALS = 5000
 OTHERS = [name for name in READINGS if name != "classic"]
 
 
