@@ -7,7 +7,7 @@ DEEP_SEEDS ?= 1 2 3
 HERE := $(shell $(PYTHON) -c "import pathlib; print(pathlib.Path.cwd().as_uri())")
 export PIP_CONSTRAINT := $(HERE)/constraints.txt
 
-.PHONY: install demo test deep versions pins bench jokers docs
+.PHONY: install demo test deep versions pins bench jokers ladder reviews docs
 
 install: .venv/base
 
@@ -58,8 +58,9 @@ bench: .venv/bench
 	$(BIN)/python -m compileall -q rulekit
 	$(BIN)/python -m bench
 
-jokers: .venv/base
-	$(BIN)/python -m bench.jokers
+# The measured tables of the docs.
+jokers ladder reviews: .venv/base
+	$(BIN)/python -m bench.$@
 
 # Rewrites the output that the docs show, and the pages that are generated.
 docs: .venv/dev

@@ -1,72 +1,63 @@
 """Makes the figures and the picture of docs/jokers.md: `make jokers`."""
 
-import re
-from pathlib import Path
+from collections.abc import Callable
 
 import rulekit
+from bench.pages import ROOT, fill_in, markdown
 from rulekit.commands.positions import READINGS
 from rulekit.reports import plots
-from rulekit.reports.figures import cells
+from rulekit.reports.figures import cells, with_interval
 from rulekit.studies.workers import all_cores
 
-ROOT = Path(__file__).parents[1]
-DEALS = 5000
+DEALS = {"casual": 500, "greedy": 2000, "expert": 300}
 OTHERS = [name for name in READINGS if name != "classic"]
+Results = dict[str, rulekit.Comparison]  # by bot
 
 
-def table(result: rulekit.Comparison) -> str:
-    def difference(name: str, metric: str, percent: bool = False) -> str:
-        found = result.differences[name][metric]
-        return "{} ({})".format(*cells(found, percent, signed=True)) + " *" * found.found
+def _compared(bot: str, players: int) -> rulekit.Comparison:
+    checkpoint = ROOT / f"build/jokers-{bot}-{players}.json"
+    result = rulekit.compare(
+        "classic", *OTHERS, bots=bot, deals=DEALS[bot], players=players, jobs=all_cores(), checkpoint=checkpoint
+    )
+    if result.interrupted:
+        raise SystemExit("Stopped. The same command goes on from here.")
+    return result
 
-    turns, score, edge = (result.metrics["classic"][name] for name in ("turns", "winner_score", "first_seat_advantage"))
-    head = "turns | winner's score | first seat's advantage | bites: turns | bites: deals | winner changes"
-    rows = [
-        f"{result.players} players | {head}",
-        " | ".join(["---"] * 7),
-        f"`classic` itself | {cells(turns, False)[0]} | {cells(score, False)[0]} | {cells(edge, True, True)[0]} | | |",
-    ]
-    for name in OTHERS:
-        differences = (
-            difference(name, "turns"),
-            difference(name, "winner_score"),
-            difference(name, "first_seat_advantage", True),
-        )
-        bites = (
-            f"{result.bites[name][key].mean:.{1 + (key == 'turns')}%}" for key in ("turns", "deals", "winner_changes")
-        )
-        rows.append(" | ".join([f"`{name}`", *differences, *bites]))
-    return "".join(f"| {row} |\n" for row in rows)
+
+def _rows(results: Results, cell: Callable[[rulekit.Comparison, str], str]) -> list[list[str]]:
+    return [[f"`{name}`", *(cell(result, name) for result in results.values())] for name in OTHERS]
+
+
+def _turns(players: int, results: Results) -> str:
+    def change(result: rulekit.Comparison, name: str) -> str:
+        difference = result.differences[name]["turns"]
+        return with_interval(difference, signed=True) + (" *" if difference.found else "")
+
+    head = [f"turns, {players} players", *(f"`{bot}`" for bot in results)]
+    start = ["`classic` itself", *(cells(each.metrics["classic"]["turns"], False)[0] for each in results.values())]
+    return markdown([head, start, *_rows(results, change)])
+
+
+def _winner_changes(by_players: dict[int, Results]) -> str:
+    results = {f"`{bot}`, {players}": each for players, found in by_players.items() for bot, each in found.items()}
+    rows = _rows(results, lambda result, name: f"{result.bites[name]['winner_changes'].mean:.0%}")
+    return markdown([["winner changes", *results], *rows])
 
 
 def main() -> None:
     (ROOT / "build").mkdir(exist_ok=True)
-    results = [
-        rulekit.compare(
-            "classic",
-            *OTHERS,
-            deals=DEALS,
-            players=players,
-            jobs=all_cores(),
-            checkpoint=ROOT / f"build/jokers-{players}.json",
-        )
-        for players in (4, 2)
-    ]
-    if any(result.interrupted for result in results):
-        raise SystemExit("Stopped. The same command goes on from here.")
+    by_players = {players: {bot: _compared(bot, players) for bot in DEALS} for players in (4, 2)}
     panels = {
-        f"Turns more than classic, {result.players} players": (
-            {name: result.differences[name]["turns"] for name in OTHERS},
+        f"Turns more than classic: {players} {bot} players": (
+            {name: by_players[players][bot].differences[name]["turns"] for name in OTHERS},
             False,
         )
-        for result in results
+        for bot in DEALS
+        for players in by_players
     }
-    (ROOT / "docs/jokers.svg").write_text(plots.intervals(panels, across=2), "utf-8")
-    page = ROOT / "docs/jokers.md"
-    tables = "\n".join(map(table, results))
-    page.write_text(
-        re.sub(r"(?s)(?<=<!-- make jokers -->\n).*(?=<!-- end -->)", tables, page.read_text("utf-8")), "utf-8"
-    )
+    (ROOT / "docs/jokers.svg").write_text(plots.intervals(panels, across=2, is_one_scale=True), "utf-8")
+    tables = [_turns(players, results) for players, results in by_players.items()]
+    fill_in("jokers.md", "jokers", "\n".join([*tables, _winner_changes(by_players)]))
 
 
 if __name__ == "__main__":

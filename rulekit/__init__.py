@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from rulekit import plugin
-    from rulekit.api import check, compare, diff, judge, pettingzoo_env, simulate, solve
+    from rulekit.api import check, compare, diff, judge, pettingzoo_env, review, simulate, solve, tune
+    from rulekit.bots.style import Style
     from rulekit.bots.view import View
     from rulekit.deal import Deal
     from rulekit.engine import Candidate
@@ -16,21 +17,25 @@ if TYPE_CHECKING:
     from rulekit.language.rules import Rules
     from rulekit.loading import load
     from rulekit.referee import BestPlay, Verdict
+    from rulekit.reviews.results import Review
     from rulekit.studies.comparison import Comparison
     from rulekit.studies.simulation import Simulation
     from rulekit.studies.witnesses import Diff
     from rulekit.testing import strategies
+    from rulekit.tuning.results import Tuning
 
 __all__ = [
-    "BestPlay", "Candidate", "Comparison", "Deal", "Diff", "Problem", "RulekitError", "Rules", "Simulation", "Verdict",
-    "View", "check", "compare", "diff", "judge", "load", "pettingzoo_env", "plugin", "simulate", "solve", "strategies",
+    "BestPlay", "Candidate", "Comparison", "Deal", "Diff", "Problem", "Review", "RulekitError", "Rules", "Simulation",
+    "Style", "Tuning", "Verdict", "View", "check", "compare", "diff", "judge", "load", "pettingzoo_env", "plugin",
+    "review", "simulate", "solve", "strategies", "tune",
 ]  # fmt: skip
 
 _HOMES = {
     "BestPlay": "referee", "Candidate": "engine", "Comparison": "studies.comparison", "Deal": "deal",
     "Diff": "studies.witnesses", "Problem": "errors", "RulekitError": "errors", "Rules": "language.rules",
     "Simulation": "studies.simulation", "Verdict": "referee", "View": "bots.view", "load": "loading",
-    "plugin": "plugin", "strategies": "testing.strategies",
+    "plugin": "plugin", "strategies": "testing.strategies", "Review": "reviews.results", "Style": "bots.style",
+    "Tuning": "tuning.results",
 }  # fmt: skip
 
 if not TYPE_CHECKING:

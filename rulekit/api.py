@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import product
 from pathlib import Path
@@ -14,22 +13,27 @@ from attrs import evolve
 from rulekit import questions
 from rulekit.arguments import FUNCTION, MAPPING, NUMBER, PATH, TEXT, WHOLE, allow, require
 from rulekit.errors import Problem, error
+from rulekit.files import check_new_file, writing
 from rulekit.language.rules import Rules
-from rulekit.loading import Settings, Variant, game_of, load, setting_lines
-from rulekit.positions import CORE_KEYS, fix_for_key, mechanics_keys, normalised, unknown_keys
+from rulekit.language.syntax import canonical
+from rulekit.loading import Settings, Variant, game_of, is_text, load, setting_lines
+from rulekit.positions import checked_keys
 from rulekit.referee import BestPlay, Verdict
 
 if TYPE_CHECKING:
     from rulekit.bots.view import Bot
+    from rulekit.reviews.results import Review
     from rulekit.studies.comparison import Comparison
     from rulekit.studies.running import Run
     from rulekit.studies.simulation import Simulation
     from rulekit.studies.witnesses import Diff
+    from rulekit.tuning.results import Tuning
 
     Bots = str | Bot | Sequence[str | Bot]
 
 File = str | os.PathLike[str] | None
 _MOST_SWEPT = 100
+_MOST_EFFORT = 100
 _DEALS, _DEALS_UNTIL = 1000, 1_000_000
 
 
@@ -41,20 +45,9 @@ def check(variant: str | os.PathLike[str], settings: Settings = ()) -> list[Prob
     return checking.check(os.fspath(variant), settings)
 
 
-def _position(given: Mapping[str, Any] | None, keys: Mapping[str, Any]) -> Mapping[str, Any]:
-    for key in keys:
-        if key not in CORE_KEYS and key.replace("_", "-") not in mechanics_keys():
-            raise error(f"a position has no key `{key}`", fix=fix_for_key(key))
-    if given is not None:
-        require(MAPPING, position=given)
-        for key in unknown_keys(given):
-            warnings.warn(f"the key `{key}` is ignored; {fix_for_key(key)}", stacklevel=3)
-    return normalised({**given, **keys} if given else keys)
-
-
 def judge(variant: Variant, position: Mapping[str, Any] | None = None, /, **keys: Any) -> Verdict:
     """Whether a turn is legal: `judge("classic", table=..., rack=..., after=...)`, or the same keys in a mapping."""
-    return questions.judge(game_of(load(variant)), _position(position, keys))
+    return questions.judge(game_of(load(variant)), checked_keys(position, keys))
 
 
 def solve(
@@ -67,7 +60,7 @@ def solve(
     **keys: Any,
 ) -> BestPlay:
     """The best turn, for most `tiles` or most `points`. `tidy` leaves alone the melds that need not move."""
-    return questions.solve(game_of(load(variant)), _position(position, keys), goal, tidy)
+    return questions.solve(game_of(load(variant)), checked_keys(position, keys), goal, tidy)
 
 
 def simulate(
@@ -81,20 +74,27 @@ def simulate(
     first: int = 1,
     jobs: int = 1,
     record: File = None,
+    csv: File = None,
+    keep_deals: bool = False,
     checkpoint: File = None,
     scheduler: str | None = None,
     progress: Callable[[int], None] | None = None,
 ) -> Simulation:
-    """Have bots play 1,000 deals, or as many `deals` or `matches` as asked. `first` is the first one's number."""
+    """Have bots play 1,000 deals, or as many `deals` or `matches` as asked. `first` is the first one's number.
+
+    With `keep_deals` the result has a row for each deal, and so grows with the run.
+    """
     from rulekit.studies import simulation
 
     allow(WHOLE, deals=deals, matches=matches)
-    allow(PATH, record=record)
+    allow(PATH, record=record, csv=csv)
     if deals is not None and matches is not None:
         raise error("a run is of deals or of matches", fix="ask for one of them")
     count = next(each for each in (matches, deals, _DEALS) if each is not None)
     how = _run(count, first, jobs, scheduler, checkpoint, progress)
-    return simulation.simulate(load(variant), how, players, bots, seed, matches is not None, _path(record))
+    is_of_matches = matches is not None
+    rules = load(variant)
+    return simulation.simulate(rules, how, players, bots, seed, is_of_matches, _path(record), _path(csv), keep_deals)
 
 
 def compare(
@@ -129,8 +129,95 @@ def compare(
         require(NUMBER, until=margin)
     count = deals if deals is not None else _DEALS_UNTIL if margins else _DEALS
     how = _run(count, first, jobs, scheduler, checkpoint, progress)
-    result = comparison.compare(labelled(variants, settings, vary), how, players, bots, seed, margins, _path(csv))
+    found = labelled(variants, settings, vary)
+    sweeps_players = "players" in map(canonical, vary or ())
+    result = comparison.compare(found, how, players, bots, seed, margins, _path(csv), sweeps_players)
     return evolve(result, findings=tuple(findings(result)))
+
+
+def review(
+    variant: Variant,
+    *,
+    players: int | Sequence[int] | None = None,
+    bots: Bots = "panel",
+    effort: float = 1.0,
+    seed: int = 0,
+    jobs: int = 1,
+    scheduler: str | None = None,
+    progress: Callable[[float], None] | None = None,
+) -> Review:
+    """What is wrong with a game, for each allowed number of `players` or for those that are given.
+
+    `bots` is the ladder, weakest first. `effort` scales the number of deals, and `progress` is told the share done.
+    """
+    from rulekit.reviews import reviewing
+    from rulekit.studies.running import kinds_in, lineup
+
+    _check_search(effort, jobs, scheduler, progress)
+    rules = load(variant)
+    counts = _counts(rules, rules["players"] if players is None else players)
+    return reviewing.review(rules, counts, kinds_in(lineup(bots)), effort, seed, jobs, scheduler, progress)
+
+
+def tune(
+    variant: Variant,
+    *,
+    vary: Mapping[str, Sequence[Any]],
+    want: str | Sequence[str],
+    players: int | Sequence[int] | None = None,
+    bots: Bots = "greedy",
+    effort: float = 1.0,
+    seed: int = 0,
+    jobs: int = 1,
+    scheduler: str | None = None,
+    out: File = None,
+    progress: Callable[[float], None] | None = None,
+) -> Tuning:
+    """Search the values in `vary` for the fewest changes that meet each wish in `want`, such as `turns<=25`.
+
+    The wishes must hold for each kind of bot and each number of players. If they are met, `out` gets the variant file.
+    """
+    from rulekit.studies.running import kinds_in, lineup
+    from rulekit.studies.trials import Trials
+    from rulekit.tuning import tuning
+    from rulekit.tuning.variant_file import variant_text
+
+    _check_search(effort, jobs, scheduler, progress)
+    require(MAPPING, vary=vary)
+    allow(PATH, out=out)
+    rules = load(variant)
+    wishes: list[Any] = list(want) if isinstance(want, list | tuple) else [want]
+    for wish in wishes:
+        require(TEXT, want=wish)
+    path = _path(out)
+    if path:
+        check_new_file(path)
+    counts, kinds = _counts(rules, players), kinds_in(lineup(bots))
+    trials = Trials(seed, jobs, scheduler)
+    result = tuning.tune(rules, _sweeps(vary), wishes, counts, kinds, effort, trials, progress or (lambda share: None))
+    if not result.met:
+        return result
+    result = evolve(result, text=variant_text(rules, result, path))
+    if path:
+        with writing(path) as file:
+            file.write(result.text)
+    return result
+
+
+def _check_search(effort: float, jobs: int, scheduler: str | None, progress: object) -> None:
+    require(NUMBER, effort=effort)
+    require(WHOLE, jobs=jobs)
+    allow(TEXT, scheduler=scheduler)
+    allow(FUNCTION, progress=progress)
+    if not 0 < effort <= _MOST_EFFORT:
+        raise error(f"the effort cannot be {effort:g}", fix=f"give more than 0 and at most {_MOST_EFFORT}; 1 is usual")
+
+
+def _counts(rules: Rules, players: int | Sequence[int] | None) -> list[int]:
+    from rulekit.studies.deals import players_for
+
+    asked = players if isinstance(players, Iterable) and not isinstance(players, str) else [players]
+    return sorted({players_for({rules.name: rules}, each) for each in asked or [None]})
 
 
 def diff(first: Variant, second: Variant, settings: Settings = ()) -> Diff:
@@ -140,33 +227,54 @@ def diff(first: Variant, second: Variant, settings: Settings = ()) -> Diff:
     return witnesses.diff(labelled([first, second], settings))
 
 
-def pettingzoo_env(variant: Variant, players: int | None = None, render_mode: str | None = None) -> Any:
-    """The variant as a PettingZoo AEC environment. It needs the extra `pettingzoo`."""
+def pettingzoo_env(
+    variant: Variant,
+    players: int | None = None,
+    render_mode: str | None = None,
+    *,
+    opponents: Bots | None = None,
+    skip_forced: bool | None = None,
+) -> Any:
+    """The variant as a PettingZoo AEC environment. It needs the extra `pettingzoo`.
+
+    With `opponents` there is one agent, and those bots take the other seats. With `skip_forced`, which is the
+    default among opponents, an agent is asked only where it has a choice.
+    """
     try:
         from rulekit.environment import wrapped
     except ImportError:
         raise error("this needs PettingZoo", fix="install the extra `pettingzoo` of rummikub-rulekit") from None
-    return wrapped(load(variant), players, render_mode)
+    if skip_forced is None:
+        skip_forced = opponents is not None
+    return wrapped(load(variant), players, render_mode, opponents, skip_forced)
 
 
 def labelled(
     variants: Iterable[Variant], settings: Settings = (), vary: Mapping[str, Sequence[Any]] | None = None
 ) -> dict[str, Rules]:
     """Variants by the names that they were given. One that is given twice gets a number."""
-    for name, values in (vary or {}).items():
-        if isinstance(values, str) or not isinstance(values, Iterable):
-            raise error(f"`vary` needs a list of values for `{name}`, not {values!r:.40}")
-    sweeps = [[setting_lines({name: value})[0] for value in values] for name, values in (vary or {}).items()]
+    sweeps = _sweeps(vary or {}).values()
     found: dict[str, Rules] = {}
     for variant, changes in ((variant, changes) for variant in variants for changes in product(*sweeps)):
         if len(found) >= _MOST_SWEPT:
             raise error(f"that is more than {_MOST_SWEPT} variants, the limit for one run")
         rules = load(variant, [*setting_lines(settings), *changes])
-        names = [variant.name, *variant.arguments[2::2]] if isinstance(variant, Rules) else [os.fspath(variant)]
+        if isinstance(variant, Rules):
+            names = [variant.name, *variant.arguments[2::2]]
+        else:
+            names = [rules.name if is_text(variant) else os.fspath(variant)]
         label = " ".join([*names, *changes])
         label = f"{label} ({len(found) + 1})" if label in found else label
         found[label] = rules
     return found
+
+
+def _sweeps(vary: Mapping[str, Sequence[Any]]) -> dict[str, list[str]]:
+    """For each setting, a line for each of its values."""
+    for name, values in vary.items():
+        if isinstance(values, str) or not isinstance(values, Iterable):
+            raise error(f"`vary` needs a list of values for `{name}`, not {values!r:.40}")
+    return {name: [setting_lines({name: value})[0] for value in values] for name, values in vary.items()}
 
 
 def _run(

@@ -4,7 +4,9 @@ The legal turns are too many to number, so an action picks one of the seat's can
 describes. docs/python.md gives the layout.
 """
 
+from collections.abc import Sequence
 from itertools import chain
+from random import Random
 from typing import Any
 
 import numpy as np
@@ -12,29 +14,39 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
-from rulekit.engine import Candidate, State, Wish
+from rulekit.bots.lookup import find_bot
+from rulekit.bots.menu import menu
+from rulekit.bots.view import Bot, Memory, View
+from rulekit.engine import Candidate, State
 from rulekit.errors import error
 from rulekit.language.rules import Rules
 from rulekit.loading import game_of
 from rulekit.mechanics.opening import has_opened
 from rulekit.mechanics.seats import CUT_OFF
 from rulekit.reports.picture import picture
-from rulekit.studies.deals import players_for
-from rulekit.tiles.tile import JOKER, Tile, difference, tiles_of
+from rulekit.studies.deals import choose, players_for
+from rulekit.studies.running import lineup
+from rulekit.tiles.tile import Tile, difference, tiles_of
 
 SLOTS = 32
+_MOST_PASSED_OVER = 100
 
 
 class Environment(AECEnv):  # type: ignore[misc]
     metadata = {"name": "rulekit_v0", "render_modes": ["ansi", "human"], "is_parallelizable": False}
 
-    def __init__(self, rules: Rules, players: int | None, render_mode: str | None) -> None:
+    def __init__(
+        self, rules: Rules, players: int, render_mode: str | None, opponents: Sequence[Bot], skip_forced: bool
+    ) -> None:
         super().__init__()
         self._game, self.render_mode = game_of(rules), render_mode
         self._kinds = {tile: at for at, tile in enumerate(self._game.tileset.stock)}
         self._seed = self._number = 0
-        self.possible_agents = [f"seat_{seat}" for seat in range(players_for({rules.name: rules}, players))]
+        self._players, self._skip_forced = players, skip_forced
+        self._bots = {seat: opponents[(seat - 1) % len(opponents)] for seat in range(1, players) if opponents}
+        self.possible_agents = [f"seat_{seat}" for seat in range(players) if seat not in self._bots]
         self._begin()
+        self._number = 0
         shape, most = self._observation(0).shape, len(self._game.tileset.tiles)
         self.action_spaces = {agent: spaces.Discrete(SLOTS) for agent in self.possible_agents}
         self.observation_spaces = {
@@ -58,17 +70,36 @@ class Environment(AECEnv):  # type: ignore[misc]
         self._begin()
 
     def _begin(self) -> None:
-        self._state = self._game.deal(len(self.possible_agents), f"{self._seed}/{self._number}")
-        self._offer()
+        """Among opponents, who begins goes round. A deal that ends before an agent is asked is passed over."""
+        for _ in range(_MOST_PASSED_OVER):
+            first = (self._number - 1) % self._players if self._bots else 0
+            self._state = self._game.deal(self._players, f"{self._seed}/{self._number}", first)
+            self._random = Random(f"{self._state.seed}/bots")
+            self._memories: dict[int, Memory] = {seat: {} for seat in self._bots}
+            self._go_on()
+            if not self._state.ending:
+                return
+            self._number += 1
+        raise error(f"in {_MOST_PASSED_OVER} deals no agent had a choice", fix="give skip_forced=False")
 
-    def _offer(self) -> None:
-        """The candidates under a few wishes, with those that the mechanics advise first."""
-        game, seen = self._game, self._state.seen_by(self._state.seat)
-        wishes = [Wish(), Wish(keep=(JOKER,) * game.tileset.jokers), Wish(rearrange=False)]
-        found = chain.from_iterable(game.candidates(seen, wish) for wish in wishes) if not seen.ending else ()
-        distinct = {each.actions: each for each in found if not each.chance}
-        self._candidates = sorted(distinct.values(), key=lambda each: -each.worth)[:SLOTS]
-        self.agent_selection = self.possible_agents[seen.seat]
+    def _go_on(self) -> None:
+        """Plays on until an agent is to be asked, or the deal ends."""
+        game = self._game
+        self._candidates: list[Candidate] = []
+        while not self._state.ending and not self._candidates:
+            seat = self._state.seat
+            if seat in self._bots:
+                choice = choose(game, self._state, self._bots[seat], self._random, self._memories[seat])
+                self._state = game.after(self._state, choice.actions)
+                continue
+            offered = menu(View(game, self._state, self._random), SLOTS)
+            if not offered:
+                raise error(f"the rules leave no action to seat_{seat}", fix="look for a `forbid` that covers too much")
+            if self._skip_forced and len(offered) == 1:
+                self._state = game.after(self._state, offered[0].actions)
+            else:
+                self._candidates = offered
+        self.agent_selection = self.possible_agents[0 if self._bots else self._state.seat]
         self.infos: dict[str, Any] = {agent: {} for agent in self.possible_agents}
         texts = ["; ".join(action.text(game) for action in each.actions) for each in self._candidates]
         self.infos[self.agent_selection]["candidates"] = texts
@@ -80,9 +111,10 @@ class Environment(AECEnv):  # type: ignore[misc]
         if action is None or not 0 <= action < len(self._candidates):
             raise error(f"action {action} is masked out: there are {len(self._candidates)} candidates")
         self._state = self._game.after(self._state, self._candidates[action].actions)
-        self._offer()
+        self._go_on()
         if self._state.ending:
-            self.rewards = dict(zip(self.agents, map(float, self._game.outcome(self._state).scores), strict=True))
+            scores = self._game.outcome(self._state).scores
+            self.rewards = {agent: float(scores[seat]) for seat, agent in enumerate(self.agents)}
             self.terminations = dict.fromkeys(self.agents, self._state.ending != CUT_OFF)
             self.truncations = dict.fromkeys(self.agents, self._state.ending == CUT_OFF)
             self._accumulate_rewards()
@@ -96,7 +128,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         return {"observation": self._observation(seat), "action_mask": mask}
 
     def _observation(self, seat: int) -> Any:
-        seen, players = self._state.seen_by(seat), len(self.possible_agents)
+        seen, players = self._state.seen_by(seat), self._players
         seats = [(seat + step) % players for step in range(players)]
         zones = [seen.racks[seat], tiles_of(seen.table), list(chain(*seen.zones.values()))]
         facts = [len(seen.pool), *(len(seen.racks[s]) for s in seats), *(has_opened(seen, s) for s in seats)]
@@ -125,5 +157,14 @@ class Environment(AECEnv):  # type: ignore[misc]
         """There is nothing to release."""
 
 
-def wrapped(rules: Rules, players: int | None, render_mode: str | None) -> Any:
-    return OrderEnforcingWrapper(Environment(rules, players, render_mode))
+def wrapped(
+    rules: Rules,
+    players: int | None,
+    render_mode: str | None,
+    opponents: str | Bot | Sequence[str | Bot] | None,
+    skip_forced: bool,
+) -> Any:
+    named = () if opponents is None else lineup(opponents)
+    bots = [find_bot(bot) if isinstance(bot, str) else bot for bot in named]
+    seats = players_for({rules.name: rules}, players)
+    return OrderEnforcingWrapper(Environment(rules, seats, render_mode, bots, skip_forced))

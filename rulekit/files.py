@@ -75,6 +75,14 @@ def has_content(path: Path) -> bool:
     return path.is_file() and path.stat().st_size > 0
 
 
+def check_new_file(path: Path) -> None:
+    """For a file that is written only after long work, and must replace nothing."""
+    if has_content(path):
+        raise error(f"{path} exists already", fix="name another file")
+    if not path.exists() and not os.access(path.parent, os.W_OK):
+        raise error(f"cannot write {path}: its folder is missing, or read-only")
+
+
 @contextmanager
 def writing(path: Path, *suffixes: str) -> Iterator[TextIO]:
     """A file that takes the place of `path` only once it is whole. With `suffixes`, it replaces only such a file."""

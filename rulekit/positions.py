@@ -1,11 +1,13 @@
 """Positions as people and programs give them: text under a few keys."""
 
+import warnings
 from collections.abc import Iterable, Mapping
 from functools import cache
 from itertools import compress
 from operator import eq
 from typing import Any
 
+from rulekit.arguments import MAPPING, require
 from rulekit.engine import Action, Game, Mechanic, Position, State
 from rulekit.errors import RulekitError, counted, error, nearest
 from rulekit.language.registry import installed
@@ -57,6 +59,18 @@ def fix_for_key(typed: str) -> str:
     return f"did you mean `{near}`?" if near else "`rulekit judge --help` lists the keys of a position"
 
 
+def checked_keys(given: Mapping[str, Any] | None, keys: Mapping[str, Any]) -> Position:
+    """A position from Python. An unknown keyword is an error, and an unknown key of the mapping a warning."""
+    for key in keys:
+        if key not in CORE_KEYS and key.replace("_", "-") not in mechanics_keys():
+            raise error(f"a position has no key `{key}`", fix=fix_for_key(key))
+    if given is not None:
+        require(MAPPING, position=given)
+        for key in unknown_keys(given):
+            warnings.warn(f"the key `{key}` is ignored; {fix_for_key(key)}", stacklevel=3)
+    return normalised({**given, **keys} if given else keys)
+
+
 def normalised(position: Mapping[str, Any]) -> Position:
     """The known keys, each as text, but `opened` as a bool. An empty cell gives no key, though a rack may be empty."""
     known: dict[str, Any] = {}
@@ -85,7 +99,7 @@ def _as_text(key: str, value: object, depth: int = 0) -> str:
     return str(value)
 
 
-def state_for(game: Game, position: Position) -> State:
+def state_for(game: Game, position: Position, players: int | None = None) -> State:
     """The first seat is to move. Tiles that the position does not show are hidden ones."""
     if "rack" not in position:
         raise error("the position has no rack", fix='give one, as in --rack "r1 r2 r3" or "rack": "r1 r2 r3"')
@@ -101,7 +115,7 @@ def state_for(game: Game, position: Position) -> State:
     seen = [*table, *racks]
     unseen = len(game.tileset.tiles) - sum(map(len, seen))
     if len(racks) == 1:
-        others = game.rules["players"][0] - 1
+        others = (players or game.rules["players"][0]) - 1
         size = max(1, min(game.rules["deal"], unseen // (others + 1)))
         racks, unseen = racks + [[HIDDEN] * size for _ in range(others)], unseen - size * others
     pool = min(whole_number(position["pool"], "pool"), len(game.tileset.tiles)) if "pool" in position else unseen

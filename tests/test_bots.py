@@ -10,7 +10,7 @@ from rulekit.positions import state_for
 
 
 @pytest.mark.parametrize("name", ["classic", "river-draw", "kids", "international"])
-@pytest.mark.parametrize("bot", ["greedy", "novice", "holder", "planner"])
+@pytest.mark.parametrize("bot", ["greedy", "novice", "holder", "planner", "casual", "expert"])
 def test_no_bot_can_see_a_hidden_tile(bot, name):
     game = game_of(rulekit.load(name))
     state = game.deal(3, "secret")

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 import rulekit
-from rulekit.bots.styles import greedy
+from rulekit.bots.simple import greedy
 from rulekit.plugin import game_of
 from rulekit.positions import state_for
 from rulekit.studies.deals import choose
@@ -109,5 +109,5 @@ def test_a_discard_without_the_key_names_the_key(typed, capsys):
 def test_bots_leave_alone_the_melds_that_need_not_move():
     game = game_of(rulekit.load("classic"))
     state = state_for(game, {"table": "r9 b9 k9 | r4-6 | b4-6 | k4-6", "rack": "o9 k1"})
-    (play,) = choose(game, state, greedy, Random(0), tidy=True).actions
+    (play,) = choose(game, state, greedy, Random(0), {}, tidy=True).actions
     assert play.argument(game) == "r9 b9 k9 o9 | r4 r5 r6 | b4 b5 b6 | k4 k5 k6"

@@ -175,3 +175,32 @@ def test_a_result_as_json_is_the_commands(command, run):
     else:
         result = rulekit.simulate("kids", deals=5)
     assert result.as_json() == json.loads(run(f"{command} --deals 5 --json").stdout)
+
+
+def test_several_bots_get_a_column_each_and_what_holds_for_all_comes_first(run):
+    line = "compare classic opening-50 --players 2 --bots greedy,holder,planner --deals 40"
+    lines = run(f"{line} --html page.html").stdout.splitlines()
+    assert lines[3].split() == ["greedy", "holder", "planner", "a", "mixed", "table"]
+    alone = rulekit.simulate("classic", deals=40, players=2, bots="planner").metrics["turns"].mean
+    assert f" {alone:.1f} " in lines[4]
+    assert "opening turn for every kind of bot" in lines[lines.index("Findings") + 1]
+    for text in ("\n".join(lines), Path("page.html").read_text()):
+        assert "Wins by seat" in text and "Wins by bot" in text and "--bots panel" not in text
+
+
+def test_one_kind_of_bot_ends_with_how_to_check_it(run):
+    assert run("compare kids --vary deal=5,4 --deals 2").stdout.endswith("add --bots panel.\n")
+
+
+def test_a_sweep_of_players_compares_like_with_like(run):
+    found = run("compare classic opening-50 --vary players=2,3 --deals 10 --csv deals.csv --json").json()
+    assert found["baselines"] == {
+        "classic players=3": "classic players=2",
+        "opening-50 players=2": "classic players=2",
+        "opening-50 players=3": "classic players=3",
+    }
+    assert [each["turns"]["paired"] for each in found["differences"].values()] == [False, True, True]
+    with_two = rulekit.compare("classic", "opening-50", players=2, deals=10).as_json()
+    assert found["metrics"]["opening-50 players=2"] == with_two["metrics"]["opening-50"]
+    assert found["bites"].keys() == {"opening-50 players=2", "opening-50 players=3"}
+    assert "both swept and fixed" in run("compare classic --vary players=2,3 --players 2").stderr

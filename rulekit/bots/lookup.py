@@ -10,17 +10,32 @@ from functools import cache
 from importlib.metadata import entry_points
 from typing import Any
 
+from rulekit.bots.style import Style
+from rulekit.bots.style_file import SUFFIX, is_style_file, read_style
 from rulekit.bots.view import Bot
 from rulekit.errors import error, suggest
 
+PANEL = ("casual", "greedy", "expert")  # the ladder, from its lowest rung
+
+
+def names_in(text: str) -> list[str]:
+    """The bots of a list such as `--bots` takes."""
+    names = [name.strip() for name in text.split(",") if name.strip()]
+    return [each for name in names for each in (PANEL if name.lower() == "panel" else [name])]
+
+
+def find_bot(name: str) -> Bot:
+    return read_style(name) if is_style_file(name) else _imported(name)
+
 
 @cache
-def find_bot(name: str) -> Bot:
+def _imported(name: str) -> Bot:
     """A name under the entry point `rulekit.bots`, or `module:function`, where the module may be in this folder."""
     known = {entry.name: entry.value for entry in entry_points(group="rulekit.bots")}
     module, _, attribute = known.get(name.lower(), name).rpartition(":")
     if not module:
-        raise error(f"there is no bot `{name}`", fix=f"{suggest(name, sorted(known))} (your own is module:function)")
+        fix = f"{suggest(name, sorted([*known, 'panel']))} (your own is a {SUFFIX} file, or module:function)"
+        raise error(f"there is no bot `{name}`", fix=fix)
     if os.getcwd() not in sys.path and name.lower() not in known:
         sys.path.append(os.getcwd())
     try:
@@ -48,6 +63,8 @@ def bot_name(bot: str | Bot) -> str:
 def bot_digest(bot: str | Bot) -> int | None:
     """A digest of the function or class of a user's bot, where its source can be had."""
     found = find_bot(bot) if isinstance(bot, str) else bot
+    if isinstance(found, Style):
+        return zlib.crc32(str(found).encode())
     code: Any = found if inspect.isfunction(found) else type(found)
     return _digest(code)
 

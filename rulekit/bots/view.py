@@ -2,19 +2,39 @@
 
 from collections.abc import Callable, Iterable
 from random import Random
+from typing import Any, NamedTuple
 
 from rulekit.engine import Candidate, Game, State, Wish
+from rulekit.mechanics.opening import has_opened
 from rulekit.mechanics.shared.actions import TableChange, whole_number
+from rulekit.mechanics.shared.discarding import ROW
 from rulekit.mechanics.shared.search import check_goal
-from rulekit.tiles.tile import in_rack_order, tile_text
+from rulekit.tiles.tile import Tile, in_rack_order, tile_text
 
 _PLAIN = {tidy: Wish(tidy=tidy) for tidy in (False, True)}
 
+Memory = dict[Any, Any]
+
+
+class Seen(NamedTuple):
+    """An earlier action, with the tiles that everyone saw leave that seat's rack, and join it."""
+
+    seat: int
+    verb: str
+    gave: list[str]
+    took: list[str]
+
 
 class View:
-    """One seat's view of a deal. It holds a copy of the state in which every hidden tile is blank."""
+    """One seat's view of a deal. It holds a copy of the state in which every hidden tile is blank.
 
-    def __init__(self, game: Game, state: State, random: Random, tidy: bool = False) -> None:
+    `memory` is the seat's own, to keep anything in until the deal ends.
+    """
+
+    def __init__(
+        self, game: Game, state: State, random: Random, tidy: bool = False, memory: Memory | None = None
+    ) -> None:
+        self.memory = {} if memory is None else memory
         self.game, self.state = game, state.seen_by(state.seat)
         self.random, self._tidy = random, tidy
 
@@ -24,7 +44,7 @@ class View:
 
     @property
     def rack(self) -> list[str]:
-        return [tile_text(tile) for tile in in_rack_order(self.state.rack)]
+        return _texts(in_rack_order(self.state.rack))
 
     @property
     def table(self) -> str:
@@ -38,6 +58,21 @@ class View:
     def pool_size(self) -> int:
         return len(self.state.pool)
 
+    @property
+    def opened(self) -> list[bool]:
+        """For each seat. In a game with no opening, all count as opened."""
+        seats = range(len(self.state.racks))
+        return ["opening" not in self.game.roles or has_opened(self.state, seat) for seat in seats]
+
+    @property
+    def river(self) -> list[str]:
+        """The discards, oldest first."""
+        return _texts(self.state.zones.get(ROW, ()))
+
+    @property
+    def history(self) -> list[Seen]:
+        return [Seen(seat, verb, _texts(gave), _texts(took)) for seat, verb, gave, took in self.state.history]
+
     def candidates(
         self,
         *,
@@ -46,19 +81,23 @@ class View:
         goal: str = "tiles",
         lapses: float = 0.0,
         changes: int | None = None,
+        reach: int | None = None,
     ) -> list[Candidate]:
         """What the seat may do.
 
-        Plays leave out the tiles in `keep`, and change at most `changes` old melds. `lapses` is a chance of running
-        out of time.
+        Plays leave out the tiles in `keep`, and change at most `changes` old melds. With a `reach` they are what a
+        person finds in so many small moves. `lapses` is a chance of running out of time.
         """
-        if not keep and rearrange and goal == "tiles" and not lapses and changes is None:
+        if not keep and rearrange and goal == "tiles" and not lapses and changes is None and reach is None:
             return self.game.candidates(self.state, _PLAIN[self._tidy])
         check_goal(goal)
         if changes is not None:
             changes = whole_number(changes, "`changes`")
+        if reach is not None:
+            reach = whole_number(reach, "`reach`")
         kept = tuple(map(self.game.notation.tile, keep))
-        return self.game.candidates(self.state, Wish(goal, kept, rearrange, self._tidy, lapses=lapses, changes=changes))
+        wish = Wish(goal, kept, rearrange, self._tidy, lapses=lapses, changes=changes, reach=reach)
+        return self.game.candidates(self.state, wish)
 
     def best(self, candidates: list[Candidate]) -> Candidate | None:
         """The candidate that befalls the seat by chance, or else the one that the mechanics advise."""
@@ -78,6 +117,10 @@ class View:
     def describe(self, candidate: Candidate) -> list[str]:
         """A candidate's actions, as a record gives them."""
         return [action.text(self.game) for action in candidate.actions]
+
+
+def _texts(tiles: Iterable[Tile]) -> list[str]:
+    return [tile_text(tile) for tile in tiles]
 
 
 Bot = Callable[[View], Candidate | None]

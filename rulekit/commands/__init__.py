@@ -16,7 +16,7 @@ from rulekit.errors import RulekitError, suggest
 _MODULES = {
     "list": "variants", "new": "variants", "check": "variants", "explain": "variants", "test": "test",
     "judge": "positions", "solve": "positions", "diff": "diff", "simulate": "runs", "compare": "runs",
-    "replay": "replay", "play": "play", "lsp": "variants",
+    "review": "review", "tune": "tune", "replay": "replay", "play": "play", "lsp": "variants",
 }  # fmt: skip
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 

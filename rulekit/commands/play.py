@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from rulekit.bots.lookup import find_bot
+from rulekit.bots.lookup import find_bot, names_in
 from rulekit.commands.options import print_json, set_and_json, variant_argument
 from rulekit.errors import error
 from rulekit.files import has_content
@@ -67,8 +67,8 @@ def play_command(
         table.path = _unused(record) if record and record != table.path else table.path
     elif variant:
         game = game_of(load(variant, settings))
-        names = [name.strip() for name in bots.split(",") if name.strip()] or ["greedy"]
-        fewest = max(humans + (len(names) if humans < 2 or "," in bots else 0), game.rules["players"][0])
+        names = names_in(bots) or ["greedy"]
+        fewest = max(humans + (len(names) if humans < 2 or len(names) > 1 else 0), game.rules["players"][0])
         seats = players_for({variant: game.rules}, fewest if players is None else players)
         if humans > seats or (is_match and "match" not in game.roles):
             raise error(f"{humans} people do not fit {seats} seats" if humans > seats else f"{variant} has no matches")

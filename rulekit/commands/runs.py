@@ -1,9 +1,7 @@
 """`simulate` and `compare`."""
 
 import shlex
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -11,54 +9,31 @@ import click
 
 from rulekit import api
 from rulekit.commands import INTERRUPTED
-from rulekit.commands.options import print_json, set_and_json, variant_argument, with_options
+from rulekit.commands.options import print_json, variant_argument, with_options
+from rulekit.commands.playing import BOTS, FILE, playing_options, progress_bar, sweeps
 from rulekit.errors import error
 from rulekit.files import writing
 from rulekit.language.values import as_text
 from rulekit.loading import game_of, load
 from rulekit.reports import figures, findings
-from rulekit.reports.text import report, say, table, wrapped
+from rulekit.reports.text import figure_table, report, say, table, wrapped
 from rulekit.studies.comparison import Comparison
-from rulekit.studies.workers import all_cores
 
-_FILE = click.Path(dir_okay=False, path_type=Path)
 _run_options = with_options(
     click.option("--deals", type=click.IntRange(1), help="How many deals to play.  [default: 1000]"),
     click.option("--players", type=int, help="[default: the allowed number nearest to 4]"),
-    click.option(
-        "--bots",
-        default="greedy",
-        show_default=True,
-        help="greedy, novice, holder, planner or module:function. Several, with commas, take turns at the seats.",
-    ),
-    click.option("--seed", type=int, default=0, show_default=True, help="The same seed gives the same figures."),
+    click.option("--bots", default="greedy", show_default=True, help=f"{BOTS} Several take turns at the seats."),
     click.option("--first", type=click.IntRange(1), default=1, help="The number of the first deal, to repeat one."),
-    click.option("--jobs", type=click.IntRange(1, 1024), default=all_cores, help="Processes.  [default: all cores]"),
-    click.option("--checkpoint", type=_FILE, help="Keep the sums here as the run goes, and go on from them."),
-    click.option("--scheduler", metavar="ADDRESS", help="Play the deals on this Dask cluster."),
-    set_and_json,
+    click.option("--checkpoint", type=FILE, help="Keep the sums here as the run goes, and go on from them."),
+    playing_options,
 )
-
-
-@contextmanager
-def _progress(total: int | None) -> Iterator[Callable[[int], None] | None]:
-    if not sys.stderr.isatty():
-        yield None
-        return
-    from rich import progress
-    from rich.console import Console
-
-    shown = progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn()
-    # It refreshes by hand, for a thread of its own would not be safe to fork.
-    with progress.Progress(*shown, console=Console(stderr=True), transient=True, auto_refresh=False) as bar:
-        task = bar.add_task("", total=total)
-        yield lambda done: bar.update(task, completed=done, refresh=True)
 
 
 @click.command("simulate")
 @variant_argument()
 @click.option("--matches", type=click.IntRange(1), help="Play this many whole matches, not single deals.")
-@click.option("--record", type=_FILE, help="Write every deal here, for `rulekit replay`.")
+@click.option("--record", type=FILE, help="Write every deal here, for `rulekit replay`.")
+@click.option("--csv", type=FILE, help="Write a row for each deal.")
 @_run_options
 def simulate_command(variant: str, settings: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """Have bots play deals, and report what happens, with 95% intervals.
@@ -73,13 +48,15 @@ def simulate_command(variant: str, settings: tuple[str, ...], as_json: bool, **o
     game = game_of(rules)
     if options["matches"] and "match" in game.roles and (doubts := list(game.roles["match"].doubts(game))):
         report(doubts)
-    with _progress(options["matches"] or options["deals"] or 1000) as progress:
+    with progress_bar(options["matches"] or options["deals"] or 1000) as progress:
         result = api.simulate(rules, progress=progress, **options)
     if as_json:
         print_json(result.as_json())
     else:
         rows = figures.simulation_rows(game, result)
         say(*wrapped(f"{variant}: {figures.heading(result)}"), "", *table(rows, right=[1, 2]))
+        if len(set(result.bots)) == 1:
+            say("", *wrapped(f"This holds for {result.bots[0]} bots. `rulekit review` tries weaker and stronger ones."))
     if result.interrupted:
         raise SystemExit(INTERRUPTED)
 
@@ -93,8 +70,8 @@ def simulate_command(variant: str, settings: tuple[str, ...], as_json: bool, **o
     metavar="[METRIC=]MARGIN",
     help="Go on until each difference in turns, or in METRIC, is known to within this much. --deals caps it.",
 )
-@click.option("--csv", type=_FILE, help="Write a row for each deal under each variant.")
-@click.option("--html", type=_FILE, help="Write a self-contained report.")
+@click.option("--csv", type=FILE, help="Write a row for each deal under each variant.")
+@click.option("--html", type=FILE, help="Write a self-contained report.")
 @_run_options
 def compare_command(
     variants: tuple[str, ...],
@@ -110,15 +87,16 @@ def compare_command(
     Examples:
       rulekit compare classic joker-strict
       rulekit compare classic --vary opening.points=20,30,40,50 --html openings.html
-      rulekit compare classic kitchen.rules --until turns=0.25 --bots greedy,novice
+      rulekit compare classic kitchen.rules --until turns=0.25 --bots panel
+      rulekit compare classic joker-strict --vary players=2,3,4
     """
-    sweeps, margins = dict(map(_sweep, vary)), dict(map(_margin, until))
+    margins = dict(map(_margin, until))
     if html and html == options["csv"]:
         raise error(f"--csv and --html both name {html}", fix="give each its own file")
     with ExitStack() as stack:
         file = stack.enter_context(writing(html, ".html", ".htm")) if html else None
-        with _progress(options["deals"] or (None if margins else 1000)) as progress:
-            result = api.compare(*variants, vary=sweeps, until=margins, progress=progress, **options)
+        with progress_bar(options["deals"] or (None if margins else 1000)) as progress:
+            result = api.compare(*variants, vary=sweeps(vary), until=margins, progress=progress, **options)
         if as_json:
             print_json(result.as_json())
         else:
@@ -127,19 +105,13 @@ def compare_command(
             from rulekit.reports.study import comparison_page
 
             flags = {"--set": options["settings"], "--vary": vary, "--until": until, "--bots": [options["bots"]]}
-            flags |= {f"--{name}": [getattr(result, name)] for name in ("players", "seed", "deals")}
+            flags["--players"] = [result.players] if result.players else []
+            flags |= {"--seed": [result.seed], "--deals": [result.deals]}
             flags["--first"] = [options["first"]] * (options["first"] > 1)
             words = [word for flag, values in flags.items() for value in values for word in (flag, str(value))]
             file.write(comparison_page(result, shlex.join(["rulekit", "compare", *variants, *words])))
     if result.interrupted:
         raise SystemExit(INTERRUPTED)
-
-
-def _sweep(text: str) -> tuple[str, list[str]]:
-    name, _, listed = text.partition("=")
-    if not (values := [value.strip() for value in listed.split(";" if ";" in listed else ",") if value.strip()]):
-        raise error(f"--vary {text} gives no values", fix="write it as in --vary opening.points=20,30,40")
-    return name.strip(), values
 
 
 def _margin(text: str) -> tuple[str, float]:
@@ -156,13 +128,17 @@ def _show(result: Comparison) -> None:
         say("", *wrapped(doubt))
     for variant in result.differences:
         rows = figures.comparison_rows(result, variant)
-        say("", f"From {result.baseline} to {variant}", *table(rows, right=[1, 2, 3, 4], indent="  "))
+        say("", f"From {result.baselines[variant]} to {variant}", *figure_table(rows))
         if example := result.examples.get(variant):
             keys = [[key, as_text(value) or "empty"] for key, value in example.items() if key not in ("deal", "plays")]
             for name, play in example["plays"].items():
                 keys.append([name, f"lays {play['laid']}: {play['after']}" if play["tiles"] else "has no play"])
             say("", f"  It bites in deal {example['deal']}:", *table(keys, indent="    "))
+    for title, rows in figures.wins_tables(result).items():
+        say("", title, *figure_table(rows))
     say("", *wrapped(findings.method(result)), "", "Findings")
     for at, variant in enumerate(result.differences):
         say(*[""] * bool(at))
         say(*(line for each in findings.sentences(result, variant) for line in wrapped(each, "    ", "  - ")))
+    if advice := findings.how_to_check(result):
+        say("", *wrapped(advice))

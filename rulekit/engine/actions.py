@@ -40,6 +40,10 @@ class Action:
         """The action as the other players hear of it."""
         return self.text(game)
 
+    def shows(self, state: State) -> tuple[tuple[Tile, ...], tuple[Tile, ...]]:
+        """The tiles that everyone would see leave the rack, and those that they would see join it."""
+        return (), ()
+
     def is_due(self, state: State) -> bool:
         return state.phase == self.phase
 
@@ -77,6 +81,7 @@ class Wish(NamedTuple):
     effort: str = "usual"  # how long to search, where the rules make that hard: little, usual or great
     lapses: float = 0.0  # the chance of running out of time
     changes: int | None = None  # the most old melds that a play may change
+    reach: int | None = None  # the most small moves that a play may take, if it is a person who must find it
 
 
 class Candidate(NamedTuple):

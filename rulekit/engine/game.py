@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from rulekit.engine.actions import END, Action, Candidate, IllegalAction, Offer, Refusal, Wish
 from rulekit.engine.mechanic import Mechanic, Outcome
-from rulekit.engine.state import State
+from rulekit.engine.state import Event, State
 from rulekit.errors import RulekitError, error, listed, suggest
 from rulekit.language.rules import Rules
 from rulekit.tiles.notation import notation
@@ -81,6 +81,7 @@ class Game:
     def apply(self, state: State, action: Action) -> None:
         if refusal := self.judge(state, action):
             raise IllegalAction.of(refusal)
+        state.history += (Event(state.seat, action.verb, *action.shows(state)),)
         phase = action.apply(self, state) or self._after[state.phase]
         state.moves += (action,)
         for observe in self.hooks["observe"]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from attrs import Factory, define
 
@@ -12,6 +12,15 @@ from rulekit.tiles.tile import HIDDEN, Table, Tile
 
 if TYPE_CHECKING:
     from rulekit.engine.actions import Action
+
+
+class Event(NamedTuple):
+    """An action, as far as everyone saw it."""
+
+    seat: int
+    verb: str
+    gave: tuple[Tile, ...]
+    took: tuple[Tile, ...]
 
 
 @define
@@ -31,6 +40,7 @@ class State:
     moves: tuple[Action, ...] = ()  # this turn's actions so far
     ending: str = ""
     seed: str = ""
+    history: tuple[Event, ...] = ()
 
     @property
     def rack(self) -> list[Tile]:
@@ -70,5 +80,5 @@ class State:
     def _with(self, racks: list[list[Tile]], pool: list[Tile], seed: str) -> State:
         return State(
             racks, pool, self.table, self.zones.copy(), self.marks.copy(), self.counts.copy(),
-            self.seat, self.following, self.turn, self.phase, self.moves, self.ending, seed,
+            self.seat, self.following, self.turn, self.phase, self.moves, self.ending, seed, self.history,
         )  # fmt: skip

@@ -1,12 +1,12 @@
 """Compiled rules, and the compiler that makes them from resolved statements."""
 
 import hashlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 from rulekit.errors import Place, Problem, RulekitError, error, listed, warning
 from rulekit.language import inheritance
@@ -50,6 +50,7 @@ class Rules:
     examples: tuple[Example, ...] = field(eq=False, repr=False)
     files: tuple[str, ...] = field(eq=False, repr=False)
     inherited: Bindings = field(eq=False, repr=False)
+    replaced: Mapping[Statement, Statement] = field(eq=False, repr=False, factory=dict)  # each line's forerunner
 
     def __getitem__(self, setting: str) -> Any:
         return self.settings[setting].value
@@ -89,6 +90,20 @@ class Rules:
         for line, statement in zip(data["statements"], self.statements, strict=True):
             line[0] = AMENDMENTS.get((statement.place.file, statement.name), statement.text)
         return from_data(data)
+
+    def changed(self, added: Iterable[str], removed: Iterable[Statement]) -> "Rules":
+        """`added` lines count as given by `--set`. A `removed` one gives way to the line that it had replaced."""
+        problems: list[Problem] = []
+        sources = [Source(text, COMMAND_LINE, line) for line, text in enumerate(added, 1)]
+        new = [statement for source in sources for statement in parse(source, problems).statements]
+        if problems:
+            raise RulekitError(*problems)
+        gone = list(removed)
+        kept = [self.replaced.get(each) if each in gone else each for each in self.statements]
+        said_anew = {(each.kind, each.name or each.text) for each in new}
+        old = [each for each in kept if each and (each.kind, each.name or each.text) not in said_anew]
+        lines = tuple((each.text, each.place.file, each.place.line) for each in (*old, *new))
+        return evolve(_restored(self.name, self.title, self.sources, lines), files=self.files)
 
     def as_data(self) -> dict[str, Any]:
         lines = [[each.text, each.place.file, each.place.line] for each in self.statements]
@@ -181,7 +196,9 @@ def compile_rules(resolved: Resolved, problems: list[Problem]) -> Rules | None:
         if statement.kind == "define" and statement.name not in vocabulary.used:
             problems.append(warning(f"nothing uses `{statement.name}`", statement.place, "use it, or remove it"))
     about = resolved.name, resolved.title, resolved.sources
-    return Rules(*about, statements, settings, tuple(mechanics), resolved.examples, resolved.files, resolved.inherited)
+    replaced = {each.statement: each.replaced[0].statement for each in bindings.values() if each.replaced}
+    origins = resolved.files, resolved.inherited, replaced
+    return Rules(*about, statements, settings, tuple(mechanics), resolved.examples, *origins)
 
 
 def _in_order(classes: list[type[Component]]) -> list[type[Component]]:

@@ -11,7 +11,7 @@ from rulekit.language.component import setting
 from rulekit.language.values import Choice, Number
 from rulekit.language.variables import Type, Variable
 from rulekit.mechanics.shared.actions import Play, TableChange, lacking
-from rulekit.mechanics.shared.search import Search, grows
+from rulekit.mechanics.shared.search import SMALL_MOVE, Search, grows
 from rulekit.tiles.shapes import Shapes
 from rulekit.tiles.tile import JOKER, Meld, Table, face, is_run, number, suit, tiles_text, without
 
@@ -50,6 +50,10 @@ def search_for(game: Game, state: State, wish: Wish, kind: type[TableChange] = P
     )
     if wish.changes is not None:
         search.change_at_most(wish.changes)
+    if kind is Play:
+        search.reach = wish.reach
+    elif wish.reach is not None:
+        search.change_at_most(SMALL_MOVE)
     for narrow in game.hooks["narrow"]:
         narrow(game, state, search)
     return search

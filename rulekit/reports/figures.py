@@ -7,10 +7,11 @@ from rulekit.errors import counted, listed
 from rulekit.loading import game_of
 from rulekit.studies.comparison import Comparison
 from rulekit.studies.deals import meaning, meanings
-from rulekit.studies.simulation import Simulation
+from rulekit.studies.simulation import Simulation, seat_shares
 from rulekit.studies.statistics import Estimate
 
 Rows = list[list[str]]
+MIXED = "a mixed table"
 _SHOWN_IF_ANY = ("timeouts", "unproved")
 
 
@@ -41,9 +42,8 @@ def heading(result: Simulation | Comparison) -> str:
     matches = f" in {count:,} match{'es' * (count != 1)}" if count else ""
     stopped = ", stopped early" * result.interrupted
     bots = listed(dict.fromkeys(result.bots), "and")
-    return (
-        f"{counted(result.deals, 'deal')}{matches}{stopped}, {result.players} players, {bots} bots, seed {result.seed}"
-    )
+    players = f"{result.players} players, " if result.players else ""
+    return f"{counted(result.deals, 'deal')}{matches}{stopped}, {players}{bots} bots, seed {result.seed}"
 
 
 def simulation_rows(game: Game, result: Simulation) -> Rows:
@@ -59,18 +59,91 @@ def simulation_rows(game: Game, result: Simulation) -> Rows:
 
 
 def comparison_rows(result: Comparison, variant: str) -> Rows:
-    first, game = (game_of(result.variants[each]) for each in (result.baseline, variant))
-    base, own = result.metrics[result.baseline], result.metrics[variant]
+    if result.by_bot:
+        return _rows_by_bot(result, variant)
+    base, own = result.metrics[result.baselines[variant]], result.metrics[variant]
     rows = [["", "difference", "95% interval", "from", "to"]]
-    for name in meanings(first) | meanings(game):
-        if name in _SHOWN_IF_ANY and not any(name in side and side[name].mean for side in (base, own)):
-            continue
-        percent = is_percent(game, name) or is_percent(first, name)
+    for name, percent in _metrics_shown(result, variant).items():
         means = [cells(side[name], percent)[0] if name in side else "-" for side in (base, own)]
         if difference := result.differences[variant].get(name):
-            mean, span = cells(difference, percent, True)
-            span = "the same rules" if not difference.margin else span
-            rows.append([label(name) + " *" * difference.found, mean, span, *means])
-        elif name in base or name in own:
+            rows.append([label(name) + " *" * difference.found, *_change(difference, percent), *means])
+        else:
             rows.append([label(name), "", "", *means])
     return rows
+
+
+def _rows_by_bot(result: Comparison, variant: str) -> Rows:
+    """A column for each kind of bot: the starting value and the change, over the change's interval."""
+    metrics = {**result.metrics_by_bot, MIXED: result.metrics}
+    differences = {**result.by_bot, MIXED: result.differences}
+    rows = [["", *metrics]]
+    for name, percent in _metrics_shown(result, variant).items():
+        upper, lower = [label(name)], [""]
+        for kind, figures in metrics.items():
+            base, own = figures[result.baselines[variant]], figures[variant]
+            start, end = (cells(side[name], percent)[0] if name in side else "-" for side in (base, own))
+            if difference := differences[kind][variant].get(name):
+                change, span = _change(difference, percent)
+                change = change if change[0] in "+-" else f"+{change}"
+                upper.append(f"{start} {change}{'*' if difference.found else ''}")
+                lower.append(f"({span})")
+            else:
+                upper.append(f"{start} to {end}")
+                lower.append("")
+        rows += [upper, lower] if any(lower) else [upper]
+    return rows
+
+
+def _metrics_shown(result: Comparison, variant: str) -> dict[str, bool]:
+    """Each with whether it is a percentage."""
+    labels = result.baselines[variant], variant
+    first, game = (game_of(result.variants[each]) for each in labels)
+    sides = [metrics[each] for metrics in (result.metrics, *result.metrics_by_bot.values()) for each in labels]
+    shown = {}
+    for name in meanings(first) | meanings(game):
+        means = [side[name].mean for side in sides if name in side]
+        if any(means) or (means and name not in _SHOWN_IF_ANY):
+            shown[name] = is_percent(game, name) or is_percent(first, name)
+    return shown
+
+
+def _change(difference: Estimate, percent: bool) -> tuple[str, str]:
+    mean, span = cells(difference, percent, signed=True)
+    return mean, span if difference.margin else "the same rules"
+
+
+def wins_tables(result: Comparison) -> dict[str, Rows]:
+    """By their titles."""
+    tables = {"Wins by seat": _seat_rows(result)}
+    if result.by_bot:
+        tables["Wins by bot at the mixed table, for one seat"] = _bot_rows(result)
+    return tables
+
+
+def _seat_rows(result: Comparison) -> Rows:
+    tables = {**result.metrics_by_bot, MIXED: result.metrics} if result.by_bot else {"": result.metrics}
+    shares = {
+        ": ".join(filter(None, [kind, variant])): [share_text(each) for each in seat_shares(metrics)]
+        for kind, variants in tables.items()
+        for variant, metrics in variants.items()
+    }
+    most = max(map(len, shares.values()))
+    rows = [["", *(f"seat {seat + 1}" for seat in range(most))]]
+    return rows + [[name, *row, *[""] * (most - len(row))] for name, row in shares.items()]
+
+
+def _bot_rows(result: Comparison) -> Rows:
+    rows = [["", *result.by_bot]]
+    for variant, figures in result.mixed_table.items():
+        rows.append([variant, *(share_text(figures[bot]["wins"]) if bot in figures else "-" for bot in result.by_bot)])
+    return rows
+
+
+def share_text(share: Estimate) -> str:
+    if share.low is None or share.high is None:
+        return f"{share.mean:.0%}"
+    return f"{share.mean:.0%} ({100 * share.low:.0f} to {100 * share.high:.0f}%)"
+
+
+def with_interval(figure: Estimate, percent: bool = False, signed: bool = False) -> str:
+    return "{} ({})".format(*cells(figure, percent, signed))

@@ -1,15 +1,16 @@
 """What a comparison found, in plain sentences."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 from rulekit.engine import Game
 from rulekit.errors import counted, listed
 from rulekit.loading import game_of
-from rulekit.reports.figures import cells, is_percent, label
+from rulekit.reports.figures import cells, is_percent, label, with_interval
 from rulekit.studies.comparison import Comparison, Difference, too_wide
 from rulekit.studies.statistics import Estimate, unseen_share
 
 _OFTEN_UNPROVED = 0.01
+_HEADLINES = ("turns", "winner_score", "first_seat_advantage")
 
 
 def findings(result: Comparison) -> list[str]:
@@ -19,9 +20,9 @@ def findings(result: Comparison) -> list[str]:
 
 def sentences(result: Comparison, variant: str) -> Iterator[str]:
     yield from doubts(result, variant)
-    yield from _changes(result, variant)
-    yield from _by_bot(result, variant)
-    yield from _bites(result.bites.get(variant, {}))
+    yield from _by_bot(result, variant) if result.by_bot else _changes(result, variant)
+    for at, sentence in enumerate(_bites(result.bites.get(variant, {}))):
+        yield f"At the mixed table, {sentence[0].lower()}{sentence[1:]}" if result.by_bot and not at else sentence
     yield from _cautions(result, variant)
 
 
@@ -33,7 +34,7 @@ def _unproved_share(result: Comparison, name: str) -> float:
 
 def doubts(result: Comparison, variant: str) -> Iterator[str]:
     """What a reader must know before any figure."""
-    for name in (result.baseline, variant):
+    for name in (result.baselines[variant], variant):
         if (share := _unproved_share(result, name)) >= _OFTEN_UNPROVED:
             often = f"Under {name} the solver met its budget in about {min(1, share):.0%} of turns"
             yield f"{often}, so the differences may come from missed plays, and not from the rule."
@@ -41,7 +42,7 @@ def doubts(result: Comparison, variant: str) -> Iterator[str]:
 
 def _changes(result: Comparison, variant: str) -> Iterator[str]:
     game, differences = game_of(result.variants[variant]), result.differences[variant]
-    subject = f"Against {result.baseline}, {variant}"
+    subject = f"Against {result.baselines[variant]}, {variant}"
     found = [name for name, each in differences.items() if each.found]
     if found:
         yield f"{subject} changes {listed((_change(game, name, differences[name]) for name in found), 'and')}."
@@ -50,14 +51,18 @@ def _changes(result: Comparison, variant: str) -> Iterator[str]:
         yield f"{subject} gave the same figures in every deal. They could still differ in up to {share:.2%} of deals."
     else:
         yield f"{subject} makes no difference that {counted(result.deals, 'deal')} can show."
-    open_ = [name for name in ("turns", "winner_score", "first_seat_advantage") if name in differences.keys() - found]
+    open_ = [name for name in _HEADLINES if name in differences.keys() - found]
     if bounds := [_bound(game, name, differences[name]) for name in open_ if 0 < differences[name].margin < 1e9]:
         yield f"No difference was found in {listed(bounds)}."
 
 
 def _change(game: Game, name: str, difference: Difference) -> str:
+    return f"{label(name)} {_by(game, name, difference)}"
+
+
+def _by(game: Game, name: str, difference: Difference) -> str:
     mean, span = cells(difference, is_percent(game, name), True)
-    return f"{label(name)} by {mean.replace('%', ' percentage points')} ({span.rstrip('%')})"
+    return f"by {mean.replace('%', ' percentage points')} ({span.rstrip('%')})"
 
 
 def _bound(game: Game, name: str, difference: Difference) -> str:
@@ -67,29 +72,39 @@ def _bound(game: Game, name: str, difference: Difference) -> str:
 
 
 def _by_bot(result: Comparison, variant: str) -> Iterator[str]:
-    game, mixed = game_of(result.variants[variant]), result.differences[variant]
-    found = [name for name, each in mixed.items() if each.found]
-    shown = {
-        bot: [name for name, each in theirs[variant].items() if each.found and name in mixed]
-        for bot, theirs in result.by_bot.items()
-    }
+    """What holds for every kind of bot comes first, and the mixed table last."""
+    game = game_of(result.variants[variant])
+    tables = {bot: differences[variant] for bot, differences in result.by_bot.items()}
+    general = [name for name in result.differences[variant] if _holds_for_all(name, tables.values())]
+    subject = f"Against {result.baselines[variant]}, {variant}"
+    if general:
+        yield f"{subject} changes {listed(map(label, general), 'and')} for every kind of bot."
+    else:
+        yield f"{subject} makes no change that was found for every kind of bot."
+    for name in general:
+        sizes = (f"{_by(game, name, each[name])} with {bot}" for bot, each in tables.items())
+        yield f"It changes {label(name)} {listed(sizes, 'and')}."
+    places = {f"With {bot} in every seat": each for bot, each in tables.items()}
+    for place, differences in (places | {"At the mixed table": result.differences[variant]}).items():
+        found = [name for name, each in differences.items() if each.found and name not in general]
+        if changes := [_change(game, name, differences[name]) for name in found]:
+            yield f"{place}, it {'also ' if general else ''}changes {listed(changes, 'and')}."
+        elif not general:
+            is_bounded = "turns" in differences and 0 < differences["turns"].margin < 1e9
+            bound = f", not even in {_bound(game, 'turns', differences['turns'])}" if is_bounded else ""
+            yield f"{place}, no difference was found{bound}."
 
-    def holds(bot: str, name: str) -> bool:
-        return name in shown[bot] and result.by_bot[bot][variant][name].mean * mixed[name].mean > 0
 
-    if shown and (general := [label(name) for name in found if all(holds(bot, name) for bot in shown)]):
-        yield f"The change in {listed(general, 'and')} holds for each kind of bot."
-    for bot, names in shown.items():
-        changes = [_change(game, name, result.by_bot[bot][variant][name]) for name in names]
-        missing = [label(name) for name in found if not holds(bot, name)]
-        clauses = [f"it changes {listed(changes, 'and')}" if changes else "no difference was found"]
-        clauses += [f"the change in {listed(missing, 'and')} was not found"] * bool(changes and missing)
-        yield f"With {bot} in every seat, {'; '.join(clauses)}."
+def _holds_for_all(name: str, tables: Collection[Mapping[str, Difference]]) -> bool:
+    """Whether a change was found at each table, and always in one direction."""
+    if not all(name in each and each[name].found for each in tables):
+        return False
+    return len({each[name].mean > 0 for each in tables}) == 1
 
 
 def _bites(bites: Mapping[str, Estimate]) -> Iterator[str]:
     def share(name: str) -> str:
-        return "{} ({})".format(*cells(bites[name], True))
+        return with_interval(bites[name], percent=True)
 
     if "tiles" in bites:
         gap = f"{abs(bites['tiles'].mean):.1f} {'more' if bites['tiles'].mean > 0 else 'fewer'} tiles on average"
@@ -109,21 +124,32 @@ def _bites(bites: Mapping[str, Estimate]) -> Iterator[str]:
 
 def _cautions(result: Comparison, variant: str) -> Iterator[str]:
     if not all(each.paired for each in result.differences[variant].values()):
-        yield "The two have different tiles, so their deals are not the same ones, and the intervals are unpaired."
-    for name in (result.baseline, variant):
+        pair = (game_of(result.variants[each]).tileset for each in (result.baselines[variant], variant))
+        what = "tiles" if len(set(pair)) > 1 else "numbers of players"
+        yield f"The two have different {what}, so their deals are not the same ones, and the intervals are unpaired."
+    for name in (result.baselines[variant], variant):
         metrics = result.metrics[name]
         if cut_off := round(metrics["cut_off"].mean * metrics["cut_off"].n):
             yield f"{counted(cut_off, 'deal')} of {name} met the turn limit: the other figures leave them out."
         if 0 < _unproved_share(result, name) < _OFTEN_UNPROVED:
             often = f"{metrics['unproved'].mean:.2g} times a deal"
             yield f"Under {name} the solver met its budget {often}, so the bots may have missed plays."
-    if wide := too_wide({variant: result.differences[variant]}, result.until):
+    tables = (result.differences, *result.by_bot.values())
+    if wide := dict.fromkeys(name for each in tables for name in too_wide({variant: each[variant]}, result.until)):
         yield f"The run ended before {listed(map(label, wide), 'and')} reached the margin asked for."
 
 
 def method(result: Comparison) -> str:
+    cell = "Each cell has the starting value and the change, with the change's interval below. "
     stop = " They hold wherever the run stops." if result.until else ""
     return (
-        f"Intervals are 95%, each by itself.{stop} A * marks a difference that stands after Holm's correction "
-        "for all of the run's comparisons. It is a fact about these bots, too."
+        f"{cell if result.by_bot else ''}Intervals are 95%, each by itself.{stop} A * marks a difference that stands "
+        "after Holm's correction for all of the run's comparisons."
     )
+
+
+def how_to_check(result: Comparison) -> str:
+    """Nothing, if several kinds of bot have played."""
+    if result.by_bot:
+        return ""
+    return f"This holds for {result.bots[0]} bots. To check it against weaker and stronger players, add --bots panel."

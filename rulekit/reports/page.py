@@ -1,5 +1,6 @@
 """The frame of a self-contained HTML page."""
 
+from base64 import b64encode
 from collections.abc import Iterable, Sequence
 from html import escape
 
@@ -15,6 +16,7 @@ table { border-collapse: collapse } .position th { white-space: nowrap; font-wei
 .figures th, .figures td { padding: .25em .6em; border-bottom: 1px solid #ddd; text-align: right; white-space: nowrap }
 .figures :is(th, td):first-child { text-align: left; padding-left: 0; white-space: normal }
 @media (max-width: 30em) { .figures table { font-size: .78em } .figures th, .figures td { padding: .25em .3em } }
+.item { margin: .8em 0 .3em } .detail { margin: .3em 0 .3em 1.2em } .detail pre { margin: .3em 0; padding: .4em .8em }
 pre { white-space: pre-wrap; background: #f4f4f2; padding: .8em } .note { color: #555; font-size: .9em }
 @media print { body { font-size: 11pt; max-width: none; padding: 0 } }
 """
@@ -35,6 +37,10 @@ def bullets(items: Iterable[str]) -> str:
 def figures(rows: Sequence[Sequence[str]]) -> str:
     cells = ("".join(tag("td" if at else "th", cell) for cell in row) for at, row in enumerate(rows))
     return f"<div class=figures><table>{''.join(f'<tr>{row}</tr>' for row in cells)}</table></div>"
+
+
+def image(svg: str, alt: str) -> str:
+    return f'<img alt="{text(alt)}" src="data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}">'
 
 
 def page(title: str, parts: Iterable[str]) -> str:

@@ -1,8 +1,8 @@
-"""A comparison's pictures, as SVG."""
+"""The pictures of comparisons and reviews, as SVG."""
 
 import io
 import warnings
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 import matplotlib
 from matplotlib.axes import Axes
@@ -11,6 +11,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from rulekit.reports.text import safe
 from rulekit.studies.comparison import Difference
+from rulekit.studies.statistics import Estimate
 
 # Text stays text, a `$` in a name is no formula, and the same figures give the same file.
 _OPTIONS = {"svg.fonttype": "none", "text.parse_math": False, "svg.hashsalt": "rulekit", "font.size": 10}
@@ -38,24 +39,50 @@ def _plain(axes: Axes, title: str) -> None:
     axes.xaxis.set_major_locator(MaxNLocator(4))
 
 
-def intervals(panels: Mapping[str, tuple[Mapping[str, Difference], bool]], across: int = 1) -> str:
+def intervals(
+    panels: Mapping[str, tuple[Mapping[str, Difference], bool]], across: int = 1, is_one_scale: bool = False
+) -> str:
     """For each title: each variant's difference, and whether it is a share. A filled dot marks one that is found."""
     with matplotlib.rc_context(_OPTIONS):  # type: ignore[arg-type]
         rows = max(len(differences) for differences, _ in panels.values())
         down = -(-len(panels) // across)
         figure = Figure((_WIDTH * across, down * (0.7 + 0.28 * rows)), layout="constrained")
         for place, (title, (differences, percent)) in enumerate(panels.items(), 1):
-            axes = figure.add_subplot(down, across, place)
+            first = figure.axes[0] if is_one_scale and figure.axes else None
+            axes = figure.add_subplot(down, across, place, sharex=first)
             axes.axvline(0, color="#999", linewidth=0.8)
             for at, each in enumerate(differences.values()):
-                axes.plot([each.low or 0, each.high or 0], [at, at], color=_INKS[1], linewidth=2)
-                axes.plot(each.mean, at, "o", color=_INKS[1], markerfacecolor=_INKS[1] if each.found else "white")
-            axes.set_yticks(range(len(differences)), list(map(_short, differences)))
-            axes.set_ylim(len(differences) - 0.5, -0.5)
+                _draw_interval(axes, at, each, each.found)
+            _name_rows(axes, differences)
             _plain(axes, title)
             if percent:
                 axes.xaxis.set_major_formatter(PercentFormatter(1))
         return _svg(figure)
+
+
+def shares(title: str, figures: Mapping[str, Estimate], fair: float) -> str:
+    with matplotlib.rc_context(_OPTIONS):  # type: ignore[arg-type]
+        figure = Figure((_WIDTH, 0.7 + 0.26 * len(figures)), layout="constrained")
+        axes = figure.add_subplot()
+        axes.axvline(fair, color="#999", linewidth=0.8, linestyle="--")
+        for at, each in enumerate(figures.values()):
+            _draw_interval(axes, at, each, is_filled=True)
+        _name_rows(axes, figures)
+        _plain(axes, title)
+        axes.set_xlim(-0.03, 1.03)
+        axes.set_xticks([0, 0.25, 0.5, 0.75, 1])
+        axes.xaxis.set_major_formatter(PercentFormatter(1))
+        return _svg(figure)
+
+
+def _draw_interval(axes: Axes, row: int, figure: Estimate, is_filled: bool) -> None:
+    axes.plot([figure.low or 0, figure.high or 0], [row, row], color=_INKS[1], linewidth=2)
+    axes.plot(figure.mean, row, "o", color=_INKS[1], markerfacecolor=_INKS[1] if is_filled else "white")
+
+
+def _name_rows(axes: Axes, names: Collection[str]) -> None:
+    axes.set_yticks(range(len(names)), list(map(_short, names)))
+    axes.set_ylim(len(names) - 0.5, -0.5)
 
 
 def distribution(title: str, counts: Mapping[str, Mapping[int, int]]) -> str:

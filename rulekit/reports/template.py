@@ -6,7 +6,8 @@ from pathlib import Path
 
 from rulekit.language.citing import is_shipped
 from rulekit.language.resolve import COMMAND_LINE
-from rulekit.language.syntax import quoted
+from rulekit.language.rules import Rules
+from rulekit.language.syntax import Statement, quoted
 from rulekit.language.values import as_text
 from rulekit.loading import game_of, load
 from rulekit.positions import as_example
@@ -19,17 +20,27 @@ _OFTEN_CHANGED = (
 )  # fmt: skip
 
 
+def first_line(parent: Rules, path: Path) -> str:
+    """That of a file at `path` which extends some rules."""
+    parents = [Path(f).stem if is_shipped(f) else quoted(os.path.relpath(f, path.parent)) for f in parent.files]
+    name = path.stem if re.fullmatch(r"[^\W\d]\w*(-\w+)*", path.stem) else quoted(path.stem)
+    return f"variant {name} extends {', '.join(parents)}"
+
+
+def set_lines(rules: Rules) -> list[Statement]:
+    """What `--set` gave, which a file that extends these rules must say itself."""
+    return [each for each in rules.statements if each.place.file == COMMAND_LINE]
+
+
 def template(path: Path, parent: str, settings: tuple[str, ...]) -> str:
     rules = load(parent, settings)
     game = game_of(rules)
-    parents = [Path(f).stem if is_shipped(f) else quoted(os.path.relpath(f, path.parent)) for f in rules.files]
-    name = path.stem if re.fullmatch(r"[^\W\d]\w*(-\w+)*", path.stem) else quoted(path.stem)
     lines = [
         "# Say only what differs from the parent. Lines that begin with # are comments.",
-        f"variant {name} extends {', '.join(parents)}",
+        first_line(rules, path),
         f"title {quoted(f'How we play: {path.stem}')}",
         "",
-        *(f"{each.text}\n" for each in rules.statements if each.place.file == COMMAND_LINE),
+        *(f"{each.text}\n" for each in set_lines(rules)),
         "# Settings, with the values that you inherit. `rulekit explain --reference` lists them all.",
     ]
     declared = {each.name: each for mechanic in rules.mechanics for each in mechanic.settings().values()}

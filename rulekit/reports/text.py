@@ -73,6 +73,11 @@ def table(rows: Sequence[Sequence[str]], right: Iterable[int] = (), indent: str 
     return [line.rstrip() for line in lines]
 
 
+def figure_table(rows: Sequence[Sequence[str]]) -> list[str]:
+    """Names, and then columns of figures."""
+    return table(rows, right=range(1, len(rows[0])), indent="  ")
+
+
 def diagnostic(problem: Problem) -> str:
     """A problem with its line, a mark under the place, and the fix."""
     colour = _SEVERITIES[problem.severity]

@@ -5,13 +5,15 @@ from rulekit.mechanics.shared.actions import Play
 from rulekit.mechanics.shared.search import Search
 from rulekit.solver.bounds import Bounds
 from rulekit.solver.branching import explore
-from rulekit.solver.small_moves import by_small_moves
+from rulekit.solver.small_moves import by_small_moves, within_reach
 from rulekit.solver.tidy import tidied
 from rulekit.tiles.shapes import Shapes
 from rulekit.tiles.tile import JOKER, numbered
 
 
 def best_play(search: Search) -> Offer:
+    if search.reach is not None:
+        return _seen_by_a_person(search, search.reach)
     bounds = Bounds(search)
     change, gain, proved = explore(bounds)
     if not proved:
@@ -25,6 +27,15 @@ def best_play(search: Search) -> Offer:
         change = tidied(bounds, change)
         gain = getattr(change, search.goal)
     return Offer((Candidate((change,), gain, gain),), proved)
+
+
+def _seen_by_a_person(search: Search, reach: int) -> Offer:
+    """It counts as proved, for no budget cuts it short."""
+    change = within_reach(search, reach)
+    if not change:
+        return Offer()
+    gain = getattr(change, search.goal)
+    return Offer((Candidate((change,), gain, gain),))
 
 
 def warm_up() -> None:

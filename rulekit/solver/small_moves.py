@@ -1,8 +1,7 @@
-"""A play that is built up a tile or a meld at a time, for a search that ended unproved."""
+"""A play that is built up a small move at a time: as a person finds one, or after a search that ended unproved."""
 
 from collections.abc import Iterator
 from itertools import islice
-from operator import attrgetter
 
 from attrs import evolve
 
@@ -10,21 +9,42 @@ from rulekit.mechanics.shared.actions import TableChange
 from rulekit.mechanics.shared.search import Search
 from rulekit.solver.bounds import Bounds
 from rulekit.solver.branching import explore
-from rulekit.tiles.tile import JOKER, Table, Tile, bare, without
+from rulekit.solver.moves import Move, moves
+from rulekit.tiles.tile import JOKER, Table, Tile, bare, points_of, without
 
 _MOST_MELDS = 20_000
 _FEW_CHANGES = 2
 
 
+def within_reach(search: Search, reach: int) -> TableChange | None:
+    """The melds of the rack alone, and then up to `reach` small moves."""
+    best = explore(Bounds(evolve(search, rearrange="closed", duty=None))).change
+    if search.rearrange == "closed" or (search.opening and not best):
+        return best
+    latest = best
+    for _ in range(reach):
+        table, rack = _left_by(search, latest)
+        changes = _changes(search, latest, list(moves(search.shapes, table, rack)))
+        if not (largest := next(changes, None)):
+            break
+        if legal := largest if search.is_legal(largest) else next(filter(search.is_legal, changes), None):
+            best = latest = legal
+        elif best:
+            break
+        else:  # a rule may ask for more than one move lays
+            latest = largest
+    return best
+
+
 def by_small_moves(search: Search, start: TableChange | None) -> TableChange | None:
     """Makes the best legal small move for as long as there is one. `start` is a legal play to begin from."""
-    gain = attrgetter(search.goal)
     best = start
     while True:
-        table, rack = (best.after, without(search.rack, best.laid)) if best else (search.table, search.rack)
-        changes = [search.kind.between(search.table, each) for each in _moves(search, table, rack)]
-        better = [each for each in changes if not best or gain(each) > gain(best)]
-        found = next(filter(search.is_legal, sorted(better, key=gain, reverse=True)), None)
+        table, rack = _left_by(search, best)
+        melds = islice(search.shapes.melds(rack, rack.count(JOKER)), _MOST_MELDS)
+        options = [Move(new=(meld,), laid=tuple(map(bare, meld))) for meld in melds]
+        options += moves(search.shapes, table, rack)
+        found = next(filter(search.is_legal, _changes(search, best, options)), None)
         if not found and not best:
             found = next(filter(search.is_legal, _rearrangements(search)), None)
         if not found:
@@ -32,21 +52,23 @@ def by_small_moves(search: Search, start: TableChange | None) -> TableChange | N
         best = found
 
 
-def _moves(search: Search, table: Table, rack: list[Tile]) -> Iterator[Table]:
-    """The tables with one more meld, or with one more tile in a meld, which may be cut to take it."""
-    shapes = search.shapes
-    for meld in islice(shapes.melds(rack, rack.count(JOKER)), _MOST_MELDS):
-        yield (*table, meld)
-    for at, old in enumerate(table):
-        others = table[:at] + table[at + 1 :]
-        for tile in sorted(set(rack)):
-            ways = [[(tile, *old)], [(*old, tile)], [(*map(bare, old), tile)]]
-            for cut in range(1, len(old)):
-                ways += [[(*old[:cut], tile), old[cut:]], [old[:cut], (tile, *old[cut:])]]
-            for parts in ways:
-                melds = [meld for meld in map(shapes.read, parts) if meld]
-                if len(melds) == len(parts):
-                    yield (*others, *melds)
+def _left_by(search: Search, change: TableChange | None) -> tuple[Table, list[Tile]]:
+    if change:
+        return change.after, without(search.rack, change.laid)
+    return search.table, search.rack
+
+
+def _changes(search: Search, so_far: TableChange | None, options: list[Move]) -> Iterator[TableChange]:
+    """The whole play that each further move would make, the most promising first."""
+    table = so_far.after if so_far else search.table
+    owed = without(search.must, so_far.laid if so_far else ())
+
+    def rank(move: Move) -> tuple[int, int, int, int]:
+        gain = len(move.laid) if search.goal == "tiles" else points_of(move.laid)
+        return len(without(owed, move.laid)), -gain, move.laid.count(JOKER), len(move.gone)
+
+    for move in sorted(dict.fromkeys(options), key=rank):
+        yield search.kind.between(search.table, (*without(table, move.gone), *move.new))
 
 
 def _rearrangements(search: Search) -> Iterator[TableChange]:

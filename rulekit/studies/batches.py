@@ -5,22 +5,23 @@ A deal depends on the seed and its number alone, and batches merge in order, so 
 
 import traceback
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from attrs import Factory, define, frozen
+from attrs import Factory, define
 
 from rulekit import records
-from rulekit.bots.lookup import bot_names, find_bot
+from rulekit.bots.lookup import find_bot
 from rulekit.bots.view import Bot
 from rulekit.engine import Action, Game, Outcome, State
 from rulekit.errors import Place, Problem, RulekitError
-from rulekit.language.rules import Rules
 from rulekit.loading import game_of
 from rulekit.mechanics.match import Match, totals
 from rulekit.studies.bite import Bites, can_bite
 from rulekit.studies.deals import Watcher, measure, play_out, seated, wins
+from rulekit.studies.leader import EarlyLeader
 from rulekit.studies.statistics import Sums
+from rulekit.studies.study import Study
 
 BATCH = 25
 DISTRIBUTIONS = ("turns", "winner_score")
@@ -33,24 +34,6 @@ class Key(NamedTuple):
     variant: int
     kind: str
     name: str
-
-
-@frozen
-class Study:
-    variants: tuple[Rules, ...]  # the first is what the others are compared with
-    players: int
-    lineups: tuple[tuple[str | Bot, ...], ...]  # each plays every deal; the first is the one reported
-    seed: int
-    matches: bool = False
-    record: bool = False
-    rows: bool = False
-
-    def names(self, bots: Iterable[str | Bot]) -> list[str]:
-        names = bot_names(self.lineups[0])
-        return [names[self.lineups[0].index(bot)] for bot in bots]
-
-    def is_paired(self, at: int) -> bool:
-        return game_of(self.variants[at]).tileset == game_of(self.variants[0]).tileset
 
 
 @define
@@ -137,28 +120,34 @@ class _Scorer:
         self.study, self.batch, self.variant = study, Batch(Tally(), [], []), 0
         self.pairs: defaultdict[Key, list[tuple[float, float]]] = defaultdict(list)
         self._games = [game_of(rules) for rules in study.variants]
-        self._biting = {at: game for at, game in enumerate(self._games) if at and can_bite(self._games[0], game)}
+        self._biting: defaultdict[int, dict[int, Game]] = defaultdict(dict)  # by baseline
+        for at, game in enumerate(self._games):
+            baseline = study.baseline_of(at)
+            if at and study.is_paired(at) and can_bite(self._games[baseline], game):
+                self._biting[baseline][at] = game
 
     def play(self, lineup: int, number: int) -> None:
         study = self.study
-        bots = seated(study.lineups[lineup], study.players, number)
-        bites = Bites(self._games[0], self._biting) if self._biting and not lineup else None
         played: list[_Played] = []
         for at, game in enumerate(self._games):
             self.variant = at
-            seed = f"{study.seed}/{number}" + ("" if study.is_paired(at) else f"/unpaired {at}")
-            deals = list(self._deals(game, bots, seed, number, None if at else bites))
+            bots = seated(study.lineups[lineup], study.players_in(at), number)
+            bites = Bites(game, self._biting[at]) if at in self._biting and not lineup else None
+            deals = list(self._deals(game, bots, study.seed_of(at, number), number, bites))
             self._add(lineup, at, number, bots, deals)
             played.append(deals[0])
+            if bites:
+                self._add_bites(bites, number)
             if at and study.is_paired(at):
-                for name, value in played[at].metrics.items():
-                    if name in played[0].metrics:
-                        self.pairs[Key(lineup, at, "difference", name)].append((value - played[0].metrics[name], 1))
-                if not lineup and not played[0].metrics["cut_off"] and not played[at].metrics["cut_off"]:
-                    has_changed = played[at].outcome.winners != played[0].outcome.winners
-                    self.pairs[Key(0, at, "bite", "winner_changes")].append((has_changed, 1))
-        if bites:
-            self._add_bites(bites, number)
+                self._add_differences(lineup, at, played[study.baseline_of(at)], played[at])
+
+    def _add_differences(self, lineup: int, at: int, baseline: _Played, own: _Played) -> None:
+        for name, value in own.metrics.items():
+            if name in baseline.metrics:
+                self.pairs[Key(lineup, at, "difference", name)].append((value - baseline.metrics[name], 1))
+        if not lineup and not baseline.metrics["cut_off"] and not own.metrics["cut_off"]:
+            has_changed = own.outcome.winners != baseline.outcome.winners
+            self.pairs[Key(0, at, "bite", "winner_changes")].append((has_changed, 1))
 
     def _deals(
         self, game: Game, bots: list[str | Bot], seed: str, number: int, watch: Watcher | None
@@ -169,13 +158,17 @@ class _Scorer:
         while not outcomes or (self.study.matches and not game.mechanic(Match).is_over(outcomes)):
             first = len(outcomes) % len(bots)
             state = game.deal(len(bots), f"{seed}/{len(outcomes)}" if outcomes else seed, first)
+            leader = EarlyLeader(game) if self.study.leader else None
             if self.study.record:
                 self._record(game, state, functions, records.deal_line(number, state, self.study.names(bots)))
             else:
-                play_out(game, state, functions, watch)
+                play_out(game, state, functions, leader or watch)
             outcome = game.outcome(state)
             outcomes.append(outcome)
-            yield _Played(measure(game, state, outcome, first), outcome)
+            metrics = measure(game, state, outcome, first)
+            if leader and not metrics["cut_off"]:
+                metrics["early_leader_loses"] = leader.loses(outcome)
+            yield _Played(metrics, outcome)
 
     def _record(self, game: Game, state: State, bots: list[Bot], heading: str) -> None:
         lines, seat, moves = self.batch.record, state.seat, list[Action]()
@@ -195,7 +188,7 @@ class _Scorer:
         """The deals of a match are not independent, so together they are one unit."""
         values: defaultdict[tuple[str, str], list[float]] = defaultdict(list)
         names = self.study.names(bots)
-        for metrics, outcome in deals:
+        for deal, (metrics, outcome) in enumerate(deals, 1):
             for name, value in metrics.items():
                 values["metric", name].append(value)
             if not metrics["cut_off"]:
@@ -205,7 +198,9 @@ class _Scorer:
                 for name in () if lineup else DISTRIBUTIONS:
                     self.batch.tally.count(Key(lineup, at, "metric", name), round(metrics[name]))
             if self.study.rows:
-                self.batch.rows.append({"deal": number, "variant": at, "bots": " ".join(names), **metrics})
+                numbers = {"match": number, "deal": deal} if self.study.matches else {"deal": number}
+                seating = {f"bot_seat_{seat}": name for seat, name in enumerate(names, 1)}
+                self.batch.rows.append({**numbers, "variant": at, "bots": " ".join(names), **metrics, **seating})
         if self.study.matches:
             match = self._games[at].mechanic(Match)
             for kind, name, value in _match_figures(match, [outcome for _, outcome in deals], names):

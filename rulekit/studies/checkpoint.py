@@ -10,8 +10,9 @@ from attrs import evolve
 from rulekit.bots.lookup import bot_digest, bot_name
 from rulekit.errors import error, listed
 from rulekit.files import decode, read_bytes, writing
-from rulekit.studies.batches import Key, Study, Tally
+from rulekit.studies.batches import Key, Tally
 from rulekit.studies.statistics import Sums
+from rulekit.studies.study import Study
 
 FORMAT, VERSION = "rulekit-checkpoint", 1
 _CODE = "the code of a bot"  # a file may lack it

@@ -13,7 +13,8 @@ from pathlib import Path
 from typing import Any
 
 from rulekit.errors import RulekitError, error
-from rulekit.studies.batches import Batch, Failure, Study
+from rulekit.studies.batches import Batch, Failure
+from rulekit.studies.study import Study
 from rulekit.studies.workers import Results, in_flight, packed, play_packed
 
 _CONNECT_SECONDS = 5

@@ -6,20 +6,20 @@ from math import hypot
 from pathlib import Path
 from typing import Any
 
-from attrs import evolve, frozen
+from attrs import Factory, evolve, frozen
 
 from rulekit.bots.view import Bot
 from rulekit.errors import error, suggest
-from rulekit.files import writing
 from rulekit.language.rules import Rules
 from rulekit.loading import game_of
 from rulekit.referee import solve
-from rulekit.studies.batches import DISTRIBUTIONS, Key, Study, Tally
+from rulekit.studies.batches import DISTRIBUTIONS, Key, Tally
 from rulekit.studies.deals import meanings, players_for
-from rulekit.studies.running import Run, lineup, run
-from rulekit.studies.simulation import metrics_of, rows_by_name
-from rulekit.studies.spreadsheet import csv_writer
+from rulekit.studies.running import Run, kinds_in, lineup, run
+from rulekit.studies.simulation import figures_by_bot, metrics_of, rows_by_name
+from rulekit.studies.spreadsheet import spreadsheet
 from rulekit.studies.statistics import ALPHA, Estimate, allowing_for_unseen, estimate, holm, interval, p_value, share
+from rulekit.studies.study import Study
 
 _FEWEST_TO_STOP = 500  # a rare effect needs this many deals to show its spread at all
 
@@ -45,10 +45,14 @@ Differences = Mapping[str, Mapping[str, Difference]]
 
 @frozen
 class Comparison:
-    """Mappings are by variant and then by metric. `by_bot` repeats `differences` with one kind of bot in all seats."""
+    """Mappings are by variant and then by metric.
+
+    With several kinds of bot, `metrics` and `differences` are those of the mixed table, and `metrics_by_bot` and
+    `by_bot` repeat them with one kind in all seats. `players` is None if it was swept.
+    """
 
     variants: Mapping[str, Rules]
-    players: int
+    players: int | None
     bots: tuple[str, ...]
     seed: int
     deals: int
@@ -61,6 +65,9 @@ class Comparison:
     examples: Mapping[str, Mapping[str, Any]]
     distributions: Mapping[str, Mapping[str, Mapping[int, int]]]
     findings: tuple[str, ...] = ()  # a paragraph for each variant
+    baselines: Mapping[str, str] = Factory(dict)  # what each variant is compared with
+    metrics_by_bot: Mapping[str, Mapping[str, Mapping[str, Estimate]]] = Factory(dict)
+    mixed_table: Mapping[str, Mapping[str, Mapping[str, Estimate]]] = Factory(dict)  # by variant, each bot's figures
 
     @property
     def baseline(self) -> str:
@@ -69,7 +76,7 @@ class Comparison:
     def rows(self) -> list[dict[str, Any]]:
         """One for each difference."""
         return [
-            {"baseline": self.baseline, "variant": variant, "metric": name, **difference.row()}
+            {"baseline": self.baselines[variant], "variant": variant, "metric": name, **difference.row()}
             for variant, differences in self.differences.items()
             for name, difference in differences.items()
         ]
@@ -83,6 +90,9 @@ class Comparison:
             **{name: getattr(self, name) for name in plain},
             **{name: nested(getattr(self, name)) for name in ("metrics", "differences", "bites")},
             "by_bot": {bot: nested(differences) for bot, differences in self.by_bot.items()},
+            "metrics_by_bot": {bot: nested(metrics) for bot, metrics in self.metrics_by_bot.items()},
+            "mixed_table": {variant: nested(figures) for variant, figures in self.mixed_table.items()},
+            "baselines": dict(self.baselines),
             "bots": list(self.bots),
             "findings": list(self.findings),
         }
@@ -96,6 +106,7 @@ def compare(
     seed: int,
     until: Mapping[str, float],
     table: Path | None = None,
+    sweeps_players: bool = False,
 ) -> Comparison:
     """`until` gives the margin at which to stop, for some metrics. `table` is a CSV file for the deals."""
     labels, rules = list(variants), tuple(variants.values())
@@ -107,43 +118,62 @@ def compare(
             raise error(f"`{name}` is no metric of all these variants", fix=suggest(name, common))
         if not margin > 0:
             raise error(f"the margin for `{name}` must be more than 0")
-    players = players_for(variants, players)
-    mixed = lineup(bots, players)
-    distinct = [bot for at, bot in enumerate(mixed) if bot not in mixed[:at]]
-    kinds = [(bot,) for bot in distinct] if len(distinct) > 1 else []
+    counts = {each["players"] for each in rules}
+    if not sweeps_players or len(counts) == 1 or any(len(each) > 1 for each in counts):
+        players = players_for(variants, players)
+    elif players is not None:
+        raise error("the number of players is both swept and fixed", fix="leave out --players")
+    mixed = lineup(bots)
+    kinds = [(bot,) for bot in kinds_in(mixed)] if len(kinds_in(mixed)) > 1 else []
     study = Study(rules, players, (mixed, *kinds), seed, rows=table is not None)
 
     def is_enough(tally: Tally) -> bool:
         if not until or tally.units < _FEWEST_TO_STOP:
             return False
-        return not too_wide(_differences(study, tally, 0, labels, True), until)
+        lineups = range(len(study.lineups))
+        return not any(too_wide(_differences(study, tally, at, labels, True), until) for at in lineups)
 
     with ExitStack() as stack:
-        write = None
-        if table:
-            file = stack.enter_context(writing(table, ".csv", ".tsv"))
-            write = csv_writer(file, study, labels, "\t" if table.suffix.lower() == ".tsv" else ",")
-        tally, interrupted = run(study, how, write, is_enough)
-    any_stop, numbered = bool(until), list(enumerate(labels))
+        writers = [stack.enter_context(spreadsheet(table, study, labels))] if table else []
+        tally, interrupted = run(study, how, writers, is_enough)
+    return _summed_up(study, tally, variants, interrupted, until)
+
+
+def _summed_up(
+    study: Study, tally: Tally, variants: Mapping[str, Rules], interrupted: bool, until: Mapping[str, float]
+) -> Comparison:
+    any_stop, labels = bool(until), list(variants)
+    numbered = list(enumerate(labels))
+    bots = tuple(study.names(study.lineups[0]))
+    kinds = [study.names(kind)[0] for kind in study.lineups[1:]]
+    baselines = {label: labels[study.baseline_of(at)] for at, label in numbered[1:]}
+
+    def metrics(lineup: int) -> dict[str, dict[str, Estimate]]:
+        return {label: metrics_of(game_of(variants[label]), tally, at, any_stop, lineup) for at, label in numbered}
+
     by_lineup = [_differences(study, tally, at, labels, any_stop) for at in range(len(study.lineups))]
     differences, *by_kind = _corrected(by_lineup)
+    examples = {labels[at]: position for at, (_, position) in sorted(tally.examples.items())}
     return Comparison(
-        variants,
-        players,
-        tuple(study.names(mixed)),
-        seed,
-        tally.units,
-        interrupted,
-        until,
-        {label: metrics_of(game_of(rules[at]), tally, at, any_stop) for at, label in numbered},
-        differences,
-        {study.names(kind)[0]: each for kind, each in zip(kinds, by_kind, strict=True)},
-        {label: bites for at, label in numbered if (bites := _bites(tally, at, any_stop))},
-        {labels[at]: _example(position, variants, labels[at]) for at, (_, position) in sorted(tally.examples.items())},
-        {
+        variants=variants,
+        players=study.players,
+        bots=bots,
+        seed=study.seed,
+        deals=tally.units,
+        interrupted=interrupted,
+        until=until,
+        metrics=metrics(0),
+        differences=differences,
+        by_bot=dict(zip(kinds, by_kind, strict=True)),
+        bites={label: bites for at, label in numbered if (bites := _bites(tally, at, any_stop))},
+        examples={label: _example(each, variants, (baselines[label], label)) for label, each in examples.items()},
+        distributions={
             label: {name: tally.counts.get(Key(0, at, "metric", name), {}) for name in DISTRIBUTIONS}
             for at, label in numbered
         },
+        baselines=baselines,
+        metrics_by_bot={kind: metrics(lineup) for lineup, kind in enumerate(kinds, 1)},
+        mixed_table={label: figures_by_bot(kinds, tally, at, any_stop) for at, label in numbered} if kinds else {},
     )
 
 
@@ -158,7 +188,8 @@ def _differences(study: Study, tally: Tally, lineup: int, labels: list[str], any
     found: dict[str, dict[str, Difference]] = {}
     for at, label in enumerate(labels[1:], 1):
         game = game_of(study.variants[at])
-        left_out = ["unproved"] if game.shares("score", game_of(study.variants[0])) else ["unproved", "winner_score"]
+        baseline = game_of(study.variants[study.baseline_of(at)])
+        left_out = ["unproved"] if game.shares("score", baseline) else ["unproved", "winner_score"]
         found[label] = {}
         for name in meanings(game):
             if name not in left_out and (each := _difference(study, tally, Key(lineup, at, "metric", name), any_stop)):
@@ -167,7 +198,8 @@ def _differences(study: Study, tally: Tally, lineup: int, labels: list[str], any
 
 
 def _difference(study: Study, tally: Tally, metric: Key, any_stop: bool) -> Difference | None:
-    own, first = tally.sums.get(metric), tally.sums.get(metric._replace(variant=0))
+    baseline = study.baseline_of(metric.variant)
+    own, first = tally.sums.get(metric), tally.sums.get(metric._replace(variant=baseline))
     paired = tally.sums.get(metric._replace(kind="difference"))
     if not own or not first:
         return None
@@ -178,7 +210,7 @@ def _difference(study: Study, tally: Tally, metric: Key, any_stop: bool) -> Diff
     else:
         return None
     found = interval(*figures, any_stop)
-    if study.variants[metric.variant].fingerprint != study.variants[0].fingerprint:
+    if study.variants[metric.variant].fingerprint != study.variants[baseline].fingerprint:
         found = allowing_for_unseen(found, max(1, own.size, first.size), any_stop)
     was_seen = bool(paired.xx if paired else own.xx or first.xx)
     return Difference(found.mean, found.low, found.high, found.n, p_value(*figures, any_stop), bool(paired), was_seen)
@@ -200,7 +232,7 @@ def _bites(tally: Tally, at: int, any_stop: bool) -> dict[str, Estimate]:
     return {name: (estimate if name == "tiles" else share)(each, any_stop) for name, each in sums.items()}
 
 
-def _example(position: Mapping[str, Any], variants: Mapping[str, Rules], label: str) -> dict[str, Any]:
+def _example(position: Mapping[str, Any], variants: Mapping[str, Rules], labels: tuple[str, str]) -> dict[str, Any]:
     asked = {"take": 0, **position}
-    plays = {each: solve(game_of(variants[each]), asked).row() for each in (next(iter(variants)), label)}
+    plays = {each: solve(game_of(variants[each]), asked).row() for each in labels}
     return {**position, "plays": plays}

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from rulekit import solver
 from rulekit.arguments import NUMBER, allow
-from rulekit.bots.view import Bot, View
+from rulekit.bots.view import Bot, Memory, View
 from rulekit.engine import Action, Candidate, Game, Outcome, State
 from rulekit.errors import error, listed
 from rulekit.language.rules import Rules
@@ -47,13 +47,13 @@ def players_for(variants: Mapping[str, Rules], asked: int | None) -> int:
 
 
 def seated(bots: Sequence[T], players: int, deal: int) -> list[T]:
-    """The bots fill the seats in turn, and move on by one seat with each deal."""
-    return [bots[(seat + deal) % players % len(bots)] for seat in range(players)]
+    """The bots fill the seats in turn, and move on by one seat with each deal. If there are too many, some sit out."""
+    return [bots[(seat + deal) % max(players, len(bots)) % len(bots)] for seat in range(players)]
 
 
-def choose(game: Game, state: State, bot: Bot, random: Random, tidy: bool = False) -> Candidate:
+def choose(game: Game, state: State, bot: Bot, random: Random, memory: Memory, tidy: bool = False) -> Candidate:
     """`tidy` if a person is watching the table."""
-    choice = bot(View(game, state, random, tidy))
+    choice = bot(View(game, state, random, tidy, memory))
     if not isinstance(choice, Candidate):
         where = f"seat {state.seat + 1} on turn {state.turn + 1}, with the rack {tiles_text(in_rack_order(state.rack))}"
         if View(game, state, random).candidates():
@@ -65,9 +65,10 @@ def choose(game: Game, state: State, bot: Bot, random: Random, tidy: bool = Fals
 def play_out(game: Game, state: State, bots: Sequence[Bot], watch: Watcher | None = None) -> None:
     """`watch` sees each action before it is applied."""
     random = Random(f"{state.seed}/bots")
+    memories: list[Memory] = [{} for _ in bots]
     while not state.ending:
         before = solver.unproved()
-        choice = choose(game, state, bots[state.seat], random)
+        choice = choose(game, state, bots[state.seat], random, memories[state.seat])
         if missed := solver.unproved() - before:
             state.count("unproved", missed)
         for action in choice.actions:

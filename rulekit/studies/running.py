@@ -10,12 +10,15 @@ from pathlib import Path
 
 from attrs import evolve, frozen
 
-from rulekit.bots.lookup import bot_name, find_bot
+from rulekit.bots.lookup import bot_name, find_bot, names_in
+from rulekit.bots.style import Style
+from rulekit.bots.style_file import is_style_file
 from rulekit.bots.view import Bot
 from rulekit.errors import RulekitError, error
 from rulekit.studies import checkpoint as checkpoints
-from rulekit.studies.batches import BATCH, Batch, Failure, Study, Tally
+from rulekit.studies.batches import BATCH, Batch, Failure, Tally
 from rulekit.studies.cluster import on_cluster
+from rulekit.studies.study import Lineup, Study
 from rulekit.studies.workers import locally
 
 _SAVE_SECONDS = 1
@@ -31,25 +34,35 @@ class Run:
     scheduler: str | None = None
     checkpoint: Path | None = None
     progress: Callable[[int], None] | None = None  # told how many deals are done
+    batch: int = BATCH
 
 
-def lineup(bots: str | Bot | Sequence[str | Bot], players: int) -> tuple[str | Bot, ...]:
-    named = [name.strip() for name in bots.split(",") if name.strip()] if isinstance(bots, str) else bots
-    chosen = tuple(named) if isinstance(named, Iterable) and not callable(named) else (named,)
-    if not 0 < len(chosen) <= players:
-        raise error(f"{len(chosen)} bots cannot take {players} seats", fix=f"name from 1 to {players}")
-    for bot in chosen:
+def lineup(bots: str | Bot | Sequence[str | Bot]) -> Lineup:
+    """The bots that were asked for. A style's file is read here, so that the style travels to every worker."""
+    chosen: list[str | Bot] = []
+    for bot in bots if isinstance(bots, Iterable) and not isinstance(bots, str) and not callable(bots) else [bots]:
         if isinstance(bot, str):
-            find_bot(bot)
-        elif not callable(bot):
+            for name in names_in(bot):
+                found = find_bot(name)
+                chosen.append(found if is_style_file(name) else name)
+        elif callable(bot):
+            chosen.append(bot)
+        else:
             raise error(f"`{bot!r:.40}` is no bot", fix="give a bot's name, or a function")
-    return chosen
+    if not chosen:
+        raise error("no bot is named", fix="name one, such as greedy")
+    return tuple(chosen)
+
+
+def kinds_in(bots: Lineup) -> Lineup:
+    """Each bot once. A bot need not hash."""
+    return tuple(bot for at, bot in enumerate(bots) if bot not in bots[:at])
 
 
 def run(
     study: Study,
     how: Run,
-    write: Callable[[Batch], object] | None,
+    writers: Sequence[Callable[[Batch], object]] = (),
     is_enough: Callable[[Tally], bool] = lambda tally: False,
 ) -> tuple[Tally, bool]:
     """The tally, and whether Ctrl-C cut the run short."""
@@ -57,8 +70,8 @@ def run(
         raise error("a run needs at least one deal and one job")
     study, tally = _restored(study, how)
     end, saved_at = how.first + (tally.units if is_enough(tally) else how.count), time.monotonic()
-    starts = range(how.first + tally.units, end, BATCH)
-    batches = (range(start, min(start + BATCH, end)) for start in starts)
+    starts = range(how.first + tally.units, end, how.batch)
+    batches = (range(start, min(start + how.batch, end)) for start in starts)
     jobs = max(1, min(how.jobs, len(starts)))
     results = on_cluster(study, batches, how.scheduler) if how.scheduler else locally(study, batches, jobs)
     whole = tally  # up to the last full batch, from which a longer run could go on
@@ -67,12 +80,12 @@ def run(
             for result in results:
                 if isinstance(result, Failure):
                     raise _failed(study, result)
-                if write:
+                for write in writers:
                     write(result)
                 # Ctrl-C may come at any moment, so the tally is replaced, never left half merged.
                 merged = Tally(tally.units, dict(tally.sums), copy.deepcopy(tally.counts), dict(tally.examples))
                 merged.merge(result.tally)
-                tally, whole = merged, whole if merged.units % BATCH else merged
+                tally, whole = merged, whole if merged.units % how.batch else merged
                 if how.progress:
                     how.progress(tally.units)
                 if how.checkpoint and time.monotonic() - saved_at > _SAVE_SECONDS:
@@ -107,14 +120,19 @@ def _restored(study: Study, how: Run) -> tuple[Study, Tally]:
 def _failed(study: Study, failure: Failure) -> RulekitError:
     unit, flag = ("match", "--matches") if study.matches else ("deal", "--deals")
     variants = study.variants[failure.variant].arguments
-    if not study.is_paired(failure.variant):
+    verb = "simulate"
+    options = f"--players {study.players_in(failure.variant)} --seed {study.seed} --first {failure.number} {flag} 1"
+    if study.seed_of(failure.variant, failure.number) != study.seed_of(0, failure.number):
+        verb = "compare"
         variants = [name for rules in study.variants for name in rules.arguments]
-    bots = ",".join(
-        bot if isinstance(bot, str) else f"{bot.__module__}:{bot_name(bot)}" for bot in study.lineups[failure.lineup]
-    )
-    options = f"--players {study.players} --seed {study.seed} --first {failure.number} {flag} 1"
-    verb = "simulate" if study.is_paired(failure.variant) else "compare"
+    bots = ",".join(map(_as_typed, study.lineups[failure.lineup]))
     command = f"rulekit {verb} {shlex.join([*variants, '--bots', bots])} {options}"
     problem = failure.problem
     message = f"{unit} {failure.number} of seed {study.seed} failed: {problem.message}"
+    if verb == "compare" and not study.players:  # --set cannot give each variant its own number of players
+        command = f"the same command, and --first {failure.number} {flag} 1"
     return RulekitError(evolve(problem, message=message, fix=f"{problem.fix}\nrepeat it with: {command}".strip()))
+
+
+def _as_typed(bot: str | Bot) -> str:
+    return bot_name(bot) if isinstance(bot, str | Style) else f"{bot.__module__}:{bot_name(bot)}"

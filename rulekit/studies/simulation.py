@@ -1,11 +1,11 @@
 """What happens when bots play one variant."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from attrs import frozen
+from attrs import field, frozen
 
 from rulekit import records
 from rulekit.bots.view import Bot
@@ -14,10 +14,12 @@ from rulekit.errors import error
 from rulekit.files import has_content, writing
 from rulekit.language.rules import Rules
 from rulekit.loading import game_of
-from rulekit.studies.batches import Study, Tally
+from rulekit.studies.batches import Batch, Tally
 from rulekit.studies.deals import is_share, meanings, players_for
 from rulekit.studies.running import Run, lineup, run
+from rulekit.studies.spreadsheet import spreadsheet
 from rulekit.studies.statistics import Estimate, Sums, estimate, share
+from rulekit.studies.study import Study
 
 
 @frozen
@@ -37,10 +39,25 @@ class Simulation:
     interrupted: bool
     metrics: Mapping[str, Estimate]
     by_bot: Mapping[str, Mapping[str, Estimate]]
+    _kept: list[dict[str, Any]] | None = field(default=None, repr=False)
 
     def rows(self) -> list[dict[str, Any]]:
         """One for each metric."""
         return [{"variant": self.variant, "metric": name, **each.row()} for name, each in self.metrics.items()]
+
+    def bot_rows(self) -> list[dict[str, Any]]:
+        """One for each figure of each bot."""
+        return [
+            {"variant": self.variant, "bot": bot, "metric": name, **each.row()}
+            for bot, figures in self.by_bot.items()
+            for name, each in figures.items()
+        ]
+
+    def deal_rows(self) -> list[dict[str, Any]]:
+        """One for each deal, with each seat's bot, win and score."""
+        if self._kept is None:
+            raise error("this run kept sums, and no deals", fix="give `simulate` keep_deals=True")
+        return [row | {"variant": self.variant} for row in self._kept]
 
     def as_json(self) -> dict[str, Any]:
         plain = ("variant", "players", "seed", "deals", "matches", "cut_off", "interrupted")
@@ -57,10 +74,15 @@ def rows_by_name(estimates: Mapping[str, Estimate]) -> dict[str, Any]:
     return {name: each.row() for name, each in estimates.items()}
 
 
-def metrics_of(game: Game, tally: Tally, variant: int, any_stop: bool = False) -> dict[str, Estimate]:
-    sums, order = tally.of(0, variant, "metric"), list(meanings(game))
+def metrics_of(game: Game, tally: Tally, variant: int, any_stop: bool = False, lineup: int = 0) -> dict[str, Estimate]:
+    sums, order = tally.of(lineup, variant, "metric"), list(meanings(game))
     names = sorted(sums, key=lambda name: order.index(name) if name in order else len(order))
     return {name: (share if is_share(game, name) else estimate)(sums[name], any_stop) for name in names}
+
+
+def seat_shares(metrics: Mapping[str, Estimate]) -> list[Estimate]:
+    """Each seat's share of wins, in their order."""
+    return [figure for name, figure in metrics.items() if name.startswith("wins_seat_")]
 
 
 def simulate(
@@ -71,20 +93,31 @@ def simulate(
     seed: int,
     matches: bool = False,
     record: Path | None = None,
+    table: Path | None = None,
+    keep_deals: bool = False,
 ) -> Simulation:
+    """`table` is a CSV file for the deals."""
     game, players = game_of(rules), players_for({rules.name: rules}, players)
     if matches and "match" not in game.roles:
         raise error(f"{rules.name} has no matches", fix="add `use match` and its settings")
     if record and has_content(record) and records.HUMAN in (records.players_in(record) or [records.HUMAN]):
         raise error(f"{record} exists already, and is not the record of a simulation", fix="name another file")
-    study = Study((rules,), players, (lineup(bots, players),), seed, matches, record is not None)
+    if record and record == table:
+        raise error(f"--csv and --record both name {record}", fix="give each its own file")
+    study = Study((rules,), players, (lineup(bots),), seed, matches, record is not None, keep_deals or bool(table))
+    kept: list[dict[str, Any]] = []
+    writers: list[Callable[[Batch], object]] = []
     with ExitStack() as stack:
-        file = stack.enter_context(writing(record)) if record else None
-        if file:
+        if record:
+            file = stack.enter_context(writing(record))
             file.write(records.header(rules, matches, last=how.first + how.count - 1))
-        tally, interrupted = run(study, how, (lambda batch: file.write("".join(batch.record))) if file else None)
+            writers.append(lambda batch: file.write("".join(batch.record)))
+        if table:
+            writers.append(stack.enter_context(spreadsheet(table, study, [rules.name])))
+        if keep_deals:
+            writers.append(lambda batch: kept.extend(batch.rows))
+        tally, interrupted = run(study, how, writers)
     names, sums = tuple(study.names(study.lineups[0])), tally.of(0, 0, "metric")
-    by_bot = {bot: figures for bot in names if (figures := _figures_of(bot, tally))}
     return Simulation(
         variant=rules.name,
         players=players,
@@ -95,10 +128,16 @@ def simulate(
         cut_off=int(sums["cut_off"].x + sums.get("match_cut_off", Sums()).x),
         interrupted=interrupted,
         metrics=metrics_of(game, tally, 0),
-        by_bot=by_bot,
+        by_bot=figures_by_bot(names, tally, 0),
+        kept=kept if keep_deals else None,
     )
 
 
-def _figures_of(bot: str, tally: Tally) -> dict[str, Estimate]:
-    sums = tally.of(0, 0, f"bot {bot}")
-    return {name: estimate(each) if name == "score" else share(each) for name, each in sums.items()}
+def figures_by_bot(
+    bots: Sequence[str], tally: Tally, variant: int, any_stop: bool = False
+) -> dict[str, dict[str, Estimate]]:
+    found: dict[str, dict[str, Estimate]] = {}
+    for bot in bots:
+        for name, sums in tally.of(0, variant, f"bot {bot}").items():
+            found.setdefault(bot, {})[name] = (estimate if name == "score" else share)(sums, any_stop)
+    return found

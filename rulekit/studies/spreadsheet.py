@@ -1,26 +1,35 @@
-"""A comparison's deals as CSV."""
+"""A study's deals as CSV."""
 
 import csv
-from collections.abc import Callable
-from typing import TextIO
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
 
+from rulekit.files import writing
 from rulekit.loading import game_of
-from rulekit.studies.batches import Batch, Study
+from rulekit.studies.batches import Batch
 from rulekit.studies.deals import meanings
+from rulekit.studies.study import Study
 
 
-def csv_writer(file: TextIO, study: Study, labels: list[str], delimiter: str) -> Callable[[Batch], None]:
-    seats = [f"{what}_seat_{seat + 1}" for what in ("wins", "score") for seat in range(study.players)]
+@contextmanager
+def spreadsheet(path: Path, study: Study, labels: list[str]) -> Iterator[Callable[[Batch], None]]:
+    """Gives the function that adds a batch's rows."""
+    most = max(map(study.players_in, range(len(labels))))
+    seats = [f"{what}_seat_{seat + 1}" for what in ("wins", "score", "bot") for seat in range(most)]
     metrics = dict.fromkeys(name for rules in study.variants for name in meanings(game_of(rules)))
-    columns = ["deal", "variant", "bots", *metrics, *seats]
-    writer = csv.DictWriter(file, columns, extrasaction="ignore", delimiter=delimiter)
-    writer.writeheader()
+    numbers = ["match", "deal"] if study.matches else ["deal"]
+    delimiter = "\t" if path.suffix.lower() == ".tsv" else ","
+    with writing(path, ".csv", ".tsv") as file:
+        columns = [*numbers, "variant", "bots", *metrics, *seats]
+        writer = csv.DictWriter(file, columns, extrasaction="ignore", delimiter=delimiter)
+        writer.writeheader()
 
-    def write(batch: Batch) -> None:
-        labelled = (row | {"variant": labels[row["variant"]]} for row in batch.rows)
-        writer.writerows({name: _cell(value) for name, value in row.items()} for row in labelled)
+        def write(batch: Batch) -> None:
+            labelled = (row | {"variant": labels[row["variant"]]} for row in batch.rows)
+            writer.writerows({name: _cell(value) for name, value in row.items()} for row in labelled)
 
-    return write
+        yield write
 
 
 def _cell(value: object) -> object:

@@ -23,6 +23,13 @@ class Estimate:
     def row(self) -> dict[str, float | None]:
         return {"mean": self.mean, "low": self.low, "high": self.high, "n": self.n}
 
+    def is_above(self, value: float) -> bool:
+        """Whether its whole interval is."""
+        return self.low is not None and self.low > value
+
+    def is_below(self, value: float) -> bool:
+        return self.high is not None and self.high < value
+
     @property
     def margin(self) -> float:
         return inf if self.low is None or self.high is None else (self.high - self.low) / 2

@@ -10,14 +10,15 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from multiprocessing.queues import SimpleQueue
 from typing import TypeVar
 
 from rulekit import solver
 from rulekit.bots.lookup import find_bot
 from rulekit.errors import error
-from rulekit.studies.batches import Batch, Failure, Study, play_batch
+from rulekit.studies.batches import Batch, Failure, play_batch
+from rulekit.studies.study import Study
 
 F = TypeVar("F")
 Results = Generator[Batch | Failure, None, None]
@@ -54,7 +55,7 @@ def play_packed(study: bytes, numbers: range) -> Batch | Failure:
     except (ImportError, AttributeError) as failure:
         fix = "put it in a module that every worker can import, not in a notebook or the script itself"
         raise error(f"a worker cannot import a bot: {failure}", fix=fix) from None
-    for bot in opened.lineups[0]:  # one that is missing here is no fault of a deal
+    for bot in chain(*opened.lineups):  # one that is missing here is no fault of a deal
         if isinstance(bot, str):
             find_bot(bot)
     return play_batch(opened, numbers)

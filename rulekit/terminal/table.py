@@ -8,6 +8,7 @@ from attrs import Factory, define
 
 from rulekit import records
 from rulekit.bots.lookup import find_bot
+from rulekit.bots.view import Memory
 from rulekit.engine import Action, Game, Outcome, State
 from rulekit.errors import error, listed
 from rulekit.files import lines_of, writing
@@ -32,6 +33,7 @@ class Table:
     has_clock: bool
     lines: list[str]  # the record after its header, up to the last whole turn
     outcomes: list[Outcome] = Factory(list)
+    memories: dict[int, Memory] = Factory(dict)  # the bots', for this deal
 
     @classmethod
     def new(cls, game: Game, players: list[str], seed: int, path: Path, is_match: bool, has_clock: bool) -> "Table":
@@ -72,7 +74,8 @@ class Table:
             state = self.state
             if state.seat in bots:
                 random = state.chance(("bot", len(state.moves)))
-                for action in choose(self.game, state, bots[state.seat], random, tidy=True).actions:
+                memory = self.memories.setdefault(state.seat, {})
+                for action in choose(self.game, state, bots[state.seat], random, memory, tidy=True).actions:
                     self._commit(action)
             else:
                 self._hand_over()
@@ -85,6 +88,7 @@ class Table:
         seed, number = "/".join(self.state.seed.split("/")[:2]), len(self.outcomes)
         self.state = self.game.deal(len(self.players), f"{seed}/{number}", number % len(self.players))
         self.lines.append(records.deal_line(1, self.state, self.players))
+        self.memories = {}
         say("", f"Deal {number + 1}")
 
     def _hand_over(self) -> None:

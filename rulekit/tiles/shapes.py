@@ -115,10 +115,10 @@ class Shapes:
 
     def could_hold(self, tile: Tile, have: Collection[Tile], jokers: int) -> bool:
         """Whether `holding` has any: quicker than listing them."""
-        return any(len(meld.difference(have)) <= jokers for meld in self._shortest(tile))
+        return any(len(meld.difference(have)) <= jokers for meld in self.shortest(tile))
 
     @cached_property
-    def _shortest(self) -> Callable[[Tile], list[frozenset[Tile]]]:
+    def shortest(self) -> Callable[[Tile], list[frozenset[Tile]]]:
         """The other tiles of each shortest meld that holds a tile."""
 
         def others(tile: Tile) -> list[frozenset[Tile]]:

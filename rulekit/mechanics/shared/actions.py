@@ -54,6 +54,9 @@ class TableChange(Action):
         laid, taken = tiles_text(in_rack_order(self.laid)), tiles_text(self.taken)
         return f"{self.verb} {laid}{f' for {taken}' if taken else ''}".strip()
 
+    def shows(self, state: State) -> tuple[tuple[Tile, ...], tuple[Tile, ...]]:
+        return tuple(self.laid), tuple(self.taken)
+
     def is_due(self, state: State) -> bool:
         return state.phase == self.phase and self.before == state.table
 

@@ -61,6 +61,9 @@ class Take(Action):
     def argument(self, game: Game) -> str:
         return str(self.count)
 
+    def shows(self, state: State) -> tuple[tuple[Tile, ...], tuple[Tile, ...]]:
+        return (), state.zones[ROW][-self.count :]
+
     def apply(self, game: Game, state: State) -> None:
         row = state.zones[ROW]
         state.zones[ROW], taken = row[: -self.count], row[-self.count :]
@@ -84,6 +87,9 @@ class Discard(Action):
 
     def argument(self, game: Game) -> str:
         return tile_text(self.tile)
+
+    def shows(self, state: State) -> tuple[tuple[Tile, ...], tuple[Tile, ...]]:
+        return (self.tile,), ()
 
     def apply(self, game: Game, state: State) -> None:
         state.rack.remove(self.tile)

@@ -13,6 +13,7 @@ from rulekit.tiles.shapes import Shapes
 from rulekit.tiles.tile import JOKER, SUIT_MASK, Meld, Table, Tile, is_run, jokers_in
 
 GOALS = ("tiles", "points")
+SMALL_MOVE = 2  # the most old melds that one of a person's moves changes
 Place = int  # a tile as it lies in a run, or minus a tile as it lies in a group, where a joker has no suit
 
 
@@ -86,6 +87,7 @@ class Search:
     plain: bool = True  # false if some other rule may tell one layout of the same tiles from another
     minds_old_melds: bool = False  # some rule may ask how any meld lay before, and not only one with a joker
     effort: str = "usual"
+    reach: int | None = None  # look only as a person would, with up to so many small moves
 
     def is_legal(self, change: TableChange) -> bool:
         if self.duty and not self.duty.is_met(change):

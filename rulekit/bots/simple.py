@@ -1,4 +1,4 @@
-"""The simple styles of play."""
+"""The simplest bots."""
 
 from rulekit.bots.view import View
 from rulekit.engine import Candidate

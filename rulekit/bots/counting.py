@@ -1,0 +1,41 @@
+"""What can be known of the hidden tiles, by counting those that have been seen."""
+
+from collections import Counter
+from random import Random
+
+from rulekit.engine import Game, State
+from rulekit.tiles.tile import HIDDEN, Tile, tiles_of, without
+
+
+def counted_out(game: Game, state: State) -> tuple[Counter[Tile], list[list[Tile]]]:
+    """The tiles that could be anywhere, and for each seat the hidden ones that it was seen to take and to keep."""
+    anywhere = Counter(game.tileset.stock) - Counter(tiles_of([*state.table, *state.racks, *state.zones.values()]))
+    taken: list[list[Tile]] = [[] for _ in state.racks]
+    for seat, _, gave, took in state.history:
+        if took or taken[seat]:
+            taken[seat] = [*without(taken[seat], gave), *took]
+    known: list[list[Tile]] = [[] for _ in state.racks]
+    for seat, rack in enumerate(state.racks):
+        for tile in taken[seat][: rack.count(HIDDEN)]:
+            if anywhere[tile]:  # a mechanic may have moved it unseen
+                anywhere[tile] -= 1
+                known[seat].append(tile)
+    return +anywhere, known
+
+
+def unknown(game: Game, state: State) -> Counter[Tile]:
+    """The tiles that could be drawn."""
+    return counted_out(game, state)[0]
+
+
+def guessed(game: Game, state: State, random: Random) -> State:
+    """A copy of a state in which each blank is a tile that it could be."""
+    anywhere, known = counted_out(game, state)
+    shuffled = sorted(anywhere.elements(), key=lambda _: random.random())
+    guess = state.copy()
+    for tiles, seen in zip([*guess.racks, guess.pool], [*known, []], strict=True):
+        for at, tile in enumerate(tiles):
+            if tile == HIDDEN:
+                tiles[at] = (seen or shuffled).pop()
+    guess.seed = str(random.random())
+    return guess

@@ -1,0 +1,53 @@
+"""The strongest bot. It plays to win the deal, whatever a loss would cost. docs/bots.md gives its reasons."""
+
+from attrs import evolve
+
+from rulekit.bots.expert import discard, endgame, forced, replies
+from rulekit.bots.options import goes_out, idling, play_in, smallest
+from rulekit.bots.view import View
+from rulekit.engine import Candidate, Wish
+from rulekit.mechanics.melds import search_for
+from rulekit.mechanics.shared.discarding import Discard, Take
+
+_CAPPED = "expert: plays are capped"
+
+
+def expert(view: View) -> Candidate | None:
+    offered = view.candidates()
+    advised = view.best(offered)
+    if not advised or advised.chance:
+        return advised
+    choices = [each for each in offered if not each.chance]
+    if view.game.roles["table"].name != "melds":
+        return replies.best(view, choices)
+    if view.state.phase == Take.phase:
+        out = next((each for each in choices if play_in(each) and goes_out(view, each)), None)
+        return out or Candidate(advised.actions[:1])  # what to lay after a take is decided afterwards
+    if view.state.phase == Discard.phase:
+        return discard.best(view, choices)
+    most = next(filter(play_in, choices), None)
+    if not most:
+        return advised
+    return most if goes_out(view, most) else _without_going_out(view, most, idling(choices))
+
+
+def _without_going_out(view: View, most: Candidate, idle: Candidate | None) -> Candidate:
+    """A tile on the rack serves its owner as well as one on the table, and serves nobody else."""
+    if _CAPPED in view.memory or _is_capped(view, most):
+        view.memory[_CAPPED] = True
+        return most
+    if not idle and not view.state.moves:
+        return forced.best(view, most)
+    must_lay = not view.opened[view.seat] or endgame.gains_by_waiting(view)
+    quiet = idle if idle and not must_lay else smallest(view, most)
+    return endgame.best(view, quiet, most) if endgame.is_last_turn(view, quiet) else quiet
+
+
+def _is_capped(view: View, most: Candidate) -> bool:
+    """Whether a house rule keeps this play small. Then tiles that are held back could not all be laid at once."""
+    game = view.game
+    if "forbids" not in game.roles or not any(rule.subject == "play" for rule in game.roles["forbids"].clauses):
+        return False
+    search = search_for(game, view.state, Wish(effort="little"))
+    uncapped = game.solver(evolve(search, objectors=(), allows=bool))
+    return any(each.gain > most.gain for each in uncapped.candidates)

@@ -1,0 +1,100 @@
+"""What may be the expert's last turn. With the pool empty and two players, it knows the other rack."""
+
+from rulekit.bots.counting import guessed
+from rulekit.bots.options import keeping, laid_by, play_in, shortest_other_rack
+from rulekit.bots.view import View
+from rulekit.engine import Candidate, Game, State, Wish
+from rulekit.mechanics.seats import BLOCKED
+from rulekit.mechanics.shared.actions import Play
+from rulekit.tiles.tile import Tile, difference, points_of, tiles_of, without
+
+_GUESSES = 4
+_OTHERS_FIRST = 2
+
+
+def gains_by_waiting(view: View) -> bool:
+    """Whether to lay a tile in place of a draw, so that others who hold tiles back meet the empty pool first.
+
+    Then they must show what they hold. The best place is after two of them: a third would too often go out.
+    """
+    players, pool = len(view.rack_sizes), view.pool_size
+    if view.state.moves or not 0 < pool <= players * players:
+        return False
+    if shortest_other_rack(view) <= view.game.rules["deal"] // 2:
+        return False
+    return -pool % players != min(_OTHERS_FIRST, players - 1)
+
+
+def is_last_turn(view: View, choice: Candidate) -> bool:
+    """Whether the deal would end before this seat's next turn, if nobody laid a tile after this choice."""
+    game = view.game
+    state = game.after(guessed(game, view.state, view.random), choice.actions)
+    while not state.ending and (state.seat != view.seat or state.turn == view.state.turn):
+        offered = game.candidates(state, Wish(keep=tuple(state.rack), rearrange=False))
+        idle = next((each for each in offered if not each.chance and not play_in(each)), None)
+        if not idle:
+            return False
+        state = game.after(state, idle.actions)
+    return bool(state.ending)
+
+
+def best(view: View, quiet: Candidate, most: Candidate) -> Candidate:
+    """The choice that most often leaves this seat in the lead, and nobody else able to go out."""
+    is_certain = not view.pool_size and len(view.rack_sizes) == 2
+    guesses = [guessed(view.game, view.state, view.random) for _ in range(1 if is_certain else _GUESSES)]
+
+    def merit(choice: Candidate) -> tuple[int, int, int]:
+        later = [view.game.after(guess, choice.actions) for guess in guesses]
+        safe = [state for state in later if not _another_goes_out(view.game, state, view.seat)]
+        leads = sum(_leads(view.game, state, view.seat) for state in safe)
+        return leads, len(safe), len(laid_by(choice))
+
+    return max([quiet, _largest_safe(view, guesses, quiet, most), most], key=merit)
+
+
+def _largest_safe(view: View, guesses: list[State], quiet: Candidate, most: Candidate) -> Candidate:
+    """Lays the melds of the largest play one by one, but not those that would let another player go out."""
+    game, chosen = view.game, quiet
+
+    def is_safe(guess: State, choice: Candidate) -> bool:
+        return not _another_goes_out(game, game.after(guess, choice.actions), view.seat)
+
+    guesses = [guess for guess in guesses if is_safe(guess, quiet)]
+    for part in _parts(most) if guesses else ():
+        larger = keeping(view, without(view.state.rack, [*laid_by(chosen), *part]))
+        if larger and larger.gain > chosen.gain and all(is_safe(guess, larger) for guess in guesses):
+            chosen = larger
+    return chosen
+
+
+def _parts(most: Candidate) -> list[list[Tile]]:
+    """The rack tiles in each meld of a play, the dearest first."""
+    play = play_in(most)
+    assert play
+    left, parts = play.laid, []
+    for meld in play.new:
+        tiles = tiles_of([meld])
+        left, from_table = difference(left, tiles)
+        parts.append(without(tiles, from_table))
+    return sorted(filter(None, parts), key=points_of, reverse=True)
+
+
+def _another_goes_out(game: Game, state: State, seat: int) -> bool:
+    """Whether any rack but this seat's could be laid whole on this table."""
+    if state.ending:
+        return False
+    trial = state.copy()
+    trial.phase, trial.moves = Play.phase, ()
+    for other, rack in enumerate(state.racks):
+        trial.seat = other
+        if other != seat and any(
+            each.gain == len(rack) for each in game.plays(trial, Wish(effort="little")).candidates
+        ):
+            return True
+    return False
+
+
+def _leads(game: Game, state: State, seat: int) -> bool:
+    stopped = state.copy()
+    stopped.finish(BLOCKED)
+    return seat in game.outcome(stopped).winners

@@ -1,0 +1,46 @@
+"""How near a rack is to going out. It is asked hundreds of times a turn, so it minds only the shapes of melds."""
+
+from itertools import chain
+from math import inf
+
+from attrs import evolve
+
+from rulekit.bots.counting import unknown
+from rulekit.bots.view import View
+from rulekit.engine import Wish
+from rulekit.mechanics.melds import search_for
+from rulekit.solver.cases import Case
+from rulekit.solver.fast import Fast, GaveUp
+from rulekit.tiles.tile import JOKER, Tile, tiles_of, without
+
+_PER_STUCK_TILE = 0.6  # the share of its hopes that a rack keeps with each tile that it cannot lay
+
+
+class Outlook:
+    def __init__(self, view: View) -> None:
+        search = search_for(view.game, view.state, Wish())
+        self._search = evolve(search, opening=0)
+        self._table = search.table if search.rearrange == "free" else ()
+        self._added = {*chain(*map(search.shapes.takes, search.table))} if search.rearrange == "extend" else set()
+        self._draws = unknown(view.game, view.state)
+
+    def stuck(self, rack: list[Tile]) -> int:
+        """How many tiles could not be laid."""
+        self._search.rack = rack
+        try:
+            layout = Fast(self._search, self._table).best(Case(), 0, inf)
+        except GaveUp:
+            return len(rack)
+        if self._table:
+            return len(rack) - (layout.bound if layout else 0)
+        left = without(rack, tiles_of(layout.table)) if layout else rack
+        return len([tile for tile in left if tile not in self._added and tile != JOKER])
+
+    def hope(self, rack: list[Tile]) -> float:
+        """After a draw, and with a discard to come: 1 if no draw could leave a tile stuck."""
+        if not self._draws:
+            return _PER_STUCK_TILE ** self.stuck(rack)
+        total = 0.0
+        for tile, copies in self._draws.items():
+            total += copies * _PER_STUCK_TILE ** max(0, self.stuck([*rack, tile]) - 1)
+        return total / self._draws.total()

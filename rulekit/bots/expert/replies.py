@@ -1,0 +1,40 @@
+"""A look at the next turns, for games whose table the expert knows nothing of."""
+
+from rulekit.bots.counting import guessed
+from rulekit.bots.view import View
+from rulekit.engine import Candidate, Game, State, Wish
+from rulekit.mechanics.seats import BLOCKED
+
+_MOST_WEIGHED = 4
+_GUESSES = 5
+_TURNS_AHEAD = 2
+_ADVICE = 0.1  # the mechanics' advice only breaks ties
+
+
+def best(view: View, choices: list[Candidate]) -> Candidate:
+    """The choice after which this seat's lead is largest, once the next turns have been played as advised."""
+    choices = sorted(choices, key=lambda each: -each.worth)[:_MOST_WEIGHED]
+    if len(choices) == 1:
+        return choices[0]
+    guesses = [guessed(view.game, view.state, view.random) for _ in range(_GUESSES)]
+
+    def merit(choice: Candidate) -> float:
+        later = [_replied(view.game, view.game.after(guess, choice.actions), view) for guess in guesses]
+        return sum(_lead(view.game, state, view.seat) for state in later) / len(later) + _ADVICE * choice.worth
+
+    return max(choices, key=merit)
+
+
+def _replied(game: Game, state: State, view: View) -> State:
+    while not state.ending and state.turn <= view.state.turn + _TURNS_AHEAD:
+        offered = [each for each in game.candidates(state, Wish(effort="little")) if not each.chance]
+        if not offered:
+            break
+        state = game.after(state, max(offered, key=lambda each: each.worth).actions)
+    return state
+
+
+def _lead(game: Game, state: State, seat: int) -> float:
+    state.finish(BLOCKED)
+    scores = game.outcome(state).scores
+    return scores[seat] - (sum(scores) - scores[seat]) / (len(scores) - 1)

@@ -1,0 +1,56 @@
+"""The things that a bot with a mind of its own chooses between."""
+
+from collections.abc import Iterable
+
+from rulekit.bots.view import View
+from rulekit.engine import Candidate
+from rulekit.mechanics.shared.actions import Draw, Pass, Play
+from rulekit.tiles.tile import JOKER, Tile, number, tile_text, without
+
+_FEW = 4
+
+
+def play_in(candidate: Candidate) -> Play | None:
+    return next((action for action in candidate.actions if isinstance(action, Play)), None)
+
+
+def laid_by(candidate: Candidate) -> list[Tile]:
+    play = play_in(candidate)
+    return play.laid if play else []
+
+
+def goes_out(view: View, candidate: Candidate) -> bool:
+    """Whether a candidate empties the rack, with the discard that may follow it."""
+    after = view.game.after(view.state, candidate.actions)
+    is_discard_due = after.turn == view.state.turn
+    return len(after.racks[view.seat]) <= (1 if is_discard_due else 0)
+
+
+def idling(offered: list[Candidate]) -> Candidate | None:
+    """The draw or the pass, if the rules allow one."""
+    return next((each for each in offered if isinstance(each.actions[0], Draw | Pass)), None)
+
+
+def keeping(view: View, tiles: Iterable[Tile], reach: int | None = None) -> Candidate | None:
+    """The largest play that leaves some tiles on the rack."""
+    plays = [each for each in view.candidates(keep=map(tile_text, tiles), reach=reach) if play_in(each)]
+    return max(plays, key=lambda each: each.gain, default=None)
+
+
+def smallest(view: View, play: Candidate, reach: int | None = None) -> Candidate:
+    """A part of a play from which no tile can be left out. It keeps jokers first, and then middle numbers."""
+    rack, middle = view.state.rack, (view.game.tileset.numbers + 1) / 2
+    best_first = sorted(laid_by(play), key=lambda tile: (tile != JOKER, abs(number(tile) - middle)))
+    if len(best_first) > _FEW and view.opened[view.seat]:  # one tile will nearly always do, and is quicker found
+        for tile in reversed(without(best_first, [JOKER] * rack.count(JOKER))):
+            if alone := keeping(view, without(rack, [tile]), reach):
+                return alone
+    for tile in best_first:
+        laid = laid_by(play)
+        if tile in laid and len(laid) > 1:
+            play = keeping(view, [*without(rack, laid), tile], reach) or play
+    return play
+
+
+def shortest_other_rack(view: View) -> int:
+    return min(size for seat, size in enumerate(view.rack_sizes) if seat != view.seat)

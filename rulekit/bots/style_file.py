@@ -1,0 +1,40 @@
+"""Reads a style from a file, whose lines are written as a variant's settings are."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from rulekit.bots.style import KINDS, Style
+from rulekit.errors import Place, Problem, RulekitError, error, suggest
+from rulekit.files import decode, read_bytes
+from rulekit.language import limits
+from rulekit.language.parser import parse
+from rulekit.language.scanner import Source
+
+SUFFIX = ".style"
+
+
+def is_style_file(name: str) -> bool:
+    """By its suffix, or by being there. A name with no dot in it is a bot's, whatever files there are."""
+    return name.lower().endswith(SUFFIX) or ("." in name and ":" not in name and os.path.isfile(name))
+
+
+def read_style(name: str) -> Style:
+    text = decode(read_bytes(Path(name).expanduser(), limits.FILE_BYTES), name)
+    problems: list[Problem] = []
+    values: dict[str, Any] = {}
+    places: dict[str, Place] = {}
+    for statement in parse(Source(text, name), problems).statements:
+        key = statement.name
+        try:
+            if statement.kind != "setting" or key not in KINDS:
+                raise error(f"a style has no `{statement.text[:60]}`", statement.place, suggest(key, KINDS))
+            if key in places:
+                raise error(f"`{key}` is given twice", statement.place, "keep one of them", (places[key],))
+            places[key] = statement.place
+            values[key.replace("-", "_")] = KINDS[key].read(key, statement.parts[0])
+        except RulekitError as failure:
+            problems += failure.problems
+    if problems:
+        raise RulekitError(*problems)
+    return Style(name=name, **values)

@@ -1,0 +1,84 @@
+"""What the commands that have bots play share."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from rulekit.commands.options import set_and_json, with_options
+from rulekit.errors import error
+from rulekit.language.registry import known_settings
+from rulekit.language.syntax import canonical
+from rulekit.language.values import Number
+from rulekit.studies.workers import all_cores
+
+FILE = click.Path(dir_okay=False, path_type=Path)
+BOTS = "casual, greedy, expert, novice, holder, planner, panel, a .style file or module:function, with commas between."
+
+playing_options = with_options(
+    click.option("--seed", type=int, default=0, show_default=True, help="The same seed gives the same figures."),
+    click.option("--jobs", type=click.IntRange(1, 1024), default=all_cores, help="Processes.  [default: all cores]"),
+    click.option("--scheduler", metavar="ADDRESS", help="Play the deals on this Dask cluster."),
+    set_and_json,
+)
+
+
+@contextmanager
+def progress_bar(total: float | None) -> Iterator[Callable[[float], None] | None]:
+    """With a total of 1, what is done is a share."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich import progress
+    from rich.console import Console
+
+    count = progress.TaskProgressColumn() if total == 1 else progress.MofNCompleteColumn()
+    shown = progress.BarColumn(), count, progress.TimeRemainingColumn()
+    # It refreshes by hand, for a thread of its own would not be safe to fork.
+    with progress.Progress(*shown, console=Console(stderr=True), transient=True, auto_refresh=False) as bar:
+        task = bar.add_task("", total=total)
+        bar.refresh()
+        yield lambda done: bar.update(task, completed=done, refresh=True)
+
+
+def sweeps(texts: Iterable[str]) -> dict[str, list[str]]:
+    """Each setting and its values, from `--vary`."""
+    found: dict[str, list[str]] = {}
+    for name, values in map(_sweep, texts):
+        found.setdefault(name, []).extend(values)
+    return found
+
+
+def _sweep(text: str) -> tuple[str, list[str]]:
+    typed, _, listed = text.partition("=")
+    name = typed.strip()
+    values = [value.strip() for value in listed.split(";" if ";" in listed else ",") if value.strip()]
+    if not values:
+        raise error(f"--vary {text} gives no values", fix="write it as in --vary opening.points=20,30,40")
+    setting = known_settings().get(canonical(name))
+    # To `players` or `tiles.numbers`, a range is one value.
+    if setting and type(setting[0].kind) is Number:
+        values = [each for value in values for each in numbers_in(value)]
+    return name, values
+
+
+def counts_of(players: str | None) -> list[int] | None:
+    """The numbers of a `--players` that takes several."""
+    if players is None:
+        return None
+    words = [word.strip() for value in players.split(",") for word in numbers_in(value)]
+    if not all(word.isdecimal() and len(word) <= 6 for word in words):
+        raise error(f"--players cannot be `{players[:40]}`", fix="write it as in --players 2, or 2,4, or 2..4")
+    return [int(word) for word in words]
+
+
+def numbers_in(value: str) -> list[str]:
+    """Each number of a range such as 8..18. Any other value is itself."""
+    low, dots, high = (part.strip() for part in value.partition(".."))
+    if not (dots and low.isdecimal() and high.isdecimal() and len(low) <= 6 and len(high) <= 6):
+        return [value]
+    if int(low) > int(high):
+        raise error(f"the range {value} is empty", fix=f"write {high}..{low}")
+    return [str(number) for number in range(int(low), int(high) + 1)]

@@ -1,0 +1,108 @@
+"""`review`."""
+
+import shlex
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+import click
+
+from rulekit import api
+from rulekit.bots.style_file import SUFFIX
+from rulekit.commands import INTERRUPTED
+from rulekit.commands.options import print_json, variant_argument
+from rulekit.commands.playing import BOTS, FILE, counts_of, playing_options, progress_bar
+from rulekit.errors import error
+from rulekit.files import writing
+from rulekit.loading import load
+from rulekit.reports.text import figure_table, say, wrapped
+from rulekit.reviews import wording
+from rulekit.reviews.results import Review
+
+
+@click.command("review")
+@variant_argument()
+@click.option("--players", metavar="N,...", help="[default: each allowed number]")
+@click.option("--bots", default="panel", show_default=True, help=f"The ladder, weakest first: {BOTS}")
+@click.option("--effort", type=float, default=1.0, help="4 plays four times the deals, and halves each interval.")
+@click.option("--html", type=FILE, help="Write a self-contained report, with plots.")
+@click.option(
+    "--styles",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Save the styles that were found in this folder, for --bots.",
+)
+@playing_options
+def review_command(
+    variant: str,
+    players: str | None,
+    html: Path | None,
+    styles: Path | None,
+    settings: tuple[str, ...],
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """Say what is wrong with a game. Each number of players takes about two minutes on two cores.
+
+    \b
+    Examples:
+      rulekit review classic --players 2
+      rulekit review kitchen.rules --html kitchen.html
+      rulekit review river-draw --players 3,4 --effort 0.25
+    """
+    rules, counts = load(variant, settings), counts_of(players)
+    with ExitStack() as stack:
+        file = stack.enter_context(writing(html, ".html", ".htm")) if html else None
+        if styles:
+            _make_folder(styles)
+        with progress_bar(1) as progress:
+            result = api.review(rules, players=counts, progress=progress, **options)
+        if as_json:
+            print_json(result.as_json())
+        else:
+            _show(variant, result)
+        if file:
+            from rulekit.reviews.page import review_page
+
+            flags = {name: options[name] for name in ("bots", "effort", "seed")}
+            flags["players"] = ",".join(str(part.players) for part in result.parts)
+            words = [word for setting in settings for word in ("--set", setting)]
+            words += [word for name, value in flags.items() for word in (f"--{name}", str(value))]
+            file.write(review_page(result, shlex.join(["rulekit", "review", variant, *words])))
+    if styles:
+        _save_styles(result, styles)
+    if result.interrupted:
+        raise SystemExit(INTERRUPTED)
+
+
+def _make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as failure:
+        raise error(f"cannot make the folder {folder}: {failure.strerror}") from None
+
+
+def _save_styles(result: Review, folder: Path) -> None:
+    for part in result.parts:
+        for exploit in part.exploits:
+            path = folder / f"{part.players}-players-{exploit.reach}{SUFFIX}"
+            with writing(path) as file:
+                file.write(f"# {exploit.in_words}\n{exploit.style}")
+            say(f"Wrote {path}", err=True)
+
+
+def _show(variant: str, result: Review) -> None:
+    say(*wrapped(f"{variant}: {wording.heading(result)}"))
+    _show_section(wording.warnings(result), "")
+    for part in result.parts:
+        for section in wording.sections(part):
+            _show_section(section, f"{part.players} players. ")
+    say("", *wrapped(wording.method()))
+
+
+def _show_section(section: wording.Section, prefix: str) -> None:
+    say("", prefix + section.title)
+    if section.rows:
+        say(*figure_table(section.rows))
+    for item in section.items:
+        say(*wrapped(item.text, "      ", "    - ") if item.is_detail else wrapped(item.text, "    ", "  - "))
+        say(*(f"          {line}" for line in item.lines))

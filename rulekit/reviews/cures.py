@@ -1,0 +1,65 @@
+"""The known cures for a game that rewards waiting, and what each does to one flaw."""
+
+from collections.abc import Callable
+
+from rulekit.errors import RulekitError
+from rulekit.loading import game_of, with_changes
+from rulekit.mechanics.shared.actions import Play
+from rulekit.reviews.bench import Bench
+from rulekit.reviews.results import Cure
+from rulekit.studies.statistics import Estimate
+from rulekit.studies.study import Lineup
+from rulekit.studies.trials import Sample, mean_of
+
+_DEALS = 48
+_OVER_THE_DEAL = 2  # tiles on a rack, from which its owner must play
+_MOST_LAID = 6
+_MUST_PLAY = "forbid {} when can-play"
+
+
+class Cures:
+    """Two flaws of one table share its deals under each cure."""
+
+    def __init__(self, bench: Bench) -> None:
+        self._bench = bench
+        self._played: list[tuple[Lineup, dict[str, Sample]]] = []
+
+    def tried(
+        self, lineup: Lineup, measure: Callable[[Sample], Estimate], before: Estimate, limit: float
+    ) -> tuple[Cure, ...]:
+        """`limit` is the figure from which this is a flaw."""
+        cures, lines = [], self._lines()
+        for name, sample in self._samples(lineup).items():
+            after = measure(sample)
+            helps = after.is_below(before.low or 0)
+            cures.append(Cure(name, lines[name], after, mean_of(sample.values("turns")), helps, after.mean < limit))
+        return tuple(cures)
+
+    def _samples(self, lineup: Lineup) -> dict[str, Sample]:
+        for known, samples in self._played:
+            if known == lineup:
+                return samples
+        bench, samples = self._bench, {}
+        for name, lines in self._lines().items():
+            cured = with_changes(bench.rules, lines)
+            try:
+                (samples[name],) = bench.play([lineup], bench.deals(_DEALS), cured)
+            except RulekitError:  # with this file's own rules, it leaves a player nothing to do
+                continue
+        self._played.append((lineup, samples))
+        return samples
+
+    def _lines(self) -> dict[str, tuple[str, ...]]:
+        rules = self._bench.rules
+        game = game_of(rules)
+        if "forbids" not in game.roles or "opening" not in game.roles:
+            return {}
+        idle = [verb for verb in ("draw", "pass") if verb in game.verbs and game.verbs[verb].phase == Play.phase]
+        forbidden = [rule.subject for rule in game.roles["forbids"].clauses if rule.condition.text == "can-play"]
+        idle = [verb for verb in idle if verb not in forbidden]
+        found = {"must play": tuple(map(_MUST_PLAY.format, idle))}
+        if "draw" in idle:
+            full = rules["deal"] + _OVER_THE_DEAL
+            found["a cap on the rack"] = (f"forbid draw when count(rack) >= {full} and can-play",)
+        found["a cap on tiles laid"] = (f"forbid play when opened and tiles > {_MOST_LAID}",)
+        return {name: lines for name, lines in found.items() if lines}

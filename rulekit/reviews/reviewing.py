@@ -1,0 +1,68 @@
+"""Runs a review."""
+
+from collections.abc import Callable, Sequence
+
+from rulekit.bots.lookup import bot_names
+from rulekit.language.rules import Rules
+from rulekit.reviews.bench import Bench
+from rulekit.reviews.cures import Cures
+from rulekit.reviews.exploits import REACHES, best_exploit
+from rulekit.reviews.flaws import flaws_in
+from rulekit.reviews.ladder import climb
+from rulekit.reviews.own_rules import own_rules
+from rulekit.reviews.results import Flaw, Part, Review
+from rulekit.studies.study import Lineup
+from rulekit.studies.trials import Trials
+
+_USUAL_DEALS = 5500  # about as many as one number of players takes, for the progress bar
+
+
+def review(
+    rules: Rules,
+    counts: Sequence[int],
+    rungs: Lineup,
+    effort: float,
+    seed: int,
+    jobs: int,
+    scheduler: str | None,
+    progress: Callable[[float], None] | None,
+) -> Review:
+    """After Ctrl-C it holds the numbers of players that were finished."""
+    parts: list[Part] = []
+    warnings: list[Flaw] = []
+    played = 0
+
+    def count(deals: int) -> None:
+        nonlocal played
+        played += deals
+        if progress:
+            progress((len(parts) + min(0.99, played / (_USUAL_DEALS * effort))) / len(counts))
+
+    try:
+        for players in counts:
+            part, flaws = _part(Bench(rules, players, effort, Trials(seed, jobs, scheduler, count)), rungs)
+            parts.append(part)
+            warnings += flaws
+            played = 0
+            count(0)
+    except KeyboardInterrupt:
+        if not parts:
+            raise
+    interrupted = len(parts) < len(counts)
+    return Review(rules.name, tuple(bot_names(rungs)), seed, effort, interrupted, tuple(warnings), tuple(parts))
+
+
+def _part(bench: Bench, rungs: Lineup) -> tuple[Part, list[Flaw]]:
+    ladder = climb(bench, rungs)
+    exploits, everyone = zip(*(best_exploit(bench, reach) for reach in REACHES), strict=True)
+    part = Part(
+        players=bench.players,
+        ladder=tuple(table.play for table in ladder.tables),
+        skill=tuple(ladder.skill),
+        same_winner=ladder.same_winner,
+        exploits=exploits,
+        rules=tuple(own_rules(bench, [*ladder.tables, *everyone])),
+    )
+    # Nobody would take up a style that does not win, so what happens if all do is no flaw.
+    adopted = [table for exploit, table in zip(exploits, everyone, strict=True) if exploit.beats(part.fair)]
+    return part, list(flaws_in(part, [*ladder.tables, *adopted], Cures(bench)))

@@ -1,0 +1,153 @@
+"""The small moves that a person sees. Each lays a tile, changes at most two old melds, and leaves valid melds."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import product
+from typing import NamedTuple
+
+from rulekit.mechanics.shared.search import SMALL_MOVE
+from rulekit.tiles.shapes import Shapes
+from rulekit.tiles.tile import JOKER, Meld, Table, Tile, bare, face, lacks_jokers, without
+
+_REMEMBERED = 1 << 14
+
+
+class Move(NamedTuple):
+    gone: Table = ()
+    new: Table = ()
+    laid: tuple[Tile, ...] = ()
+
+    def with_(self, other: "Move") -> "Move":
+        return Move(self.gone + other.gone, self.new + other.new, self.laid + other.laid)
+
+
+# For each tile, the ways to have it in hand. Such a move is half made: the tile has yet to be put somewhere.
+Supply = dict[Tile, list[Move]]
+
+
+def moves(shapes: Shapes, table: Table, rack: list[Tile]) -> Iterator[Move]:
+    loans = _loans(shapes, table, rack)
+    for move in (*_additions(shapes, table, rack), *_transfers(shapes, table, rack, loans)):
+        yield from _growing(shapes, move, rack)
+    for move in _new_melds(shapes, rack, loans):
+        if len(move.gone) <= SMALL_MOVE and not without(move.gone, table) and not without(move.laid, rack):
+            yield from _growing(shapes, move, rack)
+
+
+def _additions(shapes: Shapes, table: Table, rack: list[Tile]) -> Iterator[Move]:
+    for old in table:
+        taking = _taking(shapes, old)
+        for tile in taking.keys() & rack:
+            for new in taking[tile]:
+                yield Move((old,), new, (tile,))
+
+
+def _loans(shapes: Shapes, table: Table, rack: list[Tile]) -> Supply:
+    """The tiles that a meld can spare, and the jokers that a rack tile can replace."""
+    found: Supply = {}
+    for old in table:
+        for tile, rest in _sparing(shapes, old):
+            found.setdefault(tile, []).append(Move((old,), rest))
+        for tile, replaced in _replacing(shapes, old):
+            if tile in rack:
+                found.setdefault(JOKER, []).append(Move((old,), (replaced,), (tile,)))
+    return found
+
+
+def _transfers(shapes: Shapes, table: Table, rack: list[Tile], loans: Supply) -> Iterator[Move]:
+    """A tile goes from one meld to another, to make room for a rack tile or because one has freed it."""
+    for taker in table:
+        taking = _taking(shapes, taker)
+        for tile in taking.keys() & loans.keys():
+            for loan, new in product(loans[tile], taking[tile]):
+                if loan.gone == (taker,):
+                    continue
+                move = loan.with_(Move((taker,), new))
+                if move.laid:
+                    yield move
+                else:
+                    yield from _one_more(shapes, move, without(rack, taking.keys()))
+
+
+def _new_melds(shapes: Shapes, rack: list[Tile], loans: Supply) -> Iterator[Move]:
+    """The shortest melds around each rack tile. Some may use a tile or a meld twice."""
+    jokers = loans.get(JOKER, [])
+    if JOKER in rack:
+        jokers = [Move(laid=(JOKER,)), *jokers]
+
+    def ways_to_fill(place: Tile) -> list[tuple[Tile, Move]]:
+        if place in rack:
+            return [(place, Move(laid=(place,)))]
+        real = [(place, loan) for loan in loans.get(place, [])[:1]]
+        return real + [(JOKER | place, way) for way in jokers]
+
+    for tile in sorted(shapes.faces.intersection(rack)):
+        for places in shapes.shortest(tile):
+            for filling in product(*map(ways_to_fill, places)):
+                move, tiles = Move(laid=(tile,)), [tile]
+                for filler, way in filling:
+                    move = move.with_(way)
+                    tiles.append(filler)
+                if meld := shapes.read(tuple(tiles)):
+                    yield move.with_(Move(new=(meld,)))
+
+
+def _growing(shapes: Shapes, move: Move, rack: list[Tile]) -> Iterator[Move]:
+    """A move, and the same with more and more rack tiles added to its last meld."""
+    yield move
+    while longer := next(_one_more(shapes, move, without(rack, move.laid)), None):
+        move = longer
+        yield move
+
+
+def _one_more(shapes: Shapes, move: Move, rack: list[Tile]) -> Iterator[Move]:
+    *others, last = move.new
+    for tile in sorted(shapes.takes(last).intersection(rack)):
+        yield Move(move.gone, (*others, *_taking(shapes, last)[tile][0]), (*move.laid, tile))
+
+
+@lru_cache(_REMEMBERED)
+def _taking(shapes: Shapes, old: Meld) -> dict[Tile, list[Table]]:
+    """For each tile that a meld can take, what the meld may become. It may be cut, or have its joker moved."""
+    found: dict[Tile, list[Table]] = {}
+    inside = [face(tile) for tile in old]
+    near = shapes.takes(old).union(inside) if lacks_jokers(old) else shapes.near(min(old))
+    for tile in (*sorted(near), JOKER):
+        ways = [[(*old, tile)], [(tile, *old)], [(*map(bare, old), tile)]]
+        tables = [table for parts in ways if (table := _read(shapes, parts))]
+        if not tables and tile in inside:
+            cut = inside.index(tile)
+            ways = [[(*old[:cut], tile), old[cut:]], [old[: cut + 1], (tile, *old[cut + 1 :])]]
+            tables = [table for parts in ways if (table := _read(shapes, parts))]
+        if tables:
+            found[tile] = list(dict.fromkeys(tables))
+    return found
+
+
+@lru_cache(_REMEMBERED)
+def _sparing(shapes: Shapes, old: Meld) -> list[tuple[Tile, Table]]:
+    """Each tile that a meld can do without, and what is left."""
+    found = []
+    for at, tile in enumerate(old):
+        left, right = old[:at], old[at + 1 :]
+        if rest := _read(shapes, [left + right]) or _read(shapes, [left, right]):
+            found.append((bare(tile), rest))
+    return found
+
+
+@lru_cache(_REMEMBERED)
+def _replacing(shapes: Shapes, old: Meld) -> list[tuple[Tile, Meld]]:
+    """Each tile that a joker of a meld stands for, and the meld with that tile in its place."""
+    found = []
+    for at, joker in enumerate(old):
+        if joker >= JOKER:
+            for tile in sorted(shapes.stands_for(old, joker)):
+                if replaced := shapes.read((*old[:at], tile, *old[at + 1 :])):
+                    found.append((tile, replaced))
+    return found
+
+
+def _read(shapes: Shapes, parts: list[Meld]) -> Table:
+    """The melds that these make; none unless each makes one."""
+    melds = tuple(meld for meld in map(shapes.read, parts) if meld)
+    return melds if len(melds) == len(parts) else ()

@@ -1,0 +1,173 @@
+"""`casual`, styles and `expert`."""
+
+from collections import Counter
+from pathlib import Path
+from random import Random
+
+import pytest
+
+import rulekit
+from rulekit import Style
+from rulekit.bots.counting import counted_out, guessed
+from rulekit.bots.lookup import find_bot
+from rulekit.mechanics.melds import shapes_of
+from rulekit.plugin import game_of
+from rulekit.positions import state_for
+from rulekit.solver.moves import moves
+from rulekit.tiles.tile import tiles_of, tiles_text
+
+MUST_PLAY = "extends classic\nforbid draw when can-play\nforbid pass when can-play"
+
+
+def laid(bot, variant="classic", **position):
+    game = game_of(rulekit.load(variant))
+    view = rulekit.View(game, state_for(game, position), Random(0))
+    return " ".join(sorted(view.lays((find_bot(bot) if isinstance(bot, str) else bot)(view))))
+
+
+def wins(variant, bot, other, players, deals):
+    bots = [bot, *[other] * (players - 1)]
+    return next(iter(rulekit.simulate(variant, deals=deals, players=players, bots=bots).by_bot.values()))["wins"]
+
+
+@pytest.mark.parametrize(
+    ("table", "rack", "tiles"),
+    [
+        ("b3-7", "b5 k1", "b5"),
+        ("r4-7 | b7-10", "k7 k1", "k7"),
+        ("r4 J r6", "r5 b9 k9 o1", "b9 k9 r5"),
+        ("r7 b7 k7 o7 | r4-6", "r8 k1", "r8"),
+        ("r1-4 | b1-4 | k10-12", "k4 k13 o9", "k13 k4"),
+    ],
+)
+def test_casual_splits_borrows_and_frees_a_joker(table, rack, tiles):
+    assert laid("casual", table=table, rack=rack) == tiles
+
+
+def test_casual_misses_what_takes_three_melds_unless_it_must_play():
+    position = {"table": "r1-3 | b1-3 | k1-3", "rack": "o1 k9"}
+    assert (laid("casual", **position), laid("greedy", **position)) == ("", "o1")
+    assert laid("casual", MUST_PLAY, **position) == "o1"
+
+
+def test_casual_makes_only_a_few_moves():
+    position = {"table": "r1-3 | b1-3 | k1-3 | r7-9 | b7-9 | k7-9", "rack": "r4 b4 r10 b10 k6 k10"}
+    assert len(laid(Style(reach=1), **position).split()) <= 3
+    assert len(laid(Style(reach=6), **position).split()) == 6
+
+
+@pytest.mark.parametrize("name", ["classic", "wrap-around", "xp"])
+def test_every_small_move_is_small_and_keeps_the_tiles(name):
+    deal = rulekit.Deal(name)
+    shapes, seen = shapes_of(deal.view.game), 0
+    while not deal.is_over:
+        state = deal.view.state
+        for move in moves(shapes, state.table, state.rack):
+            seen += 1
+            assert move.laid and len(move.gone) <= 2
+            assert Counter(move.gone) <= Counter(state.table) and Counter(move.laid) <= Counter(state.rack)
+            assert tiles_of(move.new) == tiles_of([*move.gone, move.laid])
+            assert all(shapes.read(meld) == meld for meld in move.new)
+        deal.step("casual")
+    assert seen > 50
+
+
+@pytest.mark.parametrize("name", ["classic", "river-draw", "international", "kids"])
+def test_the_plain_style_is_greedy(name):
+    plain, greedy = (rulekit.simulate(name, deals=3, bots=bot).metrics for bot in (Style(), "greedy"))
+    assert plain == greedy
+
+
+@pytest.mark.parametrize(
+    ("style", "more", "tiles"),
+    [
+        ({}, {}, "J b4 r10 r11 r12"),
+        ({"hold": "jokers"}, {}, "b4 r10 r11 r12"),
+        ({"hold": "most"}, {}, "b4"),
+        ({"hold": "everything"}, {}, ""),
+        ({"hold": "everything"}, {"rack": "r10-12"}, "r10 r11 r12"),
+        ({"hold": "everything", "pool_end": 5}, {"pool": 5}, "J b4 r10 r11 r12"),
+        ({"hold": "everything", "danger": 2}, {"others": "o1 o5"}, "J b4 r10 r11 r12"),
+        ({"open_with": "fewest"}, {"opened": False}, "r10 r11 r12"),
+        ({"open_round": 3}, {"opened": False, "round": 2}, ""),
+        ({"open_round": 3}, {"opened": False, "round": 3}, "J r10 r11 r12"),
+    ],
+)
+def test_what_each_parameter_does(style, more, tiles):
+    assert laid(Style(**style), **{"table": "b1-3", "rack": "r10-12 b4 J k7 o2", **more}) == tiles
+
+
+def test_a_style_is_saved_and_read_as_people_type_it(run):
+    style = Style(reach=3, hold="everything", pool_end=6)
+    Path("saved.style").write_text(str(style))
+    Path("typed.style").write_text("# mine\r\nReach = 3\r\nHOLD: Everything; pool_end: 6", "utf-16")
+    assert find_bot("saved.style") == find_bot("typed.style") == style
+    line = "simulate classic --bots saved.style --deals 25 --checkpoint run.json --set turn-limit=2"
+    assert run(line).exit_code == 0
+    Path("saved.style").write_text("hold: jokers")
+    assert "the code of a bot" in run(line).stderr
+
+
+def test_every_mistake_in_a_style_is_shown_at_its_line(run):
+    Path("bad.style").write_text("reach: far\nhold: everthing\ndangr: 2\ndanger: 1\ndanger: 2\n")
+    said = run("simulate classic --bots bad.style").stderr
+    assert all(f"bad.style:{line}" in said for line in (1, 2, 3, 5))
+    assert "did you mean `everything`" in said and "did you mean `danger`" in said
+    assert "cannot read none.style" in run("simulate classic --bots none.style").stderr
+    with pytest.raises(rulekit.RulekitError, match="`hold` cannot be"):
+        Style(hold="all")
+
+
+def test_counting_knows_what_another_player_took():
+    deal = rulekit.Deal("american", players=2, position={"rack": "r1 r5 k9", "river": "b2", "others": "o1 o7"})
+    for action in ("pass", "discard k9", "take 1", "pass", "discard o7"):
+        deal.act(action)
+    view = deal.view
+    anywhere, known = counted_out(view.game, view.state)
+    assert [tiles_text(tiles) for tiles in known] == ["", "k9"]
+    assert anywhere.total() == 106 - 5
+    assert known[1][0] in guessed(view.game, view.state, Random(0)).racks[1]
+
+
+def test_with_the_pool_empty_the_expert_keeps_the_tile_that_the_other_needs():
+    rules = rulekit.load("classic", {"tiles.numbers": 6, "tiles.copies": 1, "tiles.jokers": 0, "deal": 4})
+    position = {"table": "r1-3 | b1-5 | k1-5 | o1-4", "rack": "r4 b6 o6 k6", "pool": 0}
+    # The other rack is r5 r6 o5, which r4 would free. The sixes alone leave the lower rack.
+    deal = rulekit.Deal(rules, players=2, position={**position, "rack": "r4 b6 k6 o6"})
+    assert "r4" in deal.view.lays(find_bot("greedy")(deal.view))
+    assert sorted(deal.view.rack) == ["b6", "k6", "o6", "r4"]
+
+
+@pytest.mark.parametrize(
+    ("variant", "other", "players", "deals", "least"),
+    [
+        ("classic", "greedy", 2, 20, 0.75),
+        ("classic", "greedy", 4, 40, 0.45),
+        ("classic", Style(hold="everything"), 2, 20, 0.6),
+        ("classic", Style(hold="everything"), 4, 40, 0.3),
+    ],
+)
+def test_the_expert_wins(variant, other, players, deals, least):
+    assert wins(variant, "expert", other, players, deals).low > least
+
+
+def test_greedy_beats_casual_who_beats_the_novice():
+    assert wins("classic", "greedy", "casual", 2, 30).low > 0.5
+    assert wins("classic", "casual", "novice", 2, 20).low > 0.5
+
+
+@pytest.mark.parametrize(
+    "variant",
+    [
+        "american",
+        "rack-swap",
+        "tournament",
+        MUST_PLAY,
+        "extends classic\ndraw.play-at-once: yes\nopening.then: free",
+        "extends classic\nforbid play when tiles < 3\nend when turns >= 30",
+        "extends river-draw\nforbid discard when joker\nforbid pass when can-play",
+    ],
+)
+def test_the_ladder_plays_any_variant(variant):
+    result = rulekit.simulate(variant, deals=2, players=4, bots=["panel", Style(reach=2, hold="everything")])
+    assert result.metrics["turns"].n == 2

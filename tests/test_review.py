@@ -1,0 +1,104 @@
+"""Games with planted flaws, and games without them. Most are small, or have a ladder of one bot, to be quick."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import rulekit
+from rulekit.reviews import reviewing
+
+SMALL = "extends classic\nplayers: 2\ntiles.numbers: 7\ndeal: 7\nopening.points: 12\n"
+
+
+def kinds(review):
+    return sorted(warning.kind for warning in review.warnings)
+
+
+def test_the_search_discovers_stalling_in_classic_and_its_cure(run):
+    found = run("review classic --players 2 --bots greedy --effort 0.08 --jobs 1 --json --styles found").json()
+    stalling = found["warnings"][0]
+    assert (stalling["kind"], stalling["players"]) == ("stalling", 2)
+    must_play = stalling["cures"][0]
+    assert must_play["lines"] == ["forbid draw when can-play", "forbid pass when can-play"]
+    assert must_play["figure"]["mean"] < stalling["figure"]["mean"]
+    perfect = found["parts"][0]["exploits"][1]
+    assert (perfect["style"]["hold"], perfect["style"]["reach"]) == ("everything", "perfect")
+    again = run("simulate classic --players 2 --bots found/2-players-perfect.style,greedy --deals 16 --json").json()
+    assert again["by_bot"]["found/2-players-perfect.style"]["wins"] == perfect["challenge"]["wins"]
+
+
+def test_a_game_in_which_one_must_play_has_no_stalling():
+    review = rulekit.review(SMALL + "forbid draw when can-play", bots="greedy", effort=0.15)
+    assert kinds(review) == []
+    assert [each.from_stalling.mean for each in review.parts[0].exploits if each.from_stalling] in ([], [0], [0, 0])
+
+
+def test_a_seat_that_may_not_play_and_a_rule_that_never_bites():
+    rules = SMALL + "forbid play when turns % 2 = 1\nforbid meld when points > 200\nmatch.deals: 2"
+    review = rulekit.review(rules, bots="greedy", effort=0.08)
+    messages = {warning.kind: warning.message for warning in review.warnings}
+    assert "seat 1 wins 100%" in messages["seat"]
+    assert "`forbid meld when points > 200` (<text>:7) never bit" in messages["idle-rule"]
+    tried = {rule.text: rule.bit for rule in review.parts[0].rules}
+    assert [text for text, bit in tried.items() if not bit] == ["forbid meld when points > 200"]
+    assert "deal: 7" in tried and "match.deals: 2" not in tried
+
+
+def test_a_game_that_ends_before_anyone_plays_is_blocked_and_all_luck():
+    review = rulekit.review(SMALL + "forbid play when round = 1\nend when turns >= 2", effort=0.5)
+    assert {"blocked", "luck"} <= set(kinds(review))
+    assert not {"stalling", "seat"} & set(kinds(review))
+    (part,) = review.parts
+    assert part.same_winner.mean > 0.95
+    assert [play.turns.mean for play in part.ladder] == [2, 2, 2]
+
+
+def test_a_game_of_skill_gets_no_warning_of_luck_and_a_page(run, variant):
+    path = variant(SMALL + 'forbid meld when points > 200 "<script>"')
+    result = run(f"review {path} --effort 0.1 --html review.html")
+    assert result.stdout.splitlines()[2] == "Warnings"
+    assert "luck:" not in result.stdout and "One expert among casual players wins" in result.stdout
+    page = Path("review.html").read_text()
+    assert page.count("<img") == 3 and "&lt;script&gt;" in page and "<script>" not in page
+
+
+def test_deals_that_never_end_count_as_blocked():
+    review = rulekit.review(SMALL + "turn-limit: 1", bots="greedy", effort=0.05)
+    assert review.parts[0].ladder[0].blocked.mean == 1
+    assert "blocked" in kinds(review)
+    assert json.loads(json.dumps(review.as_json())) == review.as_json()
+
+
+def test_each_number_of_players_is_reviewed_alike_on_any_cores_and_ctrl_c_keeps_the_finished(monkeypatch):
+    game = "extends classic\nplayers: 2..3\nend when turns >= 2"
+    shares = []
+    whole = rulekit.review(game, bots="greedy", effort=0.02, progress=shares.append)
+    assert [part.players for part in whole.parts] == [2, 3]
+    assert shares == sorted(shares) and shares[-1] == 1
+    real = reviewing._part
+
+    def part(bench, rungs):
+        if bench.players == 3:
+            raise KeyboardInterrupt
+        return real(bench, rungs)
+
+    monkeypatch.setattr(reviewing, "_part", part)
+    stopped = rulekit.review(game, bots="greedy", effort=0.02, jobs=2)
+    assert (stopped.interrupted, stopped.parts) == (True, whole.parts[:1])
+
+
+@pytest.mark.parametrize(
+    ("flags", "said"),
+    [
+        ("--players 9", "9 players cannot play"),
+        ("--players two", "--players cannot be"),
+        ("--effort 0", "effort cannot be 0"),
+        ("--effort nan", "effort cannot be nan"),
+        ("--bots exprt", "did you mean `expert`"),
+        ("--html nowhere/review.html", "cannot write"),
+    ],
+)
+def test_bad_input_is_refused_before_any_deal(flags, said, run):
+    result = run(f"review classic {flags}")
+    assert result.exit_code == 2 and said in result.stderr

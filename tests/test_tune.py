@@ -1,0 +1,75 @@
+from pathlib import Path
+
+import pytest
+
+import rulekit
+
+# A deal of this game lasts exactly as many turns as `joker.penalty` says.
+TIMED = "variant timed extends classic\nforbid play when turns < 40\nend when turns >= joker.penalty"
+
+
+def test_it_changes_only_what_it_must_and_no_further():
+    vary = {"joker.penalty": range(2, 40), "deal": range(8, 19), "run.wrap": ["no", "high"]}
+    result = rulekit.tune(TIMED, vary=vary, want="turns<=11", effort=0.01, out="short.rules")
+    assert (result.met, result.changes) == (True, {"joker.penalty": 11})
+    assert result.settings == {"joker.penalty": 11, "deal": 14, "run.wrap": "no"}
+    assert result.tried < result.possible / 10
+    assert rulekit.simulate("short.rules", deals=2).metrics["turns"].mean == 11
+
+
+def test_larger_racks_make_classic_shorter_and_the_file_says_so(run):
+    result = run('tune classic --set joker.penalty=25 --vary deal=10,18 --want "turns<=26" --effort 0.1 --out my.rules')
+    assert (result.exit_code, result.stdout.startswith("Change deal from 14 to 18.")) == (0, True)
+    assert Path("my.rules").read_text().splitlines()[1] == "variant my extends classic"
+    rules = rulekit.load("my.rules")
+    assert (rules["deal"], rules["joker.penalty"], rulekit.check("my.rules")) == (18, 25, [])
+
+
+def test_it_says_so_when_nothing_meets_the_wish(run, variant):
+    line = f'tune {variant(TIMED)} --vary joker.penalty=5..9 --want "turns<=3" --effort 0.01 --out none.rules'
+    result = run(line)
+    assert result.exit_code == 1 and "Nothing that was tried meets the wish" in result.stdout
+    found = run(f"{line} --json").json()
+    assert (found["met"], found["settings"], found["metrics"]["turns"]["mean"]) == (False, {"joker.penalty": 5}, 5)
+    assert not Path("none.rules").exists()
+
+
+def test_a_game_that_is_as_wanted_is_left_alone():
+    result = rulekit.tune(TIMED, vary={"deal": range(8, 19)}, want=["turns>=20", "turns<=30"], effort=0.01)
+    assert (result.met, result.changes, result.tried) == (True, {}, 1)
+
+
+def test_seat_fairness_and_skill_can_be_wished_for_at_several_tables():
+    game = "extends classic\nplayers: 2\ndeal: 10\nforbid play when joker.penalty = 30 and turns % 2 = 1"
+    wishes = ["seat-gap<=20%", "skill>=70%"]
+    result = rulekit.tune(game, vary={"joker.penalty": [30, 31]}, want=wishes, bots="greedy,holder", effort=0.02)
+    assert (result.met, result.changes) == (True, {"joker.penalty": 31})
+    assert [check.bots for check in result.checks] == ["greedy", "holder", "expert among casual"]
+    assert result.checks[0].before.mean == 0.5
+
+
+def test_settings_that_cannot_be_played_are_passed_over():
+    result = rulekit.tune(TIMED, vary={"deal": [20, 90]}, want="turns<=30", effort=0.01)
+    assert (result.met, result.changes) == (True, {"deal": 20})
+
+
+@pytest.mark.parametrize(
+    ("flags", "said"),
+    [
+        ("--vary deal=8..18 --want turns", "is no wish"),
+        ("--vary deal=8..18 --want 'turn<=25'", "did you mean `turns`"),
+        ("--vary deal=8..18 --want 'blocked<=5'", "give a percentage"),
+        ("--vary deal=8..18 --want 'turns<=5%'", "leave out the %"),
+        ("--vary deal=18..8 --want 'turns<=5'", "write 8..18"),
+        ("--vary dael=8..18 --want 'turns<=5'", "no setting `dael`"),
+        ("--vary deal=0..3 --want 'turns<=5'", "`deal` cannot be `0`"),
+        ("--vary deal=90..91 --want 'turns<=5'", "none of the settings"),
+        ("--vary river.play-key=yes,no --want 'turns<=5'", "does not use"),
+        ("--vary players=2,3 --want 'turns<=5'", "--players"),
+        ("--vary deal=8..18 --want 'turns<=5' --out mine.rules", "exists already"),
+    ],
+)
+def test_bad_input_is_refused(flags, said, run, variant):
+    variant("deal: 12")
+    result = run(f"tune classic {flags}")
+    assert result.exit_code == 2 and said in result.stderr
