@@ -172,7 +172,9 @@ def test_a_bot_that_cannot_be_sent_is_named_as_the_cause():
 
 
 SPAWNING = """
-import multiprocessing, rulekit
+import multiprocessing, time, rulekit
+if multiprocessing.current_process().name.endswith("-2"):
+    time.sleep(2)  # a worker that starts after the run has failed must end too
 get_context = multiprocessing.get_context
 multiprocessing.get_context = lambda method=None: get_context("spawn")
 {guard}
@@ -194,7 +196,7 @@ multiprocessing.get_context = lambda method=None: get_context("spawn")
 )
 def test_spawned_workers_that_fail_give_the_real_cause(guard, says):
     Path("script.py").write_text(SPAWNING.format(guard=guard))
-    assert says in subprocess.run([sys.executable, "script.py"], capture_output=True, text=True).stdout
+    assert says in subprocess.run([sys.executable, "script.py"], capture_output=True, text=True, timeout=100).stdout
 
 
 def test_windows_gets_no_more_workers_than_it_allows(monkeypatch):

@@ -11,6 +11,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from functools import partial
 from itertools import chain, islice
+from multiprocessing.connection import Connection, wait
 from multiprocessing.queues import SimpleQueue
 from typing import TypeVar
 
@@ -71,7 +72,8 @@ def locally(study: Study, batches: Iterable[range], jobs: int) -> Results:
     solver.warm_up()  # once here, and not once in each worker
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
     started: SimpleQueue[int] = context.SimpleQueue()
-    pool = ProcessPoolExecutor(jobs, context, _begin_worker, (started,))
+    stop, give_stop = context.Pipe(duplex=False)
+    pool = ProcessPoolExecutor(jobs, context, _begin_worker, (started, stop))
     try:
         for future in in_flight(partial(pool.submit, work), batches, 4 * jobs):
             yield future.result()
@@ -81,28 +83,20 @@ def locally(study: Study, batches: Iterable[range], jobs: int) -> Results:
             raise error("no worker could start: each begins by importing the main script", fix=fix) from None
         raise error("a worker process died", fix="if memory ran out, lower --jobs") from None
     finally:
-        _end_workers(started)  # shutting down would wait for their batches
+        # Shutting down would wait for the batches. Nobody reads this word, so a worker that starts late sees it too.
+        give_stop.send("stop")
         pool.shutdown(cancel_futures=True)
 
 
-def _end_workers(started: "SimpleQueue[int]") -> None:
-    ids = set()
-    while not started.empty():
-        ids.add(started.get())
-    for process in multiprocessing.active_children():
-        if process.pid in ids:
-            process.terminate()
-
-
-def _begin_worker(started: "SimpleQueue[int]") -> None:
-    """Ctrl-C is the parent's to handle, and a worker ends when its parent does, however that happens."""
+def _begin_worker(started: "SimpleQueue[int]", stop: Connection) -> None:
+    """Ctrl-C is the parent's to handle. A worker ends when it is told to, or when its parent ends in any way."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     started.put(os.getpid())
 
-    def wait() -> None:
+    def watch() -> None:
         if parent := multiprocessing.parent_process():
-            parent.join()
+            wait([stop, parent.sentinel])
             os._exit(1)
 
-    threading.Thread(target=wait, daemon=True).start()
+    threading.Thread(target=watch, daemon=True).start()
