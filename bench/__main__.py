@@ -20,6 +20,7 @@ from click.testing import CliRunner
 import rulekit
 from bench import rivals
 from bench.house_rules import limits, slowest
+from bench.ladder_speed import bots
 from bench.measuring import Position, Row, duration, each_timed, in_turns, positions, seconds, verdict
 from rulekit.commands import main as command_line
 from rulekit.commands.positions import READINGS
@@ -202,7 +203,9 @@ def _dealt(rules: rulekit.Rules, number: int) -> Position:
     return {**deal.position, "opened": True}
 
 
-_PARTS = {part.__name__: part for part in (solves, kernel, deals, limits, slowest, commands, jobs, memory, growth)}
+_PARTS = {
+    part.__name__: part for part in (solves, kernel, deals, bots, limits, slowest, commands, jobs, memory, growth)
+}
 
 
 @click.command(help=__doc__)
