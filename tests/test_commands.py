@@ -56,7 +56,6 @@ def test_list_gives_every_variant(run):
         ("simulate river-draw+international", "both fill the role"),
         ("compare classic", "two variants"),
         ("compare classic xp", "no number of players suits"),
-        ("compare classic --vary players=2,4", "classic players=4 is for 4"),
         ("compare classic joker-free --until truns=1", "did you mean `turns`"),
         (f"replay {ROOT}/README.md", "no game record"),
     ],

@@ -51,8 +51,8 @@ def test_casual_misses_what_takes_three_melds_unless_it_must_play():
 
 
 def test_casual_makes_only_a_few_moves():
-    position = {"table": "r1-3 | b1-3 | k1-3 | r7-9 | b7-9 | k7-9", "rack": "r4 b4 r10 b10 k6 k10"}
-    assert len(laid(Style(reach=1), **position).split()) <= 3
+    position = {"table": "r1-3 | b1-3 | k1-3 | r7-9 | b7-9 | k7-9", "rack": "r4 b4 r10 b10 k6 r11"}
+    assert len(laid(Style(reach=1), **position).split()) <= 2
     assert len(laid(Style(reach=6), **position).split()) == 6
 
 
@@ -100,7 +100,7 @@ def test_what_each_parameter_does(style, more, tiles):
 def test_a_style_is_saved_and_read_as_people_type_it(run):
     style = Style(reach=3, hold="everything", pool_end=6)
     Path("saved.style").write_text(str(style))
-    Path("typed.style").write_text("# mine\r\nReach = 3\r\nHOLD: Everything; pool_end: 6", "utf-16")
+    Path("typed.style").write_text("# mine\r\nReach = 3\r\nHOLD: Everything\r\npool_end: 6", "utf-16")
     assert find_bot("saved.style") == find_bot("typed.style") == style
     line = "simulate classic --bots saved.style --deals 25 --checkpoint run.json --set turn-limit=2"
     assert run(line).exit_code == 0
@@ -129,13 +129,15 @@ def test_counting_knows_what_another_player_took():
     assert known[1][0] in guessed(view.game, view.state, Random(0)).racks[1]
 
 
-def test_with_the_pool_empty_the_expert_keeps_the_tile_that_the_other_needs():
-    rules = rulekit.load("classic", {"tiles.numbers": 6, "tiles.copies": 1, "tiles.jokers": 0, "deal": 4})
-    position = {"table": "r1-3 | b1-5 | k1-5 | o1-4", "rack": "r4 b6 o6 k6", "pool": 0}
-    # The other rack is r5 r6 o5, which r4 would free. The sixes alone leave the lower rack.
-    deal = rulekit.Deal(rules, players=2, position={**position, "rack": "r4 b6 k6 o6"})
-    assert "r4" in deal.view.lays(find_bot("greedy")(deal.view))
-    assert sorted(deal.view.rack) == ["b6", "k6", "o6", "r4"]
+@pytest.mark.parametrize(("bot", "tiles", "score"), [("greedy", "b5 o6 r7", -7), ("expert", "o6", 6)])
+def test_with_the_pool_empty_the_expert_keeps_the_tiles_that_would_free_the_other_rack(bot, tiles, score):
+    rules = rulekit.load("classic", {"tiles.numbers": 7, "tiles.copies": 1, "tiles.jokers": 0, "deal": 4})
+    position = {"table": "r1-6 | b1-4 | k1-6 | o1-5", "rack": "b5 b7 o6 r7", "others": "b6 k7 o7", "pool": 0}
+    deal = rulekit.Deal(rules, players=2, position=position)
+    assert sorted(deal.view.lays(find_bot(bot)(deal.view))) == tiles.split()
+    while not deal.is_over:
+        deal.step(bot if deal.seat == 0 else "greedy")
+    assert deal.scores[0] == score
 
 
 @pytest.mark.parametrize(

@@ -80,8 +80,8 @@ def test_other_tiles_are_compared_unpaired(run):
 
 def test_each_kind_of_bot_is_asked(run):
     output = " ".join(run("compare classic opening-50 --deals 50 --jobs 1 --bots greedy,novice").stdout.split())
-    assert "holds for each kind of bot" in output
-    assert "With novice in every seat, it changes" in output
+    assert "for every kind of bot" in output
+    assert "With greedy in every seat, it also changes turns" in output
 
 
 def test_games_whose_turns_differ_get_no_figure_for_bites():

@@ -20,7 +20,14 @@ def findings(result: Comparison) -> list[str]:
 
 def sentences(result: Comparison, variant: str) -> Iterator[str]:
     yield from doubts(result, variant)
-    yield from _by_bot(result, variant) if result.by_bot else _changes(result, variant)
+    if _never_differed(result, variant):
+        share = unseen_share(result.deals, bool(result.until))
+        same = f"Against {result.baselines[variant]}, {variant} gave the same figures in every deal."
+        yield f"{same} They could still differ in up to {share:.2%} of deals."
+    elif result.by_bot:
+        yield from _by_bot(result, variant)
+    else:
+        yield from _changes(result, variant)
     for at, sentence in enumerate(_bites(result.bites.get(variant, {}))):
         yield f"At the mixed table, {sentence[0].lower()}{sentence[1:]}" if result.by_bot and not at else sentence
     yield from _cautions(result, variant)
@@ -40,15 +47,18 @@ def doubts(result: Comparison, variant: str) -> Iterator[str]:
             yield f"{often}, so the differences may come from missed plays, and not from the rule."
 
 
+def _never_differed(result: Comparison, variant: str) -> bool:
+    tables = (result.differences, *result.by_bot.values())
+    differences = [each for table in tables for each in table[variant].values()]
+    return bool(differences) and not any(each.was_seen for each in differences)
+
+
 def _changes(result: Comparison, variant: str) -> Iterator[str]:
     game, differences = game_of(result.variants[variant]), result.differences[variant]
     subject = f"Against {result.baselines[variant]}, {variant}"
     found = [name for name, each in differences.items() if each.found]
     if found:
         yield f"{subject} changes {listed((_change(game, name, differences[name]) for name in found), 'and')}."
-    elif differences and not any(each.was_seen for each in differences.values()):
-        share = unseen_share(result.deals, bool(result.until))
-        yield f"{subject} gave the same figures in every deal. They could still differ in up to {share:.2%} of deals."
     else:
         yield f"{subject} makes no difference that {counted(result.deals, 'deal')} can show."
     open_ = [name for name in _HEADLINES if name in differences.keys() - found]
