@@ -14,7 +14,7 @@ from rulekit.language.grammar import usages
 from rulekit.reports.reference import reference
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-BLOCK = re.compile(r"^```(rules|rules wrong|console)\n(.*?)^```$", re.M | re.S)
+BLOCK = re.compile(r"^```(rules|rules wrong|style|console)\n(.*?)^```$", re.M | re.S)
 COMMAND = re.compile(r"^\$ rulekit (.*)\n((?:(?!\$ ).*\n)*)", re.M)
 
 
@@ -30,6 +30,8 @@ def test_files_pass_and_commands_print_what_is_shown(page, run):
             return f"```console\n{COMMAND.sub(command, match[2])}```"
         name = match[2].split()[1]
         Path(name).write_text(match[2])
+        if match[1] == "style":  # a command below reads it
+            return match[0]
         result = run(f"test {name} --runs 0")
         assert (result.exit_code == 0 and not result.stderr) == (match[1] == "rules"), result.output
         return match[0]
@@ -65,6 +67,16 @@ def test_joker_witnesses_part_their_readings():
         position = dict(zip(("table", "rack", "after"), (text.replace("\\", "") for text in texts), strict=True))
         assert rulekit.judge(allows, position).legal
         assert not rulekit.judge(refuses, position).legal
+
+
+def test_casual_makes_each_small_move():
+    rows = re.findall(r"^\| [a-z ]+ \| `(.*)` \| `(.*)` \| `(.*)` \|$", (ROOT / "docs/bots.md").read_text(), re.M)
+    assert len(rows) == 5
+    for row in rows:
+        table, rack, after = (text.replace("\\", "") for text in row)
+        deal = rulekit.Deal("classic", position={"table": table, "rack": rack})
+        deal.step(rulekit.Style(reach=1))
+        assert sorted(deal.view.table.split(" | ")) == sorted(after.split(" | "))
 
 
 def test_textmate_grammar_knows_every_statement():

@@ -1,6 +1,7 @@
 """The known cures for a game that rewards waiting, and what each does to one flaw."""
 
 from collections.abc import Callable
+from math import hypot
 
 from rulekit.errors import RulekitError
 from rulekit.loading import game_of, with_changes
@@ -17,6 +18,13 @@ _MOST_LAID = 6
 _MUST_PLAY = "forbid {} when can-play"
 
 
+def _is_lower(after: Estimate, before: Estimate) -> bool:
+    """By Newcombe's interval for the difference of two shares."""
+    if after.high is None or before.low is None:
+        return False
+    return before.mean - after.mean > hypot(before.mean - before.low, after.high - after.mean)
+
+
 class Cures:
     """Two flaws of one table share its deals under each cure."""
 
@@ -31,7 +39,7 @@ class Cures:
         cures, lines = [], self._lines()
         for name, sample in self._samples(lineup).items():
             after = measure(sample)
-            helps = after.is_below(before.low or 0)
+            helps = _is_lower(after, before)
             cures.append(Cure(name, lines[name], after, mean_of(sample.values("turns")), helps, after.mean < limit))
         return tuple(cures)
 
