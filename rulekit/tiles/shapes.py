@@ -20,6 +20,7 @@ from rulekit.tiles.tile import (
     numbered,
     suit,
     tiles_text,
+    without,
 )
 
 _REMEMBERED = 1 << 15
@@ -115,15 +116,15 @@ class Shapes:
 
     def could_hold(self, tile: Tile, have: Collection[Tile], jokers: int) -> bool:
         """Whether `holding` has any: quicker than listing them."""
-        return any(len(meld.difference(have)) <= jokers for meld in self.shortest(tile))
+        return any(len(set(others).difference(have)) <= jokers for others in self.shortest(tile))
 
     @cached_property
-    def shortest(self) -> Callable[[Tile], list[frozenset[Tile]]]:
+    def shortest(self) -> Callable[[Tile], list[list[Tile]]]:
         """The other tiles of each shortest meld that holds a tile."""
 
-        def others(tile: Tile) -> list[frozenset[Tile]]:
+        def others(tile: Tile) -> list[list[Tile]]:
             melds = self.holding(tile, self.faces, 0)
-            return [frozenset(m) - {tile} for m in melds if len(m) == (self.run_min if is_run(m) else self.group_min)]
+            return [without(m, [tile]) for m in melds if len(m) == (self.run_min if is_run(m) else self.group_min)]
 
         return cache(others)
 
