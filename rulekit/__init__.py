@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from rulekit import plugin
     from rulekit.api import check, compare, diff, judge, pettingzoo_env, review, simulate, solve, tune
+    from rulekit.api.deal import Deal
+    from rulekit.base.errors import Problem, RulekitError
     from rulekit.bots.style import Style
     from rulekit.bots.view import View
-    from rulekit.deal import Deal
     from rulekit.engine import Candidate
-    from rulekit.errors import Problem, RulekitError
+    from rulekit.games.loading import load
     from rulekit.language.rules import Rules
-    from rulekit.loading import load
-    from rulekit.referee import BestPlay, Verdict
+    from rulekit.questions.answers import BestPlay, Verdict
     from rulekit.reviews.results import Review
     from rulekit.studies.comparison import Comparison
     from rulekit.studies.simulation import Simulation
@@ -31,12 +31,24 @@ __all__ = [
 ]  # fmt: skip
 
 _HOMES = {
-    "BestPlay": "referee", "Candidate": "engine", "Comparison": "studies.comparison", "Deal": "deal",
-    "Diff": "studies.witnesses", "Problem": "errors", "RulekitError": "errors", "Rules": "language.rules",
-    "Simulation": "studies.simulation", "Verdict": "referee", "View": "bots.view", "load": "loading",
-    "plugin": "plugin", "strategies": "testing.strategies", "Review": "reviews.results", "Style": "bots.style",
+    "BestPlay": "questions.answers",
+    "Candidate": "engine",
+    "Comparison": "studies.comparison",
+    "Deal": "api.deal",
+    "Diff": "studies.witnesses",
+    "Problem": "base.errors",
+    "Review": "reviews.results",
+    "RulekitError": "base.errors",
+    "Rules": "language.rules",
+    "Simulation": "studies.simulation",
+    "Style": "bots.style",
     "Tuning": "tuning.results",
-}  # fmt: skip
+    "Verdict": "questions.answers",
+    "View": "bots.view",
+    "load": "games.loading",
+    "plugin": "plugin",
+    "strategies": "testing.strategies",
+}
 
 if not TYPE_CHECKING:
 

@@ -6,7 +6,7 @@ import pytest
 import rulekit
 from rulekit.bots.lookup import find_bot
 from rulekit.plugin import game_of
-from rulekit.positions import state_for
+from rulekit.questions.positions import state_for
 
 
 @pytest.mark.parametrize("name", ["classic", "river-draw", "kids", "international"])

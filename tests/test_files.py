@@ -12,7 +12,7 @@ import psutil
 import pytest
 from project import RULEKIT
 
-from rulekit import files
+from rulekit.base import files
 
 COMPARE = "compare kids --vary deal=5,4 --deals 2"
 

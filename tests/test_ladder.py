@@ -12,7 +12,7 @@ from rulekit.bots.counting import counted_out, guessed
 from rulekit.bots.lookup import find_bot
 from rulekit.mechanics.melds import shapes_of
 from rulekit.plugin import game_of
-from rulekit.positions import state_for
+from rulekit.questions.positions import state_for
 from rulekit.solver.moves import moves
 from rulekit.tiles.tile import tiles_of, tiles_text
 

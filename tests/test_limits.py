@@ -9,7 +9,7 @@ import rulekit
 from rulekit.mechanics.shared.actions import Play
 from rulekit.mechanics.shared.search import Search
 from rulekit.plugin import game_of
-from rulekit.positions import state_for
+from rulekit.questions.positions import state_for
 from rulekit.solver import budget
 from rulekit.solver.cases import Case
 from rulekit.solver.general import General

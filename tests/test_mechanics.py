@@ -5,7 +5,7 @@ import pytest
 import rulekit
 from rulekit.engine import IllegalAction
 from rulekit.plugin import game_of
-from rulekit.positions import state_for
+from rulekit.questions.positions import state_for
 
 
 def acted(name, position, *texts, settings=()):

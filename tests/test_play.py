@@ -7,7 +7,7 @@ import pytest
 import rulekit
 from rulekit.bots.simple import greedy
 from rulekit.plugin import game_of
-from rulekit.positions import state_for
+from rulekit.questions.positions import state_for
 from rulekit.studies.deals import choose
 from rulekit.terminal.keyboard import Quit, Turn
 

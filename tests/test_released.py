@@ -11,11 +11,11 @@ import pytest
 from project import ROOT, SHIPPED
 
 import rulekit
+from rulekit.games.records import Record
 from rulekit.language import releases
 from rulekit.language.registry import installed, known_settings
 from rulekit.language.variables import Type, Variable
 from rulekit.mechanics.seats import Seats
-from rulekit.records import Record
 
 RELEASED = ROOT / "tests/released"
 

@@ -9,7 +9,7 @@ from project import LADDER
 import rulekit
 from rulekit import strategies
 from rulekit.plugin import game_of
-from rulekit.positions import state_for
+from rulekit.questions.positions import state_for
 from rulekit.solver import general
 from rulekit.solver.kernel import walk
 from rulekit.solver.kernel.work import GAVE_UP

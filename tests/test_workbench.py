@@ -11,11 +11,11 @@ from hypothesis import Phase, find
 from project import SHIPPED
 
 from rulekit.engine import Game, Outcome
-from rulekit.loading import game_of, load
+from rulekit.games.loading import game_of, load
 from rulekit.mechanics import bank, board, clock, melds, opening, scoring, surprises, swap
 from rulekit.mechanics.jokers.duty import JokerDuty
 from rulekit.mechanics.shared import actions, discarding
-from rulekit.positions import state_for
+from rulekit.questions.positions import state_for
 from rulekit.testing import properties, strategies
 from rulekit.testing.brute_force import legal_plays
 from rulekit.tiles.shapes import Shapes

@@ -10,10 +10,10 @@ from functools import cache
 from importlib.metadata import entry_points
 from typing import Any
 
+from rulekit.base.errors import error, suggest
 from rulekit.bots.style import Style
 from rulekit.bots.style_file import SUFFIX, is_style_file, read_style
 from rulekit.bots.view import Bot
-from rulekit.errors import error, suggest
 
 PANEL = ("casual", "greedy", "expert")  # the ladder, from its lowest rung
 

@@ -5,10 +5,10 @@ from typing import Any
 
 from attrs import field, fields, frozen
 
+from rulekit.base.errors import counted, error, listed
 from rulekit.bots.options import goes_out, idling, keeping, laid_by, play_in, shortest_other_rack, smallest
 from rulekit.bots.view import View
 from rulekit.engine import Candidate
-from rulekit.errors import counted, error, listed
 from rulekit.language.syntax import Node
 from rulekit.language.values import Choice, Kind, Number
 from rulekit.tiles.tile import JOKER

@@ -4,9 +4,9 @@ import os
 from pathlib import Path
 from typing import Any
 
+from rulekit.base.errors import Place, Problem, RulekitError, error, suggest
+from rulekit.base.files import decode, read_bytes
 from rulekit.bots.style import KINDS, Style
-from rulekit.errors import Place, Problem, RulekitError, error, suggest
-from rulekit.files import decode, read_bytes
 from rulekit.language import limits
 from rulekit.language.parser import parse
 from rulekit.language.scanner import Source

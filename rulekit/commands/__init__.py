@@ -10,8 +10,8 @@ from typing import Any, TextIO
 import click
 from click.shell_completion import add_completion_class
 
+from rulekit.base.errors import RulekitError, suggest
 from rulekit.commands.bash import Bash
-from rulekit.errors import RulekitError, suggest
 
 _MODULES = {
     "list": "variants", "new": "variants", "check": "variants", "explain": "variants", "test": "test",

@@ -9,12 +9,12 @@ from pathlib import Path
 
 import click
 
+from rulekit.base.errors import error
+from rulekit.base.files import has_content
 from rulekit.bots.lookup import find_bot, names_in
 from rulekit.commands.options import print_json, set_and_json, variant_argument
-from rulekit.errors import error
-from rulekit.files import has_content
-from rulekit.loading import game_of, load
-from rulekit.records import HUMAN, players_in
+from rulekit.games.loading import game_of, load
+from rulekit.games.records import HUMAN, players_in
 from rulekit.reports.text import say, wrapped
 from rulekit.studies.deals import players_for
 from rulekit.terminal.keyboard import Quit

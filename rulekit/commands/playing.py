@@ -7,8 +7,8 @@ from pathlib import Path
 
 import click
 
+from rulekit.base.errors import error
 from rulekit.commands.options import set_and_json, with_options
-from rulekit.errors import error
 from rulekit.language.registry import known_settings
 from rulekit.language.syntax import canonical
 from rulekit.language.values import Number

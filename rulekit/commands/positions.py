@@ -9,16 +9,24 @@ import click
 from attrs import evolve
 
 from rulekit import questions
+from rulekit.base.errors import Place, RulekitError, counted, error, warning
+from rulekit.base.files import lines_of
 from rulekit.commands import BAD_INPUT
 from rulekit.commands.options import NO, print_json, set_and_json, variant_argument, with_options
 from rulekit.engine import Game, Position
-from rulekit.errors import Place, RulekitError, counted, error, warning
-from rulekit.files import lines_of
+from rulekit.games.loading import game_of, load
 from rulekit.language.citing import is_shipped
-from rulekit.loading import game_of, load
 from rulekit.mechanics.shared.search import GOALS
-from rulekit.positions import CORE_KEYS, TURN_KEYS, fix_for_key, keys_of, mechanics_keys, normalised, unknown_keys
-from rulekit.referee import BestPlay, Verdict, described
+from rulekit.questions.answers import BestPlay, Verdict, described
+from rulekit.questions.positions import (
+    CORE_KEYS,
+    TURN_KEYS,
+    fix_for_key,
+    keys_of,
+    mechanics_keys,
+    normalised,
+    unknown_keys,
+)
 from rulekit.reports.text import report, say, table
 from rulekit.tiles.drawing import TILE
 

@@ -5,16 +5,16 @@ from typing import Any
 
 import click
 
-from rulekit import referee
+from rulekit.base.errors import RulekitError, counted
+from rulekit.base.files import lines_of
 from rulekit.commands.options import NO, complete_variant, print_json, set_and_json
 from rulekit.engine import Game
-from rulekit.errors import RulekitError, counted
-from rulekit.files import lines_of
-from rulekit.loading import game_of, load
+from rulekit.games.loading import game_of, load
+from rulekit.games.records import Altered, Record, Turn
 from rulekit.mechanics.shared.actions import TableChange
-from rulekit.positions import turn_position
-from rulekit.records import Altered, Record, Turn
-from rulekit.referee import Verdict
+from rulekit.questions import answers
+from rulekit.questions.answers import Verdict
+from rulekit.questions.positions import turn_position
 from rulekit.reports.picture import ending
 from rulekit.reports.text import report, say, table, wrapped
 from rulekit.tiles.tile import tiles_text
@@ -94,7 +94,7 @@ def _show_refusal(game: Game, other: Game, turn: Turn, as_json: bool) -> bool:
         rack = game.after(turn.before, takewhile(lambda move: not isinstance(move, TableChange), turn.moves)).rack
         position = {key: row[key] for key in ("table", "after", "opened") if key in row} | {"rack": tiles_text(rack)}
     try:
-        verdict = referee.judge(other, position)
+        verdict = answers.judge(other, position)
     except RulekitError as failure:
         verdict = Verdict(False, None, None, f"it could not arise: {failure.problems[0].message}", {})
     if verdict.legal:

@@ -8,13 +8,13 @@ from typing import Any
 import click
 
 from rulekit import api
+from rulekit.base.errors import error
+from rulekit.base.files import writing
 from rulekit.bots.style_file import SUFFIX
 from rulekit.commands import INTERRUPTED
 from rulekit.commands.options import print_json, variant_argument
 from rulekit.commands.playing import BOTS, FILE, counts_of, playing_options, progress_bar
-from rulekit.errors import error
-from rulekit.files import writing
-from rulekit.loading import load
+from rulekit.games.loading import load
 from rulekit.reports.text import figure_table, say, wrapped
 from rulekit.reviews import wording
 from rulekit.reviews.results import Review

@@ -8,13 +8,13 @@ from typing import Any
 import click
 
 from rulekit import api
+from rulekit.base.errors import error
+from rulekit.base.files import writing
 from rulekit.commands import INTERRUPTED
 from rulekit.commands.options import print_json, variant_argument, with_options
 from rulekit.commands.playing import BOTS, FILE, playing_options, progress_bar, sweeps
-from rulekit.errors import error
-from rulekit.files import writing
+from rulekit.games.loading import game_of, load
 from rulekit.language.values import as_text
-from rulekit.loading import game_of, load
 from rulekit.reports import figures, findings
 from rulekit.reports.text import figure_table, report, say, table, wrapped
 from rulekit.studies.comparison import Comparison

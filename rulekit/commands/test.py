@@ -5,10 +5,10 @@ from typing import Any
 
 import click
 
+from rulekit.base.errors import counted
 from rulekit.commands.options import NO, print_json, set_and_json, variant_argument
-from rulekit.errors import counted
+from rulekit.games.loading import game_of
 from rulekit.language.resolve import Resolver
-from rulekit.loading import game_of
 from rulekit.reports.text import report, say, wrapped
 from rulekit.testing.checking import checked
 from rulekit.testing.examples import failure_of, unexercised

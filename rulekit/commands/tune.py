@@ -6,12 +6,12 @@ from typing import Any
 import click
 
 from rulekit import api
+from rulekit.base.errors import counted, listed
 from rulekit.commands.options import NO, print_json, variant_argument
 from rulekit.commands.playing import BOTS, FILE, counts_of, playing_options, progress_bar, sweeps
-from rulekit.errors import counted, listed
+from rulekit.games.loading import as_typed, game_of, load
 from rulekit.language.rules import Rules
 from rulekit.language.values import as_text
-from rulekit.loading import as_typed, game_of, load
 from rulekit.reports.figures import cells
 from rulekit.reports.text import say, table, wrapped
 from rulekit.tuning.results import Check, Tuning

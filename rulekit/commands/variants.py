@@ -8,15 +8,15 @@ from pathlib import Path
 
 import click
 
+from rulekit.base.errors import RulekitError, counted, error
+from rulekit.base.files import writing
 from rulekit.commands import BAD_INPUT
 from rulekit.commands.options import NO, F, complete_variant, print_json, set_and_json, variant_argument
-from rulekit.errors import RulekitError, counted, error
-from rulekit.files import writing
+from rulekit.games.loading import game_of, load
 from rulekit.language.citing import SUFFIX, shipped
 from rulekit.language.resolve import Resolver, heading_of
 from rulekit.language.syntax import canonical
 from rulekit.language.values import as_text
-from rulekit.loading import game_of, load
 from rulekit.reports.text import report, say, table
 
 _PRINT = "-"
@@ -195,7 +195,7 @@ def lsp_command() -> None:
     It needs the extra `lsp`. docs/editors.md says how to set an editor up.
     """
     try:
-        from rulekit.editor import server
+        from rulekit.commands.language_server import server
     except ImportError:
         raise error("`rulekit lsp` needs pygls", fix="install the extra `lsp` of rummikub-rulekit") from None
     server.start_io()

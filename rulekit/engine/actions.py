@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
 
 from attrs import frozen
 
+from rulekit.base.errors import Place, Problem, RulekitError, error
 from rulekit.engine.state import State
-from rulekit.errors import Place, Problem, RulekitError, error
 from rulekit.tiles.tile import Tile
 
 if TYPE_CHECKING:

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable
 from functools import reduce
 from typing import Any, TypeVar
 
+from rulekit.base.errors import RulekitError, error, listed, suggest
 from rulekit.engine.actions import END, Action, Candidate, IllegalAction, Offer, Refusal, Wish
 from rulekit.engine.mechanic import Mechanic, Outcome
 from rulekit.engine.state import Event, State
-from rulekit.errors import RulekitError, error, listed, suggest
 from rulekit.language.rules import Rules
 from rulekit.tiles.notation import notation
 from rulekit.tiles.tile import Table

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from attrs import frozen
 
+from rulekit.base.errors import Place
 from rulekit.engine.actions import Action, Candidate, Offer, Refusal, Wish
 from rulekit.engine.state import State
-from rulekit.errors import Place
 from rulekit.language.component import Component
 from rulekit.tiles.tile import Table
 from rulekit.tiles.tileset import TileSet

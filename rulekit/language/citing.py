@@ -4,7 +4,7 @@ import os
 from functools import cache
 from pathlib import Path
 
-from rulekit.files import data_folder
+from rulekit.base.files import data_folder
 
 SUFFIX = ".rules"
 

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from attrs import field, fields, frozen
 
-from rulekit.errors import Place, Problem
+from rulekit.base.errors import Place, Problem
 from rulekit.language.expressions import Vocabulary
 from rulekit.language.syntax import Statement
 from rulekit.language.values import Kind

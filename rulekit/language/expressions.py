@@ -9,7 +9,7 @@ from typing import Any
 
 from attrs import evolve, field, frozen
 
-from rulekit.errors import Place, Problem, RulekitError, error, nearest, suggest
+from rulekit.base.errors import Place, Problem, RulekitError, error, nearest, suggest
 from rulekit.language import limits
 from rulekit.language.citing import is_shipped
 from rulekit.language.syntax import Node

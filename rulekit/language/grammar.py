@@ -8,8 +8,8 @@ from pathlib import Path
 import lark
 from lark.lexer import PatternRE, PatternStr, TerminalDef
 
-from rulekit.errors import error
-from rulekit.files import cache_folder, data_folder
+from rulekit.base.errors import error
+from rulekit.base.files import cache_folder, data_folder
 from rulekit.language.registry import installed
 
 CORE_STATEMENTS = {

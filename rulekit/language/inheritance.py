@@ -5,7 +5,7 @@ from typing import Any
 
 from attrs import evolve, field, frozen
 
-from rulekit.errors import Problem, RulekitError, nearest, suggest, warning
+from rulekit.base.errors import Problem, RulekitError, nearest, suggest, warning
 from rulekit.language.registry import installed, known_settings
 from rulekit.language.releases import is_amendment
 from rulekit.language.syntax import Statement

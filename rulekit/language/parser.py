@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from attrs import evolve
 from lark import Token, Tree, UnexpectedInput
 
-from rulekit.errors import Place, Problem, RulekitError, error
+from rulekit.base.errors import Place, Problem, RulekitError, error
 from rulekit.language import limits, scanner, syntax_errors
 from rulekit.language.grammar import parser, usages
 from rulekit.language.scanner import JOINED, Source

@@ -3,7 +3,7 @@
 from functools import cache
 from importlib.metadata import entry_points
 
-from rulekit.errors import error
+from rulekit.base.errors import error
 from rulekit.language.component import Component, Setting
 
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from attrs import evolve, frozen
 
-from rulekit.errors import Place, Problem, RulekitError, error, nearest
-from rulekit.files import decode, read_bytes
+from rulekit.base.errors import Place, Problem, RulekitError, error, nearest
+from rulekit.base.files import decode, read_bytes
 from rulekit.language import inheritance, limits
 from rulekit.language.citing import SUFFIX, cited, is_shipped, shipped
 from rulekit.language.inheritance import Bindings

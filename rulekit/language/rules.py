@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from attrs import evolve, field, frozen
 
-from rulekit.errors import Place, Problem, RulekitError, error, listed, warning
+from rulekit.base.errors import Place, Problem, RulekitError, error, listed, warning
 from rulekit.language import inheritance
 from rulekit.language.citing import is_shipped
 from rulekit.language.component import Component, Setting

@@ -4,8 +4,8 @@ import re
 from bisect import bisect_right
 from collections.abc import Collection, Iterator
 
-from rulekit.errors import Place, Problem
-from rulekit.files import clean
+from rulekit.base.errors import Place, Problem
+from rulekit.base.files import clean
 
 JOINED = "\v"
 

@@ -2,7 +2,7 @@
 
 from attrs import field, frozen
 
-from rulekit.errors import Place
+from rulekit.base.errors import Place
 
 _BINDING = {"or": 1, "and": 2, "not": 3, "+": 5, "-": 5, "*": 6, "/": 6, "%": 6, "negate": 7}
 _COMPARISON, _ATOM = 4, 8

@@ -4,7 +4,7 @@ import re
 
 from lark import UnexpectedCharacters, UnexpectedInput, UnexpectedToken
 
-from rulekit.errors import Problem, listed, nearest
+from rulekit.base.errors import Problem, listed, nearest
 from rulekit.language.grammar import parser, usages
 from rulekit.language.registry import known_settings
 from rulekit.language.scanner import Source

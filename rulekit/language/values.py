@@ -4,7 +4,7 @@ from typing import Any
 
 from attrs import frozen
 
-from rulekit.errors import RulekitError, error, listed, nearest
+from rulekit.base.errors import RulekitError, error, listed, nearest
 from rulekit.language.syntax import Node, canonical
 
 TRUTHS = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from attrs import evolve, frozen
 
+from rulekit.base.errors import Problem, error, listed
 from rulekit.engine import Action, Candidate, Game, Mechanic, Offer, Position, Refusal, Sentence, State, Wish
-from rulekit.errors import Problem, error, listed
 from rulekit.language.component import setting
 from rulekit.language.values import Choice, Names, Number
 from rulekit.mechanics.shared.actions import Play, lacking

@@ -5,8 +5,8 @@ from typing import Self
 
 from attrs import frozen
 
+from rulekit.base.errors import error
 from rulekit.engine import END, Action, Candidate, Game, Mechanic, Sentence, State, Wish
-from rulekit.errors import error
 from rulekit.language.component import setting
 from rulekit.language.values import Number
 from rulekit.mechanics.shared.actions import Draw

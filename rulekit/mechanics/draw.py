@@ -5,8 +5,8 @@ from math import ceil
 
 from attrs import frozen
 
+from rulekit.base.errors import counted, error
 from rulekit.engine import Action, Candidate, Game, Mechanic, Position, Refusal, Sentence, State, Wish
-from rulekit.errors import counted, error
 from rulekit.language.component import setting
 from rulekit.language.values import Number, YesNo
 from rulekit.mechanics.seats import BLOCKED, began_dry

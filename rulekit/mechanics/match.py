@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from attrs import frozen
 
+from rulekit.base.errors import Problem, counted, error, warning
 from rulekit.engine import Game, Mechanic, Outcome, Position, Sentence, State
-from rulekit.errors import Problem, counted, error, warning
 from rulekit.language.component import setting
 from rulekit.language.values import Choice, Number
 

@@ -5,8 +5,8 @@ from functools import cache
 
 from attrs import evolve, frozen
 
+from rulekit.base.errors import Problem, warning
 from rulekit.engine import Action, Game, Mechanic, Offer, Position, Refusal, Sentence, State, Wish
-from rulekit.errors import Problem, warning
 from rulekit.language.component import setting
 from rulekit.language.values import Choice, Number
 from rulekit.language.variables import Type, Variable

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from attrs import frozen
 
+from rulekit.base.errors import Problem, warning
 from rulekit.engine import Action, Game, Mechanic, Position, Refusal, Sentence, State, Wish
-from rulekit.errors import Problem, warning
 from rulekit.language.component import setting
 from rulekit.language.values import Choice, Number
 from rulekit.language.variables import Scene, Type, Variable

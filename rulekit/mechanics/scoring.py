@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from attrs import frozen
 
+from rulekit.base.errors import Problem, warning
 from rulekit.engine import Action, Game, Mechanic, Outcome, Sentence, State
-from rulekit.errors import Problem, warning
 from rulekit.language.component import setting
 from rulekit.language.expressions import Formula
 from rulekit.language.values import Expression, Number, YesNo

@@ -5,8 +5,8 @@ from typing import Any
 
 from attrs import evolve, frozen
 
+from rulekit.base.errors import Problem, counted, error, listed
 from rulekit.engine import Game, Mechanic, Sentence, State
-from rulekit.errors import Problem, counted, error, listed
 from rulekit.language.component import Component, setting
 from rulekit.language.expressions import Formula, Vocabulary
 from rulekit.language.syntax import Statement

@@ -2,21 +2,21 @@
 
 from attrs import evolve
 
-from rulekit import referee
+from rulekit.base.errors import error
 from rulekit.engine import Game, Position
-from rulekit.errors import error
-from rulekit.positions import state_for
+from rulekit.questions import answers
+from rulekit.questions.answers import BestPlay, Verdict
 from rulekit.questions.loose_table import PUT_BARS, arranged, is_loose
+from rulekit.questions.positions import state_for
 from rulekit.questions.reordered import reorderings
 from rulekit.questions.unknown_rack import judge_any_rack, lacks_rack
-from rulekit.referee import BestPlay, Verdict
 
 
 def judge(game: Game, position: Position) -> Verdict:
     if is_loose(game, position.get("table", "")) and is_loose(game, position.get("after", "")):
         raise error("`after` is what is judged, so its melds must be given", fix=PUT_BARS)
     position, notes = _read(game, position)
-    verdict = judge_any_rack(game, position) if lacks_rack(position) else referee.judge(game, position)
+    verdict = judge_any_rack(game, position) if lacks_rack(position) else answers.judge(game, position)
     notes += reorderings(game, position.get("after", ""))
     if "totals" in verdict.results and _ends_unscored(game, position):
         notes.append("this turn ends the deal, which `totals` leaves out: give `others` to have it scored")
@@ -25,7 +25,7 @@ def judge(game: Game, position: Position) -> Verdict:
 
 def solve(game: Game, position: Position, goal: str = "tiles", tidy: bool = True) -> BestPlay:
     position, notes = _read(game, {key: value for key, value in position.items() if key != "after"})
-    play = referee.solve(game, position, goal, tidy)
+    play = answers.solve(game, position, goal, tidy)
     return evolve(play, notes=tuple(notes)) if notes else play
 
 
@@ -40,5 +40,5 @@ def _ends_unscored(game: Game, position: Position) -> bool:
     if "others" in position or lacks_rack(position):
         return False
     state = state_for(game, position)
-    referee.act_out(game, state, position)
+    answers.act_out(game, state, position)
     return bool(state.ending)

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from rulekit.base.errors import RulekitError, error
 from rulekit.engine import Game, Position, State, Wish
-from rulekit.errors import RulekitError, error
 from rulekit.mechanics.melds import search_for, shapes_of
 from rulekit.mechanics.shared.actions import Play
 from rulekit.mechanics.shared.search import Search
-from rulekit.positions import state_for
+from rulekit.questions.positions import state_for
 from rulekit.tiles.tile import JOKER, Table, Tile, tiles_of, with_jokers, without
 
 PUT_BARS = 'put | between the melds, as in "r1 r2 r3 | b5 k5 o5"'

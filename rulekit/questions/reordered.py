@@ -1,7 +1,7 @@
 """Says how melds were read that had to be put in order."""
 
+from rulekit.base.errors import RulekitError
 from rulekit.engine import Game
-from rulekit.errors import RulekitError
 from rulekit.mechanics.melds import shapes_of
 from rulekit.tiles.tile import bare, is_run, lacks_jokers, tiles_text
 

@@ -6,11 +6,11 @@ from random import Random
 
 from attrs import evolve
 
-from rulekit import referee
+from rulekit.base.errors import RulekitError, error
 from rulekit.engine import Game, Position
-from rulekit.errors import RulekitError, error
-from rulekit.positions import RACK_KEYS, state_for
-from rulekit.referee import Verdict
+from rulekit.questions import answers
+from rulekit.questions.answers import Verdict
+from rulekit.questions.positions import RACK_KEYS, state_for
 from rulekit.tiles.tile import Tile, bare, in_rack_order, tiles_of, tiles_text, without
 
 
@@ -29,7 +29,7 @@ def judge_any_rack(game: Game, position: Position) -> Verdict:
     room = game.roles["turn"].largest_rack(game) - len(needed)
     unseen = without(game.tileset.tiles, seen)
     rests = _rests(unseen, room) if "after" in position else [unseen[:1]]
-    verdicts = [referee.judge(game, {**position, "rack": tiles_text(needed + rest)}) for rest in rests]
+    verdicts = [answers.judge(game, {**position, "rack": tiles_text(needed + rest)}) for rest in rests]
     refused = [each for each in verdicts if not each.legal]
     if len(refused) == len(verdicts):
         return refused[0]
@@ -47,7 +47,7 @@ def _needed(game: Game, position: Position) -> list[Tile]:
     """The tiles that are laid or named, less those that the turn takes before it plays."""
     lead_up = {key: value for key, value in position.items() if key not in ("after", *RACK_KEYS)}
     state = state_for(game, {**lead_up, "rack": ""})
-    referee.act_out(game, state, lead_up)
+    answers.act_out(game, state, lead_up)
     try:
         after = game.read_table(position.get("after", ""))
         named = {key: bare(game.notation.tile(position[key])) for key in RACK_KEYS if key in position}

@@ -2,9 +2,9 @@
 
 from math import floor, log10
 
+from rulekit.base.errors import counted, listed
 from rulekit.engine import Game
-from rulekit.errors import counted, listed
-from rulekit.loading import game_of
+from rulekit.games.loading import game_of
 from rulekit.studies.comparison import Comparison
 from rulekit.studies.deals import meaning, meanings
 from rulekit.studies.simulation import Simulation, seat_shares

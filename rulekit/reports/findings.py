@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Iterator, Mapping
 
+from rulekit.base.errors import counted, listed
 from rulekit.engine import Game
-from rulekit.errors import counted, listed
-from rulekit.loading import game_of
+from rulekit.games.loading import game_of
 from rulekit.reports.figures import cells, is_percent, label, with_interval
 from rulekit.studies.comparison import Comparison, Difference, too_wide
 from rulekit.studies.statistics import Estimate, unseen_share

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from rulekit.base.errors import counted, listed
 from rulekit.engine import Game, State
-from rulekit.errors import counted, listed
 from rulekit.mechanics.seats import OUT
 from rulekit.reports.text import table
 from rulekit.tiles.tile import in_rack_order, tiles_text

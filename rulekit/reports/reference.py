@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 
 from rulekit.engine import Mechanic
+from rulekit.games.loading import load
 from rulekit.language.citing import shipped
 from rulekit.language.registry import installed
 from rulekit.language.values import Expression, as_text
-from rulekit.loading import load
 
 
 def _table(head: list[str], rows: Iterable[list[str]]) -> Iterator[str]:

@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
+from rulekit.base.errors import as_sentence
 from rulekit.engine import Game
-from rulekit.errors import as_sentence
 from rulekit.language.resolve import COMMAND_LINE
 from rulekit.reports import page
 from rulekit.reports.text import safe, wrapped

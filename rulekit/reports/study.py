@@ -5,7 +5,7 @@ from os.path import basename
 
 from attrs import evolve
 
-from rulekit.loading import game_of
+from rulekit.games.loading import game_of
 from rulekit.reports import figures, findings, plots
 from rulekit.reports.page import bullets, image, page, tag
 from rulekit.reports.page import figures as table

@@ -4,14 +4,14 @@ import os
 import re
 from pathlib import Path
 
+from rulekit.games.loading import game_of, load
 from rulekit.language.citing import is_shipped
 from rulekit.language.resolve import COMMAND_LINE
 from rulekit.language.rules import Rules
 from rulekit.language.syntax import Statement, quoted
 from rulekit.language.values import as_text
-from rulekit.loading import game_of, load
-from rulekit.positions import as_example
-from rulekit.referee import judge
+from rulekit.questions.answers import judge
+from rulekit.questions.positions import as_example
 from rulekit.tiles.tile import tiles_text
 
 _OFTEN_CHANGED = (

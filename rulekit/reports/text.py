@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 
 import click
 
-from rulekit.errors import Place, Problem
+from rulekit.base.errors import Place, Problem
 from rulekit.tiles.drawing import TILE
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from math import hypot
 
-from rulekit.errors import RulekitError
-from rulekit.loading import game_of, with_changes
+from rulekit.base.errors import RulekitError
+from rulekit.games.loading import game_of, with_changes
 from rulekit.mechanics.shared.actions import Play
 from rulekit.reviews.bench import Bench
 from rulekit.reviews.results import Cure

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from attrs import evolve
 
-from rulekit.errors import counted, listed
+from rulekit.base.errors import counted, listed
 from rulekit.reports.figures import share_text
 from rulekit.reviews.bench import Table
 from rulekit.reviews.cures import Cures

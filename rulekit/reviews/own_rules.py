@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from rulekit.errors import RulekitError
+from rulekit.base.errors import RulekitError
+from rulekit.games.loading import with_changes
 from rulekit.language.resolve import COMMAND_LINE
 from rulekit.language.rules import Rules
 from rulekit.language.syntax import Statement
-from rulekit.loading import with_changes
 from rulekit.reviews.bench import Bench, Table
 from rulekit.reviews.results import OwnRule
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from rulekit.errors import as_sentence, counted, listed
+from rulekit.base.errors import as_sentence, counted, listed
 from rulekit.reports.figures import Rows, share_text, with_interval
 from rulekit.reviews.results import Exploit, Flaw, Part, Play, Review
 

@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 
 from attrs import Factory, define
 
-from rulekit import records
+from rulekit.base.errors import Place, Problem, RulekitError
 from rulekit.bots.lookup import find_bot
 from rulekit.bots.view import Bot
 from rulekit.engine import Action, Game, Outcome, State
-from rulekit.errors import Place, Problem, RulekitError
-from rulekit.loading import game_of
+from rulekit.games import records
+from rulekit.games.loading import game_of
 from rulekit.mechanics.match import Match, totals
 from rulekit.studies.bite import Bites, can_bite
 from rulekit.studies.deals import Watcher, measure, play_out, seated, wins

@@ -4,7 +4,7 @@ from typing import Any
 
 from rulekit.engine import Action, Game, State, Wish
 from rulekit.mechanics.shared.actions import Play
-from rulekit.positions import position_of
+from rulekit.questions.positions import position_of
 
 
 def can_bite(game: Game, other: Game) -> bool:

@@ -7,9 +7,9 @@ from typing import Any
 
 from attrs import evolve
 
+from rulekit.base.errors import error, listed
+from rulekit.base.files import decode, read_bytes, writing
 from rulekit.bots.lookup import bot_digest, bot_name
-from rulekit.errors import error, listed
-from rulekit.files import decode, read_bytes, writing
 from rulekit.studies.batches import Key, Tally
 from rulekit.studies.statistics import Sums
 from rulekit.studies.study import Study

@@ -12,7 +12,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from rulekit.errors import RulekitError, error
+from rulekit.base.errors import RulekitError, error
 from rulekit.studies.batches import Batch, Failure
 from rulekit.studies.study import Study
 from rulekit.studies.workers import Results, in_flight, packed, play_packed

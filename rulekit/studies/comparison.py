@@ -8,11 +8,11 @@ from typing import Any
 
 from attrs import Factory, evolve, frozen
 
+from rulekit.base.errors import error, suggest
 from rulekit.bots.view import Bot
-from rulekit.errors import error, suggest
+from rulekit.games.loading import game_of
 from rulekit.language.rules import Rules
-from rulekit.loading import game_of
-from rulekit.referee import solve
+from rulekit.questions.answers import solve
 from rulekit.studies.batches import DISTRIBUTIONS, Key, Tally
 from rulekit.studies.deals import meanings, players_for
 from rulekit.studies.running import Run, kinds_in, lineup, run

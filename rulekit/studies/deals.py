@@ -5,10 +5,10 @@ from random import Random
 from typing import TypeVar
 
 from rulekit import solver
-from rulekit.arguments import NUMBER, allow
+from rulekit.base.arguments import NUMBER, allow
+from rulekit.base.errors import error, listed
 from rulekit.bots.view import Bot, Memory, View
 from rulekit.engine import Action, Candidate, Game, Outcome, State
-from rulekit.errors import error, listed
 from rulekit.language.rules import Rules
 from rulekit.language.values import as_text
 from rulekit.mechanics.match import MOST_DEALS

@@ -10,11 +10,11 @@ from pathlib import Path
 
 from attrs import evolve, frozen
 
+from rulekit.base.errors import RulekitError, error
 from rulekit.bots.lookup import bot_name, find_bot, names_in
 from rulekit.bots.style import Style
 from rulekit.bots.style_file import is_style_file
 from rulekit.bots.view import Bot
-from rulekit.errors import RulekitError, error
 from rulekit.studies import checkpoint as checkpoints
 from rulekit.studies.batches import BATCH, Batch, Failure, Tally
 from rulekit.studies.cluster import on_cluster

@@ -7,7 +7,7 @@ from typing import Any
 
 from rulekit.engine import Action, Game, State, Wish
 from rulekit.mechanics.melds import shapes_of
-from rulekit.positions import turn_position
+from rulekit.questions.positions import turn_position
 from rulekit.tiles.tile import JOKER, Meld, Tile, bare, difference, in_rack_order, tiles_of, tiles_text, without
 
 Sample = dict[str, Any]

@@ -7,13 +7,13 @@ from typing import Any
 
 from attrs import field, frozen
 
-from rulekit import records
+from rulekit.base.errors import error
+from rulekit.base.files import has_content, writing
 from rulekit.bots.view import Bot
 from rulekit.engine import Game
-from rulekit.errors import error
-from rulekit.files import has_content, writing
+from rulekit.games import records
+from rulekit.games.loading import game_of
 from rulekit.language.rules import Rules
-from rulekit.loading import game_of
 from rulekit.studies.batches import Batch, Tally
 from rulekit.studies.deals import is_share, meanings, players_for
 from rulekit.studies.running import Run, lineup, run

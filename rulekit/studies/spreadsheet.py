@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from rulekit.files import writing
-from rulekit.loading import game_of
+from rulekit.base.files import writing
+from rulekit.games.loading import game_of
 from rulekit.studies.batches import Batch
 from rulekit.studies.deals import meanings
 from rulekit.studies.study import Study

@@ -7,8 +7,8 @@ from attrs import frozen
 
 from rulekit.bots.lookup import bot_names
 from rulekit.bots.view import Bot
+from rulekit.games.loading import game_of
 from rulekit.language.rules import Rules
-from rulekit.loading import game_of
 
 Lineup = tuple[str | Bot, ...]
 

@@ -8,12 +8,12 @@ from typing import Any
 
 from attrs import frozen
 
+from rulekit.base.errors import RulekitError
 from rulekit.engine import Game
-from rulekit.errors import RulekitError
+from rulekit.games.loading import game_of
 from rulekit.language.rules import Rules
-from rulekit.loading import game_of
-from rulekit.positions import as_example, keys_of
-from rulekit.referee import Verdict, judge
+from rulekit.questions.answers import Verdict, judge
+from rulekit.questions.positions import as_example, keys_of
 from rulekit.studies.samples import Sample, dealt_turns, small_ending, small_turn
 from rulekit.studies.shrinking import size_of, smaller_than
 from rulekit.tiles.drawing import position_html

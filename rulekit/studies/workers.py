@@ -16,8 +16,8 @@ from multiprocessing.queues import SimpleQueue
 from typing import TypeVar
 
 from rulekit import solver
+from rulekit.base.errors import error
 from rulekit.bots.lookup import find_bot
-from rulekit.errors import error
 from rulekit.studies.batches import Batch, Failure, play_batch
 from rulekit.studies.study import Study
 

@@ -4,8 +4,8 @@ import re
 
 from attrs import evolve, frozen
 
+from rulekit.base.errors import RulekitError, error
 from rulekit.engine import Game, State
-from rulekit.errors import RulekitError, error
 from rulekit.mechanics.shared.actions import lacking
 from rulekit.tiles.tile import JOKER, Meld, Table, Tile, bare, face, number, tile_text, tiles_text, without
 

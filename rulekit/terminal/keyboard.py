@@ -7,8 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
+from rulekit.base.errors import RulekitError, error, suggest
 from rulekit.engine import Action, Game, State, Wish
-from rulekit.errors import RulekitError, error, suggest
 from rulekit.mechanics.clock import Timeout
 from rulekit.mechanics.shared.actions import TableChange
 from rulekit.reports.picture import picture

@@ -6,16 +6,16 @@ from pathlib import Path
 import click
 from attrs import Factory, define
 
-from rulekit import records
+from rulekit.base.errors import error, listed
+from rulekit.base.files import lines_of, writing
 from rulekit.bots.lookup import find_bot
 from rulekit.bots.view import Memory
 from rulekit.engine import Action, Game, Outcome, State
-from rulekit.errors import error, listed
-from rulekit.files import lines_of, writing
+from rulekit.games import records
+from rulekit.games.records import HUMAN
 from rulekit.mechanics.clock import Clock
 from rulekit.mechanics.match import Match, totals
-from rulekit.records import HUMAN
-from rulekit.referee import described, results_of
+from rulekit.questions.answers import described, results_of
 from rulekit.reports.picture import ending
 from rulekit.reports.text import safe, say, wrapped
 from rulekit.studies.deals import choose

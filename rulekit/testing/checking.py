@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from rulekit.errors import Problem, RulekitError
+from rulekit.base.errors import Problem, RulekitError
+from rulekit.games.loading import Settings, compiled, game_of, in_order
 from rulekit.language.citing import is_shipped
 from rulekit.language.resolve import Resolver
 from rulekit.language.rules import Rules
-from rulekit.loading import Settings, compiled, game_of, in_order
 from rulekit.testing import examples
 
 

@@ -6,15 +6,15 @@ from collections.abc import Container, Iterator
 from attrs import evolve
 
 from rulekit import questions
+from rulekit.base.errors import Place, Problem, RulekitError, suggest
 from rulekit.engine import Game, Position
-from rulekit.errors import Place, Problem, RulekitError, suggest
+from rulekit.games.loading import game_of
 from rulekit.language.registry import known_settings
 from rulekit.language.rules import Rules, from_data
 from rulekit.language.syntax import Example, Statement, canonical
 from rulekit.language.values import TRUTHS, as_text
-from rulekit.loading import game_of
-from rulekit.positions import keys_of, normalised, state_for
 from rulekit.questions.loose_table import arranged, is_loose
+from rulekit.questions.positions import keys_of, normalised, state_for
 
 _EXPECT = re.compile(r"(legal)|illegal(?:[\s,:(]+(?:(?:by|because|under)\s+)?([\w.-]+(?:\s+[\w-]+)?)\)?)?")
 _NO_RULES = ("define", "always", "note", "use")

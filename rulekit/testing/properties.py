@@ -14,12 +14,12 @@ from hypothesis import strategies as st
 from hypothesis.errors import Unsatisfiable
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
-from rulekit import referee
+from rulekit.base.errors import RulekitError
 from rulekit.engine import Action, Candidate, Game, IllegalAction, State, Wish
-from rulekit.errors import RulekitError
 from rulekit.mechanics.seats import CUT_OFF
 from rulekit.mechanics.shared.actions import Play
-from rulekit.positions import as_example, state_for
+from rulekit.questions import answers
+from rulekit.questions.positions import as_example, state_for
 from rulekit.reports.picture import picture
 from rulekit.testing import strategies
 from rulekit.testing.brute_force import legal_plays
@@ -189,8 +189,8 @@ def solver_is_exact(game: Game, seed: int, options: settings) -> None:
     def agrees(position: dict[str, Any]) -> None:
         state = state_for(game, position)
         state.phase = Play.phase
-        play, most = referee.solve(game, position), next((each.tiles for each in legal_plays(game, state)), 0)
-        if play.tiles and not referee.judge(game, {**position, "after": play.after}).legal:
+        play, most = answers.solve(game, position), next((each.tiles for each in legal_plays(game, state)), 0)
+        if play.tiles and not answers.judge(game, {**position, "after": play.after}).legal:
             raise Broken(f"the solver's play is illegal:\n{as_example(position, 'found', after=play.after)}")
         if play.tiles > most or (play.tiles < most and play.proved):
             raise Broken(f"the solver lays {play.tiles} tiles, not {most}:\n{as_example(position, 'found', best=most)}")

@@ -6,10 +6,10 @@ from typing import Any
 from hypothesis import assume
 from hypothesis import strategies as st
 
+from rulekit.base.errors import RulekitError
 from rulekit.engine import Action, Candidate, Game, State, Wish
-from rulekit.errors import RulekitError
 from rulekit.mechanics.shared.actions import TableChange
-from rulekit.positions import state_for
+from rulekit.questions.positions import state_for
 from rulekit.studies.samples import small_turn
 from rulekit.tiles.tile import JOKER, Table, Tile, number, tile_text, tiles_text
 

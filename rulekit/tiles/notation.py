@@ -5,8 +5,8 @@ import unicodedata
 from functools import cache
 from itertools import chain
 
-from rulekit.errors import error
-from rulekit.files import clean
+from rulekit.base.errors import error
+from rulekit.base.files import clean
 from rulekit.tiles.memo import memo
 from rulekit.tiles.phrases import read_phrase
 from rulekit.tiles.tile import Meld, Table, Tile, tile_text

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 from operator import attrgetter
 
-from rulekit.errors import error
+from rulekit.base.errors import error
 from rulekit.tiles.tile import JOKER, LETTERS, Meld, Tile, number, numbered, suit, tile_text
 from rulekit.tiles.words import Part, Word, Words
 

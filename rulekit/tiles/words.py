@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
-from rulekit.errors import RulekitError, error, listed, nearest
+from rulekit.base.errors import RulekitError, error, listed, nearest
 from rulekit.tiles.tile import JOKER, LETTERS, named
 from rulekit.tiles.tileset import COLOURS, TileSet
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from attrs import frozen
 
+from rulekit.games.loading import game_of
 from rulekit.language.rules import Rules
-from rulekit.loading import game_of
 from rulekit.studies.deals import is_share
 from rulekit.studies.statistics import Estimate
 from rulekit.studies.study import Lineup

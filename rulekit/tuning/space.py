@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 from math import prod
 from typing import Any, NamedTuple
 
-from rulekit.errors import RulekitError, error
+from rulekit.base.errors import RulekitError, error
+from rulekit.games.loading import with_changes
 from rulekit.language.rules import Rules
-from rulekit.loading import with_changes
 
 Point = tuple[int, ...]
 _MOST_VALUES = 1000

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Mapping, Sequence
 from math import ceil
 
-from rulekit.errors import RulekitError, error
+from rulekit.base.errors import RulekitError, error
+from rulekit.games.loading import game_of
 from rulekit.language.rules import Rules
-from rulekit.loading import game_of
 from rulekit.studies.statistics import Estimate
 from rulekit.studies.study import Lineup
 from rulekit.studies.trials import Trials

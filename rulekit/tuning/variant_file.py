@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+from rulekit.games.loading import as_typed
 from rulekit.language.citing import path_of
 from rulekit.language.rules import Rules
 from rulekit.language.syntax import quoted
-from rulekit.loading import as_typed
 from rulekit.reports.template import first_line, set_lines
 from rulekit.tuning.results import Tuning
 

@@ -4,8 +4,8 @@ import re
 
 from attrs import frozen
 
+from rulekit.base.errors import error, suggest
 from rulekit.engine import Game
-from rulekit.errors import error, suggest
 from rulekit.reports.figures import is_percent
 from rulekit.studies.deals import meanings
 from rulekit.studies.statistics import Estimate

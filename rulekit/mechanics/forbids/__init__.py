@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from attrs import frozen
 
+from rulekit.base.errors import Place, Problem, as_sentence, error, listed, suggest, warning
 from rulekit.engine import Action, Candidate, Game, Mechanic, Refusal, Sentence, State, Wish
-from rulekit.errors import Place, Problem, as_sentence, error, listed, suggest, warning
 from rulekit.language.component import Component
 from rulekit.language.expressions import Formula, Vocabulary
 from rulekit.language.registry import installed

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from rulekit.errors import RulekitError
+from rulekit.base.errors import RulekitError
 from rulekit.language.expressions import Formula, Vocabulary
 from rulekit.language.syntax import Node
 from rulekit.language.variables import Type

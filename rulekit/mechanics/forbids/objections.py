@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from math import inf
 from typing import NamedTuple, TypeVar
 
-from rulekit.errors import RulekitError
+from rulekit.base.errors import RulekitError
 from rulekit.language.expressions import Formula
 from rulekit.language.variables import Scene
 from rulekit.mechanics.forbids.meaning import OF_TILES, Cause, Question

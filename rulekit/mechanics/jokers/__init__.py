@@ -6,8 +6,8 @@ from itertools import chain
 
 from attrs import frozen
 
+from rulekit.base.errors import Problem, listed, warning
 from rulekit.engine import Action, Game, Mechanic, Refusal, Sentence, State
-from rulekit.errors import Problem, listed, warning
 from rulekit.language.component import setting
 from rulekit.language.values import Choice, YesNo
 from rulekit.language.variables import Scene, Type, Variable

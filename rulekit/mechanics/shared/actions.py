@@ -5,8 +5,8 @@ from typing import Any, Self
 
 from attrs import field, frozen
 
+from rulekit.base.errors import error
 from rulekit.engine import Action, Game, State
-from rulekit.errors import error
 from rulekit.language.values import TRUTHS
 from rulekit.tiles.tile import (
     JOKER,

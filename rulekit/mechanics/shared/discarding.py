@@ -7,8 +7,8 @@ from typing import ClassVar, Self
 
 from attrs import evolve, frozen
 
+from rulekit.base.errors import counted
 from rulekit.engine import END, Action, Candidate, Game, Mechanic, Position, Refusal, State, Wish
-from rulekit.errors import counted
 from rulekit.language.component import setting
 from rulekit.language.values import Number
 from rulekit.language.variables import Type, Variable

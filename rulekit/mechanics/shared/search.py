@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 
 from attrs import define
 
-from rulekit.errors import error
+from rulekit.base.errors import error
 from rulekit.mechanics.shared.actions import TableChange
 from rulekit.mechanics.shared.sums import CHANGED, Limit, Objection
 from rulekit.tiles.shapes import Shapes

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from rulekit import solver
-from rulekit.arguments import PATH, require
+from rulekit.base.arguments import PATH, require
+from rulekit.base.errors import Problem, RulekitError
 from rulekit.engine import Game
-from rulekit.errors import Problem, RulekitError
 from rulekit.language.citing import shipped
 from rulekit.language.resolve import Resolver
 from rulekit.language.rules import Rules, compile_rules

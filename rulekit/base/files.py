@@ -14,7 +14,7 @@ from typing import TextIO, cast
 
 from platformdirs import user_cache_path
 
-from rulekit.errors import error, listed
+from rulekit.base.errors import error, listed
 
 _ENCODINGS = (
     "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
@@ -127,7 +127,7 @@ def _replace(target: Path, whole: TextIO) -> None:
 
 def data_folder(name: str) -> Path:
     """`grammar` or `variants`: inside the package once installed, and beside it in a checkout."""
-    package = Path(__file__).resolve().parent
+    package = Path(__file__).resolve().parents[1]
     return package / name if (package / name).is_dir() else package.parent / name
 
 

@@ -7,9 +7,9 @@ from itertools import compress
 from operator import eq
 from typing import Any
 
-from rulekit.arguments import MAPPING, require
+from rulekit.base.arguments import MAPPING, require
+from rulekit.base.errors import RulekitError, counted, error, nearest
 from rulekit.engine import Action, Game, Mechanic, Position, State
-from rulekit.errors import RulekitError, counted, error, nearest
 from rulekit.language.registry import installed
 from rulekit.language.syntax import canonical, quoted
 from rulekit.language.values import as_text

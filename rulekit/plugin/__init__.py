@@ -1,13 +1,13 @@
 """What the author of a mechanic needs. docs/mechanics.md shows how it fits together."""
 
+from rulekit.base.errors import Problem
 from rulekit.engine import END, Action, Candidate, Game, Mechanic, Position, Refusal, Sentence, State, Wish
-from rulekit.errors import Problem
+from rulekit.games.loading import game_of
 from rulekit.language.component import setting
 from rulekit.language.expressions import Formula, Vocabulary
 from rulekit.language.syntax import Statement
 from rulekit.language.values import Choice, Expression, Number, YesNo
 from rulekit.language.variables import Scene, Type, Variable
-from rulekit.loading import game_of
 from rulekit.mechanics.shared.actions import Draw, Play
 from rulekit.tiles.tile import JOKER, Tile, number, tile_text
 

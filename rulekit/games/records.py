@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 
 from attrs import evolve
 
+from rulekit.base.errors import Place, RulekitError, error
+from rulekit.base.files import lines_of
 from rulekit.engine import Action, Game, Outcome, State
-from rulekit.errors import Place, RulekitError, error
-from rulekit.files import lines_of
+from rulekit.games.loading import game_of
 from rulekit.language.rules import Rules, from_data
-from rulekit.loading import game_of
 from rulekit.mechanics.match import Match
 from rulekit.tiles.tile import tile_text
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Mapping
 from numbers import Integral, Real
 
-from rulekit.errors import error
+from rulekit.base.errors import error
 
 Expected = tuple[type | tuple[type, ...], str]
 

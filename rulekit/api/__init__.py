@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING, Any
 from attrs import evolve
 
 from rulekit import questions
-from rulekit.arguments import FUNCTION, MAPPING, NUMBER, PATH, TEXT, WHOLE, allow, require
-from rulekit.errors import Problem, error
-from rulekit.files import check_new_file, writing
+from rulekit.base.arguments import FUNCTION, MAPPING, NUMBER, PATH, TEXT, WHOLE, allow, require
+from rulekit.base.errors import Problem, error
+from rulekit.base.files import check_new_file, writing
+from rulekit.games.loading import Settings, Variant, game_of, is_text, load, setting_lines
 from rulekit.language.rules import Rules
 from rulekit.language.syntax import canonical
-from rulekit.loading import Settings, Variant, game_of, is_text, load, setting_lines
-from rulekit.positions import checked_keys
-from rulekit.referee import BestPlay, Verdict
+from rulekit.questions.answers import BestPlay, Verdict
+from rulekit.questions.positions import checked_keys
 
 if TYPE_CHECKING:
     from rulekit.bots.view import Bot
@@ -241,7 +241,7 @@ def pettingzoo_env(
     default among opponents, an agent is asked only where it has a choice.
     """
     try:
-        from rulekit.environment import wrapped
+        from rulekit.api.environment import wrapped
     except ImportError:
         raise error("this needs PettingZoo", fix="install the extra `pettingzoo` of rummikub-rulekit") from None
     if skip_forced is None:

@@ -1,16 +1,16 @@
-"""Asks the referee and the solver about one position."""
+"""The answers to one whole position: the referee's verdict, and the solver's best play."""
 
 from collections.abc import Mapping
 from typing import Any
 
 from attrs import frozen
 
+from rulekit.base.errors import RulekitError, error
 from rulekit.engine import Action, Game, IllegalAction, Position, Refusal, State, Wish
-from rulekit.errors import RulekitError, error
 from rulekit.language.values import as_text
 from rulekit.mechanics.shared.actions import Play
 from rulekit.mechanics.shared.search import check_goal
-from rulekit.positions import TURN_KEYS, state_for
+from rulekit.questions.positions import TURN_KEYS, state_for
 from rulekit.tiles.drawing import position_html
 from rulekit.tiles.tile import in_rack_order, tiles_text
 

@@ -9,7 +9,7 @@ from lsprotocol import types as lsp
 from pygls.lsp.server import LanguageServer
 from pygls.workspace import TextDocument
 
-from rulekit.errors import Place, Problem, RulekitError
+from rulekit.base.errors import Place, Problem, RulekitError
 from rulekit.language.citing import SUFFIX, cited, path_of, shipped
 from rulekit.language.expressions import FUNCTIONS
 from rulekit.language.grammar import usages
@@ -19,7 +19,7 @@ from rulekit.language.resolve import Resolver, locate
 from rulekit.language.scanner import Source
 from rulekit.language.syntax import canonical
 from rulekit.language.values import Expression
-from rulekit.positions import CORE_KEYS, mechanics_keys
+from rulekit.questions.positions import CORE_KEYS, mechanics_keys
 from rulekit.testing.checking import check
 
 server = LanguageServer("rulekit", version("rummikub-rulekit"))

@@ -14,13 +14,13 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
+from rulekit.base.errors import error
 from rulekit.bots.lookup import find_bot
 from rulekit.bots.menu import menu
 from rulekit.bots.view import Bot, Memory, View
 from rulekit.engine import Candidate, State
-from rulekit.errors import error
+from rulekit.games.loading import game_of
 from rulekit.language.rules import Rules
-from rulekit.loading import game_of
 from rulekit.mechanics.opening import has_opened
 from rulekit.mechanics.seats import CUT_OFF
 from rulekit.reports.picture import picture

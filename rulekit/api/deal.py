@@ -5,15 +5,15 @@ from copy import deepcopy
 from random import Random
 from typing import Any
 
-from rulekit.arguments import MAPPING, TEXT, allow, require
+from rulekit.base.arguments import MAPPING, TEXT, allow, require
+from rulekit.base.errors import error
 from rulekit.bots.counting import guessed
 from rulekit.bots.lookup import find_bot
 from rulekit.bots.view import Bot, Memory, View
 from rulekit.engine import Action, Candidate, State
-from rulekit.errors import error
-from rulekit.loading import Variant, game_of, load
-from rulekit.positions import TURN_KEYS, checked_keys, position_of, state_for
-from rulekit.referee import act_out
+from rulekit.games.loading import Variant, game_of, load
+from rulekit.questions.answers import act_out
+from rulekit.questions.positions import TURN_KEYS, checked_keys, position_of, state_for
 from rulekit.reports.picture import picture
 from rulekit.studies.deals import choose, players_for
 from rulekit.tiles.drawing import position_html

@@ -1,0 +1,1 @@
+"""What every layer needs: errors, files, and checks of a caller's arguments."""

@@ -1,0 +1,1 @@
+"""Games by name, and the records of those that were played."""
