@@ -171,8 +171,8 @@ def test_an_error_names_its_line_and_its_fix(text, line, says, variant, run):
         ("deal: 14", "repeats what is inherited"),
         ("forbid meld when jokers > 2", "never true"),
         ("forbid play when tiles > 6 and tiles < 3", "never true"),
-        ("joker.release: never\njoker.reuse: new-meld", "is idle"),
-        ("score.tile: number\njoker.penalty: 50", "is idle"),
+        ("joker.release: never\njoker.reuse: new-meld", "has no effect"),
+        ("score.tile: number\njoker.penalty: 50", "has no effect"),
         ("define spare: 3", "nothing uses"),
     ],
 )

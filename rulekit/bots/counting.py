@@ -37,5 +37,7 @@ def guessed(game: Game, state: State, random: Random) -> State:
         for at, tile in enumerate(tiles):
             if tile == HIDDEN:
                 tiles[at] = (seen or shuffled).pop()
+    for name, zone in state.zones.items():
+        guess.zones[name] = tuple(shuffled.pop() if tile == HIDDEN else tile for tile in zone)
     guess.seed = str(random.random())
     return guess

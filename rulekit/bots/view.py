@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from rulekit.engine import Candidate, Game, State, Wish
 from rulekit.mechanics.opening import has_opened
 from rulekit.mechanics.shared.actions import TableChange, whole_number
-from rulekit.mechanics.shared.discarding import ROW
+from rulekit.mechanics.shared.discarding import RIVER
 from rulekit.mechanics.shared.search import check_goal
 from rulekit.tiles.tile import Tile, in_rack_order, tile_text
 
@@ -67,7 +67,7 @@ class View:
     @property
     def river(self) -> list[str]:
         """The discards, oldest first."""
-        return _texts(self.state.zones.get(ROW, ()))
+        return _texts(RIVER.get(self.state))
 
     @property
     def history(self) -> list[Seen]:
@@ -100,7 +100,7 @@ class View:
         return self.game.candidates(self.state, wish)
 
     def best(self, candidates: list[Candidate]) -> Candidate | None:
-        """The candidate that befalls the seat by chance, or else the one that the mechanics advise."""
+        """The candidate that happens to the seat by chance, or else the one that the mechanics advise."""
         best = None
         for candidate in candidates:
             if candidate.chance:

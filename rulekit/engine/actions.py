@@ -88,7 +88,7 @@ class Candidate(NamedTuple):
     """Actions to be taken one after another.
 
     `gain` is exact: how much of the goal they reach. `worth` is the mechanics' advice to a bot, in about
-    the same unit. A candidate with a `chance` is no choice: it befalls a bot that often.
+    the same unit. `chance` is how likely this is to happen to a bot, such as running out of time.
     """
 
     actions: tuple[Action, ...]

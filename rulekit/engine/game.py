@@ -1,48 +1,87 @@
 """Runs a variant's mechanics. `Game.judge` is the one referee."""
 
 from collections.abc import Callable, Iterable
-from functools import reduce
-from typing import Any, TypeVar
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 from rulekit.base.errors import RulekitError, error, listed, suggest
 from rulekit.engine.actions import END, Action, Candidate, IllegalAction, Offer, Refusal, Wish
-from rulekit.engine.mechanic import Mechanic, Outcome
+from rulekit.engine.mechanic import BaseMechanic
+from rulekit.engine.protocols import Advice, Invariants, Measures, Supplies
+from rulekit.engine.roles import Outcome, ScoreRole, TableRole, TurnRole
 from rulekit.engine.state import Event, State
 from rulekit.language.rules import Rules
 from rulekit.tiles.notation import notation
-from rulekit.tiles.tile import Table
+from rulekit.tiles.tile import Table, Tile
 from rulekit.tiles.tileset import TileSet
 
-M = TypeVar("M", bound=Mechanic)
+M = TypeVar("M", bound=BaseMechanic)
+P = ParamSpec("P")
+T = TypeVar("T")
 
 
-class _Hooks(dict[str, tuple[Callable[..., Any], ...]]):
-    """Each hook's methods, from just the mechanics that override it."""
+def per_game(work_out: Callable[["Game"], T]) -> Callable[["Game"], T]:
+    """Works something out once for each game. The game keeps the result, which therefore goes when the game does."""
 
-    def __init__(self, mechanics: Iterable[Mechanic]) -> None:
-        self._mechanics = mechanics
+    @wraps(work_out)
+    def kept(game: "Game") -> T:
+        try:
+            result: T = game.worked_out[work_out]
+        except KeyError:
+            result = game.worked_out[work_out] = work_out(game)
+        return result
 
-    def __missing__(self, hook: str) -> tuple[Callable[..., Any], ...]:
-        default = getattr(Mechanic, hook)
-        self[hook] = tuple(getattr(m, hook) for m in self._mechanics if getattr(type(m), hook) is not default)
-        return self[hook]
+    return kept
+
+
+def overrides(mechanic: BaseMechanic, hook: Callable[..., object]) -> bool:
+    return getattr(type(mechanic), hook.__name__, hook) is not hook
 
 
 class Game:
     """`solver` is handed in, for the mechanics to ask, so that no rule imports it."""
 
     def __init__(self, rules: Rules, solver: Callable[[Any], Offer]) -> None:
-        self.rules, self.solver = rules, solver
-        self.mechanics = [each for each in rules.mechanics if isinstance(each, Mechanic)]
+        self.rules = rules
+        self.solver = solver
+        self.worked_out: dict[object, Any] = {}
+        self.mechanics = [each for each in rules.mechanics if isinstance(each, BaseMechanic)]
+        self._by_kind = {kind: each for each in self.mechanics for kind in type(each).__mro__}
+
         self.roles = {each.role or each.name: each for each in self.mechanics}
-        self.hooks = _Hooks(self.mechanics)
-        self.tileset: TileSet = reduce(lambda tiles, supply: supply(tiles), self.hooks["supply"], TileSet())
+        self.table_role = cast(TableRole, self.roles["table"])
+        self.turn_role = cast(TurnRole, self.roles["turn"])
+        self.score_role = cast(ScoreRole, self.roles["score"])
+
+        self.tileset = TileSet()
+        for supply in self.each(Supplies.supply):
+            self.tileset = supply(self.tileset)
         self.notation = notation(self.tileset)
+
+        self.declared_state = [part for each in self.mechanics for part in each.declared_state]
         self.verbs = {action.verb: action for each in self.mechanics for action in each.actions}
         ranks = {phase: rank for each in self.mechanics for phase, rank in each.phases.items()}
         self.phases = sorted(ranks, key=ranks.__getitem__)
         self._after = dict(zip(self.phases, [*self.phases[1:], END], strict=True))
-        self._by_kind = {kind: each for each in self.mechanics for kind in type(each).__mro__}
+
+        # Every turn calls these.
+        self._begin_turn = self.each(BaseMechanic.begin_turn)
+        self._check = self.each(BaseMechanic.check)
+        self._observe = self.each(BaseMechanic.observe)
+        self._end_turn = self.each(BaseMechanic.end_turn)
+        self._candidates = self.each(Advice.candidates)
+        self._weigh = self.each(Advice.weigh)
+
+    def each(self, hook: Callable[Concatenate[Any, P], T]) -> tuple[Callable[P, T], ...]:
+        """A hook, such as `Prose.show`, of each mechanic that overrides it."""
+        if hook not in self.worked_out:
+            overriding = [mechanic for mechanic in self.mechanics if overrides(mechanic, hook)]
+            self.worked_out[hook] = tuple(getattr(mechanic, hook.__name__) for mechanic in overriding)
+        methods: tuple[Callable[P, T], ...] = self.worked_out[hook]
+        return methods
+
+    def has(self, kind: type[BaseMechanic]) -> bool:
+        return kind in self._by_kind
 
     def mechanic(self, kind: type[M]) -> M:
         found = self._by_kind[kind]
@@ -55,26 +94,58 @@ class Game:
 
     def deal(self, players: int, seed: str, first: int = 0) -> State:
         state = State([[] for _ in range(players)], list(self.tileset.tiles), seat=first, seed=seed)
-        for set_up in self.hooks["set_up"]:
+        for set_up in self.each(BaseMechanic.set_up):
             set_up(self, state)
         self.begin_turn(state)
         return state
 
     def begin_turn(self, state: State) -> None:
-        state.phase, state.moves = self.phases[0], ()
-        for begin_turn in self.hooks["begin_turn"]:
+        self._forget_turn(state)
+        state.phase = self.phases[0]
+        for begin_turn in self._begin_turn:
             begin_turn(self, state)
+
+    def _forget_turn(self, state: State) -> None:
+        state.moves = ()
+        for part in self.declared_state:
+            part.begin_turn(state)
+
+    def suppose(
+        self,
+        state: State,
+        phase: str,
+        *,
+        seat: int | None = None,
+        rack: Iterable[Tile] | None = None,
+        table: Table | None = None,
+        new_turn: bool = False,
+    ) -> State:
+        """A copy in which the deal goes on at a phase, perhaps with another seat to move, rack or table.
+
+        With `new_turn`, nothing has yet been done in this turn.
+        """
+        supposed = state.copy()
+        supposed.phase = phase
+        supposed.ending = ""
+        if seat is not None:
+            supposed.seat = seat
+        if rack is not None:
+            supposed.racks[supposed.seat] = list(rack)
+        if table is not None:
+            supposed.table = table
+        if new_turn:
+            self._forget_turn(supposed)
+        return supposed
 
     def judge(self, state: State, action: Action) -> Refusal | None:
         """Why an action is illegal, or None if it is legal."""
         if state.ending or not action.is_due(state):
-            turn = self.roles["turn"]
+            turn = self.turn_role
             due = listed(verb for verb, kind in self.verbs.items() if kind.phase == state.phase)
             why = "the deal is over" if state.ending else f"this is no time to {action.verb}, but to {due}"
             return turn.refuse(turn.name, why)
-        for check in self.hooks["check"]:
-            refusal: Refusal | None = check(self, state, action)
-            if refusal:
+        for check in self._check:
+            if refusal := check(self, state, action):
                 return refusal
         return None
 
@@ -84,12 +155,12 @@ class Game:
         state.history += (Event(state.seat, action.verb, *action.shows(state)),)
         phase = action.apply(self, state) or self._after[state.phase]
         state.moves += (action,)
-        for observe in self.hooks["observe"]:
+        for observe in self._observe:
             observe(self, state, action)
         if phase != END and not state.ending:
             state.phase = phase
             return
-        for end_turn in self.hooks["end_turn"]:
+        for end_turn in self._end_turn:
             end_turn(self, state)
         state.turn += 1
         if not state.ending:
@@ -105,20 +176,36 @@ class Game:
 
     def candidates(self, state: State, wish: Wish) -> list[Candidate]:
         found: list[Candidate] = []
-        for candidates in self.hooks["candidates"]:
+        for candidates in self._candidates:
             found += [*candidates(self, state, wish, found)]
-        for weigh in self.hooks["weigh"]:
+        for weigh in self._weigh:
             found = [weighed for candidate in found if (weighed := weigh(self, state, candidate))]
         return found
 
     def plays(self, state: State, wish: Wish) -> Offer:
-        return self.roles["table"].plays(self, state, wish)
+        return self.table_role.plays(self, state, wish)
 
     def outcome(self, state: State) -> Outcome:
-        return self.roles["score"].outcome(self, state)
+        return self.score_role.outcome(self, state)
+
+    def measure(self, state: State) -> dict[str, float]:
+        """The mechanics' metrics of a finished deal."""
+        found: dict[str, float] = {}
+        for mechanic in self.mechanics:
+            if overrides(mechanic, Measures.measure):
+                found |= cast(Measures, mechanic).measure(self, state)
+            else:
+                found |= state.counted(mechanic.metrics)
+        return found
+
+    def table_faults(self, table: Table) -> list[str]:
+        """Why the role `table` would not let tiles lie so, whatever other rules say."""
+        if not overrides(self.table_role, Invariants.faults):
+            return []
+        return list(cast(Invariants, self.table_role).faults(self, State([], [], table)))
 
     def faults(self, state: State) -> list[str]:
-        return [fault for faults in self.hooks["faults"] for fault in faults(self, state)]
+        return [fault for faults in self.each(Invariants.faults) for fault in faults(self, state)]
 
     def read_action(self, state: State, text: str) -> Action:
         verb, _, argument = text.strip().partition(" ")
@@ -132,7 +219,7 @@ class Game:
             raise IllegalAction.of(owner.refuse(owner.name, str(failure))) from None
 
     def read_table(self, text: str) -> Table:
-        return self.roles["table"].read_table(self, self.notation.table(text))
+        return self.table_role.read_table(self, self.notation.table(text))
 
     def table_text(self, table: Table) -> str:
-        return " | ".join(self.roles["table"].meld_texts(self, table))
+        return " | ".join(self.table_role.meld_texts(self, table))

@@ -1,29 +1,22 @@
-"""The hooks through which a mechanic takes part in a game. It overrides only those that it needs."""
+"""The base of every mechanic: what it declares, and how it takes part in the course of a deal."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from attrs import frozen
 
 from rulekit.base.errors import Place
-from rulekit.engine.actions import Action, Candidate, Offer, Refusal, Wish
+from rulekit.engine.actions import Action, Refusal
+from rulekit.engine.declared import Declared
 from rulekit.engine.state import State
 from rulekit.language.component import Component
-from rulekit.tiles.tile import Table
-from rulekit.tiles.tileset import TileSet
+from rulekit.language.syntax import Statement
+from rulekit.language.variables import Variable
 
 if TYPE_CHECKING:
     from rulekit.engine.game import Game
-
-Position = Mapping[str, Any]
-
-
-class Outcome(NamedTuple):
-    scores: tuple[float, ...]
-    winners: tuple[int, ...]
-    zero_sum: bool
 
 
 class Sentence(NamedTuple):
@@ -35,13 +28,24 @@ class Sentence(NamedTuple):
 
 
 @frozen(kw_only=True)
-class Mechanic(Component):
+class BaseMechanic(Component):
+    """It overrides the hooks that it needs. All else that it may do is in `roles.py` and `protocols.py`."""
+
     heading: ClassVar[str] = "Other rules"  # of the rule sheet
     phases: ClassVar[Mapping[str, int]] = {}  # each phase that it adds to a turn, with its rank
     actions: ClassVar[tuple[type[Action], ...]] = ()
+    declared_state: ClassVar[tuple[Declared, ...]] = ()  # its slots and zones
     metrics: ClassVar[Mapping[str, str]] = {}  # name and meaning
-    keys: ClassVar[Mapping[str, str]] = {}  # what it adds to a position: name and meaning
-    results: ClassVar[tuple[str, ...]] = ()  # the names that `report` may give
+    keys: ClassVar[Mapping[str, str]] = {}  # what it reads from a position by itself: name and meaning
+    results: ClassVar[tuple[str, ...]] = ()  # the names that it may add to a verdict
+
+    @classmethod
+    def position_keys(cls) -> dict[str, str]:
+        return {each.name: each.key for each in cls.declared_state if each.key} | dict(cls.keys)
+
+    @classmethod
+    def variables_with(cls, statements: Iterable[Statement]) -> list[Variable]:
+        return [*cls.variables, *(each.as_variable() for each in cls.declared_state if each.variable)]
 
     def refuse(self, rule: str, why: str) -> Refusal:
         """A refusal by one of this mechanic's settings, or by its own name."""
@@ -50,11 +54,6 @@ class Mechanic(Component):
     def say(self, text: str, *settings: str, ours: bool = False) -> Sentence:
         return Sentence(text, tuple(self.places[name] for name in settings or [self.name]), ours)
 
-    # The course of a deal.
-
-    def supply(self, tileset: TileSet) -> TileSet:
-        return tileset
-
     def set_up(self, game: Game, state: State) -> None:
         """Prepare a deal."""
 
@@ -62,6 +61,7 @@ class Mechanic(Component):
         """Called before a turn's first action."""
 
     def check(self, game: Game, state: State, action: Action) -> Refusal | None:
+        """Why this mechanic does not allow an action."""
         return None
 
     def observe(self, game: Game, state: State, action: Action) -> None:
@@ -69,77 +69,3 @@ class Mechanic(Component):
 
     def end_turn(self, game: Game, state: State) -> None:
         """Called after a turn's last action."""
-
-    def largest_rack(self, game: Game) -> int:
-        """The role `turn`: the most tiles that a rack can come to hold while nobody lays any."""
-        return len(game.tileset.tiles)
-
-    def outcome(self, game: Game, state: State) -> Outcome:
-        """The role `score`: the result of a deal that has ended."""
-        raise NotImplementedError
-
-    # What a seat may choose from. These may look only at what that seat can see.
-
-    def candidates(self, game: Game, state: State, wish: Wish, so_far: list[Candidate]) -> Iterable[Candidate]:
-        return ()
-
-    def weigh(self, game: Game, state: State, candidate: Candidate) -> Candidate | None:
-        """Change the advice on a candidate, or strike it out."""
-        return candidate
-
-    def plays(self, game: Game, state: State, wish: Wish) -> Offer:
-        """The role `table`: the best ways to lay tiles."""
-        raise NotImplementedError
-
-    def narrow(self, game: Game, state: State, search: Any) -> None:
-        """Tell the solver's search what this mechanic would refuse."""
-
-    # Positions, as `judge`, `solve` and examples give them.
-
-    def arrange(self, game: Game, state: State, position: Position) -> None:
-        """Put this mechanic's keys into a state."""
-
-    def act(self, game: Game, state: State, position: Position) -> Action | None:
-        """The action that a position names for the present phase."""
-        return None
-
-    def note(self, game: Game, state: State, moves: tuple[Action, ...]) -> Position:
-        """The reverse of `arrange` and `act`: the keys that say a turn's moves. `state` is that of its play phase."""
-        return {}
-
-    def approaches(self, game: Game, state: State, position: Position) -> Iterable[Position]:
-        """Keys to add to a position, for each further way in which its turn could lead up to a play."""
-        return ()
-
-    def report(self, game: Game, before: State, after: State, position: Position) -> Mapping[str, Any]:
-        """What to add to the verdict on a legal turn."""
-        return {}
-
-    def read_table(self, game: Game, written: Table) -> Table:
-        """The role `table`: the table that some written tiles mean."""
-        raise NotImplementedError
-
-    def meld_texts(self, game: Game, table: Table) -> Iterable[str]:
-        """The role `table`: each part of the table, as text."""
-        raise NotImplementedError
-
-    # What people and tests read.
-
-    def measure(self, game: Game, state: State) -> Mapping[str, float]:
-        """The metrics of a finished deal. One that is left out does not apply to this deal."""
-        return {name: state.counts.get(name, 0) for name in self.metrics}
-
-    def sentences(self, game: Game) -> Iterable[Sentence]:
-        return ()
-
-    def show(self, game: Game, state: State) -> Iterable[str]:
-        """Lines that picture this mechanic's part of a state."""
-        return ()
-
-    def faults(self, game: Game, state: State) -> Iterable[str]:
-        """The invariants that a state breaks, of those that hold in any position."""
-        return ()
-
-    def deal_faults(self, game: Game, state: State) -> Iterable[str]:
-        """The same, of those that hold between the turns of a whole deal. Only tests ask."""
-        return ()

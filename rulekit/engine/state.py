@@ -12,6 +12,7 @@ from rulekit.tiles.tile import HIDDEN, Table, Tile
 
 if TYPE_CHECKING:
     from rulekit.engine.actions import Action
+    from rulekit.engine.declared import Declared
 
 
 class Event(NamedTuple):
@@ -25,7 +26,7 @@ class Event(NamedTuple):
 
 @define
 class State:
-    """`zones` lie face up. `marks` are the mechanics' memory: all may see them, and their values are immutable."""
+    """`zones` and `marks` hold the mechanics' zones and slots, which are read and set through their declarations."""
 
     racks: list[list[Tile]]
     pool: list[Tile]
@@ -41,6 +42,7 @@ class State:
     ending: str = ""
     seed: str = ""
     history: tuple[Event, ...] = ()
+    secrets: tuple[Declared, ...] = ()  # the slots and zones in use that some seat may not see
 
     @property
     def rack(self) -> list[Tile]:
@@ -53,6 +55,9 @@ class State:
 
     def count(self, metric: str, amount: float = 1) -> None:
         self.counts[metric] = self.counts.get(metric, 0) + amount
+
+    def counted(self, metrics: Iterable[str]) -> dict[str, float]:
+        return {name: self.counts.get(name, 0) for name in metrics}
 
     def finish(self, ending: str) -> None:
         self.ending = self.ending or ending
@@ -75,10 +80,13 @@ class State:
     def seen_by(self, seat: int) -> State:
         """A copy that holds only what one seat may know."""
         racks = [rack[:] if each == seat else [HIDDEN] * len(rack) for each, rack in enumerate(self.racks)]
-        return self._with(racks, [HIDDEN] * len(self.pool), "")
+        view = self._with(racks, [HIDDEN] * len(self.pool), "")
+        for secret in self.secrets:
+            secret.hide(view, seat)
+        return view
 
     def _with(self, racks: list[list[Tile]], pool: list[Tile], seed: str) -> State:
         return State(
             racks, pool, self.table, self.zones.copy(), self.marks.copy(), self.counts.copy(),
-            self.seat, self.following, self.turn, self.phase, self.moves, self.ending, seed, self.history,
+            self.seat, self.following, self.turn, self.phase, self.moves, self.ending, seed, self.history, self.secrets,
         )  # fmt: skip

@@ -50,6 +50,11 @@ class Component:
         return {each.name: each.metadata["setting"] for each in fields(cls) if "setting" in each.metadata}
 
     @classmethod
+    def variables_with(cls, statements: Iterable[Statement]) -> list[Variable]:
+        """Its `variables`, and any that these statements of its own grammar declare."""
+        return list(cls.variables)
+
+    @classmethod
     def constants(cls, values: Mapping[str, Any]) -> Mapping[str, tuple[Type, Any]]:
         """Names that the settings give to expressions."""
         return {}

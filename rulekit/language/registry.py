@@ -2,8 +2,9 @@
 
 from functools import cache
 from importlib.metadata import entry_points
+from inspect import isabstract
 
-from rulekit.base.errors import error
+from rulekit.base.errors import error, listed
 from rulekit.language.component import Component, Setting
 
 
@@ -17,6 +18,9 @@ def installed() -> dict[str, type[Component]]:
         except Exception as failure:
             message = f"the mechanic `{entry.name}` ({entry.value}) failed to load: {failure!r}"
             raise error(message, fix="mend or uninstall its package") from failure
+        if isabstract(mechanic):
+            lacking = listed((f"`{name}`" for name in sorted(mechanic.__abstractmethods__)), "and")
+            raise error(f"the mechanic `{entry.name}` ({entry.value}) lacks {lacking}", fix="its role needs that")
     if not found:
         raise error("no mechanics are installed", fix="install the project first: run `make install`")
     return found

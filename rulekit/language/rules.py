@@ -21,7 +21,7 @@ from rulekit.language.resolve import COMMAND_LINE, Resolved
 from rulekit.language.scanner import Source
 from rulekit.language.syntax import Example, Statement
 from rulekit.language.values import Expression, as_data
-from rulekit.language.variables import Type
+from rulekit.language.variables import Type, Variable
 
 T = TypeVar("T")
 _ROLE_PRECEDENCE = {"tiles": 0, "seats": 10, "table": 20, "turn": 40, "score": 50}  # every game has these
@@ -65,6 +65,15 @@ class Rules:
         file = self.settings[setting].place.file
         is_given = any(each.name == setting for each in self.statements)
         return bool(self.inherited) and is_given and file in (COMMAND_LINE, *self.files)
+
+    def mentions(self, name: str) -> bool:
+        """Whether any expression holds a name, perhaps with its scope before it."""
+        waiting = [part for statement in self.statements for part in statement.parts]
+        for node in waiting:
+            if node.kind == "name" and name in (node.word, node.word.partition(".")[2]):
+                return True
+            waiting += node.parts
+        return False
 
     def latest_first(self, *places: Place) -> list[Place]:
         """Lines that conflict, with the likeliest culprit first: `--set`, then the variant's own, then the rest."""
@@ -255,11 +264,16 @@ def _vocabulary(
     for cls in classes:
         constants |= cls.constants(values)
         taken.update(cls.constants(values), reserved_by(cls.name))
-    variables = tuple(variable for cls in classes for variable in cls.variables)
+    statements = [binding.statement for binding in bindings.values()]
+    variables: list[Variable] = []
+    for cls in classes:
+        variables += cls.variables_with(each for each in statements if each.kind in cls.statements)
     defined = {name: binding for (space, name), binding in bindings.items() if space == "define"}
     for name in sorted(defined.keys() & taken):
         problems.append(
             Problem(f"`{name}` has a meaning already", defined[name].statement.place, "choose another name")
         )
-    unused = {each.name: name for name, cls in installed().items() if cls not in classes for each in cls.variables}
-    return Vocabulary(variables, constants, {name: binding.value for name, binding in defined.items()}, unused)
+    unused = {
+        each.name: cls.name for cls in installed().values() if cls not in classes for each in cls.variables_with(())
+    }
+    return Vocabulary(tuple(variables), constants, {name: binding.value for name, binding in defined.items()}, unused)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from attrs import frozen
 
-from rulekit.engine import Game, Mechanic, State
+from rulekit.engine import BaseMechanic, Game, Invariants, State
 from rulekit.language.component import Component
 from rulekit.language.expressions import Formula, Vocabulary
 from rulekit.language.syntax import Statement
@@ -12,7 +12,7 @@ from rulekit.language.variables import Scene, Type
 
 
 @frozen(kw_only=True)
-class Always(Mechanic):
+class Always(BaseMechanic, Invariants):
     name = "always"
     precedence = 85
     grammar = """

@@ -4,20 +4,34 @@ from collections.abc import Iterator
 
 from attrs import frozen
 
-from rulekit.engine import Action, Candidate, Game, Mechanic, Refusal, Sentence, State, Wish
+from rulekit.engine import (
+    Action,
+    Advice,
+    Candidate,
+    Game,
+    Prose,
+    Refusal,
+    Sentence,
+    Slot,
+    State,
+    TurnRole,
+    Wish,
+)
 from rulekit.language.component import setting
 from rulekit.language.values import Number
 from rulekit.mechanics.seats import BLOCKED
 from rulekit.mechanics.shared.actions import Draw, Pass
 
+_PASSES = Slot("passes", 0)  # in a row
+
 
 @frozen(kw_only=True)
-class Bank(Mechanic):
+class Bank(TurnRole, Advice, Prose):
     name = "bank"
-    role = "turn"
     heading = "A turn"
     phases = {"play": 50}
     actions = (Draw, Pass)
+    declared_state = (_PASSES,)
 
     refill: int = setting("bank.refill", Number(0, 100), "The size to which a rack is filled after its turn.")
 
@@ -32,8 +46,8 @@ class Bank(Mechanic):
 
     def end_turn(self, game: Game, state: State) -> None:
         state.draw(max(0, self.refill - len(state.rack)))
-        state.marks["passes"] = state.marks.get("passes", 0) + 1 if state.did(Pass) else 0
-        if state.marks["passes"] >= len(state.racks):
+        _PASSES.set(state, _PASSES.get(state) + 1 if state.did(Pass) else 0)
+        if _PASSES.get(state) >= len(state.racks):
             state.finish(BLOCKED)
 
     def candidates(self, game: Game, state: State, wish: Wish, so_far: list[Candidate]) -> Iterator[Candidate]:

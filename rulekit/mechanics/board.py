@@ -4,14 +4,29 @@ The table is one tuple: the tiles on the board, each joker standing for the spac
 """
 
 from collections.abc import Collection, Iterator
-from functools import cache
 from itertools import pairwise, product
 from typing import NamedTuple
 
 from attrs import evolve, frozen
 
 from rulekit.base.errors import Problem, error, listed
-from rulekit.engine import Action, Candidate, Game, Mechanic, Offer, Position, Refusal, Sentence, State, Wish
+from rulekit.engine import (
+    Action,
+    Candidate,
+    Game,
+    Invariants,
+    Offer,
+    Position,
+    Positions,
+    Prose,
+    Refusal,
+    Sentence,
+    State,
+    Supplies,
+    TableRole,
+    Wish,
+    per_game,
+)
 from rulekit.language.component import setting
 from rulekit.language.values import Choice, Names, Number
 from rulekit.mechanics.shared.actions import Play, lacking
@@ -30,7 +45,7 @@ class Grid(NamedTuple):
         return [*filter(frozenset(spaces).issuperset, self.strips)]
 
 
-@cache
+@per_game
 def grid_of(game: Game) -> Grid:
     tiles, least = game.tileset, game.mechanic(Board).set_min
     rows = [tuple(numbered(n, row) for n in range(1, tiles.numbers + 1)) for row in tiles.suit_by_name.values()]
@@ -64,9 +79,8 @@ def stars_for(game: Game, play: Play) -> int:
 
 
 @frozen(kw_only=True)
-class Board(Mechanic):
+class Board(TableRole, Invariants, Positions, Prose, Supplies):
     name = "board"
-    role = "table"
     heading = "The board"
     actions = (Play,)
 

@@ -6,7 +6,7 @@ from typing import Self
 from attrs import frozen
 
 from rulekit.base.errors import error
-from rulekit.engine import END, Action, Candidate, Game, Mechanic, Sentence, State, Wish
+from rulekit.engine import END, Action, Advice, BaseMechanic, Candidate, Game, Prose, Sentence, State, Wish
 from rulekit.language.component import setting
 from rulekit.language.values import Number
 from rulekit.mechanics.shared.actions import Draw
@@ -38,7 +38,7 @@ class Timeout(Action):
 
 
 @frozen(kw_only=True)
-class Clock(Mechanic):
+class Clock(BaseMechanic, Advice, Prose):
     name = "clock"
     precedence = 60
     heading = "The clock"

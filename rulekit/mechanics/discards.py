@@ -4,20 +4,23 @@ from collections.abc import Iterator
 
 from attrs import frozen
 
-from rulekit.engine import Action, Candidate, Game, Refusal, Sentence, State, Wish
+from rulekit.engine import Action, Candidate, Game, Refusal, Sentence, Slot, State, Wish
 from rulekit.language.component import setting
 from rulekit.language.values import YesNo
 from rulekit.mechanics.opening import has_opened
 from rulekit.mechanics.seats import BLOCKED
 from rulekit.mechanics.shared.actions import Play
-from rulekit.mechanics.shared.discarding import ROW, Discard, Discarding, Take, melded, taken
+from rulekit.mechanics.shared.discarding import RIVER, TAKEN, Discard, Discarding, Take, melded
 from rulekit.tiles.tile import Tile, tile_text
+
+_HELD = Slot[Tile | None]("held", None, lasts_a_turn=True)  # a tile that was taken, and has no twin on the rack
 
 
 @frozen(kw_only=True)
 class Discards(Discarding):
     name = "discards"
     label = "Discards"
+    declared_state = (*Discarding.declared_state, _HELD)
     metrics = {"takes": "discards taken in a deal"}
 
     return_taken: bool = setting("discards.return-taken", YesNo(), "Whether a tile just taken may be discarded again.")
@@ -28,7 +31,7 @@ class Discards(Discarding):
     def check(self, game: Game, state: State, action: Action) -> Refusal | None:
         if isinstance(action, Take) and action.count > 1:
             return self.refuse(self.name, "only the top discard may be taken")
-        if isinstance(action, Discard) and not self.return_taken and action.tile == state.marks.get("held"):
+        if isinstance(action, Discard) and not self.return_taken and action.tile == _HELD.get(state):
             why = f"{tile_text(action.tile)} was taken from the discards, and may not go back in the same turn"
             return self.refuse("discards.return-taken", why)
         return super().check(game, state, action)
@@ -39,11 +42,10 @@ class Discards(Discarding):
 
     def observe(self, game: Game, state: State, action: Action) -> None:
         # Equal tiles are interchangeable, so a twin that was on the rack before may go.
-        if isinstance(action, Take) and state.rack.count(taken(state)[0]) == 1:
-            state.marks["held"] = taken(state)[0]
+        if isinstance(action, Take) and state.rack.count(TAKEN.get(state)[0]) == 1:
+            _HELD.set(state, TAKEN.get(state)[0])
 
     def end_turn(self, game: Game, state: State) -> None:
-        state.marks.pop("held", None)
         if not state.pool:
             state.finish(BLOCKED)
 
@@ -51,11 +53,10 @@ class Discards(Discarding):
         def layable(rack: list[Tile]) -> int:
             if not has_opened(state, state.seat):
                 return len(melded(game, state, rack))
-            trial = state.copy()
-            trial.racks[state.seat], trial.phase = rack, Play.phase
+            trial = game.suppose(state, Play.phase, rack=rack)
             return sum(each.gain for each in game.plays(trial, wish).candidates)
 
-        if row := state.zones[ROW]:
+        if row := RIVER.get(state):
             more = layable([*state.rack, row[-1]])
             yield Candidate((Take(1),), (more and more - layable(state.rack)) - 0.5)
 

@@ -6,12 +6,26 @@ from math import ceil
 from attrs import frozen
 
 from rulekit.base.errors import counted, error
-from rulekit.engine import Action, Candidate, Game, Mechanic, Position, Refusal, Sentence, State, Wish
+from rulekit.engine import (
+    Action,
+    Advice,
+    Candidate,
+    Game,
+    Position,
+    Positions,
+    Prose,
+    Refusal,
+    Sentence,
+    Slot,
+    State,
+    TurnRole,
+    Wish,
+)
 from rulekit.language.component import setting
 from rulekit.language.values import Number, YesNo
 from rulekit.mechanics.seats import BLOCKED, began_dry
-from rulekit.mechanics.shared.actions import Draw, Pass, Play, whole_number
-from rulekit.mechanics.shared.search import Search
+from rulekit.mechanics.shared.actions import Draw, Pass, Play
+from rulekit.mechanics.shared.search import Search, SolverHints
 from rulekit.tiles.tile import tile_text
 
 
@@ -24,19 +38,17 @@ class DrawOrPlay(Draw):
 
 
 _DRAW, _PASS = Candidate((DrawOrPlay(),)), Candidate((Pass(),))
+_PASSES = Slot("passes", 0, key="How many players have just passed in a row.")
 
 
 @frozen(kw_only=True)
-class Drawing(Mechanic):
+class Drawing(TurnRole, Advice, Positions, Prose, SolverHints):
     name = "draw"
-    role = "turn"
     heading = "A turn"
     phases = {"play": 50}
     actions = (DrawOrPlay, Pass)
-    keys = {
-        "drawn": "The tile of the rack that has just been drawn.",
-        "passes": "How many players have just passed in a row.",
-    }
+    declared_state = (_PASSES,)
+    keys = {"drawn": "The tile of the rack that has just been drawn."}
 
     tiles: int = setting("draw.tiles", Number(1, 20), "How many tiles a player who does not play draws.")
     play_at_once: bool = setting(
@@ -63,8 +75,8 @@ class Drawing(Mechanic):
 
     def end_turn(self, game: Game, state: State) -> None:
         if began_dry(state):
-            state.marks["passes"] = 0 if state.did(Play) else state.marks.get("passes", 0) + 1
-            if state.marks["passes"] >= len(state.racks):
+            _PASSES.set(state, 0 if state.did(Play) else _PASSES.get(state) + 1)
+            if _PASSES.get(state) >= len(state.racks):
                 state.finish(BLOCKED)
 
     def candidates(self, game: Game, state: State, wish: Wish, so_far: list[Candidate]) -> Iterator[Candidate]:
@@ -77,7 +89,6 @@ class Drawing(Mechanic):
             search.must += (state.rack[-1],)
 
     def arrange(self, game: Game, state: State, position: Position) -> None:
-        state.marks["passes"] = whole_number(position.get("passes", 0), "passes")
         if "drawn" in position:
             tile = game.notation.tile(position["drawn"])
             if tile not in state.rack:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from attrs import frozen
 
 from rulekit.base.errors import Problem, counted, error, warning
-from rulekit.engine import Game, Mechanic, Outcome, Position, Sentence, State
+from rulekit.engine import BaseMechanic, Game, Outcome, Position, Positions, Prose, Sentence, State
 from rulekit.language.component import setting
 from rulekit.language.values import Choice, Number
 
@@ -29,7 +29,7 @@ def _written(deal: str) -> Outcome:
 
 
 @frozen(kw_only=True)
-class Match(Mechanic):
+class Match(BaseMechanic, Positions, Prose):
     name = "match"
     precedence = 70
     heading = "A match"
@@ -72,7 +72,10 @@ class Match(Mechanic):
         if rules.is_changed("match.deals"):
             fix = "set `match.target: none`, or remove it"
             yield warning(
-                "`match.deals` is idle, for the match has a target", self.places["match.deals"], fix, (target,)
+                "`match.deals` has no effect, because the match has a target",
+                self.places["match.deals"],
+                fix,
+                (target,),
             )
         if self.winner == "deals" and not rules.is_changed("match.winner"):
             message = "whoever reaches the target may still lose, for the match goes to most deals won"

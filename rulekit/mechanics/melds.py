@@ -6,29 +6,45 @@ from functools import cache
 from attrs import evolve, frozen
 
 from rulekit.base.errors import Problem, warning
-from rulekit.engine import Action, Game, Mechanic, Offer, Position, Refusal, Sentence, State, Wish
+from rulekit.engine import (
+    Action,
+    BaseMechanic,
+    Game,
+    Invariants,
+    Offer,
+    Position,
+    Positions,
+    Prose,
+    Refusal,
+    Sentence,
+    State,
+    TableRole,
+    Wish,
+    per_game,
+)
+from rulekit.engine.game import overrides
 from rulekit.language.component import setting
 from rulekit.language.values import Choice, Number
 from rulekit.language.variables import Type, Variable
 from rulekit.mechanics.shared.actions import Play, TableChange, lacking
-from rulekit.mechanics.shared.search import SMALL_MOVE, Search, grows
+from rulekit.mechanics.shared.search import SMALL_MOVE, Search, SolverHints, grows
 from rulekit.tiles.shapes import Shapes
 from rulekit.tiles.tile import JOKER, Meld, Table, face, is_run, number, suit, tiles_text, without
 
 _shapes = cache(Shapes)
 
 
-@cache
+@per_game
 def shapes_of(game: Game) -> Shapes:
     melds, tileset = game.mechanic(Melds), game.tileset
     return _shapes(tileset.suits, tileset.numbers, melds.run_min, melds.wrap, melds.group_min)
 
 
-@cache
+@per_game
 def _all_narrow(game: Game) -> bool:
     """Whether every other mechanic that may refuse a play also tells the solver of it."""
-    kinds = [type(each) for each in game.mechanics if not isinstance(each, Melds)]
-    return all(kind.check is Mechanic.check or kind.narrow is not Mechanic.narrow for kind in kinds)
+    refusing = [each for each in game.mechanics if overrides(each, BaseMechanic.check) and not isinstance(each, Melds)]
+    return all(overrides(each, SolverHints.narrow) for each in refusing)
 
 
 def search_for(game: Game, state: State, wish: Wish, kind: type[TableChange] = Play) -> Search:
@@ -54,15 +70,14 @@ def search_for(game: Game, state: State, wish: Wish, kind: type[TableChange] = P
         search.reach = wish.reach
     elif wish.reach is not None:
         search.change_at_most(SMALL_MOVE)
-    for narrow in game.hooks["narrow"]:
+    for narrow in game.each(SolverHints.narrow):
         narrow(game, state, search)
     return search
 
 
 @frozen(kw_only=True)
-class Melds(Mechanic):
+class Melds(TableRole, Invariants, Positions, Prose):
     name = "melds"
-    role = "table"
     heading = "Melds"
     actions = (Play,)
     variables = (
@@ -100,7 +115,11 @@ class Melds(Mechanic):
 
     def doubts(self, game: Game) -> Iterator[Problem]:
         if self.wrap != "no" and game.tileset.numbers == self.run_min:
-            yield warning("`run.wrap` is idle: every run holds all the numbers", self.places["run.wrap"], "remove it")
+            yield warning(
+                "`run.wrap` has no effect, because every run holds all the numbers",
+                self.places["run.wrap"],
+                "remove it",
+            )
 
     def check(self, game: Game, state: State, action: Action) -> Refusal | None:
         if not isinstance(action, TableChange):

@@ -5,47 +5,72 @@ from collections.abc import Iterable, Iterator, Mapping
 from attrs import frozen
 
 from rulekit.base.errors import Problem, warning
-from rulekit.engine import Action, Game, Mechanic, Position, Refusal, Sentence, State, Wish
+from rulekit.engine import (
+    Action,
+    BaseMechanic,
+    Game,
+    Invariants,
+    Measures,
+    Position,
+    Positions,
+    Prose,
+    Refusal,
+    SeatSlot,
+    Sentence,
+    Share,
+    State,
+    Wish,
+)
 from rulekit.language.component import setting
 from rulekit.language.values import Choice, Number
 from rulekit.language.variables import Scene, Type, Variable
 from rulekit.mechanics.melds import broken, shapes_of
 from rulekit.mechanics.shared.actions import Play, whole_number
-from rulekit.mechanics.shared.search import Search
+from rulekit.mechanics.shared.search import Search, SolverHints
 from rulekit.tiles.tile import Meld, Tile, points_of, tiles_of, without
 
 _LONG_AGO = -2
+_OPENED = SeatSlot[int | None]("opened", None)  # the turn in which it did
 
 
 def has_opened(state: State, seat: int) -> bool:
-    return seat in state.marks.get("opened", ())
+    return seat in _OPENED.given(state)
 
 
 def opened_in_last_turn(state: State, seat: int) -> bool:
     """Whether the turn that ended the deal was this seat's opening."""
-    return bool(state.marks.get("opened", {}).get(seat) == state.turn - 1)
+    return _OPENED.get(state, seat) == state.turn - 1
+
+
+def at_an_empty_table(game: Game, state: State, seat: int, rack: list[Tile], opened: bool) -> State:
+    """Supposes that a seat is to play a rack where nobody else has opened."""
+    supposed = game.suppose(state, Play.phase, seat=seat, rack=rack, table=(), new_turn=True)
+    for each in _OPENED.given(state):
+        _OPENED.set(supposed, each, None)
+    if opened:
+        _OPENED.set(supposed, seat, _LONG_AGO)
+    return supposed
 
 
 def _can_open(scene: Scene) -> bool:
-    state = scene.state.copy()
-    state.seat, state.table, state.phase, state.moves, state.ending = scene.seat, (), Play.phase, (), ""
-    state.marks["opened"] = {}
+    state = at_an_empty_table(scene.game, scene.state, scene.seat, scene.state.racks[scene.seat], opened=False)
     return bool(scene.game.plays(state, Wish()).candidates)
 
 
 def _others_opened(scene: Scene) -> int:
-    return len(scene.state.marks.get("opened", {}).keys() - {scene.seat})
+    return len(_OPENED.given(scene.state).keys() - {scene.seat})
 
 
 @frozen(kw_only=True)
-class Opening(Mechanic):
+class Opening(BaseMechanic, Invariants, Measures, Positions, Prose, SolverHints):
     name = "opening"
     precedence = 30
     needs = ("melds",)
     heading = "The opening"
+    declared_state = (_OPENED,)
     metrics = {
         "opening_turn": "a player's own turn on which they open",
-        "never_opened": "share of players who never open",
+        "never_opened": Share("share of players who never open"),
     }
     keys = {"others-opened": "How many other players have opened. By default all have, unless the table is empty."}
     variables = (
@@ -65,7 +90,7 @@ class Opening(Mechanic):
         rules, tiles, dealt = game.rules, game.tileset, game.rules["deal"]
         values = sorted((points_of([tile]) or tiles.numbers for tile in tiles.tiles), reverse=True)
         place, *_ = rules.latest_first(self.places["opening.points"], rules.settings["tiles.numbers"].place)
-        largest = game.roles["turn"].largest_rack(game)
+        largest = game.turn_role.largest_rack(game)
         if self.points > (most := sum(values[:largest])):
             message = f"no rack can reach an opening of {self.points}: at best its {largest} tiles make {most}"
             yield Problem(message, place, "lower `opening.points`")
@@ -73,7 +98,7 @@ class Opening(Mechanic):
             message = f"no rack can reach an opening of {self.points} as it is dealt: at best it makes {most}"
             yield warning(message, place, "lower `opening.points`, unless players are meant to draw for long")
         if self.then == "free" and rules["table.rearrange"] != "free":
-            message = f"`opening.then: free` is idle, for `table.rearrange` is {rules['table.rearrange']}"
+            message = f"`opening.then: free` has no effect, because `table.rearrange` is {rules['table.rearrange']}"
             related = (rules.settings["table.rearrange"].place,)
             yield Problem(message, self.places["opening.then"], "remove it", related, "warning")
 
@@ -113,7 +138,7 @@ class Opening(Mechanic):
 
     def observe(self, game: Game, state: State, action: Action) -> None:
         if isinstance(action, Play) and not has_opened(state, state.seat):
-            state.marks["opened"] = {**state.marks.get("opened", {}), state.seat: state.turn}
+            _OPENED.set(state, state.seat, state.turn)
 
     def narrow(self, game: Game, state: State, search: Search) -> None:
         if has_opened(state, state.seat):
@@ -125,21 +150,24 @@ class Opening(Mechanic):
         search.opening = self.points or 1
 
     def arrange(self, game: Game, state: State, position: Position) -> None:
-        others = whole_number(position.get("others-opened", len(state.racks) * bool(state.table)), "others-opened")
-        seats = range(0 if position.get("opened", True) else 1, min(others + 1, len(state.racks)))
-        state.marks["opened"] = dict.fromkeys(seats, _LONG_AGO)
+        if position.get("opened", True):
+            _OPENED.set(state, state.seat, _LONG_AGO)
+        others = range(1, len(state.racks))
+        usual = len(others) if state.table else 0
+        for seat in others[: whole_number(position.get("others-opened", usual), "others-opened")]:
+            _OPENED.set(state, seat, _LONG_AGO)
 
     def note(self, game: Game, state: State, moves: tuple[Action, ...]) -> Position:
         return {"opened": has_opened(state, state.seat)}
 
     def measure(self, game: Game, state: State) -> Mapping[str, float]:
         players = len(state.racks)
-        turns = [turn // players + 1 for turn in state.marks.get("opened", {}).values()]
+        turns = [turn // players + 1 for turn in _OPENED.given(state).values() if turn is not None]
         first = {"opening_turn": sum(turns) / len(turns)} if turns else {}
         return {**first, "never_opened": 1 - len(turns) / players}
 
     def deal_faults(self, game: Game, state: State) -> Iterator[str]:
-        if bool(state.table) != bool(state.marks.get("opened")):
+        if bool(state.table) != bool(_OPENED.given(state)):
             yield "there are tiles on the table if, and only if, someone has opened"
 
     def show(self, game: Game, state: State) -> Iterator[str]:

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 from attrs import frozen
 
-from rulekit.engine import Action, Candidate, Game, IllegalAction, Refusal, Sentence, State, Wish
+from rulekit.engine import Action, Candidate, Game, IllegalAction, Measures, Refusal, Sentence, State, Wish
 from rulekit.language.component import setting
 from rulekit.language.values import YesNo
 from rulekit.mechanics.melds import shapes_of
 from rulekit.mechanics.opening import Opening, has_opened
 from rulekit.mechanics.seats import BLOCKED, began_dry
 from rulekit.mechanics.shared.actions import Pass, Play
-from rulekit.mechanics.shared.discarding import ROW, Discarding, Take, taken
+from rulekit.mechanics.shared.discarding import RIVER, TAKEN, Discarding, Take
 from rulekit.mechanics.shared.search import Search
 from rulekit.tiles.tile import JOKER, Tile, tile_text
 
@@ -25,7 +25,7 @@ def _opens_only_without(game: Game, play: Play, key: Tile) -> bool:
 
 
 @frozen(kw_only=True)
-class River(Discarding):
+class River(Discarding, Measures):
     name = "river"
     label = "River"
     metrics = {"river_takes": "takes from the river in a deal", "river_tiles": "tiles taken from the river in a deal"}
@@ -33,8 +33,8 @@ class River(Discarding):
     play_key: bool = setting("river.play-key", YesNo(), "Whether the leftmost tile taken must be played in that turn.")
 
     def check(self, game: Game, state: State, action: Action) -> Refusal | None:
-        if self.play_key and isinstance(action, (Play, Pass)) and taken(state):
-            key = taken(state)[0]
+        if self.play_key and isinstance(action, (Play, Pass)) and TAKEN.get(state):
+            key = TAKEN.get(state)[0]
             if isinstance(action, Pass) or key not in action.laid:
                 why = f"the key, {tile_text(key)}, was taken from the river and must be laid in this turn"
                 return self.refuse("river.play-key", why)
@@ -44,19 +44,19 @@ class River(Discarding):
 
     def narrow(self, game: Game, state: State, search: Search) -> None:
         super().narrow(game, state, search)
-        if self.play_key and taken(state):
-            key = taken(state)[0]
+        if self.play_key and TAKEN.get(state):
+            key = TAKEN.get(state)[0]
             search.must += (key,)
             if search.opening and search.rearrange != "closed":
                 search.opening_holds = key
 
     def end_turn(self, game: Game, state: State) -> None:
-        if began_dry(state) and not taken(state):
+        if began_dry(state) and not TAKEN.get(state):
             state.finish(BLOCKED)
 
     def takes(self, game: Game, state: State, wish: Wish) -> Iterator[Candidate]:
         without_taking = None
-        for count in range(1, min(len(state.zones[ROW]), _DEEPEST_ADVISED) + 1):
+        for count in range(1, min(len(RIVER.get(state)), _DEEPEST_ADVISED) + 1):
             if self._is_hopeless(game, state, count):
                 continue
             try:
@@ -65,24 +65,24 @@ class River(Discarding):
                 continue
             for play in game.plays(having_taken, wish).candidates:
                 if without_taking is None:
-                    drawn = state.copy()
-                    drawn.phase = Play.phase
+                    drawn = game.suppose(state, Play.phase)
                     without_taking = sum(each.gain for each in game.plays(drawn, wish).candidates)
-                opens = not without_taking and not has_opened(state, state.seat)
-                worth = play.gain - count - without_taking + 0.5 + opens * _OPENING_WORTH
+                worth = play.gain - count - without_taking + 0.5
+                if not without_taking and not has_opened(state, state.seat):
+                    worth += _OPENING_WORTH
                 yield Candidate((take, *play.actions), worth, play.gain)
 
     def _is_hopeless(self, game: Game, state: State, count: int) -> bool:
         """Whether the key of a take must be part of an opening, and is in no meld of the rack."""
         if not self.play_key or has_opened(state, state.seat):
             return False
-        key, *others = *state.zones[ROW][-count:], *state.rack
+        key, *others = *RIVER.get(state)[-count:], *state.rack
         return 0 < key < JOKER and not shapes_of(game).could_hold(key, set(others), others.count(JOKER))
 
     def show(self, game: Game, state: State) -> Iterator[str]:
         yield from super().show(game, state)
-        if self.play_key and taken(state) and state.phase == Play.phase:
-            yield f"The key is {tile_text(taken(state)[0])}: lay it in this turn"
+        if self.play_key and TAKEN.get(state) and state.phase == Play.phase:
+            yield f"The key is {tile_text(TAKEN.get(state)[0])}: lay it in this turn"
 
     def measure(self, game: Game, state: State) -> dict[str, float]:
         return {"river_takes": state.counts.get("takes", 0), "river_tiles": state.counts.get("tiles_taken", 0)}

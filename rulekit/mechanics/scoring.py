@@ -6,7 +6,7 @@ from typing import NamedTuple
 from attrs import frozen
 
 from rulekit.base.errors import Problem, warning
-from rulekit.engine import Action, Game, Mechanic, Outcome, Sentence, State
+from rulekit.engine import Action, Game, Measures, Outcome, Prose, ScoreRole, Sentence, State
 from rulekit.language.component import setting
 from rulekit.language.expressions import Formula
 from rulekit.language.values import Expression, Number, YesNo
@@ -37,9 +37,8 @@ def _last_laid(scene: Scene) -> list[Tile]:
 
 
 @frozen(kw_only=True)
-class Scoring(Mechanic):
+class Scoring(ScoreRole, Measures, Prose):
     name = "scoring"
-    role = "score"
     heading = "Scoring"
     metrics = {"tiles_left": "tiles on all racks at the end"}
     variables = (
@@ -65,12 +64,13 @@ class Scoring(Mechanic):
     )
 
     def doubts(self, game: Game) -> Iterator[Problem]:
-        formulas = [statement.text for statement in game.rules.statements if statement.name != "joker.penalty"]
-        unused = not any("joker.penalty" in text.lower() for text in formulas)
+        unused = not game.rules.mentions("joker.penalty")
         if game.rules.is_changed("joker.penalty") and (unused or not game.tileset.jokers):
             why = "`score.tile` does not use it" if unused else "there are no jokers"
             cause = game.rules.settings["score.tile" if unused else "tiles.jokers"].place
-            yield warning(f"`joker.penalty` is idle, for {why}", self.places["joker.penalty"], "remove it", (cause,))
+            yield warning(
+                f"`joker.penalty` has no effect, because {why}", self.places["joker.penalty"], "remove it", (cause,)
+            )
 
     def observe(self, game: Game, state: State, action: Action) -> None:
         if not state.racks[state.seat]:
@@ -79,11 +79,11 @@ class Scoring(Mechanic):
     def outcome(self, game: Game, state: State) -> Outcome:
         seats = range(len(state.racks))
         counts = [self.rack(Scene(game, state, seat)) if state.racks[seat] else 0 for seat in seats]
-        ranks = [(counts[seat], len(state.racks[seat]) * self.fewer_tiles) for seat in seats]
+        ranks = [(counts[seat], len(state.racks[seat]) if self.fewer_tiles else 0) for seat in seats]
         winners = (state.seat,) if state.ending == OUT else tuple(seat for seat in seats if ranks[seat] == min(ranks))
         debts = {seat: Debt(counts[seat] - counts[winners[0]], winners[0]) for seat in seats if seat not in winners}
         losses = {seat: self.loss(Scene(game, state, seat, debt)) for seat, debt in debts.items()}
-        pot = sum(losses.values()) * self.zero_sum
+        pot = sum(losses.values()) if self.zero_sum else 0
         share = pot / len(winners) if pot % len(winners) else pot // len(winners)
         bonuses = {seat: self.bonus(Scene(game, state, seat, Debt(0, seat))) for seat in winners}
         scores = tuple(-losses[seat] if seat in losses else share + bonuses[seat] for seat in seats)

@@ -1,12 +1,23 @@
 """Who sits at the table, whose turn comes next, and when the turns stop."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cache
 
 from attrs import frozen
 
-from rulekit.engine import Action, Game, Mechanic, Position, Sentence, State
+from rulekit.engine import (
+    Action,
+    BaseMechanic,
+    Game,
+    Measures,
+    Position,
+    Positions,
+    Prose,
+    Sentence,
+    Share,
+    Slot,
+    State,
+    per_game,
+)
 from rulekit.language.component import Component, setting
 from rulekit.language.expressions import Formula, Vocabulary
 from rulekit.language.syntax import Statement
@@ -15,39 +26,43 @@ from rulekit.language.variables import Scene, Type, Variable
 from rulekit.mechanics.shared.actions import whole_number
 
 CUT_OFF, BLOCKED, OUT = "cut off", "blocked", "out"
+_DRY_SINCE = Slot[int | None]("dry since", None)  # the first turn that began with an empty pool
 
 
 def began_dry(state: State) -> bool:
     """Whether this turn began with an empty pool."""
-    return "dry since" in state.marks
+    return _DRY_SINCE.get(state) is not None
 
 
 def dry_turns(state: State) -> int:
     """Whole turns that began with an empty pool."""
-    return int(state.turn - state.marks.get("dry since", state.turn))
+    first = _DRY_SINCE.get(state)
+    return 0 if first is None else state.turn - first
 
 
 def _round(state: State) -> int:
     """That of the turn in hand or to come; once the deal has ended, that of its last turn."""
-    return max(0, state.turn - bool(state.ending)) // len(state.racks) + 1
+    turn = state.turn - 1 if state.ending else state.turn
+    return max(0, turn) // len(state.racks) + 1
 
 
-@cache
+@per_game
 def _counts_rounds(game: Game) -> bool:
-    return any(re.search(r"\b(round|turns)\b", each.text, re.I) for each in game.rules.statements)
+    return game.rules.mentions("round") or game.rules.mentions("turns")
 
 
 @frozen(kw_only=True)
-class Seats(Mechanic):
+class Seats(BaseMechanic, Measures, Positions, Prose):
     name = "seats"
     role = "seats"
     heading = "Players"
+    declared_state = (_DRY_SINCE,)
     grammar = """
         end: "end" [label] "when" expression
         %extend statement: end
     """
     statements = {"end": "end when dry-turns >= players"}
-    metrics = {"turns": "turns of all players in a deal", "blocked": "share of deals that nobody finishes"}
+    metrics = {"turns": "turns of all players in a deal", "blocked": Share("share of deals that nobody finishes")}
     keys = {"round": "The round, from 1. By default it is 2, or 1 for an opening on an empty table."}
     variables = (
         Variable("seat", "players", Type.NUMBER, "the number of players", lambda s: len(s.state.racks)),
@@ -67,10 +82,11 @@ class Seats(Mechanic):
         return vocabulary.formula(statement.parts[0], Type.TRUTH, "seat")
 
     def begin_turn(self, game: Game, state: State) -> None:
-        step, players = 1 if self.direction == "clockwise" else -1, len(state.racks)
+        step = 1 if self.direction == "clockwise" else -1
+        players = len(state.racks)
         state.following = (state.seat + step) % players
-        if not state.pool:
-            state.marks.setdefault("dry since", state.turn)
+        if not state.pool and not began_dry(state):
+            _DRY_SINCE.set(state, state.turn)
         if self.clauses and state.turn:
             scene = Scene(game, state, (state.seat - step) % players)
             if any(rule(scene) for rule in self.clauses):
@@ -82,7 +98,7 @@ class Seats(Mechanic):
         if "round" in position or state.table or position.get("opened", True):
             state.turn = max(0, whole_number(position.get("round", 2), "round") - 1) * len(state.racks)
         if not state.pool:
-            state.marks["dry since"] = state.turn
+            _DRY_SINCE.set(state, state.turn)
 
     def note(self, game: Game, state: State, moves: tuple[Action, ...]) -> Position:
         return {"round": _round(state)} if _counts_rounds(game) else {}

@@ -4,34 +4,45 @@ from collections.abc import Iterator, Mapping
 
 from attrs import frozen
 
-from rulekit.engine import Action, Game, Mechanic, Outcome, Position, Sentence, State
-from rulekit.language.variables import Type, Variable
+from rulekit.engine import (
+    Action,
+    Game,
+    Invariants,
+    Outcome,
+    Position,
+    Positions,
+    Prose,
+    ScoreRole,
+    SeatSlot,
+    Sentence,
+    State,
+)
 from rulekit.mechanics.board import stars_for
 from rulekit.mechanics.shared.actions import Play
 
+_STARS = SeatSlot("stars", 0, variable="the player's number of stars")
+
 
 def _stars(state: State) -> tuple[int, ...]:
-    return tuple(state.marks.get("stars", [0] * len(state.racks)))
+    return tuple(_STARS.get(state, seat) for seat in range(len(state.racks)))
 
 
 @frozen(kw_only=True)
-class Stars(Mechanic):
+class Stars(ScoreRole, Invariants, Positions, Prose):
     name = "stars"
-    role = "score"
     needs = ("board",)
     heading = "Scoring"
     metrics = {"stars": "stars won by all players in a game", "big_moves": "moves in a game that win several stars"}
     results = ("stars",)
-    variables = (
-        Variable("seat", "stars", Type.NUMBER, "the player's number of stars", lambda s: _stars(s.state)[s.seat]),
-    )
+    declared_state = (_STARS,)
 
     def observe(self, game: Game, state: State, action: Action) -> None:
         if isinstance(action, Play):
             won = stars_for(game, action)
-            state.marks["stars"] = tuple(had + won * (seat == state.seat) for seat, had in enumerate(_stars(state)))
+            _STARS.set(state, state.seat, _STARS.get(state, state.seat) + won)
             state.count("stars", won)
-            state.count("big_moves", won > 1)
+            if won > 1:
+                state.count("big_moves")
 
     def outcome(self, game: Game, state: State) -> Outcome:
         stars = _stars(state)

@@ -5,12 +5,28 @@ from typing import Self
 
 from attrs import evolve, frozen
 
-from rulekit.engine import END, Action, Candidate, Game, Mechanic, Refusal, Sentence, State, Wish
+from rulekit.engine import (
+    END,
+    Action,
+    Advice,
+    BaseMechanic,
+    Candidate,
+    Game,
+    Prose,
+    Refusal,
+    Sentence,
+    State,
+    Supplies,
+    Wish,
+    Zone,
+)
 from rulekit.language.component import setting
 from rulekit.language.values import Number
 from rulekit.mechanics.shared.actions import lacking, whole_number
 from rulekit.tiles.tile import named
 from rulekit.tiles.tileset import TileSet
+
+_SPENT = Zone("spent")
 
 
 @frozen
@@ -25,7 +41,7 @@ class Surprise(Action):
 
     def apply(self, game: Game, state: State) -> str:
         state.rack.remove(named(self.verb))
-        state.zones["spent"] = (*state.zones.get("spent", ()), named(self.verb))
+        _SPENT.set(state, (*_SPENT.get(state), named(self.verb)))
         state.count("surprises")
         self.effect(state)
         return END
@@ -70,12 +86,13 @@ class Again(Surprise):
 
 
 @frozen(kw_only=True)
-class Surprises(Mechanic):
+class Surprises(BaseMechanic, Advice, Prose, Supplies):
     name = "surprises"
     precedence = 45
     needs = ("board",)
     heading = "Surprises"
     actions = (Steal, Two, Again)
+    declared_state = (_SPENT,)
     metrics = {"surprises": "surprises played in a deal"}
 
     steals: int = setting("surprises.steal", Number(0, 20), "Surprises that take a tile from another player.")

@@ -5,17 +5,33 @@ from itertools import permutations
 
 from attrs import frozen
 
-from rulekit.engine import END, Action, Candidate, Game, Mechanic, Position, Refusal, Sentence, State, Wish
+from rulekit.engine import (
+    END,
+    Action,
+    Advice,
+    BaseMechanic,
+    Candidate,
+    Game,
+    Position,
+    Positions,
+    Prose,
+    Refusal,
+    SeatSlot,
+    Sentence,
+    State,
+    Wish,
+)
 from rulekit.language.component import setting
 from rulekit.language.values import YesNo
 from rulekit.mechanics.melds import search_for, shapes_of
 from rulekit.mechanics.opening import has_opened
-from rulekit.mechanics.shared.actions import TableChange, yes_or_no
+from rulekit.mechanics.shared.actions import TableChange
 from rulekit.mechanics.shared.racks import promises
 from rulekit.tiles.shapes import Shapes
 from rulekit.tiles.tile import JOKER, Table, is_run, number, tiles_of, tiles_text, without
 
 _SMALL_RACK = 3
+_SWAPPED = SeatSlot("swapped", False, key="`yes` if the player swapped on their last turn.")
 
 
 @frozen
@@ -34,14 +50,14 @@ class Swap(TableChange):
 
 
 @frozen(kw_only=True)
-class Swapping(Mechanic):
+class Swapping(BaseMechanic, Advice, Positions, Prose):
     name = "swap"
     precedence = 90
     needs = ("melds", "opening")
     heading = "A turn"
     actions = (Swap,)
     metrics = {"swaps": "swaps in a deal", "trades": "swaps in a deal that trade a rack tile"}
-    keys = {"swapped": "`yes` if the player swapped on their last turn."}
+    declared_state = (_SWAPPED,)
 
     trade: bool = setting("swap.trade", YesNo(), "Whether a swap may trade one rack tile for one table tile.")
     unopened: bool = setting("swap.before-opening", YesNo(), "Whether a player who has not opened may swap.")
@@ -67,13 +83,12 @@ class Swapping(Mechanic):
     def _barred(self, state: State) -> Refusal | None:
         if not self.unopened and not has_opened(state, state.seat):
             return self.refuse("swap.before-opening", "only a player who has opened may swap")
-        if not self.running and state.seat in state.marks.get("swapped", ()):
+        if not self.running and _SWAPPED.get(state, state.seat):
             return self.refuse("swap.twice-running", "a player may not swap on two turns running")
         return None
 
     def end_turn(self, game: Game, state: State) -> None:
-        others = frozenset(state.marks.get("swapped", ())) - {state.seat}
-        state.marks["swapped"] = others | {state.seat} if state.did(Swap) else others
+        _SWAPPED.set(state, state.seat, state.did(Swap))
 
     def candidates(self, game: Game, state: State, wish: Wish, so_far: list[Candidate]) -> Iterator[Candidate]:
         if state.moves or not wish.rearrange or self._barred(state) or any(each.gain for each in so_far):
@@ -107,18 +122,11 @@ class Swapping(Mechanic):
                         better = promise(wanted, rest) - promise(given, rest)
                         yield Candidate(found.actions, 0.2 + better / 10)
 
-    def arrange(self, game: Game, state: State, position: Position) -> None:
-        if yes_or_no(position.get("swapped", False), "swapped"):
-            state.marks["swapped"] = frozenset([state.seat])
-
     def act(self, game: Game, state: State, position: Position) -> Action | None:
         if state.moves or "after" not in position:
             return None
         swap = Swap.read(game, state, position["after"])
         return swap if (swap.gone or "discard" not in position) and (swap.taken or not swap.laid) else None
-
-    def note(self, game: Game, state: State, moves: tuple[Action, ...]) -> Position:
-        return {"swapped": "yes"} if state.seat in state.marks.get("swapped", ()) else {}
 
     def sentences(self, game: Game) -> Iterator[Sentence]:
         yield self.say(

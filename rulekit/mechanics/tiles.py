@@ -6,7 +6,7 @@ from typing import Any
 from attrs import evolve, frozen
 
 from rulekit.base.errors import Problem, counted, error, listed
-from rulekit.engine import Game, Mechanic, Sentence, State
+from rulekit.engine import BaseMechanic, Game, Measures, Prose, Sentence, State, Supplies
 from rulekit.language.component import Component, setting
 from rulekit.language.expressions import Formula, Vocabulary
 from rulekit.language.syntax import Statement
@@ -28,7 +28,7 @@ def _pairs(scene: Scene) -> int:
 
 
 @frozen(kw_only=True)
-class Tiles(Mechanic):
+class Tiles(BaseMechanic, Measures, Prose, Supplies):
     name = "tiles"
     role = "tiles"
     heading = "Setting up"

@@ -4,7 +4,19 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from attrs import frozen
 
-from rulekit.engine import Candidate, Game, Mechanic, Position, Sentence, State
+from rulekit.engine import (
+    Advice,
+    BaseMechanic,
+    Candidate,
+    Game,
+    Measures,
+    Position,
+    Positions,
+    Prose,
+    Sentence,
+    Share,
+    State,
+)
 from rulekit.language.component import Component, setting
 from rulekit.language.expressions import Formula, Vocabulary
 from rulekit.language.syntax import Statement
@@ -58,7 +70,7 @@ def _joker_discarded(scene: Scene) -> bool:
 
 
 @frozen(kw_only=True)
-class Wins(Mechanic):
+class Wins(BaseMechanic, Advice, Measures, Positions, Prose):
     name = "wins"
     precedence = 95
     needs = ("melds", "opening", "scoring")
@@ -68,7 +80,9 @@ class Wins(Mechanic):
         %extend statement: hand
     """
     statements = {"hand": 'hand all-runs: 400 when all(m.run for m in melds) "runs alone"'}
-    metrics = {f"{kind}_wins": f"share of deals won by {'an' if kind == 'open' else 'a'} {kind} win" for kind in _KINDS}
+    metrics = {
+        f"{kind}_wins": Share(f"share of deals won by {'an' if kind == 'open' else 'a'} {kind} win") for kind in _KINDS
+    }
     results = ("win", "win-value")
     variables = (
         Variable("hand", "price", Type.NUMBER, "the price of the best type that fits", _price),

@@ -1,18 +1,51 @@
 """What the author of a mechanic needs. docs/mechanics.md shows how it fits together."""
 
 from rulekit.base.errors import Problem
-from rulekit.engine import END, Action, Candidate, Game, Mechanic, Position, Refusal, Sentence, State, Wish
+from rulekit.engine import (
+    END,
+    Action,
+    Advice,
+    BaseMechanic,
+    Candidate,
+    Game,
+    Invariants,
+    Measures,
+    Offer,
+    Outcome,
+    Position,
+    Positions,
+    Prose,
+    Refusal,
+    ScoreRole,
+    SeatSlot,
+    SeatZone,
+    Sentence,
+    Share,
+    Sight,
+    Slot,
+    State,
+    Supplies,
+    TableRole,
+    TurnRole,
+    Wish,
+    Zone,
+    per_game,
+)
 from rulekit.games.loading import game_of
 from rulekit.language.component import setting
 from rulekit.language.expressions import Formula, Vocabulary
 from rulekit.language.syntax import Statement
 from rulekit.language.values import Choice, Expression, Number, YesNo
 from rulekit.language.variables import Scene, Type, Variable
-from rulekit.mechanics.shared.actions import Draw, Play
-from rulekit.tiles.tile import JOKER, Tile, number, tile_text
+from rulekit.mechanics.shared.actions import Draw, Pass, Play
+from rulekit.plugin.released import Mechanic
+from rulekit.tiles.tile import JOKER, Meld, Table, Tile, number, numbered, suit, tile_text
+from rulekit.tiles.tileset import TileSet
 
 __all__ = [
-    "END", "JOKER", "Action", "Candidate", "Choice", "Draw", "Expression", "Formula", "Game", "Mechanic", "Number",
-    "Play", "Position", "Problem", "Refusal", "Scene", "Sentence", "State", "Statement", "Tile", "Type", "Variable",
-    "Vocabulary", "Wish", "YesNo", "game_of", "number", "setting", "tile_text",
+    "END", "JOKER", "Action", "Advice", "BaseMechanic", "Candidate", "Choice", "Draw", "Expression", "Formula", "Game",
+    "Invariants", "Measures", "Mechanic", "Meld", "Number", "Offer", "Outcome", "Pass", "Play", "Position", "Positions",
+    "Problem", "Prose", "Refusal", "Scene", "ScoreRole", "SeatSlot", "SeatZone", "Sentence", "Share", "Sight", "Slot",
+    "State", "Statement", "Supplies", "Table", "TableRole", "Tile", "TileSet", "TurnRole", "Type", "Variable",
+    "Vocabulary", "Wish", "YesNo", "Zone", "game_of", "number", "numbered", "per_game", "setting", "suit", "tile_text",
 ]  # fmt: skip

@@ -6,8 +6,9 @@ from typing import Any
 from attrs import frozen
 
 from rulekit.base.errors import RulekitError, error
-from rulekit.engine import Action, Game, IllegalAction, Position, Refusal, State, Wish
+from rulekit.engine import Action, Game, IllegalAction, Position, Positions, Refusal, State, Wish
 from rulekit.language.values import as_text
+from rulekit.mechanics.melds import Melds
 from rulekit.mechanics.shared.actions import Play
 from rulekit.mechanics.shared.search import check_goal
 from rulekit.questions.positions import TURN_KEYS, state_for
@@ -75,7 +76,7 @@ def _next_action(game: Game, state: State, position: Position, begun: int) -> Ac
     """Later mechanics build on earlier ones, so they are asked first."""
     if "action" in position and len(state.moves) == begun:
         return game.read_action(state, position["action"])
-    return next(filter(None, (act(game, state, position) for act in reversed(game.hooks["act"]))), None)
+    return next(filter(None, (act(game, state, position) for act in reversed(game.each(Positions.act)))), None)
 
 
 def act_out(game: Game, state: State, position: Position) -> Refusal | None:
@@ -98,12 +99,15 @@ def act_out(game: Game, state: State, position: Position) -> Refusal | None:
 
 def _has_results(game: Game, position: Position) -> bool:
     """Whether a play is worth acting out. A mechanic with keys of its own has nothing to say without them."""
-    return "others" in position or any(m.keys.keys() & position or not m.keys for m in game.mechanics if m.results)
+    keys_of_each = [mechanic.position_keys() for mechanic in game.mechanics if mechanic.results]
+    return "others" in position or any(not keys or keys.keys() & position for keys in keys_of_each)
 
 
 def results_of(game: Game, before: State, after: State, position: Position) -> dict[str, Any]:
     found = {
-        name: value for report in game.hooks["report"] for name, value in report(game, before, after, position).items()
+        name: value
+        for report in game.each(Positions.report)
+        for name, value in report(game, before, after, position).items()
     }
     if after.ending and "others" in position:
         found["scores"] = list(game.outcome(after).scores)
@@ -125,7 +129,10 @@ def solve(game: Game, position: Position, goal: str = "tiles", tidy: bool = True
     check_goal(goal)
     given = {key: value for key, value in position.items() if key not in ("after", "action", "discard")}
     before = state_for(game, given)
-    ways = [given, *({**given, **more} for each in game.hooks["approaches"] for more in each(game, before, given))]
+    ways = [
+        given,
+        *({**given, **more} for each in game.each(Positions.approaches) for more in each(game, before, given)),
+    ]
     best, proved, refusals = None, True, []
     for way in ways:
         state = before.copy() if game.phases[0] != Play.phase else before
@@ -144,5 +151,5 @@ def solve(game: Game, position: Position, goal: str = "tiles", tidy: bool = True
     assert isinstance(play, Play)
     results = results_of(game, before, game.after(state, [play]), way) if _has_results(game, way) else {}
     laid = tiles_text(in_rack_order(play.laid))
-    changed = len(play.gone) if game.roles["table"].name == "melds" else 0
+    changed = len(play.gone) if game.has(Melds) else 0
     return BestPlay(play.tiles, play.points, laid, game.table_text(play.after), proved, results, changed=changed)

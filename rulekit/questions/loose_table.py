@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rulekit.base.errors import RulekitError, error
 from rulekit.engine import Game, Position, State, Wish
-from rulekit.mechanics.melds import search_for, shapes_of
+from rulekit.mechanics.melds import Melds, search_for, shapes_of
 from rulekit.mechanics.shared.actions import Play
 from rulekit.mechanics.shared.search import Search
 from rulekit.questions.positions import state_for
@@ -16,7 +16,7 @@ _MOST_STEPS = 20_000
 
 def is_loose(game: Game, table: str) -> bool:
     """Whether the table is one row of tiles that is no meld, or a list of single tiles."""
-    if game.roles["table"].name != "melds":
+    if not game.has(Melds):
         return False
     try:
         written = game.notation.table(table)

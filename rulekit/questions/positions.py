@@ -9,10 +9,12 @@ from typing import Any
 
 from rulekit.base.arguments import MAPPING, require
 from rulekit.base.errors import RulekitError, counted, error, nearest
-from rulekit.engine import Action, Game, Mechanic, Position, State
+from rulekit.engine import Action, BaseMechanic, Game, Position, Positions, State
+from rulekit.engine.declared import Declared
 from rulekit.language.registry import installed
 from rulekit.language.syntax import canonical, quoted
 from rulekit.language.values import as_text
+from rulekit.language.variables import Type
 from rulekit.mechanics.seats import began_dry
 from rulekit.mechanics.shared.actions import Pass, TableChange, has_played, whole_number, yes_or_no
 from rulekit.tiles.tile import HIDDEN, JOKER, Tile, bare, in_rack_order, tile_text, tiles_of, tiles_text
@@ -37,11 +39,12 @@ _MISSING = ("None", "nan", "<NA>")  # as Python and pandas print an empty cell
 @cache
 def mechanics_keys() -> dict[str, str]:
     """What any installed mechanic adds to a position."""
-    return {key: doc for each in installed().values() if issubclass(each, Mechanic) for key, doc in each.keys.items()}
+    mechanics = [each for each in installed().values() if issubclass(each, BaseMechanic)]
+    return {key: doc for each in mechanics for key, doc in each.position_keys().items()}
 
 
 def keys_of(game: Game) -> list[str]:
-    return [*CORE_KEYS, *(key for mechanic in game.mechanics for key in mechanic.keys)]
+    return [*CORE_KEYS, *(key for mechanic in game.mechanics for key in mechanic.position_keys())]
 
 
 def _key(typed: object) -> str:
@@ -121,12 +124,40 @@ def state_for(game: Game, position: Position, players: int | None = None) -> Sta
     pool = min(whole_number(position["pool"], "pool"), len(game.tileset.tiles)) if "pool" in position else unseen
     state = State(racks, [HIDDEN] * pool, table)
     game.begin_turn(state)
-    for arrange in game.hooks["arrange"]:
+    for part in game.declared_state:
+        if part.key and part.name in position:
+            part.set_for_seat(state, state.seat, _read_value(game, part, position[part.name]))
+    for arrange in game.each(Positions.arrange):
         arrange(game, state, position)
     _check_stock(game, tiles_of([*seen, *state.zones.values()]))
     if faults := game.faults(state):
         raise error(f"the table is not valid to begin with: {faults[0]}")
     return state
+
+
+def _read_value(game: Game, part: Declared, text: str) -> object:
+    if part.type is Type.TRUTH:
+        return yes_or_no(text, part.name)
+    if part.type is Type.NUMBER:
+        return whole_number(text, part.name)
+    return tuple(game.notation.tiles(text))
+
+
+def _declared_keys(game: Game, state: State) -> dict[str, object]:
+    """Those that the seat to move can see, and that hold something."""
+    view = state.seen_by(state.seat)
+    keys: dict[str, object] = {}
+    for part in game.declared_state:
+        value = part.for_seat(view, view.seat)
+        if not part.key or value == part.empty:
+            continue
+        if part.type is Type.TRUTH:
+            keys[part.name] = as_text(value)
+        elif part.type is Type.NUMBER:
+            keys[part.name] = value
+        elif HIDDEN not in value:
+            keys[part.name] = game.tileset.text(value)
+    return keys
 
 
 def _check_stock(game: Game, tiles: list[Tile]) -> None:
@@ -145,8 +176,10 @@ def position_of(game: Game, state: State, moves: tuple[Action, ...]) -> dict[str
         position["after"] = change.argument(game)
     elif rest := moves[len(state.moves) :]:
         position |= {"action": rest[0].text(game)} if len(rest) == 1 else {}
-    for note in game.hooks["note"]:
+    for note in game.each(Positions.note):
         position |= note(game, state, moves)
+    for key, value in _declared_keys(game, state).items():
+        position.setdefault(key, value)
     return {**position, "pool": 0} if began_dry(state) and not has_played(state) else position
 
 

@@ -2,13 +2,13 @@
 
 from rulekit.base.errors import RulekitError
 from rulekit.engine import Game
-from rulekit.mechanics.melds import shapes_of
+from rulekit.mechanics.melds import Melds, shapes_of
 from rulekit.tiles.tile import bare, is_run, lacks_jokers, tiles_text
 
 
 def reorderings(game: Game, table: str) -> list[str]:
     """A group has no order, and a run of real tiles means the same backwards."""
-    if game.roles["table"].name != "melds":
+    if not game.has(Melds):
         return []
     try:
         written = game.notation.table(table)

@@ -26,7 +26,7 @@ def judge_any_rack(game: Game, position: Position) -> Verdict:
     least = state_for(game, {**position, "rack": tiles_text(needed)})
     position = {"pool": len(least.pool), **position}  # so that a larger rack does not empty it
     seen = tiles_of([*least.table, *least.racks, *least.zones.values()])
-    room = game.roles["turn"].largest_rack(game) - len(needed)
+    room = game.turn_role.largest_rack(game) - len(needed)
     unseen = without(game.tileset.tiles, seen)
     rests = _rests(unseen, room) if "after" in position else [unseen[:1]]
     verdicts = [answers.judge(game, {**position, "rack": tiles_text(needed + rest)}) for rest in rests]

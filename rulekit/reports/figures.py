@@ -3,7 +3,7 @@
 from math import floor, log10
 
 from rulekit.base.errors import counted, listed
-from rulekit.engine import Game
+from rulekit.engine import Game, Percentage
 from rulekit.games.loading import game_of
 from rulekit.studies.comparison import Comparison
 from rulekit.studies.deals import meaning, meanings
@@ -16,7 +16,7 @@ _SHOWN_IF_ANY = ("timeouts", "unproved")
 
 
 def is_percent(game: Game, metric: str) -> bool:
-    return "wins" in metric or meaning(game, metric).startswith("share")
+    return isinstance(meaning(game, metric), Percentage)
 
 
 def label(metric: str) -> str:

@@ -1,9 +1,11 @@
 """A state as lines of text."""
 
 from collections.abc import Sequence
+from typing import cast
 
 from rulekit.base.errors import counted, listed
-from rulekit.engine import Game, State
+from rulekit.engine import Game, Prose, State
+from rulekit.engine.game import overrides
 from rulekit.mechanics.seats import OUT
 from rulekit.reports.text import table
 from rulekit.tiles.tile import in_rack_order, tiles_text
@@ -11,13 +13,22 @@ from rulekit.tiles.tile import in_rack_order, tiles_text
 
 def picture(game: Game, state: State, everything: bool = False) -> list[str]:
     """What the seat to move sees or, with `everything`, the other racks too."""
-    lines = [line for show in game.hooks["show"] for line in show(game, state)]
+    lines = [line for show in game.each(Prose.show) for line in show(game, state)]
+    if not overrides(game.table_role, Prose.show):
+        lines = table_picture(game, state) + lines
     others = [(seat, rack) for seat, rack in enumerate(state.racks, 1) if seat != state.seat + 1]
     if everything:
         lines += [f"Seat {seat}: {tiles_text(in_rack_order(rack))}" for seat, rack in others]
     sizes = [] if everything else [f"seat {seat} has {len(rack)}" for seat, rack in others]
     lines.append("   ".join([f"To draw: {counted(len(state.pool), 'tile')}", *sizes]))
     return [*lines, f"Rack: {tiles_text(in_rack_order(state.rack)) or 'empty'}"]
+
+
+def table_picture(game: Game, state: State) -> list[str]:
+    """The table as its mechanic draws it, or else as text."""
+    if overrides(game.table_role, Prose.show):
+        return list(cast(Prose, game.table_role).show(game, state))
+    return [f"Table: {game.table_text(state.table) or 'empty'}"]
 
 
 def ending(game: Game, state: State, players: Sequence[str]) -> list[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from rulekit.engine import Mechanic
+from rulekit.engine import BaseMechanic
 from rulekit.games.loading import load
 from rulekit.language.citing import shipped
 from rulekit.language.registry import installed
@@ -22,7 +22,7 @@ def reference() -> str:
         "adds to a position, and its metrics. `rulekit explain --reference` prints this page.",
     ]
     for name, mechanic in installed().items():
-        if not issubclass(mechanic, Mechanic):
+        if not issubclass(mechanic, BaseMechanic):
             continue
         user = next((rules for rules in variants if any(each.name == name for each in rules.mechanics)), None)
         about = [f"Role: `{mechanic.role}`."] * bool(mechanic.role)
@@ -44,8 +44,10 @@ def reference() -> str:
                 for each in mechanic.settings().values()
             ),
         )
-        variables = ([f"`{each.name}`", each.scope, each.type.value, each.doc] for each in mechanic.variables)
+        variables = ([f"`{each.name}`", each.scope, each.type.value, each.doc] for each in mechanic.variables_with(()))
         parts += _table(["variable", "scope", "type", "meaning"], variables)
-        parts += _table(["position key", "meaning"], ([f"`{key}`", doc] for key, doc in mechanic.keys.items()))
+        parts += _table(
+            ["position key", "meaning"], ([f"`{key}`", doc] for key, doc in mechanic.position_keys().items())
+        )
         parts += _table(["metric", "meaning"], ([f"`{key}`", doc] for key, doc in mechanic.metrics.items()))
     return "\n\n".join(parts) + "\n"

@@ -1,10 +1,12 @@
 """The rule sheet, made from the compiled rules."""
 
 import re
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import NamedTuple, cast
 
 from rulekit.base.errors import as_sentence
-from rulekit.engine import Game
+from rulekit.engine import BaseMechanic, Game, Prose, Sentence
+from rulekit.engine.game import overrides
 from rulekit.language.resolve import COMMAND_LINE
 from rulekit.reports import page
 from rulekit.reports.text import safe, wrapped
@@ -37,6 +39,10 @@ class Sheet(NamedTuple):
         return page.page(self.title, [*sections, *(page.tag("p", note, "note") for note in self.notes)])
 
 
+def _sentences(game: Game, mechanic: BaseMechanic) -> Iterable[Sentence]:
+    return cast(Prose, mechanic).sentences(game) if overrides(mechanic, Prose.sentences) else ()
+
+
 def sheet(game: Game, changes: bool = False) -> Sheet:
     """With `changes`, only what the variant's own lines say."""
     rules = game.rules
@@ -45,7 +51,7 @@ def sheet(game: Game, changes: bool = False) -> Sheet:
     ours = {str(each.place) for each in rules.statements if each.ours}
     sections: dict[str, list[str]] = {heading: [] for heading in _ORDER}
     for mechanic in sorted(game.mechanics, key=lambda each: each.heading in _LAST and _LAST.index(each.heading) + 1):
-        for sentence in mechanic.sentences(game):
+        for sentence in _sentences(game, mechanic):
             if not changes or any(place.file in own for place in sentence.places):
                 is_ours = sentence.ours or any(str(place) in ours for place in sentence.places)
                 sections.setdefault(mechanic.heading, []).append(sentence.text + f" {_MARK}" * is_ours)

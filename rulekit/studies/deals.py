@@ -1,5 +1,6 @@
 """Bots play one deal."""
 
+import string
 from collections.abc import Callable, Mapping, Sequence
 from random import Random
 from typing import TypeVar
@@ -8,7 +9,7 @@ from rulekit import solver
 from rulekit.base.arguments import NUMBER, allow
 from rulekit.base.errors import error, listed
 from rulekit.bots.view import Bot, Memory, View
-from rulekit.engine import Action, Candidate, Game, Outcome, State
+from rulekit.engine import Action, Candidate, Game, Outcome, Percentage, Share, State
 from rulekit.language.rules import Rules
 from rulekit.language.values import as_text
 from rulekit.mechanics.match import MOST_DEALS
@@ -20,15 +21,16 @@ Watcher = Callable[[State, Action], None]
 
 METRICS = {
     "winner_score": "the winner's score",
-    "first_seat_advantage": "share won by the first player, less a fair share",
-    "cut_off": "share that met the turn limit, and is left out",
+    "first_seat_advantage": Percentage("share won by the first player, less a fair share"),
+    "cut_off": Share("share that met the turn limit, and is left out"),
     "unproved": "searches in a deal that met their budget, and may have missed a play",
 }
 MATCH_METRICS = {
     "match_deals": "deals in a match",
-    "match_cut_off": f"share of matches with no winner after {MOST_DEALS:,} deals",
+    "match_cut_off": Share(f"share of matches with no winner after {MOST_DEALS:,} deals"),
     "match_winner_total": "the total of a match's winner",
 }
+_OF_EACH_SEAT = {"wins_seat_": Share(), "match_wins_seat_": Share()}  # a name ends in the seat, and says it all
 _USUAL_PLAYERS = 4
 
 
@@ -84,7 +86,7 @@ def wins(outcome: Outcome) -> list[float]:
 def measure(game: Game, state: State, outcome: Outcome, first: int = 0) -> dict[str, float]:
     if state.ending == CUT_OFF:
         return {"cut_off": 1}
-    found = {name: float(value) for each in game.mechanics for name, value in each.measure(game, state).items()}
+    found = {name: float(value) for name, value in game.measure(state).items()}
     won, scores = wins(outcome), outcome.scores
     found |= {"winner_score": scores[outcome.winners[0]], "first_seat_advantage": won[first] - 1 / len(won)}
     found |= {f"wins_seat_{seat}": value for seat, value in enumerate(won, 1)}
@@ -98,8 +100,9 @@ def meanings(game: Game) -> dict[str, str]:
 
 
 def meaning(game: Game, metric: str) -> str:
-    return (meanings(game) | MATCH_METRICS).get(metric, "")
+    family = metric.rstrip(string.digits)
+    return (meanings(game) | MATCH_METRICS | _OF_EACH_SEAT).get(family if family in _OF_EACH_SEAT else metric, "")
 
 
 def is_share(game: Game, metric: str) -> bool:
-    return "wins_seat" in metric or (meaning(game, metric).startswith("share") and "seat" not in metric)
+    return isinstance(meaning(game, metric), Share)

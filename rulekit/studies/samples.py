@@ -1,11 +1,11 @@
 """Random turns, as positions: small ones built for the purpose, and ones from whole deals."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from random import Random
 from typing import Any
 
-from rulekit.engine import Action, Game, State, Wish
+from rulekit.engine import Action, Game, State, Wish, per_game
 from rulekit.mechanics.melds import shapes_of
 from rulekit.questions.positions import turn_position
 from rulekit.tiles.tile import JOKER, Meld, Tile, bare, difference, in_rack_order, tiles_of, tiles_text, without
@@ -13,17 +13,21 @@ from rulekit.tiles.tile import JOKER, Meld, Tile, bare, difference, in_rack_orde
 Sample = dict[str, Any]
 
 
-@cache
-def _holding(game: Game, tile: Tile, longest: int) -> list[Meld]:
+@per_game
+def _holding(game: Game) -> Callable[[Tile, int], list[Meld]]:
     shapes = shapes_of(game)
-    return [meld for meld in shapes.holding(tile, shapes.faces, 0) if len(meld) <= longest]
+
+    def holding(tile: Tile, longest: int) -> list[Meld]:
+        return [meld for meld in shapes.holding(tile, shapes.faces, 0) if len(meld) <= longest]
+
+    return cache(holding)
 
 
 def _meld(game: Game, random: Random, tile: Tile, at_hand: list[Tile]) -> Meld:
     """A meld that holds a tile, most often a short one, and one that uses the other tiles at hand."""
     shapes = shapes_of(game)
     longest = max(shapes.run_min, shapes.group_min) + random.choice([0, 0, 0, 1, 1, 2, 4, shapes.numbers])
-    tries = random.choices(_holding(game, tile, longest), k=random.choice([1, 4, 12]) if at_hand else 1)
+    tries = random.choices(_holding(game)(tile, longest), k=random.choice([1, 4, 12]) if at_hand else 1)
     return max(tries, key=lambda meld: 3 * len(set(meld).intersection(at_hand)) - len(meld))
 
 

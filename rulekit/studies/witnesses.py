@@ -12,6 +12,7 @@ from rulekit.base.errors import RulekitError
 from rulekit.engine import Game
 from rulekit.games.loading import game_of
 from rulekit.language.rules import Rules
+from rulekit.mechanics.melds import Melds
 from rulekit.questions.answers import Verdict, judge
 from rulekit.questions.positions import as_example, keys_of
 from rulekit.studies.samples import Sample, dealt_turns, small_ending, small_turn
@@ -127,7 +128,7 @@ def _settings(variants: Mapping[str, Rules]) -> dict[str, dict[str, Any]]:
 
 
 def _with_melds(games: list[Game]) -> list[Game]:
-    return [game for game in games if game.roles["table"].name == "melds"]
+    return [game for game in games if game.has(Melds)]
 
 
 def _made_up(games: list[Game], random: Random, most: Callable[[], int]) -> Iterator[Sample]:

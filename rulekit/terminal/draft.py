@@ -130,13 +130,13 @@ class Draft:
 
     def _with(self, at: int, tiles: Meld) -> "Draft":
         """Jokers keep their values if that makes a meld, and else are read afresh."""
-        game, table = self.game, self.game.roles["table"]
+        game, table = self.game, self.game.table_role
         for reading in (tiles, tuple(map(bare, tiles))) if tiles else ():
             try:
                 read = table.read_table(game, (reading,))
             except RulekitError:
                 continue
-            if not table.faults(game, State([], [], read)):
+            if not game.table_faults(read):
                 tiles = read[0]
                 break
         else:

@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import NoReturn
 
 from rulekit.base.errors import RulekitError, error, suggest
-from rulekit.engine import Action, Game, State, Wish
+from rulekit.engine import Action, Game, Positions, State, Wish
 from rulekit.mechanics.clock import Timeout
+from rulekit.mechanics.melds import Melds
 from rulekit.mechanics.shared.actions import TableChange
-from rulekit.reports.picture import picture
+from rulekit.reports.picture import picture, table_picture
 from rulekit.reports.sheet import sheet
 from rulekit.reports.text import columns, safe, say, wrapped
 from rulekit.terminal.draft import BOARD_STEPS, STEPS, Draft
@@ -134,7 +135,7 @@ class Turn:
         actions = {
             verb: each.usage for verb, each in self._game.verbs.items() if not issubclass(each, TableChange | Timeout)
         }
-        return {**(STEPS if self._game.roles["table"].name == "melds" else BOARD_STEPS), **actions, **_OTHERS}
+        return {**(STEPS if self._game.has(Melds) else BOARD_STEPS), **actions, **_OTHERS}
 
     def _changes(self) -> list[type[TableChange]]:
         return [kind for kind in self._game.verbs.values() if issubclass(kind, TableChange)]
@@ -146,7 +147,7 @@ class Turn:
             if "pass" in game.verbs and state.moves:  # the referee knows whether this turn must lay something
                 return [game.read_action(state, "pass")]
             raise error("nothing has been laid", fix="Lay some tiles, or type help for the other choices.")
-        actions = (act(game, state, {"after": draft.text}) for act in reversed(game.hooks["act"]))
+        actions = (act(game, state, {"after": draft.text}) for act in reversed(game.each(Positions.act)))
         changes = [action for action in actions if isinstance(action, TableChange)]
         return [*changes[:1]] or [self._changes()[0].read(game, state, draft.text)]
 
@@ -183,10 +184,9 @@ class Turn:
         actions = max(candidates, key=lambda each: each.worth).actions
         say(*wrapped("Hint: " + ", ".join(action.summary(game) for action in actions), "      ", ""))
         for change in (action for action in actions if isinstance(action, TableChange)):
-            shown = state.copy()
-            shown.table = tuple(meld if meld in change.new else () for meld in change.after)
+            changing = tuple(meld if meld in change.new else () for meld in change.after)
             say("The part of the table that changes would be:")
-            show(list(game.roles["table"].show(game, shown)))
+            show(table_picture(game, game.suppose(state, state.phase, table=changing)))
         if follow:
             self._take(list(actions))
 
@@ -196,9 +196,7 @@ class Turn:
 
     def _show(self) -> None:
         state, draft = self._history[-1]
-        shown = state.copy()
-        shown.table, shown.racks[state.seat] = draft.melds, list(draft.hand)
-        show(picture(self._game, shown))
+        show(picture(self._game, self._game.suppose(state, state.phase, rack=draft.hand, table=draft.melds)))
 
 
 def _ring(*_: object) -> NoReturn:

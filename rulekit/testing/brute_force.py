@@ -24,7 +24,7 @@ def _rows_through(game: Game, tile: Tile, longest: int) -> Iterator[list[Tile]]:
 
 def _melds_with(game: Game, tile: Tile, tiles: list[Tile]) -> list[Meld]:
     """Those that the referee takes, with a joker in any place."""
-    melds, jokers, table = {}, tiles.count(JOKER), game.roles["table"]
+    melds, jokers, table = {}, tiles.count(JOKER), game.table_role
     for row in _rows_through(game, tile, len(tiles)):
         lacking = without(row, tiles)
         held = without(row, [tile, *lacking])
@@ -32,7 +32,7 @@ def _melds_with(game: Game, tile: Tile, tiles: list[Tile]) -> list[Meld]:
             for replaced in combinations(held, spare):
                 written = tuple(JOKER | each if each in (*lacking, *replaced) else each for each in row)
                 read = table.read_table(game, (written,))
-                if not table.faults(game, State([], [], read)):
+                if not game.table_faults(read):
                     melds[read[0]] = True
     return list(melds)
 

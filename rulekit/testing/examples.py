@@ -21,7 +21,7 @@ _NO_RULES = ("define", "always", "note", "use")
 
 
 def _results(game: Game) -> list[str]:
-    return ["scores", *(name for mechanic in game.mechanics for name in mechanic.results if name not in mechanic.keys)]
+    return ["scores", *(name for each in game.mechanics for name in each.results if name not in each.position_keys())]
 
 
 def _rules(game: Game) -> dict[str, Statement]:

@@ -15,7 +15,8 @@ from hypothesis.errors import Unsatisfiable
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
 from rulekit.base.errors import RulekitError
-from rulekit.engine import Action, Candidate, Game, IllegalAction, State, Wish
+from rulekit.engine import Action, Candidate, Game, IllegalAction, Invariants, State, Wish
+from rulekit.mechanics.melds import Melds
 from rulekit.mechanics.seats import CUT_OFF
 from rulekit.mechanics.shared.actions import Play
 from rulekit.questions import answers
@@ -81,7 +82,7 @@ class _Deal:
                 raise self.fail(f"a tile is {what}: {tiles_text(tiles.elements())}")
         faults = game.faults(state)
         if not state.moves or state.ending:
-            faults += [fault for deal_faults in game.hooks["deal_faults"] for fault in deal_faults(game, state)]
+            faults += [fault for deal_faults in game.each(Invariants.deal_faults) for fault in deal_faults(game, state)]
         if faults:
             self._shown = state
             raise self.fail(faults[0])
@@ -222,7 +223,7 @@ def run_properties(game: Game, seed: int, runs: int) -> Iterator[tuple[str, str 
         suppress_health_check=list(HealthCheck),
         phases=_PHASES,
     )
-    for check in (whole_deals, deals_end, *[solver_is_exact] * (game.roles["table"].name == "melds")):
+    for check in (whole_deals, deals_end, *[solver_is_exact] * (game.has(Melds))):
         try:
             with _seed_alone():
                 check(game, seed, options)

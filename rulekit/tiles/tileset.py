@@ -1,10 +1,11 @@
 """The tiles in the box."""
 
+from collections.abc import Iterable
 from functools import cached_property
 
 from attrs import frozen
 
-from rulekit.tiles.tile import JOKER, LETTERS, Tile, named, numbered
+from rulekit.tiles.tile import JOKER, LETTERS, Tile, named, numbered, tiles_text
 
 COLOURS = {
     "red": "r", "blue": "b", "black": "k", "orange": "o", "green": "g", "yellow": "y", "purple": "p", "white": "w",
@@ -54,6 +55,9 @@ class TileSet:
         """How many there are of each tile."""
         extras = {named(name): count for name, count in self.extras}
         return {**dict.fromkeys(self.faces, self.copies), JOKER: self.jokers, **extras}
+
+    def text(self, tiles: Iterable[Tile]) -> str:
+        return tiles_text(tiles)
 
     @cached_property
     def scarcest(self) -> int:

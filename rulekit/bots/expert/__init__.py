@@ -6,7 +6,7 @@ from rulekit.bots.expert import discard, endgame, forced, replies
 from rulekit.bots.options import goes_out, idling, play_in, smallest
 from rulekit.bots.view import View
 from rulekit.engine import Candidate, Wish
-from rulekit.mechanics.melds import search_for
+from rulekit.mechanics.melds import Melds, search_for
 from rulekit.mechanics.shared.discarding import Discard, Take
 
 _CAPPED = "expert: plays are capped"
@@ -18,7 +18,7 @@ def expert(view: View) -> Candidate | None:
     if not advised or advised.chance:
         return advised
     choices = [each for each in offered if not each.chance]
-    if view.game.roles["table"].name != "melds":
+    if not view.game.has(Melds):
         return replies.best(view, choices)
     if view.state.phase == Take.phase:
         out = next((each for each in choices if play_in(each) and goes_out(view, each)), None)

@@ -83,13 +83,9 @@ def _another_goes_out(game: Game, state: State, seat: int) -> bool:
     """Whether any rack but this seat's could be laid whole on this table."""
     if state.ending:
         return False
-    trial = state.copy()
-    trial.phase, trial.moves = Play.phase, ()
-    for other, rack in enumerate(state.racks):
-        trial.seat = other
-        if other != seat and any(
-            each.gain == len(rack) for each in game.plays(trial, Wish(effort="little")).candidates
-        ):
+    for other in without(range(len(state.racks)), [seat]):
+        trial = game.suppose(state, Play.phase, seat=other, new_turn=True)
+        if any(each.gain == len(trial.rack) for each in game.plays(trial, Wish(effort="little")).candidates):
             return True
     return False
 

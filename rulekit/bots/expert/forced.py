@@ -61,9 +61,9 @@ def _options(view: View, most: Candidate) -> list[Candidate]:
 
 def _stuck(view: View, state: State, tiles: Counter[Tile]) -> Counter[Tile]:
     """Those tiles that could not be laid alone. A player who must play is left with nothing else."""
-    trial, found = state.copy(), Counter[Tile]()
+    found = Counter[Tile]()
     for tile, copies in tiles.items():
-        trial.racks[trial.seat] = [tile]
+        trial = view.game.suppose(state, state.phase, rack=[tile])
         if not view.game.plays(trial, Wish()).candidates:
             found[tile] = copies
     return found

@@ -1,14 +1,27 @@
 """House rules: `forbid SUBJECT when CONDITION "message"`."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
 from attrs import frozen
 
 from rulekit.base.errors import Place, Problem, as_sentence, error, listed, suggest, warning
-from rulekit.engine import Action, Candidate, Game, Mechanic, Refusal, Sentence, State, Wish
+from rulekit.engine import (
+    Action,
+    Advice,
+    BaseMechanic,
+    Candidate,
+    Game,
+    Invariants,
+    Prose,
+    Refusal,
+    Sentence,
+    State,
+    Wish,
+    per_game,
+)
 from rulekit.language.component import Component
 from rulekit.language.expressions import Formula, Vocabulary
 from rulekit.language.registry import installed
@@ -16,10 +29,10 @@ from rulekit.language.syntax import Statement
 from rulekit.language.variables import Scene, Type, Variable
 from rulekit.mechanics.forbids.meaning import OF_TILES, TOTALS, Cause, causes
 from rulekit.mechanics.forbids.objections import Objector
-from rulekit.mechanics.melds import shapes_of
+from rulekit.mechanics.melds import Melds, shapes_of
 from rulekit.mechanics.opening import has_opened
 from rulekit.mechanics.shared.actions import Play, TableChange
-from rulekit.mechanics.shared.search import Search
+from rulekit.mechanics.shared.search import Search, SolverHints
 from rulekit.tiles.tile import Meld
 
 _MOST_TRIED = 20_000
@@ -53,13 +66,12 @@ class Forbid:
 
 
 def _can_play(scene: Scene) -> bool:
-    state = scene.state.copy()
-    state.seat, state.phase, state.ending = scene.seat, Play.phase, ""
+    state = scene.game.suppose(scene.state, Play.phase, seat=scene.seat)
     return bool(scene.game.plays(state, Wish()).candidates)
 
 
 @frozen(kw_only=True)
-class Forbids(Mechanic):
+class Forbids(BaseMechanic, Advice, Invariants, Prose, SolverHints):
     name = "forbids"
     precedence = 80
     heading = "House rules"
@@ -74,7 +86,7 @@ class Forbids(Mechanic):
     def clause(cls, statement: Statement, vocabulary: Vocabulary, others: Iterable[type[Component]]) -> Forbid:
         subject, condition, *message = statement.parts
         names = {other.name for other in others}
-        actions = [action for other in others if issubclass(other, Mechanic) for action in other.actions]
+        actions = [action for other in others if issubclass(other, BaseMechanic) for action in other.actions]
         scopes: dict[str, tuple[str, ...]] = {
             each.verb: ("play" if issubclass(each, TableChange) else each.verb, "seat") for each in actions
         }
@@ -85,7 +97,7 @@ class Forbids(Mechanic):
             raise error(f"a {subject.word} is forbidden as a meld", subject.place, fix)
         if subject.word not in scopes:
             for name, other in installed().items():
-                if issubclass(other, Mechanic) and any(action.verb == subject.word for action in other.actions):
+                if issubclass(other, BaseMechanic) and any(action.verb == subject.word for action in other.actions):
                     raise error(
                         f"`{subject.word}` belongs to a mechanic that is not in use, such as `{name}`",
                         subject.place,
@@ -105,7 +117,7 @@ class Forbids(Mechanic):
 
     def doubts(self, game: Game) -> Iterator[Problem]:
         for rule in self.clauses:
-            if game.roles["table"].name == "melds":
+            if game.has(Melds):
                 yield from _unprovable(rule)
             seen, subjects = set(), iter(_all_subjects(game, rule))
             for subject in islice(subjects, _MOST_TRIED):
@@ -170,7 +182,7 @@ def _breach(game: Game, rule: Forbid, melds: Iterable[Meld]) -> Meld | None:
     return next((meld for meld in melds if rule.condition(Scene(game, subject=meld))), None)
 
 
-@cache
+@per_game
 def _meld_rule(game: Game) -> Callable[[Meld], bool] | None:
     rules = [rule for rule in game.mechanic(Forbids).clauses if rule.subject == "meld"]
     return lru_cache(1 << 15)(lambda meld: not any(_breach(game, rule, [meld]) for rule in rules)) if rules else None

@@ -1,11 +1,12 @@
 """Tells the solver which other plays a `forbid` would refuse for the same reason as one that it has tried."""
 
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import cache
 from math import inf
 from typing import NamedTuple, TypeVar
 
 from rulekit.base.errors import RulekitError
+from rulekit.engine import Game, per_game
 from rulekit.language.expressions import Formula
 from rulekit.language.variables import Scene
 from rulekit.mechanics.forbids.meaning import OF_TILES, Cause, Question
@@ -66,7 +67,7 @@ class Objector:
         formula = question.formula
         if formula not in self._sums:
             is_lasting = formula.uses <= _OF_PLAY
-            self._sums[formula] = _lasting(formula, self._scene.game) if is_lasting else _sum_of(formula, self._scene)
+            self._sums[formula] = _lasting(self._scene.game)(formula) if is_lasting else _sum_of(formula, self._scene)
         total, constant = self._sums[formula]
         value = total.of(change)
         if not question.steps:
@@ -77,9 +78,10 @@ class Objector:
         return Limit(total, low, high)
 
 
-@lru_cache(256)
-def _lasting(formula: Formula, game: object) -> tuple[Sum, int]:
-    return _sum_of(formula, Scene(game))
+@per_game
+def _lasting(game: Game) -> Callable[[Formula], tuple[Sum, int]]:
+    """For the formulas that are the same sum in every turn."""
+    return cache(lambda formula: _sum_of(formula, Scene(game)))
 
 
 def _sum_of(formula: Formula, scene: Scene) -> tuple[Sum, int]:

@@ -7,7 +7,7 @@ from itertools import chain
 from attrs import frozen
 
 from rulekit.base.errors import Problem, listed, warning
-from rulekit.engine import Action, Game, Mechanic, Refusal, Sentence, State
+from rulekit.engine import Action, BaseMechanic, Game, Prose, Refusal, Sentence, State
 from rulekit.language.component import setting
 from rulekit.language.values import Choice, YesNo
 from rulekit.language.variables import Scene, Type, Variable
@@ -16,7 +16,7 @@ from rulekit.mechanics.jokers.fates import accounts_for, most_that_stay, undecid
 from rulekit.mechanics.jokers.matching import After, Before, Reading
 from rulekit.mechanics.melds import shapes_of
 from rulekit.mechanics.shared.actions import TableChange
-from rulekit.mechanics.shared.search import Search
+from rulekit.mechanics.shared.search import Search, SolverHints
 from rulekit.tiles.shapes import Shapes
 from rulekit.tiles.tile import JOKER, Meld, is_run, tile_text, with_jokers, without
 
@@ -62,7 +62,7 @@ def _freed_in(scene: Scene) -> int:
 
 
 @frozen(kw_only=True)
-class Jokers(Mechanic):
+class Jokers(BaseMechanic, Prose, SolverHints):
     name = "jokers"
     precedence = 35
     needs = ("melds",)
@@ -100,7 +100,7 @@ class Jokers(Mechanic):
         }
         for name in idle.get(cause.value, ()):
             if game.rules[name] not in _ANYTHING and game.rules.is_changed(name):
-                message = f"`{name}` is idle, for `{cause.name}` is {cause.value}"
+                message = f"`{name}` has no effect, because `{cause.name}` is {cause.value}"
                 yield warning(message, self.places[name], "remove it", (cause.place,))
 
     def check(self, game: Game, state: State, action: Action) -> Refusal | None:

@@ -8,19 +8,36 @@ from typing import ClassVar, Self
 from attrs import evolve, frozen
 
 from rulekit.base.errors import counted
-from rulekit.engine import END, Action, Candidate, Game, Mechanic, Position, Refusal, State, Wish
+from rulekit.engine import (
+    END,
+    Action,
+    Advice,
+    Candidate,
+    Game,
+    Position,
+    Positions,
+    Prose,
+    Refusal,
+    Slot,
+    State,
+    TurnRole,
+    Wish,
+    Zone,
+)
+from rulekit.engine.declared import Declared
 from rulekit.language.component import setting
 from rulekit.language.values import Number
 from rulekit.language.variables import Type, Variable
 from rulekit.mechanics.melds import shapes_of
-from rulekit.mechanics.opening import has_opened
+from rulekit.mechanics.opening import at_an_empty_table, has_opened
 from rulekit.mechanics.shared.actions import Draw, Pass, Play, TableChange, has_played, lacking, whole_number
 from rulekit.mechanics.shared.racks import promises
-from rulekit.mechanics.shared.search import Search
+from rulekit.mechanics.shared.search import Search, SolverHints
 from rulekit.mechanics.shared.sums import Objection
 from rulekit.tiles.tile import JOKER, Tile, in_rack_order, number, tile_text, tiles_text, without
 
-ROW = "river"
+RIVER = Zone("river", key="The discards, oldest first.", variable="the discards")
+TAKEN = Slot[tuple[Tile, ...]]("taken", (), lasts_a_turn=True, variable="the tiles taken in this turn")
 
 
 @frozen
@@ -62,13 +79,14 @@ class Take(Action):
         return str(self.count)
 
     def shows(self, state: State) -> tuple[tuple[Tile, ...], tuple[Tile, ...]]:
-        return (), state.zones[ROW][-self.count :]
+        return (), RIVER.get(state)[-self.count :]
 
     def apply(self, game: Game, state: State) -> None:
-        row = state.zones[ROW]
-        state.zones[ROW], taken = row[: -self.count], row[-self.count :]
+        row = RIVER.get(state)
+        taken = row[-self.count :]
+        RIVER.set(state, row[: -self.count])
+        TAKEN.set(state, taken)
         state.rack.extend(taken)
-        state.marks["taken"] = taken
         state.count("takes")
         state.count("tiles_taken", self.count)
 
@@ -93,44 +111,34 @@ class Discard(Action):
 
     def apply(self, game: Game, state: State) -> None:
         state.rack.remove(self.tile)
-        state.zones[ROW] += (self.tile,)
+        RIVER.set(state, (*RIVER.get(state), self.tile))
 
 
+_IN_A_MELD, _FITS_THE_TABLE = 9, 1  # reasons to keep a tile, beside what it promises
 _discard = cache(Discard)
 _DRAW, _STOP, _PASS = (Candidate((action,)) for action in (DrawFirst(), Stop(), Pass()))
 
 
-def taken(state: State) -> tuple[Tile, ...]:
-    """The discards that were taken in this turn."""
-    tiles: tuple[Tile, ...] = state.marks.get("taken", ())
-    return tiles
-
-
 def melded(game: Game, state: State, rack: list[Tile]) -> list[Tile]:
     """The most tiles of a rack that make melds by themselves."""
-    alone = state.copy()
-    alone.racks[state.seat], alone.table, alone.phase, alone.moves = rack, (), Play.phase, ()
-    alone.marks = {"opened": {state.seat: 0}}
+    alone = at_an_empty_table(game, state, state.seat, rack, opened=True)
     plays = [play for candidate in game.plays(alone, Wish()).candidates for play in candidate.actions]
     return [tile for play in plays if isinstance(play, Play) for tile in play.laid]
 
 
 @frozen(kw_only=True)
-class Discarding(Mechanic):
-    role = "turn"
+class Discarding(TurnRole, Advice, Positions, Prose, SolverHints):
     needs = ("melds", "opening")
     heading = "A turn"
     phases = {"draw": 10, "play": 50, "discard": 90}
     actions: ClassVar[tuple[type[Action], ...]] = (DrawFirst, Take, Stop, Pass, Discard)
+    declared_state: ClassVar[tuple[Declared, ...]] = (RIVER, TAKEN)
     keys = {
-        "river": "The discards, oldest first.",
         "take": "How many of the last discards the player takes. With none, the rack holds the tile drawn.",
         "discard": "The tile that the player discards.",
     }
     results = ("take",)
     variables: ClassVar[tuple[Variable, ...]] = (
-        Variable("seat", "river", Type.TILES, "the discards", lambda s: s.state.zones.get(ROW, ())),
-        Variable("seat", "taken", Type.TILES, "the tiles taken in this turn", lambda s: taken(s.state)),
         Variable("take", "depth", Type.NUMBER, "the number of tiles taken", lambda s: s.subject.count),
         Variable("discard", "joker", Type.TRUTH, "it is a joker", lambda s: s.subject.tile == JOKER),
         Variable("discard", "number", Type.NUMBER, "its number", lambda s: number(s.subject.tile)),
@@ -146,15 +154,12 @@ class Discarding(Mechanic):
         raise NotImplementedError
 
     def set_up(self, game: Game, state: State) -> None:
-        state.zones[ROW] = tuple(state.pool.pop() for _ in range(min(self.turned_up, len(state.pool))))
-
-    def begin_turn(self, game: Game, state: State) -> None:
-        state.marks["taken"] = ()
+        RIVER.set(state, tuple(state.pool.pop() for _ in range(min(self.turned_up, len(state.pool)))))
 
     def check(self, game: Game, state: State, action: Action) -> Refusal | None:
         if isinstance(action, Discard):
             return None if action.tile in state.rack else self.refuse(self.name, lacking(state.rack, [action.tile]))
-        row = state.zones.get(ROW, ())
+        row = RIVER.get(state)
         if isinstance(action, Take) and not 0 < action.count <= len(row):
             return self.refuse(self.name, f"{action.count} cannot be taken from {counted(len(row), 'discard')}")
         if isinstance(action, (Draw, Drawn)) and not state.pool:
@@ -165,9 +170,8 @@ class Discarding(Mechanic):
 
     def _dead_end(self, game: Game, state: State, play: Play) -> Refusal | None:
         """A play must leave a tile that may be discarded, or none."""
-        later, refusal = state.copy(), None
-        play.apply(game, later)
-        later.phase = Discard.phase
+        later = game.suppose(state, Discard.phase, rack=without(state.rack, play.laid), table=play.after)
+        refusal = None
         for tile in later.rack:
             if not (refusal := game.judge(later, _discard(tile))):
                 return None
@@ -198,11 +202,12 @@ class Discarding(Mechanic):
         useful, held = {*chain(*map(shapes_of(game).takes, state.table))}, dict.fromkeys(rack)
         promise = promises(game.tileset)
         for tile in held:
-            keep = promise(tile, held) / rack.count(tile) + 9 * (tile not in spare) + (tile in useful)
+            keep = promise(tile, held) / rack.count(tile)
+            if tile not in spare:
+                keep += _IN_A_MELD
+            if tile in useful:
+                keep += _FITS_THE_TABLE
             yield Candidate((_discard(tile),), number(tile) / 1000 - keep)
-
-    def arrange(self, game: Game, state: State, position: Position) -> None:
-        state.zones[ROW] = tuple(game.notation.tiles(position.get("river", "")))
 
     def act(self, game: Game, state: State, position: Position) -> Action | None:
         if state.phase == Take.phase:
@@ -215,19 +220,22 @@ class Discarding(Mechanic):
 
     def note(self, game: Game, state: State, moves: tuple[Action, ...]) -> Position:
         if has_played(state):  # what was taken lies on the table or the rack
-            return {"river": tiles_text(state.zones[ROW])}
-        keys: dict[str, object] = {"river": tiles_text(state.zones[ROW] + taken(state))}
-        if taken(state):
-            keys |= {"rack": tiles_text(in_rack_order(without(state.rack, taken(state)))), "take": len(taken(state))}
+            return {"river": tiles_text(RIVER.get(state))}
+        keys: dict[str, object] = {"river": tiles_text(RIVER.get(state) + TAKEN.get(state))}
+        if TAKEN.get(state):
+            keys |= {
+                "rack": tiles_text(in_rack_order(without(state.rack, TAKEN.get(state)))),
+                "take": len(TAKEN.get(state)),
+            }
         last = moves[-1] if moves else None
         return keys | {"discard": tile_text(last.tile)} if isinstance(last, Discard) else keys
 
     def approaches(self, game: Game, state: State, position: Position) -> Iterator[Position]:
         if "take" not in position:
-            yield from ({"take": count} for count in range(1, len(state.zones[ROW]) + 1))
+            yield from ({"take": count} for count in range(1, len(RIVER.get(state)) + 1))
 
     def report(self, game: Game, before: State, after: State, position: Position) -> Position:
         return {"take": whole_number(position.get("take", 0), "take")}
 
     def show(self, game: Game, state: State) -> Iterator[str]:
-        yield f"{self.label}: {tiles_text(state.zones[ROW]) or 'empty'}"
+        yield f"{self.label}: {tiles_text(RIVER.get(state)) or 'empty'}"

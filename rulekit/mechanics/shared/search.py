@@ -7,6 +7,7 @@ from typing import NamedTuple, Protocol
 from attrs import define
 
 from rulekit.base.errors import error
+from rulekit.engine import Game, State
 from rulekit.mechanics.shared.actions import TableChange
 from rulekit.mechanics.shared.sums import CHANGED, Limit, Objection
 from rulekit.tiles.shapes import Shapes
@@ -99,6 +100,14 @@ class Search:
     def change_at_most(self, melds: int) -> None:
         self.limits += (Limit(CHANGED, high=melds),)
         self.plain = False
+
+
+class SolverHints(Protocol):
+    """For a mechanic that may refuse a play. Without them the solver still obeys it, but may not prove its play."""
+
+    def narrow(self, game: Game, state: State, search: Search) -> None:
+        """Tell the solver's search what this mechanic would refuse."""
+        return None
 
 
 def grows(shapes: Shapes, old: Meld, new: Meld, rearrange: str) -> bool:

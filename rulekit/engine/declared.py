@@ -1,0 +1,194 @@
+"""The state that a mechanic declares: slots for values, and zones for tiles.
+
+Views, copies, the keys of a position and the variables of the language all follow from a declaration.
+"""
+
+from abc import ABC, abstractmethod
+from enum import Enum, auto
+from typing import Any, Generic, TypeVar
+
+from attrs import field, frozen
+
+from rulekit.engine.state import State
+from rulekit.language.variables import Type, Variable
+from rulekit.tiles.tile import HIDDEN, Tile
+
+T = TypeVar("T")
+Tiles = tuple[Tile, ...]
+_TYPES = {bool: Type.TRUTH, int: Type.NUMBER, tuple: Type.TILES}
+
+
+class Sight(Enum):
+    """Who may see something. What is not for each seat has no owner."""
+
+    EVERYONE = auto()
+    OWNER = auto()
+    NOBODY = auto()
+
+
+@frozen
+class Declared(ABC):
+    """With a `key` a position can give it, and with a `variable` an expression can read it, under its `name`.
+
+    `key` is a sentence for the reference, and `variable` a phrase for the rule sheet. Either needs a whole number, a
+    yes or no, or tiles. Both speak of the seat in question.
+    """
+
+    name: str
+    seen_by: Sight = field(default=Sight.EVERYONE, kw_only=True)
+    key: str = field(default="", kw_only=True)
+    variable: str = field(default="", kw_only=True)
+
+    @property
+    @abstractmethod
+    def empty(self) -> Any:
+        """What it holds until it is set."""
+
+    @abstractmethod
+    def for_seat(self, state: State, seat: int) -> Any:
+        """What it holds for a seat, or for the whole table."""
+
+    @abstractmethod
+    def set_for_seat(self, state: State, seat: int, value: Any) -> None: ...
+
+    @abstractmethod
+    def hide(self, view: State, seat: int) -> None:
+        """Take out of a seat's view what that seat may not see."""
+
+    def begin_turn(self, state: State) -> None:
+        """Forget what lasts only a turn."""
+        return None
+
+    @property
+    def type(self) -> Type:
+        if type(self.empty) not in _TYPES:
+            raise TypeError(f"`{self.name}` has a key or a variable, so it must hold a number, a yes or no, or tiles")
+        return _TYPES[type(self.empty)]
+
+    def as_variable(self) -> Variable:
+        return Variable("seat", self.name, self.type, self.variable, lambda at: self.for_seat(at.state, at.seat))
+
+    def _mind_secrecy(self, state: State) -> None:
+        if self.seen_by is not Sight.EVERYONE and self not in state.secrets:
+            state.secrets += (self,)
+
+
+@frozen
+class Slot(Declared, Generic[T]):
+    """One value for the whole table. It must be immutable, for copies of a state share it."""
+
+    default: T
+    lasts_a_turn: bool = field(default=False, kw_only=True)
+
+    def get(self, state: State) -> T:
+        value: T = state.marks.get(self.name, self.default)
+        return value
+
+    def set(self, state: State, value: T) -> None:
+        self._mind_secrecy(state)
+        state.marks[self.name] = value
+
+    @property
+    def empty(self) -> T:
+        return self.default
+
+    def for_seat(self, state: State, seat: int) -> T:
+        return self.get(state)
+
+    def set_for_seat(self, state: State, seat: int, value: T) -> None:
+        self.set(state, value)
+
+    def hide(self, view: State, seat: int) -> None:
+        view.marks.pop(self.name, None)
+
+    def begin_turn(self, state: State) -> None:
+        if self.lasts_a_turn:
+            state.marks.pop(self.name, None)
+
+
+@frozen
+class SeatSlot(Declared, Generic[T]):
+    """An immutable value for each seat."""
+
+    default: T
+
+    def get(self, state: State, seat: int) -> T:
+        return self.given(state).get(seat, self.default)
+
+    def given(self, state: State) -> dict[int, T]:
+        """By seat, the values other than the default."""
+        values: dict[int, T] = state.marks.get(self.name, {})
+        return values
+
+    def set(self, state: State, seat: int, value: T) -> None:
+        self._mind_secrecy(state)
+        values = {**self.given(state), seat: value}
+        if value == self.default:
+            del values[seat]
+        state.marks[self.name] = values
+
+    @property
+    def empty(self) -> T:
+        return self.default
+
+    def for_seat(self, state: State, seat: int) -> T:
+        return self.get(state, seat)
+
+    def set_for_seat(self, state: State, seat: int, value: T) -> None:
+        self.set(state, seat, value)
+
+    def hide(self, view: State, seat: int) -> None:
+        own = {owner: value for owner, value in self.given(view).items() if owner == seat}
+        view.marks[self.name] = own if self.seen_by is Sight.OWNER else {}
+
+
+@frozen
+class Zone(Declared):
+    """A row of tiles that is on no rack, and neither in the pool nor on the table. Anyone can count them."""
+
+    def get(self, state: State) -> Tiles:
+        return state.zones.get(self.name, ())
+
+    def set(self, state: State, tiles: Tiles) -> None:
+        self._mind_secrecy(state)
+        state.zones[self.name] = tiles
+
+    @property
+    def empty(self) -> Tiles:
+        return ()
+
+    def for_seat(self, state: State, seat: int) -> Tiles:
+        return self.get(state)
+
+    def set_for_seat(self, state: State, seat: int, value: Tiles) -> None:
+        self.set(state, value)
+
+    def hide(self, view: State, seat: int) -> None:
+        self.set(view, (HIDDEN,) * len(self.get(view)))
+
+
+@frozen
+class SeatZone(Declared):
+    """Such a row for each seat."""
+
+    def get(self, state: State, seat: int) -> Tiles:
+        return state.zones.get(f"{self.name} {seat}", ())
+
+    def set(self, state: State, seat: int, tiles: Tiles) -> None:
+        self._mind_secrecy(state)
+        state.zones[f"{self.name} {seat}"] = tiles
+
+    @property
+    def empty(self) -> Tiles:
+        return ()
+
+    def for_seat(self, state: State, seat: int) -> Tiles:
+        return self.get(state, seat)
+
+    def set_for_seat(self, state: State, seat: int, value: Tiles) -> None:
+        self.set(state, seat, value)
+
+    def hide(self, view: State, seat: int) -> None:
+        for owner in range(len(view.racks)):
+            if owner != seat or self.seen_by is Sight.NOBODY:
+                self.set(view, owner, (HIDDEN,) * len(self.get(view, owner)))

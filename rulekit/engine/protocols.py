@@ -1,0 +1,85 @@
+"""What a mechanic may do besides being a rule. It inherits a protocol, and overrides the methods that it needs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any, Protocol
+
+from rulekit.engine.actions import Action, Candidate, Wish
+from rulekit.engine.mechanic import Sentence
+from rulekit.engine.state import State
+from rulekit.tiles.tileset import TileSet
+
+if TYPE_CHECKING:
+    from rulekit.engine.game import Game
+
+Position = Mapping[str, Any]
+
+
+class Supplies(Protocol):
+    def supply(self, tileset: TileSet) -> TileSet:
+        """The tiles in the box, with this mechanic's own."""
+        return tileset
+
+
+class Advice(Protocol):
+    """What a bot may choose from. The state holds only what its seat can see."""
+
+    def candidates(self, game: Game, state: State, wish: Wish, so_far: list[Candidate]) -> Iterable[Candidate]:
+        return ()
+
+    def weigh(self, game: Game, state: State, candidate: Candidate) -> Candidate | None:
+        """Change the advice on a candidate, or strike it out."""
+        return candidate
+
+
+class Positions(Protocol):
+    """Positions, as `judge`, `solve` and examples give them."""
+
+    def arrange(self, game: Game, state: State, position: Position) -> None:
+        """Put this mechanic's `keys` into a state."""
+        return None
+
+    def act(self, game: Game, state: State, position: Position) -> Action | None:
+        """The action that a position names for the present phase."""
+        return None
+
+    def note(self, game: Game, state: State, moves: tuple[Action, ...]) -> Position:
+        """The reverse of `arrange` and `act`: the keys that say a turn's moves. `state` is that of its play phase."""
+        return {}
+
+    def approaches(self, game: Game, state: State, position: Position) -> Iterable[Position]:
+        """Keys to add to a position, for each further way in which its turn could lead up to a play."""
+        return ()
+
+    def report(self, game: Game, before: State, after: State, position: Position) -> Mapping[str, Any]:
+        """The `results` to add to the verdict on a legal turn."""
+        return {}
+
+
+class Prose(Protocol):
+    def sentences(self, game: Game) -> Iterable[Sentence]:
+        """This mechanic's part of the rule sheet."""
+        return ()
+
+    def show(self, game: Game, state: State) -> Iterable[str]:
+        """Lines that picture this mechanic's part of a state."""
+        return ()
+
+
+class Measures(Protocol):
+    """For `metrics` that are more than what `state.count` has counted."""
+
+    def measure(self, game: Game, state: State) -> Mapping[str, float]:
+        """The metrics of a finished deal. One that is left out does not apply to this deal."""
+        return {}
+
+
+class Invariants(Protocol):
+    def faults(self, game: Game, state: State) -> Iterable[str]:
+        """The invariants that a state breaks, of those that hold in any position."""
+        return ()
+
+    def deal_faults(self, game: Game, state: State) -> Iterable[str]:
+        """The same, of those that hold between the turns of a whole deal. Only tests ask."""
+        return ()

@@ -1,0 +1,64 @@
+"""The roles of which the engine asks questions. A variant has exactly one mechanic in each."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, NamedTuple
+
+from attrs import frozen
+
+from rulekit.engine.actions import Offer, Wish
+from rulekit.engine.mechanic import BaseMechanic
+from rulekit.engine.state import State
+from rulekit.tiles.tile import Table
+
+if TYPE_CHECKING:
+    from rulekit.engine.game import Game
+
+
+class Outcome(NamedTuple):
+    scores: tuple[float, ...]
+    winners: tuple[int, ...]
+    zero_sum: bool
+
+
+@frozen(kw_only=True)
+class TableRole(BaseMechanic, ABC):
+    """Says how tiles may lie on the table."""
+
+    role = "table"
+
+    @abstractmethod
+    def plays(self, game: Game, state: State, wish: Wish) -> Offer:
+        """The best legal ways for the seat to move to lay tiles."""
+
+    def read_table(self, game: Game, written: Table) -> Table:
+        """The table that some written tiles mean."""
+        return written
+
+    def meld_texts(self, game: Game, table: Table) -> Iterable[str]:
+        """Each part of the table, as text that `read_table` reads back."""
+        return map(game.tileset.text, table)
+
+
+@frozen(kw_only=True)
+class TurnRole(BaseMechanic):
+    """Gives a turn its phases, and says what a player does besides laying tiles."""
+
+    role = "turn"
+
+    def largest_rack(self, game: Game) -> int:
+        """The most tiles that a rack can come to hold while nobody lays any."""
+        return len(game.tileset.tiles)
+
+
+@frozen(kw_only=True)
+class ScoreRole(BaseMechanic, ABC):
+    """Says who has won."""
+
+    role = "score"
+
+    @abstractmethod
+    def outcome(self, game: Game, state: State) -> Outcome:
+        """The result of a deal that has ended, in whatever way."""
