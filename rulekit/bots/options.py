@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from rulekit.bots.view import View
 from rulekit.engine import Candidate
 from rulekit.mechanics.shared.actions import Draw, Pass, Play
-from rulekit.tiles.tile import JOKER, Tile, number, tile_text, without
+from rulekit.tiles.tile import JOKER, Tile, is_wild, number, without
 
 _FEW = 4
 
@@ -33,14 +33,14 @@ def idling(offered: list[Candidate]) -> Candidate | None:
 
 def keeping(view: View, tiles: Iterable[Tile], reach: int | None = None) -> Candidate | None:
     """The largest play that leaves some tiles on the rack."""
-    plays = [each for each in view.candidates(keep=map(tile_text, tiles), reach=reach) if play_in(each)]
+    plays = [each for each in view.candidates(keep=map(view.game.tileset.name, tiles), reach=reach) if play_in(each)]
     return max(plays, key=lambda each: each.gain, default=None)
 
 
 def smallest(view: View, play: Candidate, reach: int | None = None) -> Candidate:
     """A part of a play from which no tile can be left out. It keeps jokers first, and then middle numbers."""
     rack, middle = view.state.rack, (view.game.tileset.numbers + 1) / 2
-    best_first = sorted(laid_by(play), key=lambda tile: (tile != JOKER, abs(number(tile) - middle)))
+    best_first = sorted(laid_by(play), key=lambda tile: (not is_wild(tile), abs(number(tile) - middle)))
     if len(best_first) > _FEW and view.opened[view.seat]:  # one tile will nearly always do, and is quicker found
         for tile in reversed(without(best_first, [JOKER] * rack.count(JOKER))):
             if alone := keeping(view, without(rack, [tile]), reach):

@@ -9,7 +9,7 @@ from rulekit.mechanics.opening import has_opened
 from rulekit.mechanics.shared.actions import TableChange, whole_number
 from rulekit.mechanics.shared.discarding import RIVER
 from rulekit.mechanics.shared.search import check_goal
-from rulekit.tiles.tile import Tile, in_rack_order, tile_text
+from rulekit.tiles.tile import Tile, in_rack_order
 
 _PLAIN = {tidy: Wish(tidy=tidy) for tidy in (False, True)}
 
@@ -44,7 +44,7 @@ class View:
 
     @property
     def rack(self) -> list[str]:
-        return _texts(in_rack_order(self.state.rack))
+        return self._texts(in_rack_order(self.state.rack))
 
     @property
     def table(self) -> str:
@@ -67,11 +67,11 @@ class View:
     @property
     def river(self) -> list[str]:
         """The discards, oldest first."""
-        return _texts(RIVER.get(self.state))
+        return self._texts(RIVER.get(self.state))
 
     @property
     def history(self) -> list[Seen]:
-        return [Seen(seat, verb, _texts(gave), _texts(took)) for seat, verb, gave, took in self.state.history]
+        return [Seen(seat, verb, self._texts(gave), self._texts(took)) for seat, verb, gave, took in self.state.history]
 
     def candidates(
         self,
@@ -112,15 +112,14 @@ class View:
 
     def lays(self, candidate: Candidate) -> list[str]:
         """The tiles that a candidate lays on the table."""
-        return [tile_text(tile) for each in candidate.actions if isinstance(each, TableChange) for tile in each.laid]
+        return self._texts(tile for each in candidate.actions if isinstance(each, TableChange) for tile in each.laid)
+
+    def _texts(self, tiles: Iterable[Tile]) -> list[str]:
+        return [*map(self.game.tileset.name, tiles)]
 
     def describe(self, candidate: Candidate) -> list[str]:
         """A candidate's actions, as a record gives them."""
         return [action.text(self.game) for action in candidate.actions]
-
-
-def _texts(tiles: Iterable[Tile]) -> list[str]:
-    return [tile_text(tile) for tile in tiles]
 
 
 Bot = Callable[[View], Candidate | None]

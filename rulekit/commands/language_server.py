@@ -121,7 +121,7 @@ class _Cursor:
 
 
 def _variables() -> dict[str, str]:
-    found = [each for mechanic in installed().values() for each in mechanic.variables_with(())]
+    found = [each for mechanic in installed().values() for each in mechanic.variables_with((), ())]
     return {
         one.name: "; ".join(dict.fromkeys(f"{v.scope}: {v.doc}" for v in found if v.name == one.name)) for one in found
     }

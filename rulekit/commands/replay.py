@@ -17,7 +17,6 @@ from rulekit.questions.answers import Verdict
 from rulekit.questions.positions import turn_position
 from rulekit.reports.picture import ending
 from rulekit.reports.text import report, say, table, wrapped
-from rulekit.tiles.tile import tiles_text
 
 
 @click.command("replay")
@@ -92,7 +91,9 @@ def _show_refusal(game: Game, other: Game, turn: Turn, as_json: bool) -> bool:
         if "after" not in row:
             return False
         rack = game.after(turn.before, takewhile(lambda move: not isinstance(move, TableChange), turn.moves)).rack
-        position = {key: row[key] for key in ("table", "after", "opened") if key in row} | {"rack": tiles_text(rack)}
+        position = {key: row[key] for key in ("table", "after", "opened") if key in row} | {
+            "rack": game.tileset.text(rack)
+        }
     try:
         verdict = answers.judge(other, position)
     except RulekitError as failure:

@@ -44,7 +44,7 @@ class BaseMechanic(Component):
         return {each.name: each.key for each in cls.declared_state if each.key} | dict(cls.keys)
 
     @classmethod
-    def variables_with(cls, statements: Iterable[Statement]) -> list[Variable]:
+    def variables_with(cls, statements: Iterable[Statement], others: Iterable[type[Component]]) -> list[Variable]:
         return [*cls.variables, *(each.as_variable() for each in cls.declared_state if each.variable)]
 
     def refuse(self, rule: str, why: str) -> Refusal:

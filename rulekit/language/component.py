@@ -40,9 +40,11 @@ class Component:
     grammar: ClassVar[str] = ""  # Lark text that extends `statement`
     statements: ClassVar[Mapping[str, str]] = {}  # each new rule, named after its first word, with a sample line
     variables: ClassVar[tuple[Variable, ...]] = ()
+    droppable: ClassVar[tuple[str, ...]] = ()  # rules of its own that no statement gives, but that `drop` removes
 
-    places: Mapping[str, Place] = field(eq=False, repr=False)  # the line of each setting, and of `use`
+    places: Mapping[str, Place] = field(eq=False, repr=False)  # the line of each setting, of `use` and of each `drop`
     clauses: tuple[Any, ...] = ()
+    dropped: tuple[str, ...] = ()
 
     @classmethod
     def settings(cls) -> dict[str, Setting]:
@@ -50,8 +52,8 @@ class Component:
         return {each.name: each.metadata["setting"] for each in fields(cls) if "setting" in each.metadata}
 
     @classmethod
-    def variables_with(cls, statements: Iterable[Statement]) -> list[Variable]:
-        """Its `variables`, and any that these statements of its own grammar declare."""
+    def variables_with(cls, statements: Iterable[Statement], others: Iterable[type["Component"]]) -> list[Variable]:
+        """Its `variables`, and any that follow from its own statements, or from the other mechanics in use."""
         return list(cls.variables)
 
     @classmethod

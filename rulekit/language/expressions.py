@@ -78,7 +78,8 @@ class Vocabulary:
         term = _Compiler(self, scopes).typed(node, wanted, {})
         phrases = {name: as_text(value) for name, (kind, value) in self.constants.items() if kind is not Type.SUIT}
         phrases |= {name: variable.doc for name, variable in self.in_scope(*scopes).items()}
-        return Formula(str(node), in_words(node, phrases, self.definition), node.place, term.uses, term.run)
+        kinds = [name for name, each in self.in_scope(*_FIELDS.values()).items() if each.type is Type.TRUTH]
+        return Formula(str(node), in_words(node, phrases, kinds, self.definition), node.place, term.uses, term.run)
 
     def uses(self, node: Node, *scopes: str) -> frozenset[str]:
         """The variables that an expression of any type depends on."""

@@ -106,7 +106,11 @@ def _meaning(statement: Statement, bindings: Bindings) -> tuple[tuple[str, str],
     if kind == "drop":
         droppable = {key[1]: key for key in bindings if key[0] == "clause"}
         droppable |= {each.value: key for key, each in bindings.items() if key[0] == "role" and each.value}
+        built_in = [each for mechanic in in_use(bindings) for each in installed()[mechanic].droppable]
+        if name in built_in and name not in droppable:
+            return ("dropped", name), True  # no statement goes with it, so this one must stay to say so
         if name not in droppable:
+            droppable |= {each: ("dropped", each) for each in built_in}
             fix = suggest(name, droppable) if nearest(name, droppable) else "name a rule, as in `forbid NAME: ...`"
             raise RulekitError(Problem(f"no inherited rule or mechanic is named `{name}`", statement.place, fix))
         return droppable[name], None

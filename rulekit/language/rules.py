@@ -161,7 +161,7 @@ def _restored(name: str, title: str, sources: tuple[str, ...], lines: tuple[tupl
 
 def compile_rules(resolved: Resolved, problems: list[Problem]) -> Rules | None:
     """The rules, unless an error, which is added to `problems`, leaves nothing to build them from."""
-    bindings = {key: each for key, each in resolved.bindings.items() if each.statement.kind != "drop"}
+    bindings = {key: each for key, each in resolved.bindings.items() if each.value is not None or key[0] == "setting"}
     classes = _in_order([installed()[name] for name in inheritance.in_use(bindings)])
     uses = {each.value: each.statement.place for (space, _), each in bindings.items() if space == "role"}
     given = {name: each for (space, name), each in bindings.items() if space == "setting"}
@@ -198,7 +198,8 @@ def compile_rules(resolved: Resolved, problems: list[Problem]) -> Rules | None:
         clauses = tuple(filter(None, (attempt(cls.clause, statement, vocabulary, classes) for statement in mine)))
         places = {cls.name: uses[cls.name]} | {each.name: settings[each.name].place for each in own.values()}
         arguments = {attribute: settings[setting.name].value for attribute, setting in own.items()}
-        mechanics.append(cls(places=places, clauses=clauses, **arguments))
+        drops = {each.name: each.place for each in statements if each.kind == "drop" and each.name in cls.droppable}
+        mechanics.append(cls(places=places | drops, clauses=clauses, dropped=tuple(drops), **arguments))
     if any(rule.value is None and values[name] is not None for name, rule in settings.items()):
         return None
     for statement in statements if len(problems) == known else ():
@@ -267,13 +268,13 @@ def _vocabulary(
     statements = [binding.statement for binding in bindings.values()]
     variables: list[Variable] = []
     for cls in classes:
-        variables += cls.variables_with(each for each in statements if each.kind in cls.statements)
+        variables += cls.variables_with([each for each in statements if each.kind in cls.statements], classes)
     defined = {name: binding for (space, name), binding in bindings.items() if space == "define"}
     for name in sorted(defined.keys() & taken):
         problems.append(
             Problem(f"`{name}` has a meaning already", defined[name].statement.place, "choose another name")
         )
     unused = {
-        each.name: cls.name for cls in installed().values() if cls not in classes for each in cls.variables_with(())
+        each.name: cls.name for cls in installed().values() if cls not in classes for each in cls.variables_with((), ())
     }
     return Vocabulary(tuple(variables), constants, {name: binding.value for name, binding in defined.items()}, unused)

@@ -1,7 +1,7 @@
 """Reads an expression aloud, for the rule sheet."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 
 from rulekit.language.syntax import Node
 
@@ -22,8 +22,10 @@ _VERB = re.compile(r"\b(is|has|was|can|could)\b")
 _LONGEST = 2000
 
 
-def in_words(node: Node, phrases: Mapping[str, str], definition: Callable[[Node], Node | None]) -> str:
-    """`phrases` says what each name means. A definition is spelt out where it is used."""
+def in_words(
+    node: Node, phrases: Mapping[str, str], kinds: Container[str], definition: Callable[[Node], Node | None]
+) -> str:
+    """`phrases` says what each name means, and `kinds` are the yes-or-no fields. A definition is spelt out."""
 
     def part(child: Node, binding: int = 0) -> str:
         text = words(child)
@@ -42,7 +44,7 @@ def in_words(node: Node, phrases: Mapping[str, str], definition: Callable[[Node]
                 return phrases[node.word]
             case "name", _ if "." in node.word:
                 owner, _, field = node.word.partition(".")
-                return f"{owner} is a {field}" if field in ("joker", "run", "group") else f"{owner}'s {field}"
+                return f"{owner} is a {field}" if field in kinds else f"{owner}'s {field}"
             case "unary", (Node("name") as name,) if node.word == "not" and is_clause(name):
                 return _VERB.sub(r"\1 not", phrases[name.word], 1)
             case "unary", (operand,):

@@ -30,7 +30,21 @@ from rulekit.engine import (
 from rulekit.language.component import setting
 from rulekit.language.values import Choice, Names, Number
 from rulekit.mechanics.shared.actions import Play, lacking
-from rulekit.tiles.tile import JOKER, Meld, Table, Tile, face, number, numbered, suit, tile_text, tiles_text, without
+from rulekit.tiles.tile import (
+    JOKER,
+    LETTERS,
+    Meld,
+    Table,
+    Tile,
+    bare,
+    face,
+    is_wild,
+    jokers_in,
+    number,
+    numbered,
+    suit,
+    without,
+)
 from rulekit.tiles.tileset import TileSet
 
 FULL = "board full"
@@ -104,17 +118,17 @@ class Board(TableRole, Invariants, Positions, Prose, Supplies):
     def check(self, game: Game, state: State, action: Action) -> Refusal | None:
         if not isinstance(action, Play):
             return None
-        if why := _misplaced(action.after) or lacking(state.rack, action.laid):
+        if why := _misplaced(game, action.after) or lacking(game, state.rack, action.laid):
             return self.refuse(self.name, why)
         before, after, (fresh, replaced) = covers(action.before), covers(action.after), _changes(action)
         if moved := [tile for space, tile in before.items() if after.get(space) not in (tile, space)]:
-            return self.refuse(self.name, f"{tile_text(moved[0])} was on the board, and must stay where it is")
+            return self.refuse(self.name, f"{game.tileset.name(moved[0])} was on the board, and must stay where it is")
         if len(replaced) > 1:
             return self.refuse(self.name, "a turn replaces one joker at most")
         if replaced and self.replaced == "rack":
             why = "replacing a joker is the whole turn: the joker goes to the rack"
             return self.refuse("board.replaced-joker", why) if fresh else None
-        if replaced and all(after[space] < JOKER for space in fresh):
+        if replaced and all(not is_wild(after[space]) for space in fresh):
             return self.refuse("board.replaced-joker", "a replaced joker must be used at once in a new set")
         if not fresh:
             return self.refuse(self.name, "a move lays at least one tile from the rack")
@@ -122,7 +136,9 @@ class Board(TableRole, Invariants, Positions, Prose, Supplies):
         sets = [strip for strip in grid.sets(after) if strip.issuperset(fresh)]
         if not sets:
             what = f"{self.set_min} or more covered spaces side by side in a row or a column"
-            return self.refuse("board.set-min", f"the tiles laid, {tiles_text(fresh)}, are not in one set: {what}")
+            return self.refuse(
+                "board.set-min", f"the tiles laid, {game.tileset.text(fresh)}, are not in one set: {what}"
+            )
         if replaced and not _makes_new_set(grid, sets, before):
             return self.refuse("board.replaced-joker", "a replaced joker must make a new set, not add to an old one")
         return None
@@ -134,7 +150,7 @@ class Board(TableRole, Invariants, Positions, Prose, Supplies):
     def plays(self, game: Game, state: State, wish: Wish) -> Offer:
         rack, board = without(state.rack, wish.keep), covers(state.table)
         tables = list(self._moves(game, board, rack))
-        for space in (space for space, tile in board.items() if tile >= JOKER and space in rack):
+        for space in (space for space, tile in board.items() if is_wild(tile) and space in rack):
             freed, rest = {**board, space: space}, [*without(rack, [space]), JOKER]
             tables += [_table(freed.values())] if self.replaced == "rack" else self._moves(game, freed, rest)
         plays = [Play.between(state.table, table) for table in dict.fromkeys(tables)]
@@ -146,8 +162,10 @@ class Board(TableRole, Invariants, Positions, Prose, Supplies):
         jokers, fillable = rack.count(JOKER), {*board, *rack}
         for strip in grid_of(game).strips:
             if len(strip - fillable) <= jokers and (gaps := sorted(strip.difference(board))):
-                for tiles in product(*([space] * (space in rack) + [JOKER | space] * bool(jokers) for space in gaps)):
-                    if sum(tile >= JOKER for tile in tiles) <= jokers:
+                for tiles in product(
+                    *([tile for tile in (space, JOKER | space) if bare(tile) in rack] for space in gaps)
+                ):
+                    if jokers_in(tiles) <= jokers:
                         yield _table([*board.values(), *tiles])
 
     def act(self, game: Game, state: State, position: Position) -> Action | None:
@@ -159,23 +177,20 @@ class Board(TableRole, Invariants, Positions, Prose, Supplies):
             raise error("a joker on the board needs its space", fix="write it as in J=r3")
         return _table(tiles)
 
-    def meld_texts(self, game: Game, table: Table) -> Iterator[str]:
-        return map(tiles_text, table)
-
     def show(self, game: Game, state: State) -> Iterator[str]:
         board, width = covers(state.table), max(map(len, self.pictures))
         yield " " * (width + 4) + "".join(f"{n:>4}  " for n in range(1, game.tileset.numbers + 1)).rstrip()
         for picture, row in zip(self.pictures, grid_of(game).rows, strict=True):
-            cells = [f"[{'J' if board[s] != s else tile_text(s):^3}]" if s in board else f"  {'.':<3}" for s in row]
-            yield f"{picture:>{width}} ({tile_text(row[0])[0]}) {' '.join(cells)}".rstrip()
+            cells = [f"[{game.tileset.name(bare(board[s])):^3}]" if s in board else f"  {'.':<3}" for s in row]
+            yield f"{picture:>{width}} ({LETTERS[suit(row[0])]}) {' '.join(cells)}".rstrip()
 
     def faults(self, game: Game, state: State) -> list[str]:
-        return [why] if (why := _misplaced(state.table)) else []
+        return [why] if (why := _misplaced(game, state.table)) else []
 
     def deal_faults(self, game: Game, state: State) -> Iterator[str]:
         board = covers(state.table)
         if stray := set(board).difference(*grid_of(game).sets(board)):
-            yield f"{tiles_text(sorted(stray))} lies on the board in no set"
+            yield f"{game.tileset.text(sorted(stray))} lies on the board in no set"
 
     def sentences(self, game: Game) -> Iterator[Sentence]:
         rows = (f"{picture} ({name})" for picture, name in zip(self.pictures, game.tileset.suit_names, strict=True))
@@ -199,9 +214,9 @@ def _makes_new_set(grid: Grid, sets: list[frozenset[Tile]], before: Collection[T
     return any(not any(map(strip.issuperset, old)) for strip in whole)
 
 
-def _misplaced(table: Table) -> str:
+def _misplaced(game: Game, table: Table) -> str:
     tiles = [tile for part in table for tile in part]
     if odd := [tile for tile in tiles if tile < 0]:
-        return f"{tile_text(odd[0])} has no space on the board"
+        return f"{game.tileset.name(odd[0])} has no space on the board"
     twice = without(map(face, tiles), covers(table))
-    return f"the space {tile_text(twice[0])} is covered twice" if twice else ""
+    return f"the space {game.tileset.name(twice[0])} is covered twice" if twice else ""

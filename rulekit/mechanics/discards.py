@@ -11,7 +11,7 @@ from rulekit.mechanics.opening import has_opened
 from rulekit.mechanics.seats import BLOCKED
 from rulekit.mechanics.shared.actions import Play
 from rulekit.mechanics.shared.discarding import RIVER, TAKEN, Discard, Discarding, Take, melded
-from rulekit.tiles.tile import Tile, tile_text
+from rulekit.tiles.tile import Tile
 
 _HELD = Slot[Tile | None]("held", None, lasts_a_turn=True)  # a tile that was taken, and has no twin on the rack
 
@@ -32,7 +32,7 @@ class Discards(Discarding):
         if isinstance(action, Take) and action.count > 1:
             return self.refuse(self.name, "only the top discard may be taken")
         if isinstance(action, Discard) and not self.return_taken and action.tile == _HELD.get(state):
-            why = f"{tile_text(action.tile)} was taken from the discards, and may not go back in the same turn"
+            why = f"{game.tileset.name(action.tile)} was taken from the discards, and may not go back in the same turn"
             return self.refuse("discards.return-taken", why)
         return super().check(game, state, action)
 

@@ -26,7 +26,6 @@ from rulekit.language.values import Number, YesNo
 from rulekit.mechanics.seats import BLOCKED, began_dry
 from rulekit.mechanics.shared.actions import Draw, Pass, Play
 from rulekit.mechanics.shared.search import Search, SolverHints
-from rulekit.tiles.tile import tile_text
 
 
 @frozen
@@ -65,7 +64,7 @@ class Drawing(TurnRole, Advice, Positions, Prose, SolverHints):
             if isinstance(action, Play) and not self.play_at_once:
                 return self.refuse("draw.play-at-once", "drawing ends the turn: the tile waits for the next one")
             if isinstance(action, Play) and state.rack[-1] not in action.laid:
-                why = f"a play after a draw must lay the tile drawn, {tile_text(state.rack[-1])}"
+                why = f"a play after a draw must lay the tile drawn, {game.tileset.name(state.rack[-1])}"
                 return self.refuse("draw.play-at-once", why)
         elif isinstance(action, Draw) and not state.pool:
             return self.refuse(self.name, "the pool is empty: play or pass")
@@ -92,13 +91,13 @@ class Drawing(TurnRole, Advice, Positions, Prose, SolverHints):
         if "drawn" in position:
             tile = game.notation.tile(position["drawn"])
             if tile not in state.rack:
-                raise error(f"the drawn tile, {tile_text(tile)}, is not on the rack", fix="add it to the rack")
+                raise error(f"the drawn tile, {game.tileset.name(tile)}, is not on the rack", fix="add it to the rack")
             state.rack.remove(tile)
             state.rack.append(tile)
             state.moves = (DrawOrPlay(),)
 
     def note(self, game: Game, state: State, moves: tuple[Action, ...]) -> Position:
-        return {"drawn": tile_text(state.rack[-1])} if state.did(Draw) and not state.ending else {}
+        return {"drawn": game.tileset.name(state.rack[-1])} if state.did(Draw) and not state.ending else {}
 
     def sentences(self, game: Game) -> Iterator[Sentence]:
         yield self.say(

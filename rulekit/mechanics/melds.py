@@ -1,11 +1,11 @@
-"""A table of runs and groups."""
+"""A table of melds."""
 
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
-from attrs import evolve, frozen
+from attrs import frozen
 
-from rulekit.base.errors import Problem, warning
+from rulekit.base.errors import Problem, counted, warning
 from rulekit.engine import (
     Action,
     BaseMechanic,
@@ -23,21 +23,40 @@ from rulekit.engine import (
     per_game,
 )
 from rulekit.engine.game import overrides
-from rulekit.language.component import setting
+from rulekit.language.component import Component, setting
+from rulekit.language.expressions import Vocabulary
+from rulekit.language.syntax import Statement
 from rulekit.language.values import Choice, Number
-from rulekit.language.variables import Type, Variable
+from rulekit.language.variables import Scene, Type, Variable
+from rulekit.mechanics.meld_kinds import USAGE, MeldMechanic, MeldStatement, problems_of, read_statement
 from rulekit.mechanics.shared.actions import Play, TableChange, lacking
 from rulekit.mechanics.shared.search import SMALL_MOVE, Search, SolverHints, grows
+from rulekit.tiles.kinds.groups import Group
+from rulekit.tiles.kinds.runs import Run
 from rulekit.tiles.shapes import Shapes
-from rulekit.tiles.tile import JOKER, Meld, Table, face, is_run, number, suit, tiles_text, without
+from rulekit.tiles.tile import Meld, Table, without
+from rulekit.tiles.tileset import TileSet
 
-_shapes = cache(Shapes)
+_shapes = lru_cache(64)(Shapes)  # games with the same melds share what has been worked out about them
 
 
 @per_game
 def shapes_of(game: Game) -> Shapes:
     melds, tileset = game.mechanic(Melds), game.tileset
-    return _shapes(tileset.suits, tileset.numbers, melds.run_min, melds.wrap, melds.group_min)
+    added = tuple(each.kind(tileset) for each in _added(game))
+    return _shapes(tileset, melds.run(tileset), melds.group(tileset), added)
+
+
+def _added(game: Game) -> list[MeldStatement | MeldMechanic]:
+    return [*game.mechanic(Melds).clauses, *(each for each in game.mechanics if isinstance(each, MeldMechanic))]
+
+
+def kind_variable(name: str) -> Variable:
+    def is_of_kind(scene: Scene) -> bool:
+        return shapes_of(scene.game).kind_of(scene.subject).name == name
+
+    article = "an" if name[0] in "aeiou" else "a"
+    return Variable("meld", name, Type.TRUTH, f"it is {article} {name}", is_of_kind)
 
 
 @per_game
@@ -52,7 +71,6 @@ def search_for(game: Game, state: State, wish: Wish, kind: type[TableChange] = P
     rearrange = game.mechanic(Melds).rearrange if kind is Play else "free"
     search = Search(
         shapes_of(game),
-        game.tileset.copies,
         state.table,
         without(state.rack, wish.keep),
         wish.goal,
@@ -79,10 +97,16 @@ def search_for(game: Game, state: State, wish: Wish, kind: type[TableChange] = P
 class Melds(TableRole, Invariants, Positions, Prose):
     name = "melds"
     heading = "Melds"
+    grammar = """
+        meld: "meld" NAME fields
+        %extend statement: meld
+    """
+    statements = {"meld": USAGE}
+    droppable = (Run.name, Group.name)
     actions = (Play,)
     variables = (
-        Variable("meld", "run", Type.TRUTH, "it is a run", lambda s: is_run(s.subject)),
-        Variable("meld", "group", Type.TRUTH, "it is a group", lambda s: not is_run(s.subject)),
+        kind_variable(Run.name),
+        kind_variable(Group.name),
         Variable("meld", "meld", Type.MELD, "the meld", lambda s: s.subject),
         Variable("play", "melds", Type.MELDS, "the melds made or changed", lambda s: s.subject.new),
         Variable("play", "touched", Type.MELDS, "the old melds changed", lambda s: s.subject.gone),
@@ -102,18 +126,47 @@ class Melds(TableRole, Invariants, Positions, Prose):
         "What a play may do to melds on the table: anything, add to them, or neither.",
     )
 
+    @classmethod
+    def variables_with(cls, statements: Iterable[Statement], others: Iterable[type[Component]]) -> list[Variable]:
+        names = [each.name for each in statements] + [each.name for each in others if issubclass(each, MeldMechanic)]
+        return [*cls.variables, *map(kind_variable, names)]
+
+    @classmethod
+    def clause(cls, statement: Statement, vocabulary: Vocabulary, others: Iterable[type[Component]]) -> MeldStatement:
+        return read_statement(statement, vocabulary)
+
+    def run(self, tileset: TileSet) -> Run | None:
+        return None if Run.name in self.dropped else Run(tileset.suits, tileset.numbers, self.run_min, self.wrap)
+
+    def group(self, tileset: TileSet) -> Group | None:
+        return None if Group.name in self.dropped else Group(tileset.suits, tileset.numbers, self.group_min)
+
     def problems(self, game: Game) -> Iterator[Problem]:
+        yield from self._too_few_tiles(game)
+        usual = [kind for kind in (self.run(game.tileset), self.group(game.tileset)) if kind]
+        yield from problems_of(_added(game), usual, game.tileset)
+        is_any_stated = any(each.kind in self.statements for each in game.rules.statements)
+        if not usual and not _added(game) and not is_any_stated:
+            *others, place = (self.places[name] for name in self.dropped)
+            yield Problem("no kind of meld is left", place, f"keep one, or add one, as in `{USAGE}`", tuple(others))
+
+    def _too_few_tiles(self, game: Game) -> Iterator[Problem]:
         tiles, settings = game.tileset, game.rules.settings
         for name, size, other, most, what in (
-            ("group.min", self.group_min, "tiles.suits", len(tiles.suits), "suits"),
-            ("run.min", self.run_min, "tiles.numbers", tiles.numbers, "numbers"),
+            ("group.min", self.group_min, "tiles.suits", len(tiles.suits), "suit"),
+            ("run.min", self.run_min, "tiles.numbers", tiles.numbers, "number"),
         ):
-            if size > most:
+            kind = name.partition(".")[0]
+            if size > most and kind not in self.dropped:
                 place, related = game.rules.latest_first(self.places[name], settings[other].place)
-                message = f"a {name.partition('.')[0]} needs {size} tiles, but there are only {most} {what}"
-                yield Problem(message, place, f"make `{name}` {most} or less, or add {what}", (related,))
+                message = f"a {kind} needs {size} tiles, but the game has only {counted(most, what)}"
+                yield Problem(message, place, f"make `{name}` {most} or less, or add {what}s", (related,))
 
     def doubts(self, game: Game) -> Iterator[Problem]:
+        for setting_name, kind in (("run.min", Run.name), ("run.wrap", Run.name), ("group.min", Group.name)):
+            if kind in self.dropped and game.rules.is_changed(setting_name):
+                message = f"`{setting_name}` has no effect, because `{kind}` is dropped"
+                yield warning(message, self.places[setting_name], "remove it", (self.places[kind],))
         if self.wrap != "no" and game.tileset.numbers == self.run_min:
             yield warning(
                 "`run.wrap` has no effect, because every run holds all the numbers",
@@ -125,14 +178,19 @@ class Melds(TableRole, Invariants, Positions, Prose):
         if not isinstance(action, TableChange):
             return None
         shapes = shapes_of(game)
-        if why := lacking(state.rack, action.laid):
+        if why := lacking(game, state.rack, action.laid):
             return self.refuse(self.name, why)
-        if faults := _faults(shapes, action.new):
-            return self.refuse(*faults[0])
+        for meld in action.new:
+            if shapes.read(meld) != meld:
+                rule, why = shapes.why_not(meld)
+                places = {**self.places, **{each.name: each.place for each in _added(game)}}
+                return Refusal(rule or self.name, places[rule or self.name], why)
         if not isinstance(action, Play):
             return None
         if action.taken:
-            return self.refuse("table.rearrange", f"{tiles_text(action.taken)} was on the table, and must end on it")
+            return self.refuse(
+                "table.rearrange", f"{game.tileset.text(action.taken)} was on the table, and must end on it"
+            )
         if not action.laid:
             return self.refuse(self.name, "a play lays at least one tile from the rack")
         if self.rearrange != "free" and (old := broken(shapes, action, self.rearrange)):
@@ -160,22 +218,25 @@ class Melds(TableRole, Invariants, Positions, Prose):
         yield "Table: " + ("   ".join(texts) or "empty")
 
     def faults(self, game: Game, state: State) -> list[str]:
-        return [why for _, why in _faults(shapes_of(game), state.table)]
+        shapes = shapes_of(game)
+        return [shapes.why_not(meld).why for meld in state.table if shapes.read(meld) != meld]
 
     def sentences(self, game: Game) -> Iterator[Sentence]:
-        top, suits = game.tileset.numbers, len(game.tileset.suits)
-        yield self.say(f"A run is {self.run_min} or more consecutive numbers of one suit.", "run.min")
-        wraps = {
-            "no": f"A 1 is low only: it never follows a {top}.",
-            "high": f"A run may end with a 1 after the {top}.",
-            "around": f"A run may pass from {top} through 1 and on.",
-        }
-        yield self.say(wraps[self.wrap], "run.wrap")
-        if self.wrap != "no":
-            yield self.say("A run holds no number twice, and a 1 counts 1 wherever it lies.", "run.wrap", ours=True)
-        sizes = f"{self.group_min} to {suits}" if self.group_min < suits else suits
-        yield self.say(f"A group is {sizes} tiles of one number, all in different suits.", "group.min")
-        yield self.say("Runs and groups are melds. To play, lay one or more tiles from your rack on the table.")
+        shapes = shapes_of(game)
+        if shapes.run:
+            yield from self._run_sentences(shapes.run)
+        if shapes.group:
+            yield self.say(f"A group is {shapes.group.description}.", "group.min")
+        for name in self.dropped:
+            yield self.say(f"There are no {name}s.", name)
+        for kind, source in zip(shapes.added, _added(game), strict=True):
+            yield Sentence(f'The meld called "{kind.name}" is {kind.description}.', (source.place,))
+        these = (
+            "Runs and groups are melds."
+            if shapes.run and shapes.group and not shapes.added
+            else "Nothing else is a meld."
+        )
+        yield self.say(f"{these} To play, lay one or more tiles from your rack on the table.")
         changes = {
             "free": "While you play you may rearrange the table at will.",
             "extend": "You may lay new melds and add to old ones, but not split, rob or join them.",
@@ -183,6 +244,17 @@ class Melds(TableRole, Invariants, Positions, Prose):
         }
         ends = "Afterwards every tile lies in a meld, and none has gone from the table to a rack."
         yield self.say(f"{changes[self.rearrange]} {ends}", "table.rearrange")
+
+    def _run_sentences(self, run: Run) -> Iterator[Sentence]:
+        yield self.say(f"A run is {run.description}.", "run.min")
+        wraps = {
+            "no": f"A 1 is low only: it never follows a {run.numbers}.",
+            "high": f"A run may end with a 1 after the {run.numbers}.",
+            "around": f"A run may pass from {run.numbers} through 1 and on.",
+        }
+        yield self.say(wraps[self.wrap], "run.wrap")
+        if self.wrap != "no":
+            yield self.say("A run holds no number twice, and a 1 counts 1 wherever it lies.", "run.wrap", ours=True)
 
 
 def broken(shapes: Shapes, change: TableChange, rearrange: str) -> Meld | None:
@@ -199,27 +271,3 @@ def broken(shapes: Shapes, change: TableChange, rearrange: str) -> Meld | None:
         return False
 
     return next((old for old in change.gone if not house(old, set())), None)
-
-
-def _faults(shapes: Shapes, melds: Sequence[Meld]) -> list[tuple[str, str]]:
-    read = shapes.read
-    return [_fault(shapes, meld) for meld in melds if read(meld) != meld]
-
-
-def _fault(shapes: Shapes, tiles: Meld) -> tuple[str, str]:
-    """The setting by which some tiles are no meld, and why."""
-    text, faces = tiles_text(tiles), [face(tile) for tile in tiles if tile != JOKER]
-    if all(tile >= JOKER for tile in tiles):
-        return "melds", f"{text} is no meld: a meld needs one tile that is no joker"
-    if min(tiles) > 0 and len(set(map(number, faces))) == 1 and (len(faces) > 1 or len(tiles) > shapes.numbers):
-        if len(tiles) < shapes.group_min:
-            return "group.min", f"{text} is too short: a group has at least {shapes.group_min} tiles"
-        return "group.min", f"{text} is no group: a group holds each of the {len(shapes.suits)} suits at most once"
-    if min(tiles) <= 0 or len(set(map(suit, faces))) > 1:
-        return "melds", f"{text} is neither a run, which is of one suit, nor a group, which is of one number"
-    if len(tiles) < shapes.run_min:
-        return "run.min", f"{text} is too short: a run has at least {shapes.run_min} tiles"
-    if evolve(shapes, wrap="around").read(tiles):
-        limit = "stops at" if shapes.wrap == "no" else "goes no further than the 1 after"
-        return "run.wrap", f"{text} is no run: a run {limit} {shapes.numbers}"
-    return "run.min", f"{text} is no run: its numbers must follow one another, each once"

@@ -1,6 +1,6 @@
 """A player's first play."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from attrs import frozen
 
@@ -27,8 +27,9 @@ from rulekit.language.variables import Scene, Type, Variable
 from rulekit.mechanics.melds import broken, shapes_of
 from rulekit.mechanics.shared.actions import Play, whole_number
 from rulekit.mechanics.shared.search import Search, SolverHints
-from rulekit.tiles.tile import Meld, Tile, points_of, tiles_of, without
+from rulekit.tiles.tile import Meld, Tile, tiles_of, without
 
+_Worth = Callable[[Meld], int]
 _LONG_AGO = -2
 _OPENED = SeatSlot[int | None]("opened", None)  # the turn in which it did
 
@@ -88,7 +89,7 @@ class Opening(BaseMechanic, Invariants, Measures, Positions, Prose, SolverHints)
 
     def doubts(self, game: Game) -> Iterator[Problem]:
         rules, tiles, dealt = game.rules, game.tileset, game.rules["deal"]
-        values = sorted((points_of([tile]) or tiles.numbers for tile in tiles.tiles), reverse=True)
+        values = sorted((tiles.value(tile) or max(map(tiles.value, tiles.faces)) for tile in tiles.tiles), reverse=True)
         place, *_ = rules.latest_first(self.places["opening.points"], rules.settings["tiles.numbers"].place)
         largest = game.turn_role.largest_rack(game)
         if self.points > (most := sum(values[:largest])):
@@ -121,19 +122,20 @@ class Opening(BaseMechanic, Invariants, Measures, Positions, Prose, SolverHints)
 
     def worth(self, game: Game, play: Play, holding: Tile | None = None) -> int:
         """What a play is worth as an opening, up to what is needed; with `holding`, in melds that hold that tile."""
+        worth_of = game.tileset.worth
         if self.then == "none":
-            return points_of(tile for meld in play.new for tile in meld)
+            return sum(map(worth_of, play.new))
         melds = play.new
         if self.then == game.rules["table.rearrange"] == "free":
             melds = list(shapes_of(game).melds(play.laid, play.jokers)) * game.tileset.copies
         if holding is None:
-            return _most_points(melds, play.laid, self.points or 1)
+            return _most_points(worth_of, melds, play.laid, self.points or 1)
         best = 0
         for first in dict.fromkeys(melds):
             tiles = tiles_of([first])
             if holding in tiles and not without(tiles, play.laid):
-                more = _most_points(without(melds, [first]), without(play.laid, tiles), self.points - points_of(first))
-                best = max(best, points_of(first) + more)
+                others, left = without(melds, [first]), without(play.laid, tiles)
+                best = max(best, worth_of(first) + _most_points(worth_of, others, left, self.points - worth_of(first)))
         return best
 
     def observe(self, game: Game, state: State, action: Action) -> None:
@@ -186,18 +188,23 @@ class Opening(BaseMechanic, Invariants, Measures, Positions, Prose, SolverHints)
         yield self.say(rest[self.then], "opening.then")
 
 
-def _ways(melds: list[Meld], tiles: list[Tile], needed: int, worth: int = 0) -> Iterator[tuple[int, list[Tile]]]:
+def _ways(
+    worth_of: _Worth, melds: list[Meld], tiles: list[Tile], needed: int, worth: int = 0
+) -> Iterator[tuple[int, list[Tile]]]:
     """The worth and the tiles left over, for each choice of melds that has just reached the needed points."""
     for at, meld in enumerate(melds):
         left = without(tiles, tiles_of([meld]))
         if len(left) + len(meld) == len(tiles):
-            total = worth + points_of(meld)
-            yield from [(total, left)] if total >= needed else _ways(melds[at + 1 :], left, needed, total)
+            total = worth + worth_of(meld)
+            if total >= needed:
+                yield total, left
+            else:
+                yield from _ways(worth_of, melds[at + 1 :], left, needed, total)
 
 
-def _most_points(melds: Iterable[Meld], tiles: list[Tile], needed: int) -> int:
+def _most_points(worth_of: _Worth, melds: Iterable[Meld], tiles: list[Tile], needed: int) -> int:
     """What melds made of these tiles are worth, looking no further once that is enough."""
-    choices, best = sorted(melds, key=points_of, reverse=True), 0
-    while best < needed and (better := next(_ways(choices, tiles, best + 1), None)):
+    choices, best = sorted(melds, key=worth_of, reverse=True), 0
+    while best < needed and (better := next(_ways(worth_of, choices, tiles, best + 1), None)):
         best = better[0]
     return best

@@ -13,7 +13,7 @@ from rulekit.mechanics.seats import BLOCKED, began_dry
 from rulekit.mechanics.shared.actions import Pass, Play
 from rulekit.mechanics.shared.discarding import RIVER, TAKEN, Discarding, Take
 from rulekit.mechanics.shared.search import Search
-from rulekit.tiles.tile import JOKER, Tile, tile_text
+from rulekit.tiles.tile import JOKER, Tile, is_numbered
 
 _DEEPEST_ADVISED = 5  # a deeper take seldom lays as many tiles as it brings
 _OPENING_WORTH = 2
@@ -36,10 +36,10 @@ class River(Discarding, Measures):
         if self.play_key and isinstance(action, (Play, Pass)) and TAKEN.get(state):
             key = TAKEN.get(state)[0]
             if isinstance(action, Pass) or key not in action.laid:
-                why = f"the key, {tile_text(key)}, was taken from the river and must be laid in this turn"
+                why = f"the key, {game.tileset.name(key)}, was taken from the river and must be laid in this turn"
                 return self.refuse("river.play-key", why)
             if not has_opened(state, state.seat) and _opens_only_without(game, action, key):
-                return self.refuse("river.play-key", f"the key, {tile_text(key)}, must be part of the opening")
+                return self.refuse("river.play-key", f"the key, {game.tileset.name(key)}, must be part of the opening")
         return super().check(game, state, action)
 
     def narrow(self, game: Game, state: State, search: Search) -> None:
@@ -77,12 +77,12 @@ class River(Discarding, Measures):
         if not self.play_key or has_opened(state, state.seat):
             return False
         key, *others = *RIVER.get(state)[-count:], *state.rack
-        return 0 < key < JOKER and not shapes_of(game).could_hold(key, set(others), others.count(JOKER))
+        return is_numbered(key) and not shapes_of(game).could_hold(key, set(others), others.count(JOKER))
 
     def show(self, game: Game, state: State) -> Iterator[str]:
         yield from super().show(game, state)
         if self.play_key and TAKEN.get(state) and state.phase == Play.phase:
-            yield f"The key is {tile_text(TAKEN.get(state)[0])}: lay it in this turn"
+            yield f"The key is {game.tileset.name(TAKEN.get(state)[0])}: lay it in this turn"
 
     def measure(self, game: Game, state: State) -> dict[str, float]:
         return {"river_takes": state.counts.get("takes", 0), "river_tiles": state.counts.get("tiles_taken", 0)}

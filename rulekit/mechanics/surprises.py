@@ -104,7 +104,7 @@ class Surprises(BaseMechanic, Advice, Prose, Supplies):
         return evolve(tileset, extras=tileset.extras + counts)
 
     def check(self, game: Game, state: State, action: Action) -> Refusal | None:
-        if isinstance(action, Surprise) and (why := lacking(state.rack, [named(action.verb)])):
+        if isinstance(action, Surprise) and (why := lacking(game, state.rack, [named(action.verb)])):
             return self.refuse(self.name, why)
         if isinstance(action, Steal) and action.victim not in _victims(state):
             return self.refuse(

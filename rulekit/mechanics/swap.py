@@ -28,7 +28,7 @@ from rulekit.mechanics.opening import has_opened
 from rulekit.mechanics.shared.actions import TableChange
 from rulekit.mechanics.shared.racks import promises
 from rulekit.tiles.shapes import Shapes
-from rulekit.tiles.tile import JOKER, Table, is_run, number, tiles_of, tiles_text, without
+from rulekit.tiles.tile import JOKER, Table, number, tiles_of, without
 
 _SMALL_RACK = 3
 _SWAPPED = SeatSlot("swapped", False, key="`yes` if the player swapped on their last turn.")
@@ -74,7 +74,8 @@ class Swapping(BaseMechanic, Advice, Positions, Prose):
             if not self.trade:
                 return self.refuse("swap.trade", "a swap neither lays a tile nor takes one from the table")
             if len(action.laid) != 1 or len(action.taken) != 1:
-                moved = f"lays {tiles_text(action.laid) or 'nothing'} and takes {tiles_text(action.taken) or 'nothing'}"
+                laid, taken = (game.tileset.text(tiles) or "nothing" for tiles in (action.laid, action.taken))
+                moved = f"lays {laid} and takes {taken}"
                 return self.refuse("swap.trade", f"a trade is one rack tile for one table tile, but this {moved}")
             if JOKER in action.taken:
                 return self.refuse("swap.trade", "a joker cannot be taken from the table in a trade")
@@ -111,11 +112,11 @@ class Swapping(BaseMechanic, Advice, Positions, Prose):
             yield from self._trades(game, state, wish)
 
     def _trades(self, game: Game, state: State, wish: Wish) -> Iterator[Candidate]:
-        shapes, on_table, promise = shapes_of(game), set(tiles_of(state.table)), promises(game.tileset)
+        shapes, on_table, promise = shapes_of(game), set(tiles_of(state.table)), promises(game)
         for given in sorted(set(state.rack) - {JOKER}):
             rest = without(state.rack, [given])
             for wanted in sorted(shapes.near(given) & on_table - {given}):
-                if abs(number(wanted) - number(given)) <= shapes.run_min:
+                if abs(number(wanted) - number(given)) <= game.rules["run.min"]:
                     search = search_for(game, state, wish._replace(keep=tuple(rest), goal="tiles"), Swap)
                     search.taken = (wanted,)
                     for found in game.solver(search).candidates:
@@ -141,9 +142,9 @@ class Swapping(BaseMechanic, Advice, Positions, Prose):
 
 def _small_moves(shapes: Shapes, table: Table) -> Iterator[Table]:
     """The tables that are one split, one join or one moved tile away."""
-    for run in filter(is_run, table):
-        for cut in range(shapes.run_min, len(run) - shapes.run_min + 1):
-            yield (*without(table, [run]), run[:cut], run[cut:])
+    for meld in table:
+        for parts in shapes.splits(meld):
+            yield (*without(table, [meld]), *parts)
     for giver, taker in permutations(table, 2):
         for tile in shapes.takes(taker).intersection(giver):
             others = without(table, [giver, taker])

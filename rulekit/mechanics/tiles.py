@@ -12,7 +12,7 @@ from rulekit.language.expressions import Formula, Vocabulary
 from rulekit.language.syntax import Statement
 from rulekit.language.values import Highest, Names, Number
 from rulekit.language.variables import Scene, Type, Variable
-from rulekit.tiles.tile import JOKER, LETTERS, in_rack_order, jokers_in, number, points_of, suit
+from rulekit.tiles.tile import LETTERS, in_rack_order, jokers_in, number, suit
 from rulekit.tiles.tileset import TileSet
 
 MOST_REDEALS = 1000
@@ -40,20 +40,22 @@ class Tiles(BaseMechanic, Measures, Prose, Supplies):
     metrics = {"redeals": "times that the tiles were dealt again"}
     variables = (
         Variable("tile", "number", Type.NUMBER, "its number", lambda s: number(s.subject)),
-        Variable("tile", "points", Type.NUMBER, "its points", lambda s: number(s.subject)),
+        Variable("tile", "points", Type.NUMBER, "its points", lambda s: s.game.tileset.value(s.subject)),
         Variable("tile", "suit", Type.SUIT, "its suit", lambda s: suit(s.subject) if number(s.subject) else -1),
-        Variable("tile", "joker", Type.TRUTH, "it is a joker", lambda s: s.subject >= JOKER),
+        Variable("tile", "joker", Type.TRUTH, "it is a joker", lambda s: s.game.tileset.is_wild(s.subject)),
         Variable("tile", "place", Type.NUMBER, "its place in the row", lambda s: s.place),
         Variable("seat", "rack", Type.TILES, "the rack", _rack),
         Variable("seat", "pairs", Type.NUMBER, "the number of identical pairs on the rack", _pairs),
         Variable("seat", "pool", Type.NUMBER, "the number of tiles left to draw", lambda s: len(s.state.pool)),
         Variable("play", "tiles", Type.NUMBER, "the number of tiles laid", lambda s: s.subject.tiles),
         Variable("play", "jokers", Type.NUMBER, "the number of jokers laid", lambda s: s.subject.jokers),
-        Variable("play", "points", Type.NUMBER, "the value of the tiles laid", lambda s: s.subject.points),
+        Variable(
+            "play", "points", Type.NUMBER, "the value of the tiles laid", lambda s: s.subject.worth(s.game.tileset)
+        ),
         Variable("play", "laid", Type.TILES, "the tiles laid", lambda s: in_rack_order(s.subject.placed)),
         Variable("meld", "tiles", Type.NUMBER, "its length", lambda s: len(s.subject)),
         Variable("meld", "jokers", Type.NUMBER, "its number of jokers", lambda s: jokers_in(s.subject)),
-        Variable("meld", "points", Type.NUMBER, "its value", lambda s: points_of(s.subject)),
+        Variable("meld", "points", Type.NUMBER, "its value", lambda s: s.game.tileset.worth(s.subject)),
     )
 
     suits: tuple[str, ...] = setting("tiles.suits", Names(8), "The suits.")

@@ -37,6 +37,7 @@ from rulekit.language.expressions import Formula, Vocabulary
 from rulekit.language.syntax import Statement
 from rulekit.language.values import Choice, Expression, Number, YesNo
 from rulekit.language.variables import Scene, Type, Variable
+from rulekit.mechanics.meld_kinds import MeldMechanic
 from rulekit.mechanics.shared.actions import Draw, Pass, Play
 from rulekit.plugin.released import Mechanic
 from rulekit.tiles.tile import JOKER, Meld, Table, Tile, number, numbered, suit, tile_text
@@ -44,7 +45,8 @@ from rulekit.tiles.tileset import TileSet
 
 __all__ = [
     "END", "JOKER", "Action", "Advice", "BaseMechanic", "Candidate", "Choice", "Draw", "Expression", "Formula", "Game",
-    "Invariants", "Measures", "Mechanic", "Meld", "Number", "Offer", "Outcome", "Pass", "Play", "Position", "Positions",
+    "Invariants", "Measures", "Mechanic", "Meld", "MeldMechanic",
+    "Number", "Offer", "Outcome", "Pass", "Play", "Position", "Positions",
     "Problem", "Prose", "Refusal", "Scene", "ScoreRole", "SeatSlot", "SeatZone", "Sentence", "Share", "Sight", "Slot",
     "State", "Statement", "Supplies", "Table", "TableRole", "Tile", "TileSet", "TurnRole", "Type", "Variable",
     "Vocabulary", "Wish", "YesNo", "Zone", "game_of", "number", "numbered", "per_game", "setting", "suit", "tile_text",

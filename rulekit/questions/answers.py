@@ -13,7 +13,7 @@ from rulekit.mechanics.shared.actions import Play
 from rulekit.mechanics.shared.search import check_goal
 from rulekit.questions.positions import TURN_KEYS, state_for
 from rulekit.tiles.drawing import position_html
-from rulekit.tiles.tile import in_rack_order, tiles_text
+from rulekit.tiles.tile import in_rack_order
 
 
 @frozen
@@ -150,6 +150,8 @@ def solve(game: Game, position: Position, goal: str = "tiles", tidy: bool = True
     (play,), state, way = best[0].actions, best[1], best[2]
     assert isinstance(play, Play)
     results = results_of(game, before, game.after(state, [play]), way) if _has_results(game, way) else {}
-    laid = tiles_text(in_rack_order(play.laid))
+    laid = game.tileset.text(in_rack_order(play.laid))
     changed = len(play.gone) if game.has(Melds) else 0
-    return BestPlay(play.tiles, play.points, laid, game.table_text(play.after), proved, results, changed=changed)
+    return BestPlay(
+        play.tiles, play.worth(game.tileset), laid, game.table_text(play.after), proved, results, changed=changed
+    )

@@ -8,7 +8,7 @@ from rulekit.mechanics.melds import Melds, search_for, shapes_of
 from rulekit.mechanics.shared.actions import Play
 from rulekit.mechanics.shared.search import Search
 from rulekit.questions.positions import state_for
-from rulekit.tiles.tile import JOKER, Table, Tile, tiles_of, with_jokers, without
+from rulekit.tiles.tile import JOKER, Table, Tile, difference, is_pinned, is_wild, tiles_of, with_jokers
 
 PUT_BARS = 'put | between the melds, as in "r1 r2 r3 | b5 k5 o5"'
 _MOST_STEPS = 20_000
@@ -30,7 +30,7 @@ def is_loose(game: Game, table: str) -> bool:
 def arranged(game: Game, position: Position) -> str:
     """The table as text. It asks for `|` where the rules would tell one arrangement from another."""
     tiles = tuple(game.notation.tiles(position["table"]))
-    if max(tiles) > JOKER:
+    if any(map(is_pinned, tiles)):
         raise error("the table is no meld, and a pinned joker needs the meld that it lies in", fix=PUT_BARS)
     table = _some_arrangement(game, position["table"])
     if not table:
@@ -47,7 +47,7 @@ def arranged(game: Game, position: Position) -> str:
 def _some_arrangement(game: Game, tiles: str) -> Table:
     """The solver lays them all, as if from a rack, minding only the rules on single melds."""
     ruled = search_for(game, state_for(game, {"rack": tiles}), Wish())
-    search = Search(ruled.shapes, ruled.copies, (), ruled.rack, "tiles", True, "free", Play, allows=bool)
+    search = Search(ruled.shapes, (), ruled.rack, "tiles", True, "free", Play, allows=bool)
     search.must, search.meld_rule = tuple(ruled.rack), ruled.meld_rule
     plays = (action for each in game.solver(search).candidates for action in each.actions)
     return next((play.after for play in plays if isinstance(play, Play)), ())
@@ -75,8 +75,9 @@ def _arrangements(search: Search) -> Iterator[Table | None]:
         melds, left = waiting.pop()
         if not left:
             yield melds
-        elif left[0] != JOKER:
+        elif not is_wild(left[0]):
             for meld in search.shapes.holding(left[0], set(left) - {JOKER}, left.count(JOKER)):
-                if not search.meld_rule or search.meld_rule(meld):
-                    waiting.append(((*melds, meld), without(left, tiles_of([meld]))))
+                rest, lacking = difference(left, tiles_of([meld]))
+                if not lacking and (not search.meld_rule or search.meld_rule(meld)):
+                    waiting.append(((*melds, meld), rest))
     yield None

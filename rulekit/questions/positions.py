@@ -17,7 +17,7 @@ from rulekit.language.values import as_text
 from rulekit.language.variables import Type
 from rulekit.mechanics.seats import began_dry
 from rulekit.mechanics.shared.actions import Pass, TableChange, has_played, whole_number, yes_or_no
-from rulekit.tiles.tile import HIDDEN, JOKER, Tile, bare, in_rack_order, tile_text, tiles_of, tiles_text
+from rulekit.tiles.tile import HIDDEN, Tile, bare, in_rack_order, is_wild, tiles_of
 
 CORE_KEYS = {
     "table": "The melds on the table, with | between them.",
@@ -165,13 +165,16 @@ def _check_stock(game: Game, tiles: list[Tile]) -> None:
     # The tiles are in order, so one that comes too often is its own neighbour at this distance.
     for tile in compress(tiles, map(eq, tiles, tiles[game.tileset.scarcest :])):
         if (count := tiles.count(tile)) > stock[tile]:
-            what = counted(count, "joker") if tile == JOKER else f"{count} copies of {tile_text(tile)}"
+            what = counted(count, "joker") if is_wild(tile) else f"{count} copies of {game.tileset.name(tile)}"
             raise error(f"the position holds {what}, but {game.rules.name} has only {stock[tile]}")
 
 
 def position_of(game: Game, state: State, moves: tuple[Action, ...]) -> dict[str, Any]:
     """A turn as a position. `state` is the one in which it plays or passes, or else its first."""
-    position: dict[str, Any] = {"table": game.table_text(state.table), "rack": tiles_text(in_rack_order(state.rack))}
+    position: dict[str, Any] = {
+        "table": game.table_text(state.table),
+        "rack": game.tileset.text(in_rack_order(state.rack)),
+    }
     if change := next((move for move in moves if isinstance(move, TableChange)), None):
         position["after"] = change.argument(game)
     elif rest := moves[len(state.moves) :]:

@@ -3,11 +3,11 @@
 from rulekit.base.errors import RulekitError
 from rulekit.engine import Game
 from rulekit.mechanics.melds import Melds, shapes_of
-from rulekit.tiles.tile import bare, is_run, lacks_jokers, tiles_text
+from rulekit.tiles.tile import bare, lacks_jokers
 
 
 def reorderings(game: Game, table: str) -> list[str]:
-    """A group has no order, and a run of real tiles means the same backwards."""
+    """Only a sequence has an order, and one of plain tiles means the same backwards."""
     if not game.has(Melds):
         return []
     try:
@@ -17,9 +17,9 @@ def reorderings(game: Game, table: str) -> list[str]:
     shapes, notes = shapes_of(game), []
     for tiles in written:
         meld = shapes.read(tiles)
-        if not meld or meld == tiles or not is_run(meld):
+        if not meld or meld == tiles or not shapes.kind_of(meld).is_sequence:
             continue
         is_as_written = list(map(bare, meld)) == list(map(bare, tiles))
         if not is_as_written and not (lacks_jokers(meld) and meld == tiles[::-1]):
-            notes.append(f"{tiles_text(tiles)} is read as {shapes.text(meld)}")
+            notes.append(f"{game.tileset.text(tiles)} is read as {shapes.text(meld)}")
     return notes

@@ -11,7 +11,7 @@ from rulekit.engine import Game, Position
 from rulekit.questions import answers
 from rulekit.questions.answers import Verdict
 from rulekit.questions.positions import RACK_KEYS, state_for
-from rulekit.tiles.tile import Tile, bare, in_rack_order, tiles_of, tiles_text, without
+from rulekit.tiles.tile import Tile, bare, in_rack_order, tiles_of, without
 
 
 def lacks_rack(position: Position) -> bool:
@@ -23,13 +23,13 @@ def lacks_rack(position: Position) -> bool:
 def judge_any_rack(game: Game, position: Position) -> Verdict:
     """The verdict that every rest of the rack gets, with the results that they all share."""
     needed = _needed(game, position)
-    least = state_for(game, {**position, "rack": tiles_text(needed)})
+    least = state_for(game, {**position, "rack": game.tileset.text(needed)})
     position = {"pool": len(least.pool), **position}  # so that a larger rack does not empty it
     seen = tiles_of([*least.table, *least.racks, *least.zones.values()])
     room = game.turn_role.largest_rack(game) - len(needed)
     unseen = without(game.tileset.tiles, seen)
     rests = _rests(unseen, room) if "after" in position else [unseen[:1]]
-    verdicts = [answers.judge(game, {**position, "rack": tiles_text(needed + rest)}) for rest in rests]
+    verdicts = [answers.judge(game, {**position, "rack": game.tileset.text(needed + rest)}) for rest in rests]
     refused = [each for each in verdicts if not each.legal]
     if len(refused) == len(verdicts):
         return refused[0]

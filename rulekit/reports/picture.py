@@ -8,7 +8,7 @@ from rulekit.engine import Game, Prose, State
 from rulekit.engine.game import overrides
 from rulekit.mechanics.seats import OUT
 from rulekit.reports.text import table
-from rulekit.tiles.tile import in_rack_order, tiles_text
+from rulekit.tiles.tile import in_rack_order
 
 
 def picture(game: Game, state: State, everything: bool = False) -> list[str]:
@@ -18,10 +18,10 @@ def picture(game: Game, state: State, everything: bool = False) -> list[str]:
         lines = table_picture(game, state) + lines
     others = [(seat, rack) for seat, rack in enumerate(state.racks, 1) if seat != state.seat + 1]
     if everything:
-        lines += [f"Seat {seat}: {tiles_text(in_rack_order(rack))}" for seat, rack in others]
+        lines += [f"Seat {seat}: {game.tileset.text(in_rack_order(rack))}" for seat, rack in others]
     sizes = [] if everything else [f"seat {seat} has {len(rack)}" for seat, rack in others]
     lines.append("   ".join([f"To draw: {counted(len(state.pool), 'tile')}", *sizes]))
-    return [*lines, f"Rack: {tiles_text(in_rack_order(state.rack)) or 'empty'}"]
+    return [*lines, f"Rack: {game.tileset.text(in_rack_order(state.rack)) or 'empty'}"]
 
 
 def table_picture(game: Game, state: State) -> list[str]:
@@ -36,7 +36,7 @@ def ending(game: Game, state: State, players: Sequence[str]) -> list[str]:
     winners = listed((f"seat {seat + 1}" for seat in outcome.winners), "and")
     how = "by going out" if state.ending == OUT else f"({state.ending})"
     rows = [
-        [f"seat {seat + 1}", name, f"{outcome.scores[seat]:+g}", tiles_text(in_rack_order(state.racks[seat]))]
+        [f"seat {seat + 1}", name, f"{outcome.scores[seat]:+g}", game.tileset.text(in_rack_order(state.racks[seat]))]
         for seat, name in enumerate(players)
     ]
     won = "Won" if len(outcome.winners) == 1 else "Won jointly"

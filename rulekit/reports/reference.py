@@ -44,7 +44,9 @@ def reference() -> str:
                 for each in mechanic.settings().values()
             ),
         )
-        variables = ([f"`{each.name}`", each.scope, each.type.value, each.doc] for each in mechanic.variables_with(()))
+        variables = (
+            [f"`{each.name}`", each.scope, each.type.value, each.doc] for each in mechanic.variables_with((), ())
+        )
         parts += _table(["variable", "scope", "type", "meaning"], variables)
         parts += _table(
             ["position key", "meaning"], ([f"`{key}`", doc] for key, doc in mechanic.position_keys().items())

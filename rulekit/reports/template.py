@@ -12,7 +12,6 @@ from rulekit.language.syntax import Statement, quoted
 from rulekit.language.values import as_text
 from rulekit.questions.answers import judge
 from rulekit.questions.positions import as_example
-from rulekit.tiles.tile import tiles_text
 
 _OFTEN_CHANGED = (
     "players", "deal", "opening.points", "run.wrap", "joker.release", "joker.reuse", "joker.penalty", "match.target",
@@ -51,7 +50,7 @@ def template(path: Path, parent: str, settings: tuple[str, ...]) -> str:
         lines += ["", "# Rules of your own.", '# forbid play when tiles > 6 "Lay six tiles at most"']
         lines += ['# forbid meld when jokers > 1 "A meld holds one joker at most"'] * ("run.min" in declared)
     suit = game.tileset.faces[:: len(game.tileset.suits)]
-    run = tiles_text(suit[: rules["run.min"] if "run.min" in declared else 3])
+    run = game.tileset.text(suit[: rules["run.min"] if "run.min" in declared else 3])
     position = {"rack": run, "after": run}
     expect = "legal" if judge(game, position).legal else "illegal"
     lines += [

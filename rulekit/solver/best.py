@@ -7,8 +7,10 @@ from rulekit.solver.bounds import Bounds
 from rulekit.solver.branching import explore
 from rulekit.solver.small_moves import by_small_moves, within_reach
 from rulekit.solver.tidy import tidied
+from rulekit.tiles.kinds.runs import Run
 from rulekit.tiles.shapes import Shapes
 from rulekit.tiles.tile import JOKER, numbered
+from rulekit.tiles.tileset import TileSet
 
 
 def best_play(search: Search) -> Offer:
@@ -19,13 +21,13 @@ def best_play(search: Search) -> Offer:
     if not proved:
         starts = (change, None) if change else (None,)
         built = [each for start in starts if (each := by_small_moves(search, start))]
-        change = max(built, key=lambda each: getattr(each, search.goal), default=None)
-        gain = getattr(change, search.goal, 0)
+        change = max(built, key=search.gain_of, default=None)
+        gain = search.gain_of(change) if change else 0
     if not change:
         return Offer((), proved)
     if search.tidy:
         change = tidied(bounds, change)
-        gain = getattr(change, search.goal)
+        gain = search.gain_of(change)
     return Offer((Candidate((change,), gain, gain),), proved)
 
 
@@ -34,10 +36,12 @@ def _seen_by_a_person(search: Search, reach: int) -> Offer:
     change = within_reach(search, reach)
     if not change:
         return Offer()
-    gain = getattr(change, search.goal)
+    gain = search.gain_of(change)
     return Offer((Candidate((change,), gain, gain),))
 
 
 def warm_up() -> None:
-    shapes, rack = Shapes((0, 1, 2), 5, 3, "no", 3), [numbered(1, 0), JOKER, JOKER]
-    best_play(Search(shapes, 1, (), rack, "tiles", tidy=False, rearrange="free", kind=Play, allows=bool))
+    tileset = TileSet(("red", "blue", "black"), numbers=5, copies=1, jokers=2)
+    shapes = Shapes(tileset, Run(tileset.suits, tileset.numbers, 3, "no"), group=None)
+    rack = [numbered(1, 0), JOKER, JOKER]
+    best_play(Search(shapes, (), rack, "tiles", tidy=False, rearrange="free", kind=Play, allows=bool))

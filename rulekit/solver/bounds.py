@@ -9,12 +9,24 @@ from itertools import chain
 from math import inf
 
 from rulekit.mechanics.melds import broken
-from rulekit.mechanics.shared.search import Search, places_in
+from rulekit.mechanics.shared.search import Search
 from rulekit.mechanics.shared.sums import Limit
 from rulekit.solver.budget import Budget
 from rulekit.solver.cases import Case
 from rulekit.solver.fast import Fast, GaveUp, Layout
-from rulekit.tiles.tile import JOKER, Meld, Table, Tile, bare, lacks_jokers, points_of, tiles_of, with_jokers, without
+from rulekit.tiles.tile import (
+    JOKER,
+    Meld,
+    Table,
+    Tile,
+    bare,
+    has_plain_tile,
+    is_wild,
+    lacks_jokers,
+    tiles_of,
+    with_jokers,
+    without,
+)
 
 
 class Bounds:
@@ -43,7 +55,9 @@ class Bounds:
 
     def _unable_to_grow(self) -> Table:
         search, shapes = self.search, self.search.shapes
-        jokers = [(meld, tile) for meld in with_jokers(search.table) for tile in meld if tile >= JOKER]
+        if shapes.added:  # a meld may take two tiles where it cannot take one
+            return ()
+        jokers = [(meld, tile) for meld in with_jokers(search.table) for tile in meld if is_wild(tile)]
         if JOKER in search.rack or any(not shapes.stands_for(*each).isdisjoint(search.rack) for each in jokers):
             return tuple(filter(lacks_jokers, search.table)) if search.rearrange == "none" else ()
         return tuple(old for old in search.table if not self._takes_a_tile(old))
@@ -78,7 +92,7 @@ class Bounds:
         weight, search = limit.sum.laid, self.search
         if limit.low <= 0 or not weight or limit.sum.made or limit.sum.changed:
             return False
-        heaviest = [weight(tile) for tile in search.rack if tile != JOKER]
+        heaviest = [weight(tile) for tile in search.rack if not is_wild(tile)]
         for _ in range(search.rack.count(JOKER)):
             heaviest.append(max(weight(JOKER | face) for face in search.shapes.faces))
         heaviest.sort(reverse=True)
@@ -107,11 +121,12 @@ class Bounds:
                     heavy = [old for old, weight in zip(self._seen, weights, strict=True) if weight > high]
                     sealed += without(heavy, sealed)
         more = without(sealed, case.fixed)
-        filled = [set(places_in(meld)) for meld in more]
+        filled = [set(self.search.shapes.spots(meld)) for meld in more]
         return case._replace(
             fixed=(*case.fixed, *more),
-            places=tuple(without(case.places, chain(*map(places_in, more)))),
-            together=tuple(places for places in case.together if not any(each.issuperset(places) for each in filled)),
+            spots=tuple(without(case.spots, chain(*map(self.search.shapes.spots, more)))),
+            together=tuple(spots for spots in case.together if not any(each.issuperset(spots) for each in filled)),
+            hosts=tuple(host for host in case.hosts if not any(map(host.test, more))),
         )
 
     def _keeps_every_rule(self, layout: Layout, case: Case) -> bool:
@@ -119,9 +134,9 @@ class Bounds:
         if not self._are_melds(melds):
             return False
         if search.rearrange == "closed" and not case.limits:
-            return points_of(chain(*melds)) >= search.opening
+            return search.shapes.tileset.worth(chain(*melds)) >= search.opening
         change = search.kind.between(search.table, self.untouched + melds)
-        if search.goal == "points" and change.points < layout.bound:
+        if search.goal == "points" and search.gain_of(change) < layout.bound:
             return False
         if not all(limit.holds(change) for limit in case.limits):
             return False
@@ -141,7 +156,7 @@ class Bounds:
         return Layout(found[0], (), found[1]) if found else None
 
     def allows(self, meld: Meld) -> bool:
-        return min(meld) < JOKER and (not self.search.meld_rule or self.search.meld_rule(meld))
+        return has_plain_tile(meld) and (not self.search.meld_rule or self.search.meld_rule(meld))
 
     def at_hand(self, case: Case) -> list[Tile]:
         """The tiles that are not yet in a fixed meld, or kept back."""

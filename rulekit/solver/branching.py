@@ -59,7 +59,7 @@ def explore(bounds: Bounds, gain: int = 0, enough: float = inf) -> Found:
                 change = search.kind.between(search.table, table)
                 if not search.is_legal(change):
                     refused[table] = change
-                elif (worth := getattr(change, search.goal)) > gain:
+                elif (worth := search.gain_of(change)) > gain:
                     best, gain = change, worth
             if -loss > gain:
                 heappush(heap, _Entry(loss, height, next(order), branch, None, split(bounds, branch, change)))

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from rulekit.mechanics.shared.search import Place
+from rulekit.mechanics.shared.search import Host
 from rulekit.mechanics.shared.sums import Limit
+from rulekit.tiles.kinds import Spot
 from rulekit.tiles.tile import Table, Tile
 
 
@@ -14,5 +15,6 @@ class Case(NamedTuple):
     must: tuple[Tile, ...] = ()  # rack tiles that are laid
     kept: tuple[Tile, ...] = ()  # rack tiles that are not
     limits: tuple[Limit, ...] = ()
-    places: tuple[Place, ...] = ()  # that melds other than the fixed ones fill
-    together: tuple[tuple[Place, ...], ...] = ()  # places that one such meld fills
+    spots: tuple[Spot, ...] = ()  # that melds other than the fixed ones fill
+    together: tuple[tuple[Spot, ...], ...] = ()  # spots that one such meld fills
+    hosts: tuple[Host, ...] = ()  # that such melds provide

@@ -1,17 +1,27 @@
 """Lists of melds as arrays, from which the general search picks those that it can use."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rulekit.mechanics.shared.search import Place, grows, places_in
+from rulekit.mechanics.shared.search import Host, grows
+from rulekit.tiles.kinds import Spot
 from rulekit.tiles.memo import memo
 from rulekit.tiles.shapes import Shapes
-from rulekit.tiles.tile import JOKER, Meld, Tile, bare, is_run, jokers_in, lacks_jokers, points_of
+from rulekit.tiles.tile import (
+    JOKER,
+    Meld,
+    Tile,
+    bare,
+    has_plain_tile,
+    jokers_in,
+    lacks_jokers,
+    plain_tiles,
+)
 
 Ints = NDArray[Any]
 Mask = NDArray[np.bool_]
@@ -26,7 +36,7 @@ class Catalogue(NamedTuple):
     keys: Ints  # equal melds have equal keys
     points: Ints
     counts: Ints  # a column for each kind of tile, with the jokers last
-    places: Ints  # filled up with zeros
+    spots: Ints  # filled up with zeros
 
     @property
     def size(self) -> int:
@@ -39,15 +49,15 @@ class Catalogue(NamedTuple):
     def can_be_made(self, counts: Ints) -> Mask:
         return np.asarray((self.counts <= counts).all(1))
 
-    def filling(self, place: Place) -> Ints:
-        """How often each meld fills a place."""
-        found: Ints = (self.places == place).sum(1)
+    def filling(self, spot: Spot) -> Ints:
+        """How often each meld fills a spot."""
+        found: Ints = (self.spots == spot).sum(1)
         return found
 
-    def filling_all(self, places: Iterable[Place]) -> Mask:
+    def filling_all(self, spots: Iterable[Spot]) -> Mask:
         found = np.ones(self.size, np.bool_)
-        for place in places:
-            found &= self.filling(place) > 0
+        for spot in spots:
+            found &= self.filling(spot) > 0
         return found
 
 
@@ -55,13 +65,14 @@ def joined(parts: Sequence[Catalogue]) -> Catalogue:
     return Catalogue(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-class Kinds:
+class Columns:
     """Numbers the kinds of tile, and so turns tiles and melds into arrays."""
 
     def __init__(self, shapes: Shapes) -> None:
         self.tiles = [*sorted(shapes.faces), JOKER]
         self._columns = {tile: at for at, tile in enumerate(self.tiles)}
-        self._longest = max(shapes.numbers, len(shapes.suits))
+        self._longest = shapes.longest
+        self._shapes = shapes
         self._known_row = memo(self._row, 1 << 13)
 
     def counts(self, tiles: Iterable[Tile]) -> Ints:
@@ -70,11 +81,16 @@ class Kinds:
 
     def _row(self, meld: Meld) -> Ints:
         row = np.zeros(1 + len(self.tiles) + self._longest, np.int16)
-        row[0] = points_of(meld)
+        row[0] = self._shapes.tileset.worth(meld)
         for tile in meld:
             row[1 + self._columns[bare(tile)]] += 1
-        row[1 + len(self.tiles) :][: len(meld)] = places_in(meld)
+        row[1 + len(self.tiles) :][: len(meld)] = self._shapes.spots(meld)
         return row
+
+    def hosting(self, catalogue: Catalogue, host: Host) -> Mask:
+        found: Mask = catalogue.counts[:, self._columns[host.tile]] > 0
+        found[found] = np.fromiter(map(host.test, catalogue.melds[found]), np.bool_)
+        return found
 
     def catalogue(self, melds: Sequence[Meld]) -> Catalogue:
         rows = np.array([*map(self._known_row, melds)], np.int16).reshape(-1, 1 + len(self.tiles) + self._longest)
@@ -83,11 +99,11 @@ class Kinds:
             keys=np.fromiter(map(hash, melds), np.int64, len(melds)),
             points=rows[:, 0],
             counts=rows[:, 1 : 1 + len(self.tiles)].astype(np.int8),
-            places=rows[:, 1 + len(self.tiles) :],
+            spots=rows[:, 1 + len(self.tiles) :],
         )
 
 
-kinds_of = cache(Kinds)
+columns_of = lru_cache(64)(Columns)
 
 
 class Listing(NamedTuple):
@@ -98,17 +114,18 @@ class Listing(NamedTuple):
 
 @lru_cache(32)
 def all_melds(shapes: Shapes, jokers: int, rule: MeldRule) -> Listing:
-    return _listed(shapes, jokers, rule, shapes.numbers)
+    return _listed(shapes, jokers, rule, shapes.longest)
 
 
 @lru_cache(32)
 def short_melds(shapes: Shapes, jokers: int, rule: MeldRule) -> Listing:
     """Whatever the other melds lay, these lay too."""
-    if rule:
+    if rule or not shapes.run:
         listing = all_melds(shapes, jokers, rule)
     else:
         # A longer run has a cut that leaves neither part too short, or jokers alone.
-        longest = 2 * shapes.run_min - 1 + (jokers if jokers >= shapes.run_min else 0)
+        fewest = shapes.run.fewest
+        longest = 2 * fewest - 1 + (jokers if jokers >= fewest else 0)
         listing = _listed(shapes, jokers, rule, longest)
     short = listing.catalogue.where(listing.is_short)
     return Listing(short, np.ones(short.size, np.bool_), listing.is_complete)
@@ -118,28 +135,28 @@ def _listed(shapes: Shapes, jokers: int, rule: MeldRule, longest: int) -> Listin
     """If there are too many, it leaves out the longest runs."""
 
     def is_allowed(meld: Meld) -> bool:
-        return min(meld) < JOKER and (rule is None or rule(meld))
+        return has_plain_tile(meld) and (rule is None or rule(meld))
 
     def is_short(meld: Meld) -> bool:
-        cuts = range(shapes.run_min, len(meld) - shapes.run_min + 1) if is_run(meld) else ()
-        return not any(is_allowed(meld[:cut]) and is_allowed(meld[cut:]) for cut in cuts)
+        return not any(all(map(is_allowed, parts)) for parts in shapes.splits(meld))
 
     melds = list(islice(shapes.melds(shapes.faces, jokers, longest), _MOST))
-    if len(melds) == _MOST and longest > shapes.run_min:
+    if len(melds) == _MOST and shapes.run and not shapes.added and longest > shapes.run.fewest:
         return _listed(shapes, jokers, rule, longest * 2 // 3)._replace(is_complete=False)
     allowed = sorted(filter(is_allowed, melds), key=jokers_in)
     short = np.fromiter(map(is_short, allowed), np.bool_, len(allowed))
-    return Listing(kinds_of(shapes).catalogue(allowed), short, len(melds) < _MOST)
+    return Listing(columns_of(shapes).catalogue(allowed), short, len(melds) < _MOST)
 
 
 @lru_cache(1 << 11)
 def growths(shapes: Shapes, old: Meld, jokers: int, rule: MeldRule, rearrange: str, every: bool) -> Catalogue:
     """What an old meld can become. Unless `every` one is wanted, it leaves out long ends that are melds themselves."""
-    melds, kinds = all_melds(shapes, jokers, rule).catalogue, kinds_of(shapes)
-    real = kinds.counts(tile for tile in old if tile < JOKER)
-    melds = melds.where((melds.counts[:, real > 0] > 0).all(1) & (melds.keys != hash(old)))
+    melds, columns = all_melds(shapes, jokers, rule).catalogue, columns_of(shapes)
+    real = columns.counts(plain_tiles(old))
+    melds = melds.where((melds.counts >= real).all(1) & (melds.keys != hash(old)))
     if rearrange != "extend" or not lacks_jokers(old):
         return melds.where(np.array([grows(shapes, old, meld, rearrange) for meld in melds.melds], np.bool_))
-    if every or rule or jokers >= shapes.run_min or not is_run(old):
+    run = shapes.run
+    if every or rule or shapes.added or not run or jokers >= run.fewest or shapes.kind_of(old) is not run:
         return melds
-    return melds.where(melds.counts.sum(1) <= len(old) + 2 * (shapes.run_min - 1))
+    return melds.where(melds.counts.sum(1) <= len(old) + 2 * (run.fewest - 1))

@@ -5,8 +5,8 @@ import numpy as np
 from rulekit.mechanics.shared.search import Search, grows
 from rulekit.mechanics.shared.sums import Limit
 from rulekit.solver.cases import Case
-from rulekit.solver.catalogue import Catalogue, Ints, Mask, all_melds, growths, joined, kinds_of, short_melds
-from rulekit.tiles.tile import JOKER, Meld, tiles_of
+from rulekit.solver.catalogue import Catalogue, Ints, Mask, all_melds, columns_of, growths, joined, short_melds
+from rulekit.tiles.tile import Meld, is_wild, tiles_of
 
 
 class Choices:
@@ -15,14 +15,14 @@ class Choices:
     def __init__(
         self, search: Search, case: Case, olds: list[Meld], fixed: list[Meld], table: Ints, rack: Ints
     ) -> None:
-        self._search, self._case, self._kinds = search, case, kinds_of(search.shapes)
+        self._search, self._case, self._columns = search, case, columns_of(search.shapes)
         self._fixed = list(dict.fromkeys(fixed))
         self._jokers = int(table[-1] + rack[-1])
-        self._loose = table + rack - self._kinds.counts(tiles_of(fixed))
+        self._loose = table + rack - self._columns.counts(tiles_of(fixed))
         self._minds_long_runs = any(_minds_long_runs(limit, olds) for limit in case.limits)
         self.is_complete = True
 
-        self.kept = self._kinds.catalogue(olds)
+        self.kept = self._columns.catalogue(olds)
         has_twin = (2 * self.kept.counts <= table + rack).all(1)
         self.twins = np.flatnonzero(has_twin)  # old melds of which there could be one more
         self._without_twin = self.kept.keys[~has_twin]
@@ -33,7 +33,7 @@ class Choices:
         for limit in case.limits:
             self.new = self._within_reach(self.new, limit, rack)
         self.grown, self.grown_from = self._grown(olds, from_rack)
-        self.opening = self._kinds.catalogue([])
+        self.opening = self._columns.catalogue([])
         if search.rearrange == "closed" and search.opening:
             self.opening, self.new = self.new, self.opening
         elif search.opening and search.rearrange == "free":
@@ -43,29 +43,31 @@ class Choices:
             self.opening = self.new.where(self.new.can_be_made(rack))
 
     def _new(self, counts: Ints) -> Catalogue:
-        needs_all = self._minds_long_runs or self._case.together
+        case = self._case
+        needs_all = self._minds_long_runs or case.together or case.hosts
         listing = (all_melds if needs_all else short_melds)(self._search.shapes, self._jokers, self._search.meld_rule)
         self.is_complete &= listing.is_complete
-        wanted = listing.catalogue.can_be_made(counts)
-        if self._case.together and not self._minds_long_runs:
-            hosts = [listing.catalogue.filling_all(places) for places in self._case.together]
-            wanted &= np.any([listing.is_short, *hosts], 0)
-        melds = listing.catalogue.where(wanted)
+        can_be_made = listing.catalogue.can_be_made(counts)
+        melds = listing.catalogue.where(can_be_made)
+        if needs_all and not self._minds_long_runs:  # a long meld is of use only as a host
+            hosts = [melds.filling_all(spots) for spots in case.together]
+            hosts += [self._columns.hosting(melds, host) for host in case.hosts]
+            melds = melds.where(np.any([listing.is_short[can_be_made], *hosts], 0))
         melds = melds.where(self._is_useful(melds))
-        return joined([melds, self._kinds.catalogue(self._fixed)]) if self._fixed else melds
+        return joined([melds, self._columns.catalogue(self._fixed)]) if self._fixed else melds
 
     def _grown(self, olds: list[Meld], spare: Ints) -> tuple[Catalogue, Ints]:
         """What the old melds can grow into, and from which of them."""
         search, parts = self._search, []
         if search.rearrange in ("free", "closed") or not olds:
-            return self._kinds.catalogue([]), np.zeros(0)
+            return self._columns.catalogue([]), np.zeros(0)
         self.is_complete &= all_melds(search.shapes, self._jokers, search.meld_rule).is_complete
         every = self._minds_long_runs or bool(self._case.together)
         for old, own in zip(olds, self.kept.counts, strict=True):
             melds = growths(search.shapes, old, self._jokers, search.meld_rule, search.rearrange, every)
             melds = melds.where(melds.can_be_made(np.minimum(own + spare, self._loose)))
             if fixed := [meld for meld in self._fixed if grows(search.shapes, old, meld, search.rearrange)]:
-                melds = joined([melds, self._kinds.catalogue(fixed)])
+                melds = joined([melds, self._columns.catalogue(fixed)])
             parts.append(melds)
         melds, origins = joined(parts), np.repeat(range(len(olds)), [part.size for part in parts])
         wanted = self._is_useful(melds) | np.isin(melds.keys, [*map(hash, self._fixed)])
@@ -82,11 +84,11 @@ class Choices:
         return melds.where(offered[:, : int(limit.high) // lightest].sum(1) >= lacking.sum(1))
 
     def _is_useful(self, melds: Catalogue) -> Mask:
-        """An old meld is among the choices already, and a joker that is bound to a place lies nowhere else."""
+        """An old meld is among the choices already, and a joker that is bound to a spot lies nowhere else."""
         useful = (melds.keys[:, None] != self._without_twin).all(1)
-        if bound := [place for place in self._case.places if abs(place) >= JOKER]:
-            in_place = sum(melds.filling(place) for place in set(bound))
-            useful &= melds.counts[:, -1] - in_place <= self._loose[-1] - len(bound)
+        if bound := [spot for spot in self._case.spots if is_wild(abs(spot))]:
+            in_spot = sum(melds.filling(spot) for spot in set(bound))
+            useful &= melds.counts[:, -1] - in_spot <= self._loose[-1] - len(bound)
         return np.asarray(useful)
 
 

@@ -1,6 +1,6 @@
-"""Puts a case to the fast kernel, which knows runs, groups and places, and takes any rearranging to be allowed."""
+"""Puts a case to the fast kernel, which knows runs, groups and spots, and takes any rearranging to be allowed."""
 
-from functools import cache
+from functools import lru_cache
 from itertools import chain
 from math import inf
 from struct import pack
@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rulekit.mechanics.shared.search import Search, joker_places
+from rulekit.mechanics.shared.search import Search
 from rulekit.solver.cases import Case
 from rulekit.solver.kernel import walk
 from rulekit.solver.kernel.automaton import run_states
@@ -17,16 +17,17 @@ from rulekit.solver.kernel.question import AROUND, HIGH, NO_WRAP
 from rulekit.solver.kernel.work import GAVE_UP, NO_PLAY
 from rulekit.solver.pieces import joined_at_seam
 from rulekit.tiles.shapes import Shapes
-from rulekit.tiles.tile import JOKER, Table, Tile, number, tiles_of, with_jokers, without
+from rulekit.tiles.tile import JOKER, Table, Tile, is_wild, number, tiles_of, with_jokers, without
 
 _UNIT = 1 << 16  # the goal's weight; below it, the other measure breaks ties in an opening, or for points
 _NEVER = 1 << 50
+_NO_GROUPS = 99  # as the fewest tiles in a group
 _INT = np.dtype(np.int64)
 _WRAPS = {"no": NO_WRAP, "high": HIGH, "around": AROUND}
 
 
 class GaveUp(Exception):
-    """The tile set or the position is too large for the kernel."""
+    """The kernel does not know the game's melds or values, or the position is too large for it."""
 
 
 class Layout(NamedTuple):
@@ -53,16 +54,23 @@ class _SetUp(NamedTuple):
     head: tuple[int, ...]  # of what the kernel is asked, after its two gains
     head_for_points: tuple[int, ...]
     flat: int  # the points that any joker counts, if they all count alike
+    is_exact: bool
 
 
-@cache
-def _set_up(shapes: Shapes, copies: int, jokers: int, any_on_table: bool, goal: str, opens: bool) -> _SetUp:
+@lru_cache(1 << 10)
+def _set_up(shapes: Shapes, jokers: int, any_on_table: bool, goal: str, opens: bool) -> _SetUp:
+    run, tileset = shapes.run, shapes.tileset
+    counts_points = opens or goal == "points"
+    if not run or shapes.added or (tileset.values and counts_points):
+        return _SetUp(None, (), (), 0, is_exact=False)
+    group_min = shapes.group.fewest if shapes.group else _NO_GROUPS
+
     def head(*weights: int) -> tuple[int, ...]:
-        rules = shapes.numbers, shapes.run_min, shapes.group_min, _WRAPS[shapes.wrap]
-        return *rules, *weights, copies + jokers, len(shapes.suits), *shapes.suits
+        rules = run.numbers, run.fewest, group_min, _WRAPS[run.wrap]
+        return *rules, *weights, tileset.copies + jokers, len(run.suits), *run.suits
 
     # A table joker is worth nothing wherever it goes, so beside one a rack joker is bounded by the top number.
-    flat = shapes.numbers if any_on_table else 0
+    flat = run.numbers if any_on_table else 0
     if goal == "tiles":
         weights = _UNIT, int(opens), _UNIT, int(opens)
     elif flat:
@@ -70,9 +78,10 @@ def _set_up(shapes: Shapes, copies: int, jokers: int, any_on_table: bool, goal: 
     else:
         weights = 1, _UNIT, 1, _UNIT
     automaton = None
-    if shapes.numbers + 1 >= 2 * shapes.run_min:  # the kernel relies on a full run splitting to take a spare joker
-        automaton = run_states(shapes.run_min, copies + jokers, len(shapes.suits))
-    return _SetUp(automaton, head(*weights), head(0, 1, 0, 1), flat)
+    if run.numbers + 1 >= 2 * run.fewest:  # the kernel relies on a full run splitting to take a spare joker
+        automaton = run_states(run.fewest, tileset.copies + jokers, len(run.suits))
+    is_exact = run.wrap == "no" and jokers < min(run.fewest, group_min)  # with more, a meld could be all jokers
+    return _SetUp(automaton, head(*weights), head(0, 1, 0, 1), flat, is_exact)
 
 
 class Fast:
@@ -82,15 +91,13 @@ class Fast:
         self._search, shapes = search, search.shapes
         self._lying = without(tiles_of(table), search.taken) if search.taken else [*chain(*table)]
         # A play that leaves the jokers where they are is likely to be legal, so among equals the kernel prefers it.
-        self._old_places = [*chain(*map(joker_places, with_jokers(table)))]
+        self._old_spots = [*chain(*map(shapes.joker_spots, with_jokers(table)))]
         on_rack = search.rack.count(JOKER)
-        jokers = len(self._old_places) + on_rack
-        self._automaton, self._head, self._head_for_points, self._flat = _set_up(
-            shapes, search.copies, jokers, bool(self._old_places), search.goal, search.opening > 0
+        jokers = len(self._old_spots) + on_rack
+        self._automaton, self._head, self._head_for_points, self._flat, self.is_exact = _set_up(
+            shapes, jokers, bool(self._old_spots), search.goal, search.opening > 0
         )
         self._offset = self._worth(self._lying)
-        # With enough jokers it could make a meld of nothing else.
-        self.is_exact = shapes.wrap == "no" and jokers < shapes.run_min and jokers < shapes.group_min
         if search.goal == "points" and self._flat and on_rack:
             self.is_exact = False
         self._last: tuple[object, float, Layout | None] | None = None
@@ -100,7 +107,7 @@ class Fast:
         """Cases that differ only in their limits often follow one another, and get one answer."""
         if self._cannot_open:
             return None
-        question = case.fixed, case.must, case.kept, case.places, beat
+        question = case.fixed, case.must, case.kept, case.spots, beat
         if self._last and self._last[0] == question and self._last[1] >= enough:
             return self._last[2]
         self._last = question, enough, self._best(case, beat, enough)
@@ -112,14 +119,14 @@ class Fast:
         shift = self._offset - self._worth(fixed)
         floor = max(-1, (beat + shift + 1) * _UNIT - 1)
         ceiling = _NEVER if enough == inf else (int(enough) + shift) * _UNIT
-        lists = [*self._lying, 0, *rack, 0, *case.must, 0, *fixed, 0, *case.places, 0, *self._old_places]
+        lists = [*self._lying, 0, *rack, 0, *case.must, 0, *fixed, 0, *case.spots, 0, *self._old_spots]
         found = self._walk([floor, ceiling, *self._head, *lists])
         if found[0] == GAVE_UP:
             raise GaveUp
         if found[0] == NO_PLAY:
             return None
-        shapes = self._search.shapes
-        melds = found if shapes.wrap == "no" else joined_at_seam(shapes, _split(found))
+        run = self._search.shapes.run
+        melds = joined_at_seam(run, _split(found)) if run and run.wrap != "no" else found
         return Layout(found[0] // _UNIT - shift, case.fixed, melds)
 
     def _lacks_points(self, points: int) -> bool:
@@ -139,4 +146,4 @@ class Fast:
     def _worth(self, tiles: list[Tile]) -> int:
         if self._search.goal == "tiles":
             return len(tiles)
-        return sum([self._flat if self._flat and tile >= JOKER else number(tile) for tile in tiles])
+        return sum([self._flat if self._flat and is_wild(tile) else number(tile) for tile in tiles])

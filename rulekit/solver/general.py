@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rulekit.mechanics.shared.search import Search, places_in
-from rulekit.mechanics.shared.sums import POINTS, TILES, Limit, Sum
+from rulekit.mechanics.shared.search import Search
+from rulekit.mechanics.shared.sums import TILES, Limit, Sum
 from rulekit.solver.budget import Budget
 from rulekit.solver.cases import Case
-from rulekit.solver.catalogue import Catalogue, kinds_of
+from rulekit.solver.catalogue import Catalogue, columns_of
 from rulekit.solver.choices import Choices
 from rulekit.solver.laid_jokers import laid_jokers
 from rulekit.solver.program import TASTE, Program, Terms
@@ -33,17 +33,17 @@ class General:
     """`table` is the old melds that the search may see."""
 
     def __init__(self, search: Search, table: Table, case: Case) -> None:
-        self._search, self._case, self._kinds = search, case, kinds_of(search.shapes)
+        self._search, self._case, self._columns = search, case, columns_of(search.shapes)
         # An old meld that is fixed takes no part.
         self._olds = without(table, case.fixed)
         self._fixed = without(case.fixed, table)
         self._still = tuple(without(table, self._olds))
-        self._on_table = self._kinds.counts(without(chain(*self._olds), search.taken))
-        self._rack = self._kinds.counts(without(search.rack, case.kept))
+        self._on_table = self._columns.counts(without(chain(*self._olds), search.taken))
+        self._rack = self._columns.counts(without(search.rack, case.kept))
         self.choices = Choices(search, case, self._olds, self._fixed, self._on_table, self._rack)
 
         self._program = Program()
-        self._laid = self._program.variables(len(self._rack), self._rack, self._kinds.counts(case.must), is_key=True)
+        self._laid = self._program.variables(len(self._rack), self._rack, self._columns.counts(case.must), is_key=True)
         self._kept = self._block(self.choices.kept, 1)
         self._grown = self._block(self.choices.grown, 1)
         self._opening = self._block(self.choices.opening, _OFTEN)
@@ -69,7 +69,7 @@ class General:
             self._opening_is_met()
         for limit in self._case.limits:
             self._is_within(limit)
-        gain, _ = self._terms(TILES if self._search.goal == "tiles" else POINTS)
+        gain, _ = self._terms(TILES if self._search.goal == "tiles" else Sum(laid=self._search.shapes.tileset.value))
         # Few melds made are easy on the eye, likely to be legal, and seldom in fractions.
         slight = TASTE / (self._on_table.sum() + self._rack.sum())
         taste = [(each.variables, -slight) for each in self._made]
@@ -96,12 +96,16 @@ class General:
         for meld, count in Counter(self._fixed).items():
             copies = [(variables, melds.keys == hash(meld)) for melds, variables in self._lying]
             self._program.require(copies, low=count)
-        fixed_places = [place for meld in self._fixed for place in places_in(meld)]
-        for place, count in Counter(self._case.places).items():
-            filling = [(variables, melds.filling(place)) for melds, variables in self._lying]
-            self._program.require(filling, low=count + fixed_places.count(place))
-        for places in self._case.together:
-            self._program.require([(variables, melds.filling_all(places)) for melds, variables in self._lying], low=1)
+        fixed_spots = [spot for meld in self._fixed for spot in self._search.shapes.spots(meld)]
+        for spot, count in Counter(self._case.spots).items():
+            filling = [(variables, melds.filling(spot)) for melds, variables in self._lying]
+            self._program.require(filling, low=count + fixed_spots.count(spot))
+        for spots in self._case.together:
+            self._program.require([(variables, melds.filling_all(spots)) for melds, variables in self._lying], low=1)
+        for host in self._case.hosts:
+            self._program.require(
+                [(variables, self._columns.hosting(melds, host)) for melds, variables in self._lying], low=1
+            )
 
     def _old_melds_only_grow(self) -> None:
         olds = len(self._olds)
@@ -115,7 +119,7 @@ class General:
         if self._search.rearrange != "closed":
             self._program.require([(variables, melds.counts.T), (self._laid, -np.eye(kinds))], high=0, rows=kinds)
         if self._search.opening_holds:
-            holds = melds.counts[:, self._kinds.tiles.index(self._search.opening_holds)] > 0
+            holds = melds.counts[:, self._columns.tiles.index(self._search.opening_holds)] > 0
             self._program.require([(variables, holds)], low=1)
 
     def _is_within(self, limit: Limit) -> None:
@@ -142,7 +146,7 @@ class General:
         return terms, constant
 
     def _laid_terms(self, weight: Callable[[Tile], int]) -> Terms:
-        faces = self._kinds.tiles[:-1]
+        faces = self._columns.tiles[:-1]
         real = [*map(weight, faces)]
         wild = [weight(JOKER | face) for face in faces] if self._rack[-1] else [0]
         if len(set(wild)) == 1:
@@ -152,4 +156,4 @@ class General:
     @cached_property
     def _laid_jokers(self) -> slice:
         rack_jokers = slice(self._laid.stop - 1, self._laid.stop)
-        return laid_jokers(self._program, self._kinds.tiles[:-1], self._lying, self._olds, rack_jokers)
+        return laid_jokers(self._program, self._columns.tiles[:-1], self._lying, self._olds, rack_jokers)

@@ -6,7 +6,7 @@ import numpy as np
 
 from rulekit.solver.catalogue import Catalogue, Ints
 from rulekit.solver.program import Program
-from rulekit.tiles.tile import JOKER, Meld, Tile, number
+from rulekit.tiles.tile import JOKER, Meld, Tile, is_wild, number
 
 _MANY = 8  # jokers that a game can have
 
@@ -19,7 +19,7 @@ def laid_jokers(
     standing = [(variables, _standing_for(faces, melds)) for melds, variables in lying]
     program.require([(laid, 1), (count, -1)], 0, 0)
     program.require([*standing, (laid, -np.eye(len(faces)))], low=0, rows=len(faces))
-    table_jokers = [number(tile) for meld in olds for tile in meld if tile >= JOKER]
+    table_jokers = [number(tile) for meld in olds for tile in meld if is_wild(tile)]
     if not table_jokers:
         return laid
     numbers = np.array([*map(number, faces)])
@@ -44,6 +44,6 @@ def _standing_for(faces: list[Tile], catalogue: Catalogue) -> Ints:
     found = np.zeros((len(faces), catalogue.size))
     for column, meld in enumerate(catalogue.melds):
         for tile in meld:
-            if tile >= JOKER:
+            if is_wild(tile):
                 found[rows[tile], column] += 1
     return found

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rulekit.mechanics.shared.search import SMALL_MOVE
 from rulekit.tiles.shapes import Shapes
-from rulekit.tiles.tile import JOKER, Meld, Table, Tile, bare, face, lacks_jokers, without
+from rulekit.tiles.tile import JOKER, Meld, Table, Tile, bare, face, is_wild, lacks_jokers, without
 
 _REMEMBERED = 1 << 14
 
@@ -140,7 +140,7 @@ def _replacing(shapes: Shapes, old: Meld) -> list[tuple[Tile, Meld]]:
     """Each tile that a joker of a meld stands for, and the meld with that tile in its place."""
     found = []
     for at, joker in enumerate(old):
-        if joker >= JOKER:
+        if is_wild(joker):
             for tile in sorted(shapes.stands_for(old, joker)):
                 if replaced := shapes.read((*old[:at], tile, *old[at + 1 :])):
                     found.append((tile, replaced))

@@ -10,7 +10,7 @@ from rulekit.mechanics.shared.search import Search
 from rulekit.solver.bounds import Bounds
 from rulekit.solver.branching import explore
 from rulekit.solver.moves import Move, moves
-from rulekit.tiles.tile import JOKER, Table, Tile, bare, points_of, without
+from rulekit.tiles.tile import JOKER, Table, Tile, bare, without
 
 _MOST_MELDS = 20_000
 _FEW_CHANGES = 2
@@ -64,7 +64,7 @@ def _changes(search: Search, so_far: TableChange | None, options: list[Move]) ->
     owed = without(search.must, so_far.laid if so_far else ())
 
     def rank(move: Move) -> tuple[int, int, int, int]:
-        gain = len(move.laid) if search.goal == "tiles" else points_of(move.laid)
+        gain = len(move.laid) if search.goal == "tiles" else search.shapes.tileset.worth(move.laid)
         return len(without(owed, move.laid)), -gain, move.laid.count(JOKER), len(move.gone)
 
     for move in sorted(dict.fromkeys(options), key=rank):

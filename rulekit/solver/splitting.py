@@ -9,7 +9,7 @@ from rulekit.mechanics.shared.search import Duty, grows
 from rulekit.mechanics.shared.sums import Limit, Objection
 from rulekit.solver.bounds import Bounds
 from rulekit.solver.cases import Case
-from rulekit.tiles.tile import JOKER, Meld, Tile, without
+from rulekit.tiles.tile import JOKER, Meld, Tile, is_wild, plain_tiles, without
 
 
 class Branch(NamedTuple):
@@ -22,8 +22,9 @@ def branch_of(case: Case, duty: Duty | None, is_blind: bool = False) -> Branch:
     """A case, with all that its duty implies."""
     if not duty:
         return Branch(case, None, is_blind)
-    laid, places, together = duty.implies(case.fixed)
-    return Branch(Case(case.fixed, _with(case.must, laid), case.kept, case.limits, places, together), duty, is_blind)
+    laid, spots, together, hosts = duty.implies(case.fixed)
+    implied = Case(case.fixed, _with(case.must, laid), case.kept, case.limits, spots, together, hosts)
+    return Branch(implied, duty, is_blind)
 
 
 def _with(tiles: tuple[Tile, ...], others: Sequence[Tile]) -> tuple[Tile, ...]:
@@ -78,17 +79,17 @@ def _by_duty(bounds: Bounds, case: Case, duty: Duty, failed: TableChange) -> Ite
 
 
 def _makeable(bounds: Bounds, case: Case) -> Callable[[Meld], bool]:
-    """Says whether a meld could be fixed as well. A joker that is pinned serves only in its own place."""
+    """Says whether a meld could be fixed as well. A joker that is pinned serves only in its own spot."""
     search, at_hand = bounds.search, bounds.at_hand(case)
-    pinned = [place for place in case.places if place >= JOKER]
+    pinned = [spot for spot in case.spots if is_wild(spot)]
     have, jokers = {*at_hand, *pinned} - {JOKER}, at_hand.count(JOKER) - len(pinned)
     may_only_grow = without(search.table, case.fixed) if search.rearrange in ("extend", "none") else []
 
     def can_make(meld: Meld) -> bool:
         lacking = [tile for tile in meld if tile not in have]
-        if len(lacking) > jokers or min(lacking, default=JOKER) < JOKER or not bounds.allows(meld):
+        if len(lacking) > jokers or plain_tiles(lacking) or not bounds.allows(meld):
             return False
-        if not may_only_grow or all(tile in search.rack or tile >= JOKER for tile in meld):
+        if not may_only_grow or all(tile in search.rack or is_wild(tile) for tile in meld):
             return True
         return any(grows(search.shapes, old, meld, search.rearrange) for old in may_only_grow)
 
@@ -96,9 +97,9 @@ def _makeable(bounds: Bounds, case: Case) -> Callable[[Meld], bool]:
 
 
 def _blindly(bounds: Bounds, case: Case, failed: TableChange) -> Iterator[Case]:
-    """Nothing is known of the rule that refused, so try every place for one tile, the rack's first."""
+    """Nothing is known of the rule that refused, so try every meld for one tile, the rack's first."""
     at_hand = bounds.at_hand(case)
-    real = [tile for tile in at_hand if tile != JOKER]
+    real = plain_tiles(at_hand)
     if not real:
         return
     needed = without(bounds.table, [tile for meld in case.fixed for tile in meld])

@@ -10,7 +10,7 @@ from rulekit.solver.bounds import Bounds
 from rulekit.solver.branching import explore
 from rulekit.solver.budget import Budget
 from rulekit.solver.cases import Case
-from rulekit.tiles.tile import Table, is_run, suit, without
+from rulekit.tiles.tile import Table, without
 
 
 def tidied(bounds: Bounds, change: TableChange) -> TableChange:
@@ -26,19 +26,19 @@ def _with_melds_put_back(bounds: Bounds, change: TableChange) -> TableChange:
     search, new = bounds.search, [*map(set, change.new)]
     broken = [old for old in change.gone if not any(map(set(old).issubset, new))]
     laid, unlaid = tuple(change.laid), tuple(without(search.rack, change.laid))
-    gain = getattr(change, search.goal)
+    gain = search.gain_of(change)
     for old in sorted(broken, key=max, reverse=True):
         case = Case((*without(search.table, change.gone), old), laid, unlaid)
         if old in change.gone and (table := bounds.quick(case, gain)):
             other = search.kind.between(search.table, table)
-            if getattr(other, search.goal) == gain and search.is_legal(other):
+            if search.gain_of(other) == gain and search.is_legal(other):
                 change = other
     return change
 
 
 def _with_fewest_changes(search: Search, change: TableChange) -> TableChange:
     """Asks for one change fewer until there is no such play, or the budget finds none."""
-    gain = getattr(change, search.goal)
+    gain = search.gain_of(change)
     budget = Budget.of("tidy")
     while change.gone:
         fewer = evolve(search)
@@ -51,8 +51,10 @@ def _with_fewest_changes(search: Search, change: TableChange) -> TableChange:
 
 
 def _joining_runs(search: Search, change: TableChange) -> TableChange:
-    for low, high in permutations(filter(is_run, change.new), 2):
-        if suit(high[0]) == suit(low[0]) and search.shapes.read(low + high) == low + high:
+    shapes = search.shapes
+    sequences = [meld for meld in change.new if shapes.kind_of(meld).is_sequence]
+    for low, high in permutations(sequences, 2):
+        if shapes.read(low + high) == low + high:
             joined = search.kind.between(search.table, (*without(change.after, [low, high]), low + high))
             if search.is_legal(joined):
                 return _joining_runs(search, joined)

@@ -14,7 +14,7 @@ from rulekit.language.rules import Rules
 from rulekit.language.values import as_text
 from rulekit.mechanics.match import MOST_DEALS
 from rulekit.mechanics.seats import CUT_OFF
-from rulekit.tiles.tile import in_rack_order, tiles_text
+from rulekit.tiles.tile import in_rack_order
 
 T = TypeVar("T")
 Watcher = Callable[[State, Action], None]
@@ -57,7 +57,8 @@ def choose(game: Game, state: State, bot: Bot, random: Random, memory: Memory, t
     """`tidy` if a person is watching the table."""
     choice = bot(View(game, state, random, tidy, memory))
     if not isinstance(choice, Candidate):
-        where = f"seat {state.seat + 1} on turn {state.turn + 1}, with the rack {tiles_text(in_rack_order(state.rack))}"
+        rack = game.tileset.text(in_rack_order(state.rack))
+        where = f"seat {state.seat + 1} on turn {state.turn + 1}, with the rack {rack}"
         if View(game, state, random).candidates():
             raise error(f"the bot gave `{str(choice)[:40]}` for {where}", fix="return one of `view.candidates()`")
         raise error(f"the rules leave no action to {where}", fix="look for a `forbid` that covers too much")

@@ -8,7 +8,18 @@ from typing import Any
 from rulekit.engine import Action, Game, State, Wish, per_game
 from rulekit.mechanics.melds import shapes_of
 from rulekit.questions.positions import turn_position
-from rulekit.tiles.tile import JOKER, Meld, Tile, bare, difference, in_rack_order, tiles_of, tiles_text, without
+from rulekit.tiles.tile import (
+    JOKER,
+    Meld,
+    Tile,
+    bare,
+    difference,
+    in_rack_order,
+    plain_tiles,
+    tiles_of,
+    with_jokers_for,
+    without,
+)
 
 Sample = dict[str, Any]
 
@@ -18,21 +29,24 @@ def _holding(game: Game) -> Callable[[Tile, int], list[Meld]]:
     shapes = shapes_of(game)
 
     def holding(tile: Tile, longest: int) -> list[Meld]:
-        return [meld for meld in shapes.holding(tile, shapes.faces, 0) if len(meld) <= longest]
+        melds = shapes.holding(tile, shapes.faces, 0)
+        return [meld for meld in melds if len(meld) <= longest] or melds
 
     return cache(holding)
+
+
+@per_game
+def _meldable(game: Game) -> list[Tile]:
+    """With a mechanic's own kinds alone, some tiles may be in no meld."""
+    return [tile for tile in game.tileset.faces if shapes_of(game).near(tile)]
 
 
 def _meld(game: Game, random: Random, tile: Tile, at_hand: list[Tile]) -> Meld:
     """A meld that holds a tile, most often a short one, and one that uses the other tiles at hand."""
     shapes = shapes_of(game)
-    longest = max(shapes.run_min, shapes.group_min) + random.choice([0, 0, 0, 1, 1, 2, 4, shapes.numbers])
+    longest = max(kind.sizes[0] for kind in shapes.kinds) + random.choice([0, 0, 0, 1, 1, 2, 4, game.tileset.numbers])
     tries = random.choices(_holding(game)(tile, longest), k=random.choice([1, 4, 12]) if at_hand else 1)
     return max(tries, key=lambda meld: 3 * len(set(meld).intersection(at_hand)) - len(meld))
-
-
-def _with_jokers(meld: Meld, places: list[Tile]) -> Meld:
-    return tuple(JOKER | tile if tile in places else tile for tile in meld)
 
 
 def small_turn(game: Game, random: Random, most: int, melds: int | None = None) -> Sample | None:
@@ -40,7 +54,7 @@ def small_turn(game: Game, random: Random, most: int, melds: int | None = None) 
 
     Its melds are valid; whether the turn is legal is left to chance. None if it came to more than `most` tiles.
     """
-    faces, jokers = game.tileset.faces, game.tileset.jokers
+    faces, jokers = _meldable(game), game.tileset.jokers
     table: list[Meld] = []
     anchors = [random.choice(faces)]
     for _ in range(random.choice([0, 1, 1, 1, 2, 2, 2, 3]) if melds is None else melds):
@@ -48,43 +62,50 @@ def small_turn(game: Game, random: Random, most: int, melds: int | None = None) 
         wild = random.sample(
             meld, min(jokers, len(meld) - 1, random.choice([0, 0, 0, 1] if table else [0, 1, 1, 1, 2]))
         )
-        table.append(_with_jokers(meld, wild))
+        table.append(with_jokers_for(meld, wild))
         jokers, anchors = jokers - len(wild), [*anchors, *meld, *wild * 6]
     left, after = tiles_of(table), list[Meld]()
     traded = [left.pop(random.randrange(len(left)))] if left and random.random() < 0.03 else []
     extra = random.choice([0, 0, 0, 0, 1] if table else [1, 1, 2, 2, 3, 5])
     while left or extra:
-        real = [tile for tile in left if tile != JOKER]
-        extra -= not left
+        real = plain_tiles(left)
+        if not left:
+            extra -= 1
         tile = random.choice(real or (anchors if table and random.random() < 0.5 else faces))
         meld = _meld(game, random, tile, real)
-        gaps = [each for each in meld if each not in real and each != tile]
-        wild_count = random.randint(not real, JOKER in left and left.count(JOKER)) if JOKER in left else 0
+        gaps = without(meld, real if tile in real else [*real, tile])
+        wild_count = random.randint(0 if real else 1, left.count(JOKER)) if JOKER in left else 0
         if jokers and random.random() < 0.15:
             wild_count += random.randint(1, min(2, jokers))
-        after.append(_with_jokers(meld, random.sample(gaps, min(len(gaps), wild_count))))
+        after.append(with_jokers_for(meld, random.sample(gaps, min(len(gaps), wild_count))))
         left = without(left, tiles_of(after[-1:]))
         if sum(map(len, after)) + len(left) + len(traded) > most:
             return None
     rack, _ = difference(tiles_of(after), tiles_of(table))
     rack = rack or [random.choice(faces)]
     opened = random.random() < (0.9 if table else 0.3)
-    texts = game.table_text(tuple(table)), tiles_text(in_rack_order(rack)), game.table_text(tuple(after))
+    texts = game.table_text(tuple(table)), game.tileset.text(in_rack_order(rack)), game.table_text(tuple(after))
     return {**dict(zip(("table", "rack", "after"), texts, strict=True)), "opened": opened}
 
 
 def small_ending(game: Game, random: Random) -> Sample:
     """A turn that goes out or blocks the deal, with the other players' racks."""
-    meld = _meld(game, random, random.choice(game.tileset.faces), [])
+    meld = _meld(game, random, random.choice(_meldable(game)), [])
     tiles = without([bare(tile) for tile in game.tileset.tiles], meld)
     random.shuffle(tiles)
     size = random.choice([1, 1, 2, 3, 6, 14])
-    racks = [tiles_text(in_rack_order(tiles[at : at + random.randint(1, size)])) for at in (0, size, 2 * size)]
+    racks = [game.tileset.text(in_rack_order(tiles[at : at + random.randint(1, size)])) for at in (0, size, 2 * size)]
     players = game.rules["players"][0]
     common = {"opened": random.random() < 0.6, "others-opened": random.randrange(players)}
     others = " | ".join((racks * players)[: players - 1])
     if random.random() < 0.7:
-        return {"table": "", "rack": tiles_text(meld), "after": tiles_text(meld), "others": others, **common}
+        return {
+            "table": "",
+            "rack": game.tileset.text(meld),
+            "after": game.tileset.text(meld),
+            "others": others,
+            **common,
+        }
     return {
         "table": "",
         "rack": racks[2],
@@ -108,9 +129,9 @@ def dealt_turns(game: Game, random: Random) -> Iterator[Sample]:
             for action in chosen.actions:
                 game.apply(state, action)
                 moves.append(action)
-        yield turn_position(game, before, tuple(moves)) | (_others(before) if state.ending else {})
+        yield turn_position(game, before, tuple(moves)) | (_others(game, before) if state.ending else {})
 
 
-def _others(state: State) -> Sample:
+def _others(game: Game, state: State) -> Sample:
     seats = [seat for seat in range(len(state.racks)) if seat != state.seat]
-    return {"others": " | ".join(tiles_text(in_rack_order(state.racks[seat])) for seat in seats)}
+    return {"others": " | ".join(game.tileset.text(in_rack_order(state.racks[seat])) for seat in seats)}

@@ -7,7 +7,7 @@ from attrs import evolve, frozen
 from rulekit.base.errors import RulekitError, error
 from rulekit.engine import Game, State
 from rulekit.mechanics.shared.actions import lacking
-from rulekit.tiles.tile import JOKER, Meld, Table, Tile, bare, face, number, tile_text, tiles_text, without
+from rulekit.tiles.tile import JOKER, Meld, Table, Tile, bare, face, is_wild, number, without
 
 STEPS = {
     "lay": "lay TILES: a new meld from your rack, as in `lay r4 r5 r6` or `lay r4-6`",
@@ -46,7 +46,7 @@ class Draft:
 
     @property
     def text(self) -> str:
-        return " | ".join(tiles_text(meld) for meld in self.melds if meld)
+        return " | ".join(self.game.tileset.text(meld) for meld in self.melds if meld)
 
     def step(self, verb: str, words: str) -> "Draft":
         matches = (re.fullmatch(form, words.strip(), re.I) for form in _FORMS[verb])
@@ -77,7 +77,7 @@ class Draft:
 
     def _move(self, tiles: Meld, source: str | None, target: str) -> "Draft":
         holders = [at for at, meld in enumerate(self.melds) if not without(map(bare, tiles), map(bare, meld))]
-        at = self._index(source) if source else self._only(holders, f"holds {tiles_text(tiles)}", "from N")
+        at = self._index(source) if source else self._only(holders, f"holds {self.game.tileset.text(tiles)}", "from N")
         return self._with(at, tuple(without(self.melds[at], self._within(at, tiles))))._onto(target, tiles)
 
     def _join(self, tiles: Meld, target: str, source: str) -> "Draft":
@@ -86,11 +86,11 @@ class Draft:
 
     def _replace(self, tiles: Meld, source: str | None) -> "Draft":
         """A joker that stands for that very tile or, failing that, for its number."""
-        jokers = [(at, each) for at, meld in enumerate(self.melds) for each in meld if each >= JOKER and tiles]
+        jokers = [(at, each) for at, meld in enumerate(self.melds) for each in meld if is_wild(each) and tiles]
         jokers = [(at, each) for at, each in jokers if not source or at == self._index(source)]
         fitting = [pair for pair in jokers if face(pair[1]) == tiles[0]]
         homes = dict(fitting or [pair for pair in jokers if number(pair[1]) == number(tiles[0])])
-        at = self._only(list(homes), f"has a joker for {tiles_text(tiles)}", "in N")
+        at = self._only(list(homes), f"has a joker for {self.game.tileset.text(tiles)}", "in N")
         draft = self._from_hand(tiles)._with(at, tuple(without(self.melds[at], [homes[at]])))
         return draft._onto(str(at + 1), tiles)._onto("rack", (JOKER,))
 
@@ -110,13 +110,13 @@ class Draft:
             if not (
                 there := [each for each in left if each == tile] or [each for each in left if bare(each) == bare(tile)]
             ):
-                raise error(f"meld {at + 1} does not hold {tile_text(tile)}")
+                raise error(f"meld {at + 1} does not hold {self.game.tileset.name(tile)}")
             left.remove(there[0])
             found.append(there[0])
         return found
 
     def _from_hand(self, tiles: Meld) -> "Draft":
-        if why := lacking(list(self.hand), list(map(bare, tiles))):
+        if why := lacking(self.game, list(self.hand), list(map(bare, tiles))):
             raise error(why)
         return evolve(self, hand=tuple(without(self.hand, map(bare, tiles))))
 

@@ -20,7 +20,7 @@ from rulekit.reports.picture import ending
 from rulekit.reports.text import safe, say, wrapped
 from rulekit.studies.deals import choose
 from rulekit.terminal.keyboard import Turn
-from rulekit.tiles.tile import in_rack_order, tile_text, without
+from rulekit.tiles.tile import in_rack_order, without
 
 
 @define
@@ -111,7 +111,12 @@ class Table:
             say(*wrapped(f"{who}: {', '.join([*(move.summary(game) for move in moves), *won])}", "    ", ""))
             self.save()
         if self.players.count(HUMAN) == 1 and (seat := self.players.index(HUMAN)) != before.seat:
-            say(*(f"You lose: {tile_text(tile)}" for tile in without(before.racks[seat], after.racks[seat])))
+            say(
+                *(
+                    f"You lose: {self.game.tileset.name(tile)}"
+                    for tile in without(before.racks[seat], after.racks[seat])
+                )
+            )
         if after.ending:
             self.outcomes.append(game.outcome(after))
             say("", *ending(game, after, self.players))
@@ -122,7 +127,7 @@ class Table:
         seat, had = self.state.seat, self.state.rack[:]
         self._commit(action)
         if (got := without(self.state.racks[seat], had)) and not self.state.ending:
-            say(f"You get: {', '.join(map(tile_text, in_rack_order(got)))}")
+            say(f"You get: {', '.join(map(self.game.tileset.name, in_rack_order(got)))}")
         if self.players.count(HUMAN) > 1 and sys.stdin.isatty() and self.state.seat != seat:
             input("Press Enter to hide your rack. ")
             _hide()

@@ -7,12 +7,25 @@ from collections.abc import Iterator, Mapping
 from itertools import combinations
 
 from rulekit.engine import Game, State
+from rulekit.mechanics.melds import shapes_of
 from rulekit.mechanics.shared.actions import Play
-from rulekit.tiles.tile import JOKER, Meld, Table, Tile, bare, number, numbered, suit, tiles_of, without
+from rulekit.tiles.tile import (
+    JOKER,
+    Meld,
+    Table,
+    Tile,
+    bare,
+    number,
+    numbered,
+    suit,
+    tiles_of,
+    with_jokers_for,
+    without,
+)
 
 
 def _rows_through(game: Game, tile: Tile, longest: int) -> Iterator[list[Tile]]:
-    """Tiles of its number, and consecutive tiles of its suit. Most are no meld."""
+    """Tiles of its number, consecutive tiles of its suit, and the rows of any added kind. Most are no meld."""
     top = game.tileset.numbers
     others = [numbered(number(tile), each) for each in game.tileset.suits if each != suit(tile)]
     for size in range(2, longest + 1):
@@ -20,6 +33,9 @@ def _rows_through(game: Game, tile: Tile, longest: int) -> Iterator[list[Tile]]:
             yield [tile, *some]
         for first in range(number(tile) - size, number(tile)):
             yield [numbered((first + step) % top + 1, suit(tile)) for step in range(size)]
+    shapes = shapes_of(game)
+    for kind in shapes.added:
+        yield from (list(row) for row in kind.through(tile, shapes.faces, 0) if len(row) <= longest)
 
 
 def _melds_with(game: Game, tile: Tile, tiles: list[Tile]) -> list[Meld]:
@@ -30,7 +46,7 @@ def _melds_with(game: Game, tile: Tile, tiles: list[Tile]) -> list[Meld]:
         held = without(row, [tile, *lacking])
         for spare in range(jokers - len(lacking) + 1):
             for replaced in combinations(held, spare):
-                written = tuple(JOKER | each if each in (*lacking, *replaced) else each for each in row)
+                written = with_jokers_for(tuple(row), [*lacking, *replaced])
                 read = table.read_table(game, (written,))
                 if not game.table_faults(read):
                     melds[read[0]] = True

@@ -24,7 +24,7 @@ from rulekit.questions.positions import as_example, state_for
 from rulekit.reports.picture import picture
 from rulekit.testing import strategies
 from rulekit.testing.brute_force import legal_plays
-from rulekit.tiles.tile import tiles_of, tiles_text
+from rulekit.tiles.tile import tiles_of
 
 _STEPS, _TRIES = 25, 4
 _ODD_ARGUMENTS = ("", "0", "-1", "999", "9" * 20, "nonsense")
@@ -79,7 +79,7 @@ class _Deal:
         held = Counter(chain(state.pool, *state.racks, *state.zones.values(), tiles_of(state.table)))
         for what, tiles in (("made", held - Counter(game.tileset.tiles)), ("lost", Counter(game.tileset.tiles) - held)):
             if tiles:
-                raise self.fail(f"a tile is {what}: {tiles_text(tiles.elements())}")
+                raise self.fail(f"a tile is {what}: {game.tileset.text(tiles.elements())}")
         faults = game.faults(state)
         if not state.moves or state.ending:
             faults += [fault for deal_faults in game.each(Invariants.deal_faults) for fault in deal_faults(game, state)]

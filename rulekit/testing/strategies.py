@@ -11,7 +11,7 @@ from rulekit.engine import Action, Candidate, Game, State, Wish
 from rulekit.mechanics.shared.actions import TableChange
 from rulekit.questions.positions import state_for
 from rulekit.studies.samples import small_turn
-from rulekit.tiles.tile import JOKER, Table, Tile, number, tile_text, tiles_text
+from rulekit.tiles.tile import JOKER, Table, Tile, is_wild, number
 
 __all__ = ["actions", "candidates", "deals", "positions", "tiles", "turns"]
 
@@ -50,7 +50,7 @@ def actions(draw: st.DrawFn, game: Game, state: State) -> Action:
         )
         table = next((each.after for each in offered if isinstance(each, TableChange)), state.table)
         return kind.between(state.table, draw(_disturbed(game, table, some_tile)))
-    for argument in (draw(some_tile.map(tile_text) | st.integers(0, 4).map(str)), "", "1"):
+    for argument in (draw(some_tile.map(game.tileset.name) | st.integers(0, 4).map(str)), "", "1"):
         try:
             return kind.read(game, state, argument)
         except RulekitError:
@@ -76,7 +76,7 @@ def _disturbed(draw: st.DrawFn, game: Game, table: Table, some_tile: st.SearchSt
             tile = giver.pop(draw(st.sampled_from([0, -1])))
             taker += [tile] * (change == "move")
     try:
-        return game.read_table(" | ".join(map(tiles_text, melds)))
+        return game.read_table(" | ".join(map(game.tileset.text, melds)))
     except RulekitError:
         return table
 
@@ -124,9 +124,9 @@ def positions(draw: st.DrawFn, game: Game, most_tiles: int = 10) -> dict[str, An
     """A small position whose rack has much to do with its table. For variants that have melds."""
     turn = draw(turns(game, most_tiles - 1))
     numbers = {number(tile) for tile in game.notation.tiles(turn["after"])}
-    near = [tile for tile in (*game.tileset.faces, JOKER) if tile == JOKER or number(tile) in numbers]
+    near = [tile for tile in (*game.tileset.faces, JOKER) if is_wild(tile) or number(tile) in numbers]
     spare = draw(st.lists(st.sampled_from(near), max_size=most_tiles - len(game.notation.tiles(turn.pop("after")))))
-    position = {**turn, "rack": f"{turn['rack']} {tiles_text(spare)}".strip()}
+    position = {**turn, "rack": f"{turn['rack']} {game.tileset.text(spare)}".strip()}
     assume(_is_valid(game, position))
     return position
 

@@ -9,7 +9,7 @@ from rulekit.base.errors import error
 from rulekit.base.files import clean
 from rulekit.tiles.memo import memo
 from rulekit.tiles.phrases import read_phrase
-from rulekit.tiles.tile import Meld, Table, Tile, tile_text
+from rulekit.tiles.tile import Meld, Table, Tile
 from rulekit.tiles.tileset import TileSet
 from rulekit.tiles.words import Words
 
@@ -20,7 +20,7 @@ _BETWEEN_MELDS = re.compile(r"[|/;\[\](){}\n]")
 
 class Notation:
     def __init__(self, tileset: TileSet) -> None:
-        known = {tile_text(tile): tile for tile in tileset.stock}
+        known = {tileset.name(tile): tile for tile in tileset.stock}
 
         def exact(meld: str) -> Meld:
             return tuple(map(known.__getitem__, meld.split(" ")))

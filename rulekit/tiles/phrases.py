@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 from operator import attrgetter
 
 from rulekit.base.errors import error
-from rulekit.tiles.tile import JOKER, LETTERS, Meld, Tile, number, numbered, suit, tile_text
+from rulekit.tiles.tile import JOKER, LETTERS, Meld, Tile, is_numbered, is_pinned, number, numbered, suit, tile_text
 from rulekit.tiles.words import Part, Word, Words
 
 _COUNT_OF_JOKERS = re.compile(r"\b(?:\d+ ?jokers|\d+j\b|1 joker|1 wild)|\w+\*\d+")
@@ -92,7 +92,7 @@ def _pinned(pieces: list[Word]) -> list[Word]:
             found.append(piece)
             continue
         face = next(rest, piece)
-        if not found or found[-1].value != JOKER or not _is_numbered(face.value):
+        if not found or found[-1].value != JOKER or not is_numbered(face.value):
             raise error("`=` stands between a joker and the tile that it stands for", fix="write J=r5")
         found[-1] = found[-1]._replace(value=JOKER | face.value)
     return found
@@ -114,9 +114,9 @@ def _ranges(pieces: list[Word], text: str) -> Iterator[Tile]:
 
 def _chained(tiles: list[Tile]) -> list[Tile]:
     """Two tiles of a suit, with a dash between, are the ends of a run. In a longer chain dashes are only gaps."""
-    if len(tiles) == 2 and tiles[0] > JOKER and _is_numbered(tiles[1]):
+    if len(tiles) == 2 and is_pinned(tiles[0]) and is_numbered(tiles[1]):
         raise error("a joker stands for one tile, not for a run", fix="write J=r5")
-    steps = [(a, b) for a, b in pairwise(tiles) if _is_numbered(a) and _is_numbered(b)]
+    steps = [(a, b) for a, b in pairwise(tiles) if is_numbered(a) and is_numbered(b)]
     leaps = [(a, b) for a, b in steps if suit(a) == suit(b) and abs(number(a) - number(b)) > 1]
     if leaps and len(tiles) == 2:
         first, last = map(number, tiles)
@@ -126,7 +126,3 @@ def _chained(tiles: list[Tile]) -> list[Tile]:
         written = "-".join(map(tile_text, leaps[0]))
         raise error(f"`{written}` could be a run or two tiles here", fix="keep the dash for runs, as in r1-5 b7")
     return tiles[:1] if len(tiles) == 2 and steps and tiles[0] == tiles[1] else tiles
-
-
-def _is_numbered(tile: Tile) -> bool:
-    return 0 < tile < JOKER

@@ -1,59 +1,122 @@
-"""Which tiles make a meld."""
+"""Which tiles make a meld, of any of a variant's kinds."""
 
-from collections.abc import Callable, Collection, Container, Iterator
+from collections.abc import Callable, Collection, Container, Iterable, Iterator
 from functools import cache, cached_property, lru_cache
-from itertools import combinations
 
 from attrs import frozen
 
+from rulekit.base.errors import listed
+from rulekit.tiles.kinds import Complaint, Holding, MeldKind, Spot
+from rulekit.tiles.kinds.groups import Group
+from rulekit.tiles.kinds.runs import Run
 from rulekit.tiles.memo import memo
-from rulekit.tiles.tile import (
-    FACE_MASK,
-    JOKER,
-    Meld,
-    Tile,
-    bare,
-    face,
-    is_run,
-    lacks_jokers,
-    number,
-    numbered,
-    suit,
-    tiles_text,
-    without,
-)
+from rulekit.tiles.tile import JOKER, Meld, Tile, bare, has_plain_tile, is_wild, lacks_jokers, without
+from rulekit.tiles.tileset import TileSet
 
 _REMEMBERED = 1 << 15
+_ANY = Holding()
 
 
 @frozen(eq=False)  # a key of many caches, so equal ones are made once and it hashes by identity
 class Shapes:
-    """The runs and groups of one variant. In a meld that it returns, every joker stands for a tile."""
+    """In a meld that it returns, every joker stands for a tile. A meld is of the first kind that can read it.
 
-    suits: tuple[int, ...]
-    numbers: int
-    run_min: int
-    wrap: str
-    group_min: int
+    `run` and `group` are the kinds that the fast kernel knows. Either may be dropped, and others `added`.
+    """
+
+    tileset: TileSet
+    run: Run | None
+    group: Group | None
+    added: tuple[MeldKind, ...] = ()
+
+    @cached_property
+    def kinds(self) -> tuple[MeldKind, ...]:
+        return tuple(kind for kind in (self.run, self.group, *self.added) if kind)
+
+    @cached_property
+    def faces(self) -> frozenset[Tile]:
+        return frozenset(self.tileset.faces)
+
+    @cached_property
+    def longest(self) -> int:
+        return max(kind.sizes[-1] for kind in self.kinds)
+
+    # Reading.
 
     @cached_property
     def read(self) -> Callable[[Meld], Meld | None]:
-        """The meld that some tiles make, or None."""
+        """The meld that some tiles make, or None. They are read as written if they can be."""
         return memo(self._read, _REMEMBERED)
+
+    @cached_property
+    def _meldable(self) -> frozenset[Tile]:
+        return self.faces.union([JOKER], [JOKER | tile for tile in self.faces])
+
+    def _read(self, tiles: Meld) -> Meld | None:
+        if not tiles or not has_plain_tile(tiles) or not self._meldable.issuperset(tiles):
+            return None
+        for kind in self.kinds:
+            if meld := kind.as_written(tiles):
+                return self._by_first_kind(meld, kind)
+        for kind in self.kinds:
+            if meld := kind.rearranged(tiles):
+                return self._by_first_kind(meld, kind)
+        return None
+
+    def _by_first_kind(self, meld: Meld, kind: MeldKind) -> Meld:
+        if kind is self.run or kind is self.group:  # no meld is both
+            return meld
+        for earlier in self.kinds[: self.kinds.index(kind)]:
+            if other := earlier.as_written(meld) or earlier.rearranged(meld):
+                return self._by_first_kind(other, earlier)
+        return meld
+
+    @cached_property
+    def kind_of(self) -> Callable[[Meld], MeldKind]:
+        """The kind of a valid meld."""
+        return memo(self._kind_of, _REMEMBERED)
+
+    def _kind_of(self, meld: Meld) -> MeldKind:
+        for kind in self.kinds[:-1]:
+            if kind.as_written(meld):
+                return kind
+        return self.kinds[-1]
 
     @cached_property
     def text(self) -> Callable[[Meld], str]:
         """A meld as text, with its jokers pinned only where it would be read otherwise."""
         return memo(self._text, _REMEMBERED)
 
-    @cached_property
-    def faces(self) -> frozenset[Tile]:
-        return frozenset(numbered(n, each) for n in range(1, self.numbers + 1) for each in self.suits)
+    def _text(self, meld: Meld) -> str:
+        if lacks_jokers(meld):
+            return self.tileset.text(meld)
+        unpinned = tuple(map(bare, meld))
+        return self.tileset.text(unpinned if self.read(unpinned) == meld else meld)
+
+    def why_not(self, tiles: Meld) -> Complaint:
+        """Why some tiles are no meld. The rule is empty if they look like no kind in particular."""
+        text = self.tileset.text(tiles)
+        if not has_plain_tile(tiles):
+            return Complaint("", f"{text} is no meld: a meld needs one tile that is no joker")
+        for kind in reversed(self.kinds):  # the later a kind, the fewer the tiles that look like it
+            if self._meldable.issuperset(tiles) and (complaint := kind.why_not(tiles, text)):
+                if kind in self.added or not self.added:
+                    return complaint
+                return Complaint(complaint.rule, f"{complaint.why}; nor is it {_described(self.added)}")
+        if self.kinds == (self.run, self.group):
+            return Complaint("", f"{text} is neither a run, which is of one suit, nor a group, which is of one number")
+        return Complaint("", f"{text} is no meld: it is not {_described(self.kinds)}")
+
+    # What one meld is like.
 
     @cached_property
-    def near(self) -> Callable[[Tile], frozenset[Tile]]:
-        """The tiles of a tile's suit or number."""
-        return cache(lambda one: frozenset(t for t in self.faces if suit(t) == suit(one) or number(t) == number(one)))
+    def stands_for(self) -> Callable[[Meld, Tile], frozenset[Tile]]:
+        """The tiles that one joker of a meld stands for: any that would leave it a meld."""
+
+        def stands_for(meld: Meld, joker: Tile) -> frozenset[Tile]:
+            return _union(kind.stands_for(meld, joker) for kind in self.kinds)
+
+        return lru_cache(_REMEMBERED)(stands_for)
 
     @cached_property
     def takes(self) -> Callable[[Meld], frozenset[Tile]]:
@@ -61,152 +124,73 @@ class Shapes:
         return memo(self._takes, _REMEMBERED)
 
     def _takes(self, meld: Meld) -> frozenset[Tile]:
-        ends = (number(meld[0]) - 2) % self.numbers + 1, number(meld[-1]) % self.numbers + 1
-        in_run = [numbered(n, suit(meld[0])) for n in ends]
-        near = in_run if is_run(meld) else [numbered(number(meld[0]), each) for each in self.suits]
-        return frozenset(tile for tile in near if self.read((*meld, tile)))
+        # With added kinds, one more tile may make it a meld of another kind.
+        tiles = self.near(min(meld)) if self.added else self.kind_of(meld).extensions(meld)
+        return frozenset(tile for tile in tiles if self.read((*meld, tile)))
+
+    def splits(self, meld: Meld) -> Iterator[tuple[Meld, Meld]]:
+        """Each way to cut a sequence into two melds."""
+        kind = self.kind_of(meld)
+        if not kind.is_sequence:
+            return
+        for cut in range(kind.sizes[0], len(meld) - kind.sizes[0] + 1):
+            parts = meld[:cut], meld[cut:]
+            if all(has_plain_tile(part) if kind is self.run else self.read(part) == part for part in parts):
+                yield parts
+
+    def spots(self, meld: Meld) -> tuple[Spot, ...]:
+        return self.kind_of(meld).spots(meld)
 
     @cached_property
-    def stands_for(self) -> Callable[[Meld, Tile], frozenset[Tile]]:
-        """The tiles that one joker of a meld stands for."""
-        return lru_cache(_REMEMBERED)(self._stands_for)
+    def joker_spots(self) -> Callable[[Meld], tuple[Spot, ...]]:
+        def joker_spots(meld: Meld) -> tuple[Spot, ...]:
+            return tuple(map(self.kind_of(meld).spot, filter(is_wild, meld)))
 
-    def _stands_for(self, meld: Meld, joker: Tile) -> frozenset[Tile]:
-        if is_run(meld):
-            return frozenset([face(joker)])
-        return frozenset(numbered(number(joker), each) for each in self.suits).difference(meld)
+        return memo(joker_spots, _REMEMBERED)
 
-    def line(self, first: int) -> list[int]:
-        """The numbers of the longest run that begins at `first`."""
-        past = {"no": 0, "high": min(1, first - 1), "around": first - 1}[self.wrap]
-        return [*range(first, self.numbers + 1), *range(1, past + 1)]
+    # Listing.
 
-    def melds(
-        self,
-        have: Container[Tile],
-        jokers: int,
-        longest: int = 99,
-        holding: tuple[frozenset[Tile], int] = (frozenset(), 0),
-    ) -> Iterator[Meld]:
-        """Every meld of the tiles in `have` and up to `jokers` jokers; with `holding`, at least so many of these.
-
-        A joker in `have` is one more, for its own place in a run or for a group of its number.
-        """
-        some, fewest = holding
-        for n in range(1, self.numbers + 1):
-            if sum(number(tile) == n for tile in some) >= fewest:
-                yield from (group for group in self.groups(n, have, jokers) if len(some.intersection(group)) >= fewest)
-        for each in self.suits:
-            for line in self._lines[each]:
-                reach = [0, *(length for length, tile in enumerate(line, 1) if tile in some)]
-                if len(reach) > fewest:
-                    runs = _runs(line[:longest], max(self.run_min, reach[max(0, fewest)]), have, jokers)
-                    yield from (run for run in runs if len(some.intersection(run)) >= fewest) if fewest > 0 else runs
-
-    def runs(self, through: Tile, have: Container[Tile], jokers: int) -> Iterator[Meld]:
-        """Those runs of `melds` that have a place for one tile."""
-        for line in self._lines[suit(through)]:
-            if through in line:
-                yield from _runs(line, max(self.run_min, line.index(through) + 1), have, jokers)
+    def melds(self, have: Container[Tile], jokers: int, longest: int = 99, holding: Holding = _ANY) -> Iterator[Meld]:
+        """`MeldKind.melds`, of every kind."""
+        for kind in reversed(self.kinds):
+            yield from self._own(kind, kind.melds(have, jokers, longest, holding))
 
     def holding(self, tile: Tile, have: Container[Tile], jokers: int) -> list[Meld]:
         """Those of `melds` that hold one tile."""
-        near = [*self.groups(number(tile), have, jokers), *self.runs(tile, have, jokers)]
-        return [meld for meld in near if tile in meld]
+        melds: list[Meld] = []
+        for kind in reversed(self.kinds):
+            melds += self._own(kind, kind.through(tile, have, jokers))
+        return [meld for meld in melds if tile in meld]
 
-    def could_hold(self, tile: Tile, have: Collection[Tile], jokers: int) -> bool:
-        """Whether `holding` has any: quicker than listing them."""
-        return any(len(set(others).difference(have)) <= jokers for others in self.shortest(tile))
+    def _own(self, kind: MeldKind, melds: Iterator[Meld]) -> Iterator[Meld]:
+        """Without those that an earlier kind lists."""
+        if kind not in self.added:
+            return melds
+        return (meld for meld in melds if self.read(meld) == meld and self.kind_of(meld) is kind)
+
+    @cached_property
+    def near(self) -> Callable[[Tile], frozenset[Tile]]:
+        """At least the tiles that can lie in one meld with a tile."""
+        return cache(lambda tile: _union(kind.near(tile) for kind in self.kinds))
 
     @cached_property
     def shortest(self) -> Callable[[Tile], list[list[Tile]]]:
-        """The other tiles of each shortest meld that holds a tile."""
+        """The other tiles of each meld that holds a tile, and is as short as its kind allows."""
 
         def others(tile: Tile) -> list[list[Tile]]:
             melds = self.holding(tile, self.faces, 0)
-            return [without(m, [tile]) for m in melds if len(m) == (self.run_min if is_run(m) else self.group_min)]
+            return [without(meld, [tile]) for meld in melds if len(meld) == self.kind_of(meld).sizes[0]]
 
         return cache(others)
 
-    @cached_property
-    def _lines(self) -> dict[int, list[Meld]]:
-        lines = [line for first in range(1, self.numbers + 1) if len(line := self.line(first)) >= self.run_min]
-        return {each: [tuple(numbered(n, each) for n in line) for line in lines] for each in self.suits}
-
-    @cached_property
-    def _line_from(self) -> dict[Tile, Meld]:
-        return {line[0]: line for lines in self._lines.values() for line in lines}
-
-    def groups(self, n: int, have: Container[Tile], jokers: int) -> Iterator[Meld]:
-        held = [tile for each in self.suits if (tile := numbered(n, each)) in have]
-        jokers += len([each for each in self.suits if JOKER | numbered(n, each) in have])
-        for size in range(max(1, self.group_min - jokers), len(held) + 1):
-            for chosen in combinations(held, size):
-                for wild in range(max(0, self.group_min - size), min(jokers, len(self.suits) - size) + 1):
-                    yield self._filled(chosen, wild)
-
-    def _filled(self, real: Meld, jokers: int) -> Meld:
-        missing = [tile for each in self.suits if (tile := numbered(number(real[0]), each)) not in real]
-        return (*real, *(JOKER | tile for tile in missing[:jokers]))
-
-    @cached_property
-    def _meldable(self) -> frozenset[Tile]:
-        return self.faces.union([JOKER], [JOKER | tile for tile in self.faces])
-
-    def _read(self, tiles: Meld) -> Meld | None:
-        if not tiles or min(tiles) >= JOKER or not self._meldable.issuperset(tiles):
-            return None
-        return self._as_run(tiles) or self._as_group(tiles) or self._as_run(tiles[::-1]) or self._in_order(tiles)
-
-    def _as_run(self, tiles: Meld) -> Meld | None:
-        at = 0
-        while tiles[at] == JOKER:
-            at += 1
-        first = numbered((number(tiles[at]) - at - 1) % self.numbers + 1, suit(tiles[at]))
-        line = self._line_from.get(first, ())[: len(tiles)]
-        if not self.run_min <= len(tiles) == len(line):
-            return None
-        run = []
-        for tile, wanted in zip(tiles, line, strict=True):
-            if tile not in (wanted, JOKER, JOKER | wanted):
-                return None
-            run.append(wanted | tile)
-        return tuple(run)
-
-    def _as_group(self, tiles: Meld) -> Meld | None:
-        if not self.group_min <= len(tiles) <= len(self.suits):
-            return None
-        faces = sorted([tile & FACE_MASK for tile in tiles if tile != JOKER])
-        if number(faces[0]) != number(faces[-1]) or len(set(faces)) < len(faces):
-            return None
-        real = tuple([tile for tile in faces if tile in tiles])
-        return real if len(real) == len(tiles) else self._filled(real, len(tiles) - len(real))
-
-    def _in_order(self, tiles: Meld) -> Meld | None:
-        """Spare jokers go at the high end while there is room, and a run wraps only if it must."""
-        known = {tile & FACE_MASK: tile for tile in tiles if tile != JOKER}
-        if len(known) + tiles.count(JOKER) < len(tiles):
-            return None
-        lines = [line[: len(tiles)] for line in reversed(self._lines[suit(min(known))]) if len(line) >= len(tiles)]
-        fitting = [line for line in lines if not known.keys() - line]
-        line = min(fitting, key=lambda line: line[0] > line[-1], default=())
-        return self._as_run(tuple([known.get(tile, JOKER) for tile in line])) if line else None
-
-    def _text(self, meld: Meld) -> str:
-        if lacks_jokers(meld):
-            return tiles_text(meld)
-        plain = tuple(map(bare, meld))
-        return tiles_text(plain if self.read(plain) == meld else meld)
+    def could_hold(self, tile: Tile, have: Collection[Tile], jokers: int) -> bool:
+        """Whether a tile and some others make one of its `shortest` melds."""
+        return any(len(set(others).difference(have)) <= jokers for others in self.shortest(tile))
 
 
-def _runs(line: Meld, shortest: int, have: Container[Tile], jokers: int) -> Iterator[Meld]:
-    partial: list[tuple[Meld, int]] = [((), jokers)]
-    for length, tile in enumerate(line, 1):
-        joker = JOKER | tile
-        cost = joker not in have
-        wild = [((*run, joker), left - cost) for run, left in partial if left >= cost]
-        partial = [((*run, tile), left) for run, left in partial] + wild if tile in have else wild
-        if not partial:
-            return
-        if length >= shortest:
-            yield from [run for run, _ in partial if tile == run[-1] or min(run) < JOKER]
+def _union(sets: Iterable[frozenset[Tile]]) -> frozenset[Tile]:
+    return frozenset[Tile]().union(*sets)
+
+
+def _described(kinds: Iterable[MeldKind]) -> str:
+    return listed(f"`{kind.name}` ({kind.description})" for kind in kinds)

@@ -5,7 +5,7 @@ a meld. A named tile, such as a surprise, is its name as a negative number.
 """
 
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 from itertools import chain, filterfalse
 from typing import TypeVar
@@ -22,7 +22,9 @@ JOKER = 1 << 12
 FACE_MASK = JOKER - 1
 HIDDEN = 0
 
-lacks_jokers = frozenset(range(JOKER, 2 * JOKER)).isdisjoint  # asked so often that it must not be Python
+# These two are asked so often that they must not be Python.
+is_wild: Callable[[Tile], bool] = JOKER.__le__
+lacks_jokers = frozenset(range(JOKER, 2 * JOKER)).isdisjoint
 
 
 def numbered(number: int, suit: int) -> Tile:
@@ -64,17 +66,43 @@ def jokers_in(tiles: Iterable[Tile]) -> int:
     return len([tile for tile in tiles if tile >= JOKER])
 
 
+def is_numbered(tile: Tile) -> bool:
+    return 0 < tile < JOKER
+
+
+def is_pinned(tile: Tile) -> bool:
+    """Whether it is a joker that stands for a tile."""
+    return tile > JOKER
+
+
+def plain_tiles(tiles: Iterable[Tile]) -> list[Tile]:
+    return [tile for tile in tiles if tile < JOKER]
+
+
+def has_plain_tile(meld: Meld) -> bool:
+    return min(meld) < JOKER
+
+
+def known_faces(tiles: Iterable[Tile]) -> list[Tile]:
+    """What the plain tiles show, and what the pinned jokers stand for."""
+    return [tile & FACE_MASK for tile in tiles if tile != JOKER]
+
+
+def with_jokers_for(meld: Meld, tiles: Iterable[Tile]) -> Meld:
+    """A meld in which jokers stand for some of its tiles. Of two copies, the later gives way."""
+    backwards = list(reversed(meld))
+    for tile in tiles:
+        backwards[backwards.index(tile)] = JOKER | tile
+    return tuple(reversed(backwards))
+
+
 def with_jokers(table: Iterable[Meld]) -> list[Meld]:
     return [*filterfalse(lacks_jokers, table)]
 
 
 def points_of(tiles: Iterable[Tile]) -> int:
+    """The sum of their numbers. What they are worth in a game is `TileSet.worth`."""
     return sum(map(number, tiles))
-
-
-def is_run(meld: Meld) -> bool:
-    """Whether a valid meld is a run."""
-    return meld[0] & SUIT_MASK == meld[1] & SUIT_MASK
 
 
 def difference(tiles: Iterable[T], others: Iterable[T]) -> tuple[list[T], list[T]]:
@@ -102,12 +130,9 @@ def in_rack_order(tiles: Iterable[Tile]) -> list[Tile]:
 
 @cache
 def tile_text(tile: Tile) -> str:
+    """Its usual name. What it is called in a game is `TileSet.name`."""
     if tile < 0:
         return (-tile).to_bytes(((-tile).bit_length() + 7) // 8).decode()
     if tile >= JOKER:
         return "J" if tile == JOKER else f"J={tile_text(face(tile))}"
     return f"{LETTERS[suit(tile)]}{number(tile)}" if tile else "?"
-
-
-def tiles_text(tiles: Iterable[Tile]) -> str:
-    return " ".join(map(tile_text, tiles))

@@ -1,11 +1,11 @@
-"""The tiles in the box."""
+"""The tiles in the box: how many there are of each, what it is called, what it is worth and whether it is wild."""
 
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Callable, Iterable
+from functools import cache, cached_property
 
 from attrs import frozen
 
-from rulekit.tiles.tile import JOKER, LETTERS, Tile, named, numbered, tiles_text
+from rulekit.tiles.tile import JOKER, LETTERS, Tile, face, is_pinned, is_wild, named, number, numbered, tile_text
 
 COLOURS = {
     "red": "r", "blue": "b", "black": "k", "orange": "o", "green": "g", "yellow": "y", "purple": "p", "white": "w",
@@ -20,6 +20,11 @@ class TileSet:
     jokers: int = 0
     extras: tuple[tuple[str, int], ...] = ()
     nicknames: tuple[str, ...] = ()  # a second name for each suit
+    names: tuple[tuple[Tile, str], ...] = ()  # of the tiles that do not have their usual ones
+    values: tuple[int, ...] = ()  # of each number from 1 up; with none, a tile is worth its number
+
+    # A tile set makes a tile wild by supplying it as a joker, so the answer needs no lookup.
+    is_wild = staticmethod(is_wild)
 
     @cached_property
     def suit_by_name(self) -> dict[str, int]:
@@ -56,8 +61,30 @@ class TileSet:
         extras = {named(name): count for name, count in self.extras}
         return {**dict.fromkeys(self.faces, self.copies), JOKER: self.jokers, **extras}
 
+    @cached_property
+    def name(self) -> Callable[[Tile], str]:
+        names = dict(self.names)
+
+        def name(tile: Tile) -> str:
+            if is_pinned(tile):
+                return f"{name(JOKER)}={name(face(tile))}"
+            return names.get(tile) or tile_text(tile)
+
+        return cache(name)
+
     def text(self, tiles: Iterable[Tile]) -> str:
-        return tiles_text(tiles)
+        return " ".join(map(self.name, tiles))
+
+    @cached_property
+    def value(self) -> Callable[[Tile], int]:
+        """A joker is worth the tile that it stands for, and so nothing on a rack."""
+        if not self.values:
+            return number
+        values = (0, *self.values)
+        return lambda tile: values[number(tile)]
+
+    def worth(self, tiles: Iterable[Tile]) -> int:
+        return sum(map(self.value, tiles))
 
     @cached_property
     def scarcest(self) -> int:

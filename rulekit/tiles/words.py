@@ -17,7 +17,7 @@ _PIECE = re.compile(
     | (?P<other>.)""",
     re.VERBOSE,
 )
-_NAME = re.compile(r"[^\W\d_][\w-]*")
+_NAME = re.compile(r"[^\W_][\w-]*")
 _JOKERS = re.compile(r"j+|jokers?|w|wild(?:card)?|\*")
 
 
@@ -41,14 +41,16 @@ class Words:
         self.tileset = tileset
         self._names = tileset.suit_by_any_name
         colours = {COLOURS[name]: suit for name, suit in self._names.items() if name in COLOURS}
+        self._whole = {name: named(name) for name, _ in tileset.extras}
+        self._whole |= {name.lower(): tile for tile, name in tileset.names}
         self._letters = colours | {LETTERS[suit]: suit for suit in tileset.suits}
 
     def of(self, text: str) -> Iterator[Word]:
         at = 0
         while piece := _PIECE.match(text, at):
             name = _NAME.match(text, at)
-            if name and named(name[0]) in self.tileset.stock:
-                piece, meanings = name, [(Part.TILE, named(name[0]))]
+            if name and name[0] in self._whole:
+                piece, meanings = name, [(Part.TILE, self._whole[name[0]])]
             else:
                 meanings = self._meanings(piece)
             at = piece.end()

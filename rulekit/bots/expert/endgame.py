@@ -6,7 +6,7 @@ from rulekit.bots.view import View
 from rulekit.engine import Candidate, Game, State, Wish
 from rulekit.mechanics.seats import BLOCKED
 from rulekit.mechanics.shared.actions import Play
-from rulekit.tiles.tile import Tile, difference, points_of, tiles_of, without
+from rulekit.tiles.tile import Tile, difference, tiles_of, without
 
 _GUESSES = 4
 _OTHERS_FIRST = 2
@@ -60,14 +60,14 @@ def _largest_safe(view: View, guesses: list[State], quiet: Candidate, most: Cand
         return not _another_goes_out(game, game.after(guess, choice.actions), view.seat)
 
     guesses = [guess for guess in guesses if is_safe(guess, quiet)]
-    for part in _parts(most) if guesses else ():
+    for part in _parts(game, most) if guesses else ():
         larger = keeping(view, without(view.state.rack, [*laid_by(chosen), *part]))
         if larger and larger.gain > chosen.gain and all(is_safe(guess, larger) for guess in guesses):
             chosen = larger
     return chosen
 
 
-def _parts(most: Candidate) -> list[list[Tile]]:
+def _parts(game: Game, most: Candidate) -> list[list[Tile]]:
     """The rack tiles in each meld of a play, the dearest first."""
     play = play_in(most)
     assert play
@@ -76,7 +76,7 @@ def _parts(most: Candidate) -> list[list[Tile]]:
         tiles = tiles_of([meld])
         left, from_table = difference(left, tiles)
         parts.append(without(tiles, from_table))
-    return sorted(filter(None, parts), key=points_of, reverse=True)
+    return sorted(filter(None, parts), key=game.tileset.worth, reverse=True)
 
 
 def _another_goes_out(game: Game, state: State, seat: int) -> bool:

@@ -11,7 +11,7 @@ from rulekit.engine import Wish
 from rulekit.mechanics.melds import search_for
 from rulekit.solver.cases import Case
 from rulekit.solver.fast import Fast, GaveUp
-from rulekit.tiles.tile import JOKER, Tile, tiles_of, without
+from rulekit.tiles.tile import Tile, is_wild, tiles_of, without
 
 _PER_STUCK_TILE = 0.6  # the share of its hopes that a rack keeps with each tile that it cannot lay
 
@@ -34,7 +34,7 @@ class Outlook:
         if self._table:
             return len(rack) - (layout.bound if layout else 0)
         left = without(rack, tiles_of(layout.table)) if layout else rack
-        return len([tile for tile in left if tile not in self._added and tile != JOKER])
+        return len([tile for tile in left if tile not in self._added and not is_wild(tile)])
 
     def hope(self, rack: list[Tile]) -> float:
         """After a draw, and with a discard to come: 1 if no draw could leave a tile stuck."""

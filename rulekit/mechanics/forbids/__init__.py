@@ -34,6 +34,7 @@ from rulekit.mechanics.opening import has_opened
 from rulekit.mechanics.shared.actions import Play, TableChange
 from rulekit.mechanics.shared.search import Search, SolverHints
 from rulekit.tiles.tile import Meld
+from rulekit.tiles.tileset import TileSet
 
 _MOST_TRIED = 20_000
 _OF_MELDS = {"touched", "melds", "freed"}
@@ -45,6 +46,9 @@ class Totals(NamedTuple):
     tiles: int
     jokers: int
     points: int = 0
+
+    def worth(self, tileset: TileSet) -> int:
+        return self.points
 
 
 @frozen
@@ -92,7 +96,8 @@ class Forbids(BaseMechanic, Advice, Invariants, Prose, SolverHints):
         }
         scopes |= {"meld": ("meld",)} if "melds" in names else {}
         scopes |= {"opening": ("play", "seat")} if "opening" in names else {}
-        if subject.word in ("run", "group") and "meld" in scopes:
+        of_a_meld = vocabulary.in_scope("meld").get(subject.word)
+        if of_a_meld and of_a_meld.type is Type.TRUTH and subject.word not in scopes:
             fix = f"write `forbid meld when {subject.word} and {condition.within(3)[:60]}`"
             raise error(f"a {subject.word} is forbidden as a meld", subject.place, fix)
         if subject.word not in scopes:
@@ -194,11 +199,12 @@ def _all_subjects(game: Game, rule: Forbid) -> Iterable[object]:
     if not uses:
         return [None]
     if rule.subject == "meld":
-        jokers = tiles.jokers if uses - {"tiles", "points", "run", "group"} else 0
-        return shapes_of(game).melds(set(tiles.faces), jokers)
-    if not uses <= TOTALS or rule.subject not in ("play", "opening"):
+        shapes = shapes_of(game)
+        jokers = tiles.jokers if uses - {"tiles", "points", *(kind.name for kind in shapes.kinds)} else 0
+        return shapes.melds(shapes.faces, jokers)
+    if not uses <= TOTALS or rule.subject not in ("play", "opening") or tiles.values:
         return ()
-    fewest = min(game.rules["run.min"], game.rules["group.min"]) if rule.subject == "opening" else 1
+    fewest = min(kind.sizes[0] for kind in shapes_of(game).kinds) if rule.subject == "opening" else 1
     sizes = range(fewest, len(tiles.tiles) + 1)
     jokers_laid = range(tiles.jokers + 1 if "jokers" in uses else 1)
     if "points" not in uses:

@@ -13,7 +13,8 @@ from rulekit.mechanics.forbids.meaning import OF_TILES, Cause, Question
 from rulekit.mechanics.shared.actions import TableChange
 from rulekit.mechanics.shared.sums import Limit, Objection, Sum
 from rulekit.tiles.memo import memo
-from rulekit.tiles.tile import JOKER, Meld, Tile, jokers_in, points_of
+from rulekit.tiles.tile import Meld, Tile, is_wild, jokers_in
+from rulekit.tiles.tileset import TileSet
 
 T = TypeVar("T")
 _OF_PLAY = OF_TILES | {"melds", "touched"}
@@ -35,9 +36,8 @@ class _Piece(NamedTuple):
     def jokers(self) -> int:
         return jokers_in(self.placed)
 
-    @property
-    def points(self) -> int:
-        return points_of(self.placed)
+    def worth(self, tileset: TileSet) -> int:
+        return tileset.worth(self.placed)
 
 
 class Objector:
@@ -58,7 +58,7 @@ class Objector:
         if not cause:
             return None
         if cause.other:  # it may ask what each joker stands for
-            jokers = [tile for tile in change.placed if tile >= JOKER]
+            jokers = [tile for tile in change.placed if is_wild(tile)]
             limits += [Limit(_copies_of(joker), low=jokers.count(joker)) for joker in dict.fromkeys(jokers)]
         return Objection(tuple(limits), by_tiles=bool(cause.other))
 

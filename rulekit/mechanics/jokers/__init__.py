@@ -18,31 +18,33 @@ from rulekit.mechanics.melds import shapes_of
 from rulekit.mechanics.shared.actions import TableChange
 from rulekit.mechanics.shared.search import Search, SolverHints
 from rulekit.tiles.shapes import Shapes
-from rulekit.tiles.tile import JOKER, Meld, is_run, tile_text, with_jokers, without
+from rulekit.tiles.tile import Meld, is_wild, with_jokers, without
 
 _ANYTHING = Reading("any", "either", "anywhere", False)
 _NOTHING = _ANYTHING._replace(release="never")
 
 
-def _moved(change: TableChange) -> int | None:
+def _moved(shapes: Shapes, change: TableChange) -> int | None:
     """How many jokers do not stay, where that is seen without a search: one in a run stays if it keeps its value."""
-    if _moved not in change.known:
+    if shapes not in change.known:
         touched = with_jokers(change.gone)
-        change.known[_moved] = _moved_from(touched, change.new) if touched else 0
-    moved: int | None = change.known[_moved]
+        change.known[shapes] = _moved_from(shapes, touched, change.new) if touched else 0
+    moved: int | None = change.known[shapes]
     return moved
 
 
-def _moved_from(touched: list[Meld], new: list[Meld]) -> int | None:
-    if not all(map(is_run, touched)):
+def _moved_from(shapes: Shapes, touched: list[Meld], new: list[Meld]) -> int | None:
+    if any(shapes.kind_of(meld) is not shapes.run for meld in touched):
         return None
-    jokers = [tile for meld in touched for tile in meld if tile >= JOKER]
-    moved = without(jokers, chain(*filter(is_run, with_jokers(new))))
-    return len(moved) if not moved or len(jokers) == len(touched) else None  # two of a run may stay, in a group
+    jokers = [tile for meld in touched for tile in meld if is_wild(tile)]
+    runs = [meld for meld in with_jokers(new) if shapes.kind_of(meld) is shapes.run]
+    moved = without(jokers, chain(*runs))
+    may_stay_elsewhere = len(jokers) > len(touched) or shapes.added  # two of a run may stay together, in a group
+    return None if moved and may_stay_elsewhere else len(moved)
 
 
 def _allowed(shapes: Shapes, reading: Reading, change: TableChange) -> bool:
-    if reading == _ANYTHING or (not with_jokers(change.gone) if reading.locked else _moved(change) == 0):
+    if reading == _ANYTHING or (not with_jokers(change.gone) if reading.locked else _moved(shapes, change) == 0):
         return True
     if (shapes, reading) not in change.known:
         before = Before(shapes, reading, change.before, change.laid)
@@ -51,7 +53,7 @@ def _allowed(shapes: Shapes, reading: Reading, change: TableChange) -> bool:
 
 
 def _freed(game: Game, change: TableChange) -> int:
-    if (moved := _moved(change)) is not None:
+    if (moved := _moved(shapes_of(game), change)) is not None:
         return moved
     before = Before(shapes_of(game), _NOTHING, change.before, change.laid)
     return len(before.jokers) - most_that_stay(before, After(change.after))
@@ -119,7 +121,7 @@ class Jokers(BaseMechanic, Prose, SolverHints):
         moved = [joker for joker in before.jokers if joker.meld in change.gone]
         alone = [joker for joker in before.jokers if not accounts_for(before, after, [joker])]
         joker = (alone or moved)[0]
-        meld, faces = shapes.text(joker.meld), list(map(tile_text, sorted(joker.faces)))
+        meld, faces = shapes.text(joker.meld), list(map(shapes.tileset.name, sorted(joker.faces)))
         own = "" if alone else " of its own"
         if field == "reuse" and not _allowed(shapes, reading._replace(reuse="new-meld"), change):
             value = "new-meld"
@@ -150,7 +152,10 @@ class Jokers(BaseMechanic, Prose, SolverHints):
     def sentences(self, game: Game) -> Iterator[Sentence]:
         if not game.tileset.jokers:
             return
-        yield self.say("A joker stands for one tile in a run, and for any missing suit in a group.")
+        if shapes_of(game).added:
+            yield self.say("A joker stands for any tile that could take its place in its meld.")
+        else:
+            yield self.say("A joker stands for one tile in a run, and for any missing suit in a group.")
         yield self.say("A meld needs one tile that is no joker.", ours=True)
         yield self.say("A play is judged on the table before it and after it, not on the moves between.", ours=True)
         release = {
@@ -163,7 +168,7 @@ class Jokers(BaseMechanic, Prose, SolverHints):
         may_rob = game.rules["table.rearrange"] == "free" or "swap" in game.roles
         needed = self.release if may_rob or self.release == "never" else "rack"
         yield self.say(release[needed], "joker.release")
-        if self.release.startswith("rack"):
+        if self.release.startswith("rack") and shapes_of(game).group:
             suits = (
                 "either missing suit will do" if self.group_of_three == "either" else "both missing suits are needed"
             )

@@ -1,17 +1,19 @@
 """The joker rules as cases for the solver.
 
-They narrow from each joker's fate, through the places of the jokers in each meld that a fate needs, and that meld
+They narrow from each joker's fate, through the spots of the jokers in each meld that a fate needs, and that meld
 itself, to the exact matching.
 """
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
-from rulekit.mechanics.jokers.fates import Choice, Need, ReplacedFromTable, Reused, Stays, Step, Undecided, ways
+from rulekit.mechanics.jokers.fates import Decision, Step, Undecided, ways
 from rulekit.mechanics.jokers.hosts import Hosts, hosts_for, least_rack_tiles
 from rulekit.mechanics.jokers.matching import RACK, UNMATCHED, After, Before, Matching
+from rulekit.mechanics.jokers.needs import Need, ReplacedFromTable, Reused, Stays
 from rulekit.mechanics.shared.actions import TableChange
-from rulekit.mechanics.shared.search import Implied, Place, places_in
+from rulekit.mechanics.shared.search import Host, Implied
+from rulekit.tiles.kinds import Spot
 from rulekit.tiles.tile import Meld, Table, Tile, with_jokers, without
 
 _FEW_MELDS = 2
@@ -32,28 +34,33 @@ class JokerDuty(NamedTuple):
         return not self.steps and not self.housed
 
     def implies(self, fixed: Table) -> Implied:
-        together: list[tuple[Place, ...]] = []
-        places: list[Place] = []
-        unshared: list[Place] = []  # needs may share a place, but not where it is that of their own joker
+        wanted: list[Host] = []
+        together: list[tuple[Spot, ...]] = []
+        spots: list[Spot] = []
+        unshared: list[Spot] = []  # needs may share a spot, but not where it is that of their own joker
         for step in self.steps:
-            if isinstance(step, Choice):
+            if isinstance(step, Decision):
                 continue
-            own, hosts = step.places(self.before), self.placed[step][0] if self.placed and step in self.placed else None
-            if fixed and any(set(own).issubset(places_in(fixed[at])) for at in self._may_host(step, fixed)):
+            own, hosts = step.spots(self.before), self.placed[step][0] if self.placed and step in self.placed else None
+            if step.host and not any(map(step.host.test, fixed)):
+                wanted.append(step.host)
+            if fixed and any(
+                set(own).issubset(self.before.shapes.spots(fixed[at])) for at in self._may_host(step, fixed)
+            ):
                 continue
-            places += without([*own, *without(hosts.places, own)] if hosts else own, places)
+            spots += without([*own, *without(hosts.spots, own)] if hosts else own, spots)
             if len(own) > 1:
                 together.append(tuple(own))
-            if isinstance(step, Stays):
-                unshared.append(step.place)
-            elif isinstance(step, Reused) and hosts and hosts.is_whole and len(hosts.places) == 1:
-                unshared += hosts.places
+            if isinstance(step, Stays) and step.spot:
+                unshared.append(step.spot)
+            elif isinstance(step, Reused) and hosts and hosts.is_whole and len(hosts.spots) == 1:
+                unshared += hosts.spots
         if len(unshared) > 1:
-            places += without(unshared, places)
+            spots += without(unshared, spots)
         laid = [*self.laid]
         if self.matching.spent:
             laid += without(_rack_tiles(self.before, self.matching), laid)
-        return Implied(laid, tuple(sorted(places)), tuple(together))
+        return Implied(laid, tuple(sorted(spots)), tuple(together), tuple(wanted))
 
     def cases(
         self, fixed: Table, failed: TableChange, can_make: Callable[[Meld], bool], splits: bool
@@ -64,19 +71,19 @@ class JokerDuty(NamedTuple):
             return
         step = self._most_pressing(failed)
         rest = self._replace(steps=tuple(other for other in self.steps if other is not step))
-        if isinstance(step, Choice):
+        if isinstance(step, Decision):
             options = step.options(self.before, self.matching)
             chosen = (rest._replace(matching=matching, steps=rest.steps + more) for matching, more in options)
             yield from ((each, None) for each in chosen if each._has_replacements())
             return
         yield from ((each, None) for each in rest._in_fixed_melds(step, fixed))
         is_bounded = step in self.placed and self.placed[step][0].is_whole and not self._may_host(step, fixed)
-        tried = {place for meld in with_jokers(failed.after) for place in places_in(meld)}
-        for hosts in sorted(self._hosts(step, splits), key=lambda each: not tried.issuperset(each.places)):
+        tried = {spot for meld in with_jokers(failed.after) for spot in self.before.shapes.spots(meld)}
+        for hosts in sorted(self._hosts(step, splits), key=lambda each: not tried.issuperset(each.spots)):
             melds = filter(can_make, hosts.melds)
-            if is_bounded or not hosts.places or len(hosts.melds) == 1:
+            if is_bounded or not hosts.spots or len(hosts.melds) == 1:
                 yield from rest._in_new_melds(step, melds, fixed)
-            elif any(melds):  # their places bound them all at once
+            elif any(melds):  # their spots bound them all at once
                 yield self._replace(placed={**self.placed, step: (hosts, len(fixed))}), None
 
     def _needs(self) -> list[Step]:
@@ -89,8 +96,8 @@ class JokerDuty(NamedTuple):
 
     def _hosts(self, need: Need, splits: bool) -> list[Hosts]:
         if need in self.placed:
-            return self.placed[need][0].narrower()
-        staying = frozenset([each.tile(self.before) for each in self._needs() if isinstance(each, Stays)])
+            return self.placed[need][0].narrower(self.before.shapes)
+        staying = frozenset([each.tile(self.before) for each in self._needs() if isinstance(each, Stays) and each.spot])
         key = Reused if isinstance(need, Reused) else need, staying  # every freed joker has the same choice
         if key not in self.known:
             self.known[key] = hosts_for(self.before, need, staying, splits)
@@ -102,7 +109,7 @@ class JokerDuty(NamedTuple):
         if need not in self.placed:
             return range(len(fixed))
         hosts, first = self.placed[need]
-        return [at for at in range(first, len(fixed)) if hosts.fits(fixed[at])]
+        return [at for at in range(first, len(fixed)) if hosts.fits(self.before.shapes, fixed[at])]
 
     def _in_fixed_melds(self, need: Need, fixed: Table) -> Iterator["JokerDuty"]:
         for at in self._may_host(need, fixed):
@@ -136,7 +143,7 @@ class JokerDuty(NamedTuple):
         played, after = self.before.with_rack(failed.laid), After(failed.after)
         step = next((step for step in ranked if not any(ways(played, after, UNMATCHED, (step,)))), ranked[0])
         if isinstance(step, Reused) and self._melds_to_try(step) > _FEW_MELDS:
-            # Pairs of places are far fewer than pairs of melds, so each freed joker is placed before any gets its meld.
+            # Pairs of spots are far fewer than pairs of melds, so each freed joker is placed before any gets its meld.
             return min((each for each in ranked if isinstance(each, Reused)), key=self._melds_to_try)
         return step
 

@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from attrs import frozen
 
+from rulekit.tiles.kinds import MeldKind
 from rulekit.tiles.shapes import Shapes
-from rulekit.tiles.tile import JOKER, Meld, Table, Tile, bare, is_run, jokers_in, with_jokers
+from rulekit.tiles.tile import Meld, Table, Tile, bare, is_wild, jokers_in, with_jokers, without
 
 RACK = -1
-Source = tuple[int, int]  # the meld before the play, or RACK, and the place in it
-Slot = tuple[int, int]  # the meld after the play, and the place in it
+Origin = tuple[int, int]  # the meld before the play, or RACK, and the place in it
+Destination = tuple[int, int]  # the meld after the play, and the place in it
 
 
 class Reading(NamedTuple):
@@ -24,26 +25,35 @@ class Reading(NamedTuple):
 
 @frozen(eq=False)
 class TableJoker:
-    source: Source
+    shapes: Shapes
+    origin: Origin
     meld: Meld
+    kind: MeldKind
     faces: frozenset[Tile]  # the tiles that it stands for
 
     @cached_property
-    def mates(self) -> list[tuple[Source, Tile]]:
+    def mates(self) -> list[tuple[Origin, Tile]]:
         """The other tiles of its meld."""
-        home, own = self.source
+        home, own = self.origin
         return [((home, at), bare(tile)) for at, tile in enumerate(self.meld) if at != own]
 
     @cached_property
-    def kinds(self) -> tuple[bool, ...]:
-        """Whether a tile that it stands for can meet a mate in a run. In the other kind of meld, that is a joker."""
-        return (is_run(self.meld), not is_run(self.meld))[: jokers_in(self.meld)]
+    def kinds(self) -> tuple[MeldKind, ...]:
+        """In which of runs and groups a tile that it stands for can meet a mate. In the other kind, that is a joker."""
+        if jokers_in(self.meld) == 1:
+            return (self.kind,)
+        return self.kind, *without(self.shapes.kinds, [self.kind])
+
+    def is_only_split(self, meld: Meld) -> bool:
+        """Whether, if it keeps its value in this meld, it may count as having stayed without any mate."""
+        return self.kind.is_sequence and self.shapes.kind_of(meld) is self.kind
 
 
 @lru_cache(1 << 12)
 def _jokers_of(shapes: Shapes, home: int, meld: Meld) -> list[TableJoker]:
+    jokers = [(at, tile) for at, tile in enumerate(meld) if is_wild(tile)]
     return [
-        TableJoker((home, at), meld, shapes.stands_for(meld, tile)) for at, tile in enumerate(meld) if tile >= JOKER
+        TableJoker(shapes, (home, at), meld, shapes.kind_of(meld), shapes.stands_for(meld, tile)) for at, tile in jokers
     ]
 
 
@@ -56,17 +66,21 @@ def _joker_homes(table: Table) -> list[tuple[int, Meld]]:
     return found
 
 
+def places_of(tile: Tile, meld: Meld) -> list[int]:
+    return [at for at, each in enumerate(meld) if each == tile]
+
+
 class Before:
     """The tiles that a play begins with."""
 
     def __init__(self, shapes: Shapes, reading: Reading, table: Table, rack: list[Tile]) -> None:
         self.shapes, self.reading, self.table, self.rack = shapes, reading, table, rack
         self.jokers = [joker for home, meld in _joker_homes(table) for joker in _jokers_of(shapes, home, meld)]
-        self._sources: dict[Tile, list[Source]] = {}
+        self._origins: dict[Tile, list[Origin]] = {}
 
     def with_rack(self, rack: list[Tile]) -> "Before":
         other = Before(self.shapes, self.reading, self.table, rack)
-        other._sources = self._sources
+        other._origins = self._origins
         return other
 
     def may_free(self, joker: TableJoker) -> bool:
@@ -76,18 +90,20 @@ class Before:
             return release == "any"
         return not joker.faces.isdisjoint(self.rack if release == "rack" else chain(self.rack, *self.table))
 
-    def on_table(self, tile: Tile) -> list[Source]:
-        if tile >= JOKER:
-            return [joker.source for joker in self.jokers]
-        if tile not in self._sources:
-            self._sources[tile] = [(home, meld.index(tile)) for home, meld in enumerate(self.table) if tile in meld]
-        return self._sources[tile]
+    def on_table(self, tile: Tile) -> list[Origin]:
+        if is_wild(tile):
+            return [joker.origin for joker in self.jokers]
+        if tile not in self._origins:
+            self._origins[tile] = [
+                (home, at) for home, meld in enumerate(self.table) if tile in meld for at in places_of(tile, meld)
+            ]
+        return self._origins[tile]
 
-    def on_rack(self, tile: Tile) -> list[Source]:
+    def on_rack(self, tile: Tile) -> list[Origin]:
         tile = bare(tile)
         return [(RACK, at) for at, each in enumerate(self.rack) if each == tile] if tile in self.rack else []
 
-    def sources(self, tile: Tile) -> list[Source]:
+    def origins(self, tile: Tile) -> list[Origin]:
         return self.on_table(tile) + self.on_rack(tile)
 
 
@@ -104,21 +120,31 @@ class After:
 class Matching(NamedTuple):
     """The part of a matching that matters. Equal tiles are interchangeable, so the rest always follows."""
 
-    placed: dict[Source, Slot]
-    spent: frozenset[Source] = frozenset()  # replacement tiles
-    counted: frozenset[Source] = frozenset()  # rack tiles that count towards a new meld, and so replace nothing
+    placed: dict[Origin, Destination]
+    spent: frozenset[Origin] = frozenset()  # replacement tiles
+    counted: frozenset[Origin] = frozenset()  # rack tiles that count towards a new meld, and so replace nothing
 
-    def put(self, source: Source, slot: Slot) -> "Matching | None":
+    def put(self, origin: Origin, destination: Destination) -> "Matching | None":
         placed, spent, counted = self
-        if source in placed:
-            return self if placed[source] == slot else None
-        return None if slot in placed.values() else Matching({**placed, source: slot}, spent, counted)
+        if origin in placed:
+            return self if placed[origin] == destination else None
+        return None if destination in placed.values() else Matching({**placed, origin: destination}, spent, counted)
 
-    def with_mate(self, joker: TableJoker, at: int, meld: Meld) -> Iterator["Matching"]:
+    def with_mate(self, joker: TableJoker, at: int, meld: Meld, besides: Origin | None = None) -> Iterator["Matching"]:
         """Each way for the meld to hold another tile of the joker's old meld."""
-        for (source, tile), (place, there) in product(joker.mates, enumerate(meld)):
-            if tile == bare(there) and (matched := self.put(source, (at, place))):
+        for (origin, tile), (place, there) in product(joker.mates, enumerate(meld)):
+            if tile == bare(there) and origin != besides and (matched := self.put(origin, (at, place))):
                 yield matched
+
+    def with_all(self, tiles: list[tuple[Origin, Tile]], at: int, meld: Meld) -> Iterator["Matching"]:
+        """Each way for the meld to hold all of these."""
+        if not tiles:
+            yield self
+            return
+        (origin, tile), *rest = tiles
+        for place in places_of(tile, meld):
+            if matched := self.put(origin, (at, place)):
+                yield from matched.with_all(rest, at, meld)
 
 
 UNMATCHED = Matching({})

@@ -14,13 +14,14 @@ from rulekit.tiles.tile import (
     Tile,
     difference,
     in_rack_order,
+    is_wild,
     jokers_in,
     number,
     points_of,
     tiles_of,
-    tiles_text,
     without,
 )
+from rulekit.tiles.tileset import TileSet
 
 _ANSWERS = {**TRUTHS, "1": True, "1.0": True, "0": False, "0.0": False}
 
@@ -51,7 +52,7 @@ class TableChange(Action):
         return game.table_text(self.after)
 
     def summary(self, game: Game) -> str:
-        laid, taken = tiles_text(in_rack_order(self.laid)), tiles_text(self.taken)
+        laid, taken = game.tileset.text(in_rack_order(self.laid)), game.tileset.text(self.taken)
         return f"{self.verb} {laid}{f' for {taken}' if taken else ''}".strip()
 
     def shows(self, state: State) -> tuple[tuple[Tile, ...], tuple[Tile, ...]]:
@@ -75,7 +76,11 @@ class TableChange(Action):
 
     @property
     def points(self) -> int:
+        """The sum of the numbers laid, which is their `worth` unless the tile set says otherwise."""
         return points_of(self.placed)
+
+    def worth(self, tileset: TileSet) -> int:
+        return tileset.worth(self.placed)
 
     @property
     def placed(self) -> list[Tile]:
@@ -83,11 +88,11 @@ class TableChange(Action):
 
         Jokers that keep a table joker's number are taken to be the table's. Of the rest, the rack's are the highest.
         """
-        real = [tile for tile in self.laid if tile != JOKER]
+        real = [tile for tile in self.laid if not is_wild(tile)]
         if len(real) == len(self.laid):
             return real
-        jokers = sorted((tile for meld in self.new for tile in meld if tile >= JOKER), reverse=True)
-        for old in (tile for meld in self.gone for tile in meld if tile >= JOKER):
+        jokers = sorted((tile for meld in self.new for tile in meld if is_wild(tile)), reverse=True)
+        for old in (tile for meld in self.gone for tile in meld if is_wild(tile)):
             same = [old] if old in jokers else [joker for joker in jokers if number(joker) == number(old)]
             jokers = without(jokers, same[:1])
         return real + jokers[: jokers_in(self.laid)]
@@ -136,9 +141,9 @@ def has_played(state: State) -> bool:
     return state.did(Play) or state.did(Pass)
 
 
-def lacking(rack: list[Tile], laid: list[Tile]) -> str:
+def lacking(game: Game, rack: list[Tile], laid: list[Tile]) -> str:
     """Why some tiles cannot come from a rack; empty if they can."""
     if missing := without(laid, rack):
         more = "another " if set(missing) <= set(rack) else ""
-        return f"the rack does not hold {more}{tiles_text(in_rack_order(missing))}"
+        return f"the rack does not hold {more}{game.tileset.text(in_rack_order(missing))}"
     return ""

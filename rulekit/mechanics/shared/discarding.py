@@ -34,7 +34,7 @@ from rulekit.mechanics.shared.actions import Draw, Pass, Play, TableChange, has_
 from rulekit.mechanics.shared.racks import promises
 from rulekit.mechanics.shared.search import Search, SolverHints
 from rulekit.mechanics.shared.sums import Objection
-from rulekit.tiles.tile import JOKER, Tile, in_rack_order, number, tile_text, tiles_text, without
+from rulekit.tiles.tile import Tile, in_rack_order, number, without
 
 RIVER = Zone("river", key="The discards, oldest first.", variable="the discards")
 TAKEN = Slot[tuple[Tile, ...]]("taken", (), lasts_a_turn=True, variable="the tiles taken in this turn")
@@ -104,7 +104,7 @@ class Discard(Action):
         return cls(game.notation.tile(argument))
 
     def argument(self, game: Game) -> str:
-        return tile_text(self.tile)
+        return game.tileset.name(self.tile)
 
     def shows(self, state: State) -> tuple[tuple[Tile, ...], tuple[Tile, ...]]:
         return (self.tile,), ()
@@ -140,7 +140,7 @@ class Discarding(TurnRole, Advice, Positions, Prose, SolverHints):
     results = ("take",)
     variables: ClassVar[tuple[Variable, ...]] = (
         Variable("take", "depth", Type.NUMBER, "the number of tiles taken", lambda s: s.subject.count),
-        Variable("discard", "joker", Type.TRUTH, "it is a joker", lambda s: s.subject.tile == JOKER),
+        Variable("discard", "joker", Type.TRUTH, "it is a joker", lambda s: s.game.tileset.is_wild(s.subject.tile)),
         Variable("discard", "number", Type.NUMBER, "its number", lambda s: number(s.subject.tile)),
     )
     label: ClassVar[str]
@@ -158,7 +158,9 @@ class Discarding(TurnRole, Advice, Positions, Prose, SolverHints):
 
     def check(self, game: Game, state: State, action: Action) -> Refusal | None:
         if isinstance(action, Discard):
-            return None if action.tile in state.rack else self.refuse(self.name, lacking(state.rack, [action.tile]))
+            return (
+                None if action.tile in state.rack else self.refuse(self.name, lacking(game, state.rack, [action.tile]))
+            )
         row = RIVER.get(state)
         if isinstance(action, Take) and not 0 < action.count <= len(row):
             return self.refuse(self.name, f"{action.count} cannot be taken from {counted(len(row), 'discard')}")
@@ -200,7 +202,7 @@ class Discarding(TurnRole, Advice, Positions, Prose, SolverHints):
         rack = state.rack
         spare = rack if has_opened(state, state.seat) else without(rack, melded(game, state, rack))
         useful, held = {*chain(*map(shapes_of(game).takes, state.table))}, dict.fromkeys(rack)
-        promise = promises(game.tileset)
+        promise = promises(game)
         for tile in held:
             keep = promise(tile, held) / rack.count(tile)
             if tile not in spare:
@@ -220,15 +222,15 @@ class Discarding(TurnRole, Advice, Positions, Prose, SolverHints):
 
     def note(self, game: Game, state: State, moves: tuple[Action, ...]) -> Position:
         if has_played(state):  # what was taken lies on the table or the rack
-            return {"river": tiles_text(RIVER.get(state))}
-        keys: dict[str, object] = {"river": tiles_text(RIVER.get(state) + TAKEN.get(state))}
+            return {"river": game.tileset.text(RIVER.get(state))}
+        keys: dict[str, object] = {"river": game.tileset.text(RIVER.get(state) + TAKEN.get(state))}
         if TAKEN.get(state):
             keys |= {
-                "rack": tiles_text(in_rack_order(without(state.rack, TAKEN.get(state)))),
+                "rack": game.tileset.text(in_rack_order(without(state.rack, TAKEN.get(state)))),
                 "take": len(TAKEN.get(state)),
             }
         last = moves[-1] if moves else None
-        return keys | {"discard": tile_text(last.tile)} if isinstance(last, Discard) else keys
+        return keys | {"discard": game.tileset.name(last.tile)} if isinstance(last, Discard) else keys
 
     def approaches(self, game: Game, state: State, position: Position) -> Iterator[Position]:
         if "take" not in position:
@@ -238,4 +240,4 @@ class Discarding(TurnRole, Advice, Positions, Prose, SolverHints):
         return {"take": whole_number(position.get("take", 0), "take")}
 
     def show(self, game: Game, state: State) -> Iterator[str]:
-        yield f"{self.label}: {tiles_text(RIVER.get(state)) or 'empty'}"
+        yield f"{self.label}: {game.tileset.text(RIVER.get(state)) or 'empty'}"

@@ -1,7 +1,6 @@
 """The question that the mechanics put to the solver. They fill it in, and the referee has the last word."""
 
 from collections.abc import Callable, Iterator
-from functools import lru_cache
 from typing import NamedTuple, Protocol
 
 from attrs import define
@@ -10,12 +9,12 @@ from rulekit.base.errors import error
 from rulekit.engine import Game, State
 from rulekit.mechanics.shared.actions import TableChange
 from rulekit.mechanics.shared.sums import CHANGED, Limit, Objection
+from rulekit.tiles.kinds import Spot
 from rulekit.tiles.shapes import Shapes
-from rulekit.tiles.tile import JOKER, SUIT_MASK, Meld, Table, Tile, is_run, jokers_in
+from rulekit.tiles.tile import Meld, Table, Tile, difference, is_wild, jokers_in, plain_tiles
 
 GOALS = ("tiles", "points")
 SMALL_MOVE = 2  # the most old melds that one of a person's moves changes
-Place = int  # a tile as it lies in a run, or minus a tile as it lies in a group, where a joker has no suit
 
 
 def check_goal(goal: str) -> None:
@@ -23,25 +22,20 @@ def check_goal(goal: str) -> None:
         raise error(f"there is no goal `{goal}`", fix="write tiles or points")
 
 
-def place_of(tile: Tile, in_run: bool) -> Place:
-    return tile if in_run else -(tile & ~SUIT_MASK) if tile >= JOKER else -tile
+class Host(NamedTuple):
+    """Asks for a meld that holds a tile, and passes a test. `tile` may be a joker, for any."""
 
-
-def places_in(meld: Meld) -> tuple[Place, ...]:
-    return meld if is_run(meld) else tuple([place_of(tile, False) for tile in meld])
-
-
-@lru_cache(1 << 12)
-def joker_places(meld: Meld) -> tuple[Place, ...]:
-    return tuple([place_of(tile, is_run(meld)) for tile in meld if tile >= JOKER])
+    tile: Tile
+    test: Callable[[Meld], bool]
 
 
 class Implied(NamedTuple):
     """What holds for every play of a case."""
 
     laid: list[Tile]  # rack tiles
-    places: tuple[Place, ...]  # that melds other than the fixed ones fill
-    together: tuple[tuple[Place, ...], ...]  # places that one such meld fills
+    spots: tuple[Spot, ...]  # that melds other than the fixed ones fill
+    together: tuple[tuple[Spot, ...], ...]  # spots that one such meld fills
+    hosts: tuple[Host, ...]  # that such melds provide
 
 
 class Duty(Protocol):
@@ -69,7 +63,6 @@ class Duty(Protocol):
 @define
 class Search:
     shapes: Shapes
-    copies: int
     table: Table
     rack: list[Tile]
     goal: str
@@ -97,6 +90,9 @@ class Search:
             return False
         return self.allows(change)
 
+    def gain_of(self, change: TableChange) -> int:
+        return change.tiles if self.goal == "tiles" else change.worth(self.shapes.tileset)
+
     def change_at_most(self, melds: int) -> None:
         self.limits += (Limit(CHANGED, high=melds),)
         self.plain = False
@@ -114,7 +110,10 @@ def grows(shapes: Shapes, old: Meld, new: Meld, rearrange: str) -> bool:
     """Whether an old meld ends whole in a new one. A joker may leave it only for a tile that it stood for."""
     if rearrange == "closed" or old == new:
         return old == new
-    if (rearrange == "none" and len(new) != len(old)) or any(tile not in new for tile in old if tile < JOKER):
+    if rearrange == "none" and len(new) != len(old):
         return False
-    stood_for = {face for tile in old if tile >= JOKER for face in shapes.stands_for(old, tile)}
-    return jokers_in(old) - jokers_in(new) <= len(stood_for.intersection(new))
+    lost, gained = difference(plain_tiles(old), plain_tiles(new))
+    if lost:
+        return False
+    stood_for = {face for joker in filter(is_wild, old) for face in shapes.stands_for(old, joker)}
+    return jokers_in(old) - jokers_in(new) <= len([tile for tile in gained if tile in stood_for])

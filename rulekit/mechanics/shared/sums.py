@@ -7,7 +7,7 @@ from typing import NamedTuple
 from attrs import frozen
 
 from rulekit.mechanics.shared.actions import TableChange
-from rulekit.tiles.tile import Meld, Tile, number
+from rulekit.tiles.tile import Meld, Tile
 
 
 @frozen(eq=False)
@@ -30,7 +30,6 @@ class Sum:
 
 
 TILES = Sum(laid=lambda tile: 1)
-POINTS = Sum(laid=number)
 CHANGED = Sum(changed=lambda meld: 1)
 
 
