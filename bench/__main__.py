@@ -55,7 +55,8 @@ def _solve_times(variant: str | rulekit.Rules, some: list[Position], tidy: bool 
 
 
 def _spread(times: list[float], unproved: int) -> str:
-    return f"{duration(mean(times))}, slowest {duration(max(times))}" + f", {unproved} not proved" * bool(unproved)
+    spread = f"{duration(mean(times))}, slowest {duration(max(times))}"
+    return f"{spread}, {unproved} not proved" if unproved else spread
 
 
 def solves() -> Iterator[Row]:
@@ -81,7 +82,9 @@ def solves() -> Iterator[Row]:
     yield "`solve` under `joker-free`", figure, f"{default / free:.0f} times the default", ""
     for name in READINGS[1:]:
         ratio = mean(times[name]) / free
-        targets = verdict(ratio, 5, False) + ", over a second" * (max(times[name]) > 1)
+        targets = verdict(ratio, 5, False)
+        if max(times[name]) > 1:
+            targets += ", over a second"
         yield (
             f"`solve` under `{name}`",
             _spread(times[name], unproved[name]),

@@ -1,7 +1,6 @@
 """Deals under the house rules that are hardest on the solver, and the slowest positions known."""
 
 import json
-import tempfile
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -18,6 +17,7 @@ from rulekit.solver import best
 _ROUNDS = 10
 _HOARDER = "bench.bots:hoarder"
 _MOST_SECONDS = 2
+_RAINBOW = "meld rainbow { tiles: 3..4; numbers: rising; suits: different }"
 
 
 class _Game(NamedTuple):
@@ -37,6 +37,10 @@ _GAMES = (
     _Game("forbid play when count(laid) > 5", "greedy", 4, 10, 0.05),
     _Game("forbid play when count(touched) > 2", "greedy", 4, 8, 0.05),
     _Game("forbid play when count(melds) > 3", "greedy", 4, 8, 0.01),
+    _Game("meld pair { tiles: 2; numbers: same; suits: same }", "greedy", 4, 5, 0.01),
+    _Game("meld stairs { tiles: 3..7; numbers: rising by 2; suits: same }", "greedy", 4, 5, 0.01),
+    _Game(f"{_RAINBOW}\ndrop group", "greedy", 4, 8, 0.01),
+    _Game(_RAINBOW, "greedy", 4, 8, 0.01),
 )
 
 
@@ -49,10 +53,7 @@ class _Round(NamedTuple):
 
 
 def _with_rules(text: str, parent: str = "classic") -> rulekit.Rules:
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "house.rules")
-        path.write_text(f"extends {parent}\n{text}", "utf-8")
-        return rulekit.load(path)
+    return rulekit.load(f"extends {parent}\n{text}")
 
 
 def _played(game: _Game, rules: rulekit.Rules, turn: int) -> list[_Round]:

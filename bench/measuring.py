@@ -39,7 +39,8 @@ def positions(rules: rulekit.Rules, size: int, seed: int = 0) -> list[Position]:
         for number in count(1):
             deal = rulekit.Deal(rules, rules["players"][-(number % 2)], seed, number)
             while not deal.is_over:
-                yield from [deal.position] * deal.position["opened"]
+                if deal.position["opened"]:
+                    yield deal.position
                 deal.step()
 
     return list(islice(turns(), 0, 3 * size, 3))

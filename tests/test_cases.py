@@ -28,9 +28,12 @@ def test_every_row_gets_its_known_answer(path, run):
 
 
 WIDER = ROOT.parent / "shared" / "cases" / "wider"
+BUILT = ("limits", "melds", "slow")
 
 
-@pytest.mark.parametrize("path", [*WIDER.glob("limits.jsonl"), *WIDER.glob("slow.jsonl")], ids=lambda path: path.name)
+@pytest.mark.parametrize(
+    "path", [path for name in BUILT for path in WIDER.glob(f"{name}.jsonl")], ids=lambda path: path.name
+)
 def test_every_row_under_a_house_rule_is_proved(path, variant):
     @cache
     def rules_of(name, text, setting):

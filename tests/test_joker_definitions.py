@@ -7,7 +7,7 @@ from random import Random
 import rulekit
 from rulekit.plugin import game_of
 from rulekit.studies.samples import small_turn
-from rulekit.tiles.tile import JOKER, bare, face, is_run, jokers_in, number, numbered
+from rulekit.tiles.tile import JOKER, bare, face, jokers_in, number, numbered, suit
 
 SETTINGS = {
     "joker.release": ["any", "rack-or-table", "rack", "never"],
@@ -19,6 +19,10 @@ SETTINGS = {
 
 def slots(table):
     return {(at, place): bare(tile) for at, meld in enumerate(table) for place, tile in enumerate(meld)}
+
+
+def is_run(meld):
+    return suit(meld[0]) == suit(meld[1])
 
 
 def stands_for(table, slot):

@@ -14,7 +14,8 @@ from rulekit.mechanics.melds import shapes_of
 from rulekit.plugin import game_of
 from rulekit.questions.positions import state_for
 from rulekit.solver.moves import moves
-from rulekit.tiles.tile import tiles_of, tiles_text
+from rulekit.tiles.tile import tiles_of
+from rulekit.tiles.tileset import TileSet
 
 MUST_PLAY = "extends classic\nforbid draw when can-play\nforbid pass when can-play"
 
@@ -124,7 +125,7 @@ def test_counting_knows_what_another_player_took():
         deal.act(action)
     view = deal.view
     anywhere, known = counted_out(view.game, view.state)
-    assert [tiles_text(tiles) for tiles in known] == ["", "k9"]
+    assert [TileSet().text(tiles) for tiles in known] == ["", "k9"]
     assert anywhere.total() == 106 - 5
     assert known[1][0] in guessed(view.game, view.state, Random(0)).racks[1]
 

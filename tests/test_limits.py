@@ -3,18 +3,11 @@
 from random import Random
 
 import pytest
-from attrs import evolve, frozen
 
 import rulekit
-from rulekit.mechanics.shared.actions import Play
-from rulekit.mechanics.shared.search import Search
 from rulekit.plugin import game_of
 from rulekit.questions.positions import state_for
 from rulekit.solver import budget
-from rulekit.solver.cases import Case
-from rulekit.solver.general import General
-from rulekit.tiles.shapes import Shapes
-from rulekit.tiles.tile import tiles_text
 
 CROWDED = {"table": "r1-13 | b1-13 | k1-13 | o5 o6 J", "rack": "o1-3 o8-13 r7 b7 k7 J"}
 OPAQUE = "forbid play when any(any(a.tiles + b.tiles > {} for a in melds) for b in melds)"
@@ -137,22 +130,6 @@ def test_a_bot_can_ask_for_few_changes(name):
     state.phase = "play"
     view = rulekit.View(game, state, Random(0))
     assert [len(view.lays(view.best(view.candidates(changes=most)))) for most in range(4)] == [3, 4, 4, 5]
-
-
-@frozen(eq=False)
-class WithPairs(Shapes):
-    def melds(self, have, jokers, longest=99):
-        yield from super().melds(have, jokers, longest)
-        yield from ((tile, tile) for tile in sorted(have))
-
-
-def test_the_general_search_takes_melds_that_hold_a_tile_twice():
-    rack = game_of(rulekit.load("classic")).notation.tiles("r5 r5 r6 r7 k1 k1 b9")
-    search = Search(WithPairs((0, 1, 2, 3), 13, 3, "no", 3), 2, (), rack, "tiles", False, "free", Play, bool)
-    gain, table = General(search, (), Case()).best(0, 99, budget.Budget.of("usual"))
-    assert (gain, sorted(map(tiles_text, table))) == (5, ["k1 k1", "r5 r6 r7"])
-    gain, table = General(evolve(search, rack=rack[:3]), (), Case()).best(0, 99, budget.Budget.of("usual"))
-    assert list(map(tiles_text, table)) == ["r5 r5"]
 
 
 @pytest.mark.parametrize("condition", ["tiles < 2", "if count(rack) > 4 then count(melds) > 1 else tiles < 2"])

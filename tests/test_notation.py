@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 import rulekit
 from rulekit.plugin import game_of
 from rulekit.questions.positions import keys_of
-from rulekit.tiles.tile import tiles_text
+from rulekit.tiles.tileset import TileSet
 
 
 def read(text, variant="classic"):
@@ -104,12 +104,12 @@ def test_an_unclear_tile_says_what_to_write(text, says):
     ],
 )
 def test_tiles_that_share_a_suit_or_a_number(text, tiles):
-    assert tiles_text(game_of(rulekit.load("classic")).notation.tiles(text)) == tiles
+    assert TileSet().text(game_of(rulekit.load("classic")).notation.tiles(text)) == tiles
 
 
 def test_w_is_white_where_there_is_such_a_suit():
     game = game_of(rulekit.load("classic", {"tiles.suits": "red, blue, white"}))
-    assert tiles_text(game.notation.tiles("w 5 wild")) == "w5 J"
+    assert TileSet().text(game.notation.tiles("w 5 wild")) == "w5 J"
 
 
 @given(st.text("rbkoJj*=0123456789 |-,/[\n") | st.text(), st.sampled_from(["classic", "kids", "river-draw"]))
@@ -124,4 +124,4 @@ def test_any_text_gives_a_message_or_the_verdict_of_the_tiles_that_it_is_read_as
         assert verdict.legal != bool(verdict.why and verdict.rule)
         game = game_of(rulekit.load(variant))
         if key != "action" and key in keys_of(game) and (melds := game.notation.table(text)):
-            assert rulekit.judge(variant, {**turn, key: " | ".join(map(tiles_text, melds))}) == verdict
+            assert rulekit.judge(variant, {**turn, key: " | ".join(map(TileSet().text, melds))}) == verdict

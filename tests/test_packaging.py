@@ -13,8 +13,10 @@ import pytest
 from project import ROOT
 
 
-def install(source):
-    subprocess.run([sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--target", "site", source], check=True)
+def install(*sources):
+    subprocess.run(
+        [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--target", "site", *sources], check=True
+    )
 
 
 def rulekit(*words, alone):
@@ -57,3 +59,15 @@ def test_a_strangers_mechanic_brings_its_own_syntax_and_action(folder):
         > 0
     )
     assert rulekit("test", "gifts/generous.rules", "--runs=3", alone=False)["passed"]
+
+
+def test_a_stranger_adds_a_kind_of_meld_and_fills_the_roles_of_table_and_score():
+    shutil.copytree(ROOT / "examples", "examples")
+    install("./examples/corners", "./examples/stacks")
+    for name in ("corners", "stacks"):
+        assert "from rulekit." not in Path(f"site/rulekit_{name}.py").read_text().replace("from rulekit.plugin", "")
+        path = f"examples/{name}/{name}.rules"
+        assert rulekit("test", path, "--runs=2", alone=False)["passed"]
+        assert rulekit("simulate", path, "--deals=2", "--bots=panel", alone=False)["cut_off"] == 0
+    solved = rulekit("solve", "examples/corners/corners.rules", "--table=k7-10", "--rack=k1 k13", alone=False)
+    assert [(play["after"], play["proved"]) for play in solved["plays"].values()] == [("k8 k9 k10 | k1 k7 k13", True)]

@@ -18,7 +18,7 @@ from rulekit.mechanics.shared import actions, discarding
 from rulekit.questions.positions import state_for
 from rulekit.testing import properties, strategies
 from rulekit.testing.brute_force import legal_plays
-from rulekit.tiles.shapes import Shapes
+from rulekit.tiles.kinds.groups import Group
 
 
 @pytest.mark.parametrize("parent", ["classic", "kids", "river-draw+joker-strict", "international"])
@@ -165,6 +165,6 @@ def test_a_turn_shrinks_to_a_few_tiles():
 
 
 def test_brute_force_notices_a_meld_that_the_solvers_list_lacks(monkeypatch):
-    monkeypatch.setattr(Shapes, "groups", lambda *_: iter(()))
+    monkeypatch.setattr(Group, "through", lambda *_: iter(()))
     game = game_of(load("classic"))
     assert [play.tiles for play in legal_plays(game, state_for(game, {"rack": "r5 b5 k5"}))] == [3]

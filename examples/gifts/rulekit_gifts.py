@@ -9,29 +9,28 @@ from rulekit.plugin import (
     END,
     JOKER,
     Action,
+    Advice,
+    BaseMechanic,
     Candidate,
     Formula,
     Game,
-    Mechanic,
     Number,
+    Prose,
     Refusal,
     Scene,
+    SeatSlot,
     Sentence,
     State,
     Statement,
     Tile,
     Type,
-    Variable,
     Vocabulary,
     Wish,
     number,
     setting,
-    tile_text,
 )
 
-
-def given(state: State, seat: int) -> int:
-    return int(state.marks.get(f"gifts of {seat}", 0))
+GIFTS = SeatSlot("gifts", 0, variable="the number of gifts made")
 
 
 @frozen
@@ -46,7 +45,7 @@ class Give(Action):
         return cls(game.notation.tile(argument))
 
     def argument(self, game: Game) -> str:
-        return tile_text(self.tile)
+        return game.tileset.name(self.tile)
 
     def is_due(self, state: State) -> bool:
         return not state.moves
@@ -54,13 +53,13 @@ class Give(Action):
     def apply(self, game: Game, state: State) -> str:
         state.rack.remove(self.tile)
         state.racks[state.following].append(self.tile)
-        state.marks[f"gifts of {state.seat}"] = given(state, state.seat) + 1
+        GIFTS.set(state, state.seat, GIFTS.get(state, state.seat) + 1)
         state.count("gifts")
         return END
 
 
 @frozen(kw_only=True)
-class Gifts(Mechanic):
+class Gifts(BaseMechanic, Advice, Prose):
     name = "gifts"
     heading = "A turn"
     grammar = """
@@ -70,7 +69,7 @@ class Gifts(Mechanic):
     statements = {"gift": "gift when count(rack) > 16"}
     actions = (Give,)
     metrics = {"gifts": "tiles passed on in a deal"}
-    variables = (Variable("seat", "gifts", Type.NUMBER, "the number of gifts made", lambda s: given(s.state, s.seat)),)
+    declared_state = (GIFTS,)
 
     most: int = setting("gifts.most", Number(1, 20), "How many gifts one player may make in a deal.")
 
@@ -83,7 +82,7 @@ class Gifts(Mechanic):
             return None
         if action.tile not in state.rack or len(state.rack) == 1:
             return self.refuse(self.name, "a gift is a tile from the rack, and not the last one")
-        if given(state, state.seat) >= self.most:
+        if GIFTS.get(state, state.seat) >= self.most:
             return self.refuse("gifts.most", f"a player makes {self.most} gifts at most")
         if not any(condition(Scene(game, state, state.seat)) for condition in self.clauses):
             return self.refuse(self.name, "no `gift` rule allows one now")

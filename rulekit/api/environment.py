@@ -124,7 +124,8 @@ class Environment(AECEnv):  # type: ignore[misc]
     def observe(self, agent: str) -> dict[str, Any]:
         seat = self.possible_agents.index(agent)
         mask = np.zeros(SLOTS, np.int8)
-        mask[: len(self._candidates) * (seat == self._state.seat)] = 1
+        if seat == self._state.seat:
+            mask[: len(self._candidates)] = 1
         return {"observation": self._observation(seat), "action_mask": mask}
 
     def _observation(self, seat: int) -> Any:

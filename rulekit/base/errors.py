@@ -22,13 +22,18 @@ class Place:
 
 @frozen
 class Problem:
-    """One error or warning. `related` holds the other lines that take part in it."""
+    """One error or warning. `related` holds the other lines that take part in it.
+
+    One in a position has no place. It may have the `key` that it is about, and the `word` that is wrong.
+    """
 
     message: str
     place: Place | None = None
     fix: str = ""
     related: tuple[Place, ...] = ()
     severity: str = "error"
+    key: str = field(default="", eq=False, repr=False)
+    word: str = field(default="", eq=False, repr=False)
 
     def __str__(self) -> str:
         where = f"{self.place}: " if self.place else ""
@@ -38,10 +43,14 @@ class Problem:
         """`message` is whole: it includes the fix, and names the other lines."""
         at, others = self.place, [str(place) for place in self.related]
         unnamed = [place for place in others if place not in self.message]
-        message = self.message + (f" (see {', '.join(unnamed)})" if unnamed else "") + f"; {self.fix}" * bool(self.fix)
-        where = (
-            {"file": at.file, "line": at.line, "column": at.column} if at else dict.fromkeys(["file", "line", "column"])
-        )
+        message = self.message
+        if unnamed:
+            message += f" (see {', '.join(unnamed)})"
+        if self.fix:
+            message += f"; {self.fix}"
+        where: dict[str, object] = dict.fromkeys(["file", "line", "column"])
+        if at:
+            where = {"file": at.file, "line": at.line, "column": at.column}
         return {"severity": self.severity, **where, "message": message, "fix": self.fix, "related": others}
 
 
@@ -63,9 +72,21 @@ class RulekitError(Exception):
         """The same problems, each beginning with where it arose."""
         return RulekitError(*(evolve(each, message=f"{where}, {each.message}") for each in self.problems))
 
+    def about(self, key: str) -> "RulekitError":
+        """The same problems, as those of one key of a position."""
+        return RulekitError(*(evolve(each, key=key) for each in self.problems))
 
-def error(message: str, place: Place | None = None, fix: str = "", related: tuple[Place, ...] = ()) -> RulekitError:
-    return RulekitError(Problem(message, place, fix, related))
+
+def error(
+    message: str,
+    place: Place | None = None,
+    fix: str = "",
+    related: tuple[Place, ...] = (),
+    *,
+    key: str = "",
+    word: str = "",
+) -> RulekitError:
+    return RulekitError(Problem(message, place, fix, related, key=key, word=word))
 
 
 def listed(words: Iterable[object], last: str = "or") -> str:

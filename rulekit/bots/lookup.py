@@ -41,7 +41,9 @@ def _imported(name: str) -> Bot:
     try:
         bot: Bot = getattr(importlib.import_module(module.removesuffix(".py")), attribute)
     except Exception as failure:
-        fix = "put it in the working folder or install it, on every worker too" * isinstance(failure, ImportError)
+        fix = ""
+        if isinstance(failure, ImportError):
+            fix = "put it in the working folder or install it, on every worker too"
         raise error(f"the bot `{name}` failed to load: {failure}", fix=fix) from failure
     if not callable(bot):
         raise error(f"the bot `{name}` is not a function", fix="write one that takes a view and returns a candidate")
@@ -52,7 +54,7 @@ def bot_names(bots: Sequence[str | Bot]) -> list[str]:
     """A name for each, with a number where two different ones have the same. A bot need not hash."""
     kinds = [bot for at, bot in enumerate(bots) if bot not in bots[:at]]
     plain = list(map(bot_name, kinds))
-    names = [name + f" ({at + 1})" * (name in plain[:at]) for at, name in enumerate(plain)]
+    names = [f"{name} ({at + 1})" if name in plain[:at] else name for at, name in enumerate(plain)]
     return [names[kinds.index(bot)] for bot in bots]
 
 

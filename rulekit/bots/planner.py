@@ -20,7 +20,8 @@ def planner(view: View) -> Candidate | None:
     offered = view.candidates()
     most = view.best(offered)
     must_discard = view.state.phase != view.game.phases[-1]
-    if not most or not most.gain or len(most.actions) > 1 or len(view.rack) - len(view.lays(most)) <= must_discard:
+    left_when_out = 1 if must_discard else 0
+    if not most or not most.gain or len(most.actions) > 1 or len(view.rack) - len(view.lays(most)) <= left_when_out:
         return most
     options = [most]
     if jokers := [tile for tile in view.lays(most) if tile == "J"]:

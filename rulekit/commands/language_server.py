@@ -9,6 +9,7 @@ from lsprotocol import types as lsp
 from pygls.lsp.server import LanguageServer
 from pygls.workspace import TextDocument
 
+from rulekit.mechanics.meld_kinds import FIELDS
 from rulekit.base.errors import Place, Problem, RulekitError
 from rulekit.language.citing import SUFFIX, cited, path_of, shipped
 from rulekit.language.expressions import FUNCTIONS
@@ -25,8 +26,8 @@ from rulekit.testing.checking import check
 server = LanguageServer("rulekit", version("rummikub-rulekit"))
 
 _WORD = re.compile(r'"[^"]*"|[\w.-]+')
-_BRACE = re.compile(r'"[^"\n]*"(?!\s*\{)|(?:([\w.-]+)[\s:=]*|("[^"\n]*")\s*)?\{|\}')
-_EXAMPLE = "example."
+_BRACE = re.compile(r'"[^"\n]*"(?!\s*\{)|(?:([\w.-]+)(?:(?<=\b(?i:meld)) +[\w-]+)?[\s:=]*|("[^"\n]*")\s*)?\{|\}')
+_EXAMPLE, _MELD = "example.", "meld."
 _Event = lsp.DidOpenTextDocumentParams | lsp.DidChangeTextDocumentParams | lsp.DidCloseTextDocumentParams
 
 
@@ -138,7 +139,13 @@ def _offers(cursor: _Cursor) -> Iterator[tuple[str, str]]:
             "expect": "legal, or illegal and a rule",
             "best": "The most tiles laid.",
         }
-        yield from [("legal", ""), ("illegal", "")] * line.startswith("expect") if setting else keys.items()
+        if not setting:
+            yield from keys.items()
+        elif line.startswith("expect"):
+            yield from [("legal", ""), ("illegal", "")]
+    elif cursor.block == _MELD:
+        words = FIELDS.get(canonical(setting[1]), ()) if setting else FIELDS
+        yield from ((word, "") for word in words)
     elif cursor.names_parent:
         yield from ((name, "a shipped variant") for name in shipped())
         yield from (
@@ -148,6 +155,8 @@ def _offers(cursor: _Cursor) -> Iterator[tuple[str, str]]:
         yield from ((word, known[0].doc) for word in known[0].kind.words)
     elif re.match(r"(use|drop)\s", line, re.I):
         yield from ((name, "a mechanic") for name in installed())
+        if line.lower().startswith("drop"):
+            yield from ((name, f"a rule of `{each.name}`") for each in installed().values() for name in each.droppable)
     elif re.match(r"forbid\s+([\w-]+:\s*)?[\w-]*$", line, re.I):
         yield from ((name, "") for name in ("meld", "play", "opening", "draw", "pass"))
     elif re.search(r"[\s:=]", line):

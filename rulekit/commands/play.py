@@ -18,7 +18,7 @@ from rulekit.games.records import HUMAN, players_in
 from rulekit.reports.text import say, wrapped
 from rulekit.studies.deals import players_for
 from rulekit.terminal.keyboard import Quit
-from rulekit.terminal.table import Table
+from rulekit.terminal.sitting import Sitting
 
 _LATEST = "latest"
 
@@ -58,13 +58,15 @@ def play_command(
       rulekit play --resume game-1.jsonl
     """
     if resume:
-        table = Table.resumed(_latest() if resume == _LATEST else Path(resume))
-        if settings or (variant and load(variant).name != table.game.rules.name):
-            raise error(f"the saved game is of {table.game.rules.name}, and keeps its rules", fix="give --resume alone")
-        if foreign := [name for name in table.players if ":" in name and name not in bots.split(",")]:
+        sitting = Sitting.resumed(_latest() if resume == _LATEST else Path(resume))
+        if settings or (variant and load(variant).name != sitting.game.rules.name):
+            raise error(
+                f"the saved game is of {sitting.game.rules.name}, and keeps its rules", fix="give --resume alone"
+            )
+        if foreign := [name for name in sitting.players if ":" in name and name not in bots.split(",")]:
             message = f"the saved game names the bot `{foreign[0]}`, and a file may not run code"
             raise error(message, fix=f"if you trust it, add --bots {foreign[0]}")
-        table.path = _unused(record) if record and record != table.path else table.path
+        sitting.path = _unused(record) if record and record != sitting.path else sitting.path
     elif variant:
         game = game_of(load(variant, settings))
         names = names_in(bots) or ["greedy"]
@@ -75,37 +77,38 @@ def play_command(
         seating = [HUMAN] * humans + [names[seat % len(names)] for seat in range(seats - humans)]
         for name in set(seating) - {HUMAN}:
             find_bot(name)
-        table = Table.new(
+        sitting = Sitting.new(
             game, seating, secrets.randbelow(10**9) if seed is None else seed, _unused(record), is_match, clock
         )
     else:
         raise click.UsageError("name a VARIANT, such as classic, or give --resume")
-    table.has_clock |= clock
-    if table.has_clock and "clock" not in table.game.roles:
-        raise error(f"{table.game.rules.name} has no clock")
-    _run(table)
+    sitting.has_clock |= clock
+    if sitting.has_clock and "clock" not in sitting.game.roles:
+        raise error(f"{sitting.game.rules.name} has no clock")
+    _run(sitting)
     if as_json:
-        scores = [outcome.scores for outcome in table.outcomes]
-        print_json({"record": str(table.path), "over": table.is_over, "scores": scores})
+        scores = [outcome.scores for outcome in sitting.outcomes]
+        print_json({"record": str(sitting.path), "over": sitting.is_over, "scores": scores})
 
 
-def _run(table: Table) -> None:
+def _run(sitting: Sitting) -> None:
     with suppress(ImportError):
         import readline  # noqa: F401 (gives `input` line editing and history)
-    table.save()
+    sitting.save()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    say(*wrapped(f"{table.game.rules.name}: {table.game.rules.title}"))
-    say(*[] if table.is_over else ["Type help for the steps, or hint for advice."])
+    say(*wrapped(f"{sitting.game.rules.name}: {sitting.game.rules.title}"))
+    if not sitting.is_over:
+        say("Type help for the steps, or hint for advice.")
     try:
-        table.run()
+        sitting.run()
     except (Quit, KeyboardInterrupt, EOFError, UnicodeDecodeError):
         say("")
     finally:
-        table.save()
-    name = shlex.quote(str(table.path))
+        sitting.save()
+    name = shlex.quote(str(sitting.path))
     say(
         f"The game is over. See it again with: rulekit replay {name}"
-        if table.is_over
+        if sitting.is_over
         else f"Saved. Go on with: rulekit play --resume {name}"
     )
 

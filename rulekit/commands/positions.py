@@ -103,8 +103,9 @@ def solve_command(goal: str, **options: Any) -> None:
             if play.changed:
                 lays += f", and changes {counted(play.changed, 'meld')}"
             notes = "; ".join([lays, *described(play.results), *doubt, *_follows(games[name], len(games) > 1)])
-            rows.append([name, f"{play.tiles} tile{'s' * (play.tiles != 1)}", notes])
-            rows += [["", "", play.after]] * bool(play.tiles)
+            rows.append([name, counted(play.tiles, "tile"), notes])
+            if play.tiles:
+                rows.append(["", "", play.after])
             rows += [["", "", note] for note in play.notes]
         return table(rows)
 
@@ -131,7 +132,8 @@ def _answer(
 ) -> None:
     if stray := [name for name in variants if TILE.fullmatch(name) and not any(Path().glob(f"{name}*"))]:
         raise error(f"`{stray[0]}` is no variant", fix='put tiles in quotes, as in --rack "r1 r2 r3"')
-    games = {name: game_of(load(name, settings)) for name in (*READINGS * readings, *variants)}
+    names = (*READINGS, *variants) if readings else variants
+    games = {name: game_of(load(name, settings)) for name in names}
     if not games:
         raise click.UsageError("name a VARIANT, such as classic, or give --readings")
     given = normalised({**keys, "opened": False if unopened else None})
@@ -144,7 +146,9 @@ def _answer(
         if as_json:
             print_json({key: {name: each.row() for name, each in answers.items()}})
         else:
-            say(*[heading] * bool(heading), *lines(answers, games))
+            if heading:
+                say(heading)
+            say(*lines(answers, games))
         return 0 if all(answers.values()) else NO
 
     if positions is None:

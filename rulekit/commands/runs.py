@@ -107,7 +107,7 @@ def compare_command(
             flags = {"--set": options["settings"], "--vary": vary, "--until": until, "--bots": [options["bots"]]}
             flags["--players"] = [result.players] if result.players else []
             flags |= {"--seed": [result.seed], "--deals": [result.deals]}
-            flags["--first"] = [options["first"]] * (options["first"] > 1)
+            flags["--first"] = [options["first"]] if options["first"] > 1 else []
             words = [word for flag, values in flags.items() for value in values for word in (flag, str(value))]
             file.write(comparison_page(result, shlex.join(["rulekit", "compare", *variants, *words])))
     if result.interrupted:
@@ -138,7 +138,8 @@ def _show(result: Comparison) -> None:
         say("", title, *figure_table(rows))
     say("", *wrapped(findings.method(result)), "", "Findings")
     for at, variant in enumerate(result.differences):
-        say(*[""] * bool(at))
+        if at:
+            say("")
         say(*(line for each in findings.sentences(result, variant) for line in wrapped(each, "    ", "  - ")))
     if advice := findings.how_to_check(result):
         say("", *wrapped(advice))

@@ -16,7 +16,6 @@ from rulekit.games.loading import game_of, load
 from rulekit.language.citing import SUFFIX, shipped
 from rulekit.language.resolve import Resolver, heading_of
 from rulekit.language.syntax import canonical
-from rulekit.language.values import as_text
 from rulekit.reports.text import report, say, table
 
 _PRINT = "-"
@@ -175,7 +174,7 @@ def explain_command(
         print_json({**about, "settings": {name: rules.values[name] for name in shown}, "at": places, "ours": ours})
     elif as_table:
         places = {name: f"{os.path.basename(rule.place.file)}:{rule.place.line}" for name, rule in shown.items()}
-        say(*table([[places[name], name, as_text(rule.value) + " [ours]" * rule.ours] for name, rule in shown.items()]))
+        say(*table([[places[name], name, str(rule)] for name, rule in shown.items()]))
     elif form == "text":
         say(*made.text())
     else:

@@ -223,7 +223,8 @@ class _Compiler:
             a, b = self._all(loops, (first, Type.NUMBER), (second, Type.NUMBER))
         apply = (_ORDER | _EQUALITY).get(sign) or _checked(node)
         # What is sure to fail is refused now.
-        if not b.uses and not loops and b.work + a.work * (not a.uses) < _LITTLE_WORK:
+        work = b.work if a.uses else a.work + b.work
+        if not b.uses and not loops and work < _LITTLE_WORK:
             apply(0 if a.uses else a.run(Scene(None), {}), b.run(Scene(None), {}))
         kind = Type.NUMBER if sign in _ARITHMETIC else Type.TRUTH
         return _made(kind, lambda scene, bound: apply(a.run(scene, bound), b.run(scene, bound)), a, b)

@@ -62,7 +62,9 @@ def clashes(bindings: Bindings) -> Iterator[Problem]:
         one, other = binding.statement, binding.rivals[0].statement
         what = f"both fill the role `{name}`" if space == "role" else f"disagree on `{name}`"
         message = f"`{one.text}` ({one.place}) and `{other.text}` ({other.place}) {what}"
-        fix = "settle it in a variant that extends both" + (f", or with --set {name}=VALUE" * (space == "setting"))
+        fix = "settle it in a variant that extends both"
+        if space == "setting":
+            fix += f", or with --set {name}=VALUE"
         yield Problem(message, one.place, fix, (other.place,))
 
 

@@ -20,7 +20,7 @@ from rulekit.language.releases import AMENDMENTS, cited_today, reserved_by
 from rulekit.language.resolve import COMMAND_LINE, Resolved
 from rulekit.language.scanner import Source
 from rulekit.language.syntax import Example, Statement
-from rulekit.language.values import Expression, as_data
+from rulekit.language.values import Expression, as_data, as_text
 from rulekit.language.variables import Type, Variable
 
 T = TypeVar("T")
@@ -35,6 +35,10 @@ class Rule:
     value: Any
     place: Place
     ours: bool
+
+    def __str__(self) -> str:
+        """Its value, as a file says it."""
+        return f"{as_text(self.value)} [ours]" if self.ours else as_text(self.value)
 
 
 @frozen(cache_hash=True, getstate_setstate=False)

@@ -41,7 +41,7 @@ class Number(Kind):
 
     @property
     def words(self) -> tuple[str, ...]:
-        return ("none",) * self.or_none
+        return ("none",) if self.or_none else ()
 
     def read(self, name: str, node: Node) -> int | None:
         word = _word(node)
@@ -52,7 +52,8 @@ class Number(Kind):
         return int(word)
 
     def __str__(self) -> str:
-        return f"a whole number from {self.low} to {self.high:,}" + ", or none" * self.or_none
+        number = f"a whole number from {self.low} to {self.high:,}"
+        return f"{number}, or none" if self.or_none else number
 
 
 @frozen
@@ -93,7 +94,7 @@ class Choice(Kind):
 
     def read(self, name: str, node: Node) -> Any:
         word = _word(node)
-        word = ("no", "yes")[TRUTHS[word]] if word in TRUTHS else word
+        word = as_text(TRUTHS[word]) if word in TRUTHS else word
         if word not in self.words:
             raise self.refusal(name, node)
         return word

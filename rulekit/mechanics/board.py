@@ -16,8 +16,6 @@ from rulekit.engine import (
     Game,
     Invariants,
     Offer,
-    Position,
-    Positions,
     Prose,
     Refusal,
     Sentence,
@@ -93,7 +91,7 @@ def stars_for(game: Game, play: Play) -> int:
 
 
 @frozen(kw_only=True)
-class Board(TableRole, Invariants, Positions, Prose, Supplies):
+class Board(TableRole, Invariants, Prose, Supplies):
     name = "board"
     heading = "The board"
     actions = (Play,)
@@ -167,9 +165,6 @@ class Board(TableRole, Invariants, Positions, Prose, Supplies):
                 ):
                     if jokers_in(tiles) <= jokers:
                         yield _table([*board.values(), *tiles])
-
-    def act(self, game: Game, state: State, position: Position) -> Action | None:
-        return Play.read(game, state, position["after"]) if "after" in position else None
 
     def read_table(self, game: Game, written: Table) -> Table:
         tiles = [tile for part in written for tile in part]

@@ -26,13 +26,16 @@ class Timeout(Action):
         return cls(bool(argument))
 
     def argument(self, game: Game) -> str:
-        return "unfinished" * self.unfinished
+        return "unfinished" if self.unfinished else ""
 
     def is_due(self, state: State) -> bool:
         return all(isinstance(move, Draw) for move in state.moves)
 
     def apply(self, game: Game, state: State) -> str:
-        state.draw(game.mechanic(Clock).penalty if self.unfinished else int(not state.moves))
+        if self.unfinished:
+            state.draw(game.mechanic(Clock).penalty)
+        elif not state.moves:
+            state.draw(1)
         state.count("timeouts")
         return END
 

@@ -91,7 +91,11 @@ class Drawing(TurnRole, Advice, Positions, Prose, SolverHints):
         if "drawn" in position:
             tile = game.notation.tile(position["drawn"])
             if tile not in state.rack:
-                raise error(f"the drawn tile, {game.tileset.name(tile)}, is not on the rack", fix="add it to the rack")
+                raise error(
+                    f"the drawn tile, {game.tileset.name(tile)}, is not on the rack",
+                    fix="add it to the rack",
+                    key="drawn",
+                )
             state.rack.remove(tile)
             state.rack.append(tile)
             state.moves = (DrawOrPlay(),)

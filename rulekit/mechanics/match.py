@@ -91,14 +91,16 @@ class Match(BaseMechanic, Positions, Prose):
             return {}
         deals = [_written(deal) for deal in position["scored"].split("|")]
         if len({len(deal.scores) for deal in deals}) > 1:
-            raise error("the deals of `scored` have different numbers of players", fix="write `+5 -5 | -9 +9`")
+            raise error(
+                "the deals of `scored` have different numbers of players", fix="write `+5 -5 | -9 +9`", key="scored"
+            )
         if len(deals[0].scores) not in game.rules["players"]:
             players = f"{counted(len(deals[0].scores), 'player')}, but the game is for {game.rules.values['players']}"
-            raise error(f"`scored` is of {players}", fix="write `+5 -5 | -9 +9`")
+            raise error(f"`scored` is of {players}", fix="write `+5 -5 | -9 +9`", key="scored")
         if after.ending and "others" in position:
             if len(after.racks) != len(deals[0].scores):
                 players = f"{counted(len(deals[0].scores), 'player')}, but the position has {len(after.racks)}"
-                raise error(f"`scored` is of {players}", fix="give every other player's rack in `others`")
+                raise error(f"`scored` is of {players}", fix="give every other player's rack in `others`", key="scored")
             deals.append(game.outcome(after))
         found: dict[str, object] = {"totals": totals(deals), "match-over": self.is_over(deals)}
         if self.is_over(deals):

@@ -19,7 +19,7 @@ from rulekit.tiles.tile import Meld
 from rulekit.tiles.tileset import TileSet
 
 USAGE = "meld pair { tiles: 2; numbers: same; suits: same }"
-_FIELDS = ("tiles", "numbers", "suits")
+FIELDS = {"tiles": (), "numbers": ("same", "rising", "rising by 2", "any"), "suits": tuple(SUITS)}  # with their words
 _MOST_TRIED = 10 * MOST_ROWS  # a row may come in several orders, or need too many copies
 
 
@@ -51,12 +51,12 @@ def _pattern(statement: Statement) -> Pattern:
     fields: dict[str, Node] = {}
     problems: list[Problem] = []
     for field in statement.parts[0].parts:
-        if field.word not in _FIELDS:
-            problems.append(Problem(f"a kind of meld has no `{field.word}`", field.place, suggest(field.word, _FIELDS)))
+        if field.word not in FIELDS:
+            problems.append(Problem(f"a kind of meld has no `{field.word}`", field.place, suggest(field.word, FIELDS)))
         elif field.word in fields:
             problems.append(Problem(f"`{field.word}` is given twice", field.place, "keep one of them"))
         fields[field.word] = field.parts[0]
-    missing = [f"`{key}`" for key in _FIELDS if key not in fields]
+    missing = [f"`{key}`" for key in FIELDS if key not in fields]
     if missing and not problems:
         message = f"`{statement.name}` does not say its {listed(missing, 'and')}"
         problems.append(Problem(message, statement.place, f"write it as in `{USAGE}`"))
@@ -79,7 +79,7 @@ def _numbers(key: str, node: Node) -> tuple[str, int]:
     if node.kind == "names" and len(node.parts) == 3 and [each.word for each in node.parts[:2]] == ["rising", "by"]:
         return "rising", Number(1, 39).read("rising by", node.parts[2]) or 1
     if node.word not in NUMBERS:
-        raise Choice("same", "rising", "rising by 2", "any").refusal(key, node)
+        raise Choice(*FIELDS["numbers"]).refusal(key, node)
     return node.word, 1
 
 

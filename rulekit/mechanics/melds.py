@@ -12,8 +12,6 @@ from rulekit.engine import (
     Game,
     Invariants,
     Offer,
-    Position,
-    Positions,
     Prose,
     Refusal,
     Sentence,
@@ -94,7 +92,7 @@ def search_for(game: Game, state: State, wish: Wish, kind: type[TableChange] = P
 
 
 @frozen(kw_only=True)
-class Melds(TableRole, Invariants, Positions, Prose):
+class Melds(TableRole, Invariants, Prose):
     name = "melds"
     heading = "Melds"
     grammar = """
@@ -200,11 +198,6 @@ class Melds(TableRole, Invariants, Positions, Prose):
 
     def plays(self, game: Game, state: State, wish: Wish) -> Offer:
         return game.solver(search_for(game, state, wish))
-
-    def act(self, game: Game, state: State, position: Position) -> Action | None:
-        if state.phase == Play.phase and "after" in position and not state.did(Play):
-            return Play.read(game, state, position["after"])
-        return None
 
     def read_table(self, game: Game, written: Table) -> Table:
         read = shapes_of(game).read

@@ -14,7 +14,7 @@ from rulekit.questions.unknown_rack import judge_any_rack, lacks_rack
 
 def judge(game: Game, position: Position) -> Verdict:
     if is_loose(game, position.get("table", "")) and is_loose(game, position.get("after", "")):
-        raise error("`after` is what is judged, so its melds must be given", fix=PUT_BARS)
+        raise error("`after` is what is judged, so its melds must be given", fix=PUT_BARS, key="after")
     position, notes = _read(game, position)
     verdict = judge_any_rack(game, position) if lacks_rack(position) else answers.judge(game, position)
     notes += reorderings(game, position.get("after", ""))

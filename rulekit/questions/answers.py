@@ -76,7 +76,12 @@ def _next_action(game: Game, state: State, position: Position, begun: int) -> Ac
     """Later mechanics build on earlier ones, so they are asked first."""
     if "action" in position and len(state.moves) == begun:
         return game.read_action(state, position["action"])
-    return next(filter(None, (act(game, state, position) for act in reversed(game.each(Positions.act)))), None)
+    for act in reversed(game.each(Positions.act)):
+        if action := act(game, state, position):
+            return action
+    if "after" in position and state.phase == Play.phase and not state.did(Play):
+        return Play.read(game, state, position["after"])
+    return None
 
 
 def act_out(game: Game, state: State, position: Position) -> Refusal | None:

@@ -31,16 +31,21 @@ def arranged(game: Game, position: Position) -> str:
     """The table as text. It asks for `|` where the rules would tell one arrangement from another."""
     tiles = tuple(game.notation.tiles(position["table"]))
     if any(map(is_pinned, tiles)):
-        raise error("the table is no meld, and a pinned joker needs the meld that it lies in", fix=PUT_BARS)
+        raise error(
+            "the table is no meld, and a pinned joker needs the meld that it lies in", fix=PUT_BARS, key="table"
+        )
     table = _some_arrangement(game, position["table"])
     if not table:
         faults = game.faults(State([], [], (tiles,)))
-        raise error(f"the table is not valid to begin with: {faults[0]}; nor can its tiles be arranged in melds")
+        message = f"the table is not valid to begin with: {faults[0]}; nor can its tiles be arranged in melds"
+        raise error(message, key="table")
     text = game.table_text(table)
     moment = {key: position[key] for key in ("opened", "round") if key in position}
     search = search_for(game, state_for(game, {**moment, "table": text, "rack": ""}), Wish())
     if what := _decided_by_arrangement(search, is_judged="after" in position):
-        raise error(f"the table's tiles can be arranged in several ways, and that decides {what}", fix=PUT_BARS)
+        raise error(
+            f"the table's tiles can be arranged in several ways, and that decides {what}", fix=PUT_BARS, key="table"
+        )
     return text
 
 

@@ -114,13 +114,14 @@ def state_for(game: Game, position: Position, players: int | None = None) -> Sta
         key = "others"
         racks += [list(map(bare, rack)) for rack in game.notation.table(position[key])] if key in position else ()
     except RulekitError as failure:
-        raise failure.within(f"in `{key}`") from None
+        raise failure.within(f"in `{key}`").about(key) from None
     seen = [*table, *racks]
     unseen = len(game.tileset.tiles) - sum(map(len, seen))
     if len(racks) == 1:
         others = (players or game.rules["players"][0]) - 1
         size = max(1, min(game.rules["deal"], unseen // (others + 1)))
-        racks, unseen = racks + [[HIDDEN] * size for _ in range(others)], unseen - size * others
+        racks += [[HIDDEN] * size for _ in range(others)]
+        unseen -= size * others
     pool = min(whole_number(position["pool"], "pool"), len(game.tileset.tiles)) if "pool" in position else unseen
     state = State(racks, [HIDDEN] * pool, table)
     game.begin_turn(state)
@@ -131,7 +132,7 @@ def state_for(game: Game, position: Position, players: int | None = None) -> Sta
         arrange(game, state, position)
     _check_stock(game, tiles_of([*seen, *state.zones.values()]))
     if faults := game.faults(state):
-        raise error(f"the table is not valid to begin with: {faults[0]}")
+        raise error(f"the table is not valid to begin with: {faults[0]}", key="table")
     return state
 
 
@@ -140,7 +141,10 @@ def _read_value(game: Game, part: Declared, text: str) -> object:
         return yes_or_no(text, part.name)
     if part.type is Type.NUMBER:
         return whole_number(text, part.name)
-    return tuple(game.notation.tiles(text))
+    try:
+        return tuple(game.notation.tiles(text))
+    except RulekitError as failure:
+        raise failure.about(part.name) from None
 
 
 def _declared_keys(game: Game, state: State) -> dict[str, object]:

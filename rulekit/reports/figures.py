@@ -39,8 +39,8 @@ def cells(figure: Estimate, percent: bool, signed: bool = False) -> tuple[str, s
 
 def heading(result: Simulation | Comparison) -> str:
     count = result.matches if isinstance(result, Simulation) else None
-    matches = f" in {count:,} match{'es' * (count != 1)}" if count else ""
-    stopped = ", stopped early" * result.interrupted
+    matches = f" in {count:,} {'match' if count == 1 else 'matches'}" if count else ""
+    stopped = ", stopped early" if result.interrupted else ""
     bots = listed(dict.fromkeys(result.bots), "and")
     players = f"{result.players} players, " if result.players else ""
     return f"{counted(result.deals, 'deal')}{matches}{stopped}, {players}{bots} bots, seed {result.seed}"
@@ -66,7 +66,8 @@ def comparison_rows(result: Comparison, variant: str) -> Rows:
     for name, percent in _metrics_shown(result, variant).items():
         means = [cells(side[name], percent)[0] if name in side else "-" for side in (base, own)]
         if difference := result.differences[variant].get(name):
-            rows.append([label(name) + " *" * difference.found, *_change(difference, percent), *means])
+            marked = f"{label(name)} *" if difference.found else label(name)
+            rows.append([marked, *_change(difference, percent), *means])
         else:
             rows.append([label(name), "", "", *means])
     return rows

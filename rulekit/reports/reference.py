@@ -6,12 +6,29 @@ from rulekit.engine import BaseMechanic
 from rulekit.games.loading import load
 from rulekit.language.citing import shipped
 from rulekit.language.registry import installed
+from rulekit.language.rules import Rules
 from rulekit.language.values import Expression, as_text
 
 
 def _table(head: list[str], rows: Iterable[list[str]]) -> Iterator[str]:
     if body := [[cell.replace("|", "\\|") for cell in row] for row in rows]:
         yield "\n".join(f"| {' | '.join(row)} |" for row in [head, ["---"] * len(head), *body])
+
+
+def _about(mechanic: type[BaseMechanic]) -> Iterator[str]:
+    if mechanic.role:
+        yield f"Role: `{mechanic.role}`."
+    if mechanic.needs:
+        yield f"Needs `{'`, `'.join(mechanic.needs)}`."
+    for usage in mechanic.statements.values():
+        yield f"Statement: `{usage}`."
+    if mechanic.actions:
+        yield f"Actions: `{'`, `'.join(action.verb for action in mechanic.actions)}`."
+
+
+def _value_in(rules: Rules, setting: str) -> str:
+    value = f"`{as_text(rules[setting])}`"
+    return f"{value} [ours]" if rules.settings[setting].ours else value
 
 
 def reference() -> str:
@@ -25,11 +42,9 @@ def reference() -> str:
         if not issubclass(mechanic, BaseMechanic):
             continue
         user = next((rules for rules in variants if any(each.name == name for each in rules.mechanics)), None)
-        about = [f"Role: `{mechanic.role}`."] * bool(mechanic.role)
-        about += [f"Needs `{'`, `'.join(mechanic.needs)}`."] * bool(mechanic.needs)
-        about += [f"Statement: `{usage}`." for usage in mechanic.statements.values()]
-        about += [f"Actions: `{'`, `'.join(action.verb for action in mechanic.actions)}`."] * bool(mechanic.actions)
-        parts += [f"## {name}", *[" ".join(about)] * bool(about)]
+        parts.append(f"## {name}")
+        if about := " ".join(_about(mechanic)):
+            parts.append(about)
         parts += _table(
             ["setting", "meaning", "values", f"in `{user.name}`" if user else ""],
             (
@@ -39,7 +54,7 @@ def reference() -> str:
                     f"an expression in scope {', '.join(each.kind.scopes)}"
                     if isinstance(each.kind, Expression)
                     else str(each.kind),
-                    f"`{as_text(user[each.name])}`{' [ours]' * user.settings[each.name].ours}" if user else "",
+                    _value_in(user, each.name) if user else "",
                 ]
                 for each in mechanic.settings().values()
             ),

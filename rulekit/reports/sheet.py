@@ -39,6 +39,10 @@ class Sheet(NamedTuple):
         return page.page(self.title, [*sections, *(page.tag("p", note, "note") for note in self.notes)])
 
 
+def _rank(mechanic: BaseMechanic) -> int:
+    return _LAST.index(mechanic.heading) if mechanic.heading in _LAST else -1
+
+
 def _sentences(game: Game, mechanic: BaseMechanic) -> Iterable[Sentence]:
     return cast(Prose, mechanic).sentences(game) if overrides(mechanic, Prose.sentences) else ()
 
@@ -50,17 +54,18 @@ def sheet(game: Game, changes: bool = False) -> Sheet:
     own = (COMMAND_LINE,) if is_set and not rules.inherited else (COMMAND_LINE, *rules.files)
     ours = {str(each.place) for each in rules.statements if each.ours}
     sections: dict[str, list[str]] = {heading: [] for heading in _ORDER}
-    for mechanic in sorted(game.mechanics, key=lambda each: each.heading in _LAST and _LAST.index(each.heading) + 1):
+    for mechanic in sorted(game.mechanics, key=_rank):
         for sentence in _sentences(game, mechanic):
             if not changes or any(place.file in own for place in sentence.places):
                 is_ours = sentence.ours or any(str(place) in ours for place in sentence.places)
-                sections.setdefault(mechanic.heading, []).append(sentence.text + f" {_MARK}" * is_ours)
+                text = f"{sentence.text} {_MARK}" if is_ours else sentence.text
+                sections.setdefault(mechanic.heading, []).append(text)
     for note in (each for each in rules.statements if each.kind == "note"):
         if not changes or note.place.file in own:
             text = as_sentence(note.parts[0].word)
             sections.setdefault("Notes", []).append(f"{text} {_MARK}" if note.ours else text)
     sections = {heading: each for heading, each in sections.items() if each}
-    notes = [f"Sources: {'; '.join(rules.sources)}."] * bool(rules.sources)
+    notes = [f"Sources: {'; '.join(rules.sources)}."] if rules.sources else []
     if any(each.endswith(_MARK) for sentences in sections.values() for each in sentences):
         notes.append(f"{_MARK} marks our own choice, where the sources are silent or unclear. It is not official.")
     if changes:

@@ -65,7 +65,7 @@ def _distributions(result: Comparison) -> Iterator[str]:
 def _turns(result: Comparison, variant: str) -> Iterator[str]:
     baseline = result.baselines[variant]
     found = diff({label: result.variants[label] for label in (baseline, variant)})
-    for witness in (*found.witnesses, *[found.scoring] * bool(found.scoring)):
+    for witness in filter(None, (*found.witnesses, found.scoring)):
         assert witness
         yield tag("h3", f"The smallest turn found that parts {variant} from {baseline}")
         yield position_html(witness.position)
@@ -77,5 +77,6 @@ def _turns(result: Comparison, variant: str) -> Iterator[str]:
         yield tag("h3", f"A turn from deal {example['deal']} on which {variant} bites")
         yield position_html({key: value for key, value in example.items() if key not in ("deal", "plays")})
         for label, play in example["plays"].items():
-            yield tag("p", f"Under {label} the best play lays {play['tiles'] or 'nothing'}{':' * bool(play['tiles'])}")
+            lays = f"{play['tiles']}:" if play["tiles"] else "nothing"
+            yield tag("p", f"Under {label} the best play lays {lays}")
             yield position_html({"lays": play["laid"], "after": play["after"]}) if play["tiles"] else ""

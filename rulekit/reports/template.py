@@ -48,7 +48,8 @@ def template(path: Path, parent: str, settings: tuple[str, ...]) -> str:
             lines.append(f"{f'# {setting.name}: {as_text(rules[setting.name])}':34}# {setting.kind}")
     if "forbids" in game.roles:
         lines += ["", "# Rules of your own.", '# forbid play when tiles > 6 "Lay six tiles at most"']
-        lines += ['# forbid meld when jokers > 1 "A meld holds one joker at most"'] * ("run.min" in declared)
+        if "run.min" in declared:
+            lines.append('# forbid meld when jokers > 1 "A meld holds one joker at most"')
     suit = game.tileset.faces[:: len(game.tileset.suits)]
     run = game.tileset.text(suit[: rules["run.min"] if "run.min" in declared else 3])
     position = {"rack": run, "after": run}

@@ -4,10 +4,10 @@ import os
 import re
 import shutil
 import textwrap
-import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 import click
+from rich.cells import cell_len
 
 from rulekit.base.errors import Place, Problem
 from rulekit.tiles.drawing import TILE
@@ -16,6 +16,7 @@ _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud
 _COLOURS: dict[str, str | int] = {"r": "red", "b": 33, "o": 208, "g": "green", "y": "yellow", "p": "magenta"}
 _SEVERITIES = {"error": "red", "warning": "yellow"}
 _SHOWN_WIDTH = 120
+_GAP, _NARROWEST = 2, 20  # between columns, and of one that wraps
 
 
 def safe(text: str) -> str:
@@ -50,27 +51,27 @@ def wrapped(text: str, indent: str = "", first: str | None = None) -> list[str]:
     return textwrap.wrap(text, columns(), initial_indent=first, subsequent_indent=indent, **options) or [first]  # type: ignore[arg-type]
 
 
-def width_of(text: str) -> int:
-    return sum(0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
+def table(rows: Sequence[Sequence[str]], right: Collection[int] = (), indent: str = "") -> list[str]:
+    """Columns that line up. The last one wraps under itself, unless it is of figures."""
+    from rich.console import Console  # most commands print no table, and start sooner without it
+    from rich.table import Table
+    from rich.text import Text
 
+    if not rows:
+        return []
+    *widths, widest = (max(cell_len(safe(row[at])) for row in rows) for at in range(len(rows[0])))
+    taken = sum(widths) + _GAP * len(widths)
+    if len(widths) not in right:
+        longest_word = max((cell_len(word) for row in rows for word in row[-1].split()), default=0)
+        widest = min(widest, max(columns() - len(indent) - taken, _NARROWEST, longest_word))
 
-def table(rows: Sequence[Sequence[str]], right: Iterable[int] = (), indent: str = "") -> list[str]:
-    """Columns that line up. The last one wraps, under itself if it has room and else under its row."""
-    aligned = set(right)
-    widths = [max(width_of(row[at]) for row in rows) for at in range(len(rows[0]) if rows else 0)]
-    lines = []
-    for *cells, last in rows:
-        pads = [" " * (width - width_of(cell)) for cell, width in zip([*cells, last], widths, strict=True)]
-        head = indent + "".join(
-            (pads[at] + cell if at in aligned else cell + pads[at]) + "  " for at, cell in enumerate(cells)
-        )
-        if len(cells) in aligned:
-            lines.append(head + pads[-1] + last)
-        elif width_of(head + last) <= columns() or columns() - width_of(head) >= 30:
-            lines += wrapped(last, " " * width_of(head), head)
-        else:
-            lines += [head, *wrapped(last, indent + "    ")]
-    return [line.rstrip() for line in lines]
+    grid = Table.grid(padding=(0, _GAP, 0, 0))
+    for at, width in enumerate([*widths, widest]):
+        grid.add_column(justify="right" if at in right else "left", width=width)
+    for row in rows:
+        grid.add_row(*(Text(safe(cell)) for cell in row))
+    lines = Console(width=taken + widest + _GAP).render_lines(grid, pad=False)
+    return [(indent + "".join(part.text for part in line)).rstrip() for line in lines]
 
 
 def figure_table(rows: Sequence[Sequence[str]]) -> list[str]:
@@ -96,7 +97,7 @@ def _excerpt(place: Place, gutter: str, style: str) -> list[str]:
         return [f"{gutter}--> {safe(str(place))}"]
     skipped = max(0, place.column - _SHOWN_WIDTH // 2) if len(place.text) > _SHOWN_WIDTH else 0
     text, at = safe(place.text[skipped : skipped + _SHOWN_WIDTH]).replace("\t", " "), place.column - 1 - skipped
-    mark = " " * width_of(text[:at]) + style.format("^" * max(1, width_of(text[at : at + place.width])))
+    mark = " " * cell_len(text[:at]) + style.format("^" * max(1, cell_len(text[at : at + place.width])))
     return [
         f"{gutter}--> {safe(str(place))}:{place.column}",
         f"{place.line:>{len(gutter)}} | {text}",

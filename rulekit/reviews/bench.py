@@ -29,7 +29,7 @@ class Bench:
 
 
 @frozen
-class Table:
+class Field:
     """One kind of player in every seat, and the deals that they played."""
 
     lineup: Lineup

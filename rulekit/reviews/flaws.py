@@ -6,7 +6,7 @@ from attrs import evolve
 
 from rulekit.base.errors import counted, listed
 from rulekit.reports.figures import share_text
-from rulekit.reviews.bench import Table
+from rulekit.reviews.bench import Field
 from rulekit.reviews.cures import Cures
 from rulekit.reviews.exploits import REACHES
 from rulekit.reviews.results import Exploit, Flaw, Part
@@ -22,7 +22,7 @@ _SKILL = 1.2  # times a fair share, which good play should win
 _SKILL_RULED_OUT = 0.35  # of the way from a fair share to every deal
 
 
-def flaws_in(part: Part, tables: list[Table], cures: Cures) -> Iterator[Flaw]:
+def flaws_in(part: Part, tables: list[Field], cures: Cures) -> Iterator[Flaw]:
     yield from _stalling(part, cures)
     yield from _seat(part, tables, cures)
     yield from _blocked(part, tables, cures)
@@ -52,7 +52,7 @@ def _stalling(part: Part, cures: Cures) -> Iterator[Flaw]:
     yield Flaw("stalling", part.players, message, measured, worst.challenge.wins, tried)
 
 
-def _seat(part: Part, tables: list[Table], cures: Cures) -> Iterator[Flaw]:
+def _seat(part: Part, tables: list[Field], cures: Cures) -> Iterator[Flaw]:
     seats = [(table, seat) for table in tables for seat in range(part.players)]
     gaps = [Sums.of([(won - part.fair, 1) for won in table.sample.seat_wins(seat)]) for table, seat in seats]
     p_values = holm([p_value(gap.mean, _error_if_fair(gap, part.fair), gap.n) for gap in gaps])
@@ -65,7 +65,7 @@ def _seat(part: Part, tables: list[Table], cures: Cures) -> Iterator[Flaw]:
     if not found:
         return
 
-    def told(table: Table) -> str:
+    def told(table: Field) -> str:
         shares = table.play.seats
         best, worst = (pick(range(part.players), key=lambda seat: shares[seat].mean) for pick in (max, min))
         return (
@@ -87,7 +87,7 @@ def _best_seat(sample: Sample) -> Estimate:
     return max((share_of(sample.seat_wins(seat)) for seat in range(sample.players)), key=lambda each: each.mean)
 
 
-def _blocked(part: Part, tables: list[Table], cures: Cures) -> Iterator[Flaw]:
+def _blocked(part: Part, tables: list[Field], cures: Cures) -> Iterator[Flaw]:
     if found := [table for table in tables if table.sample.unfinished.is_above(_BLOCKED)]:
         shares = (f"{share_text(table.sample.unfinished)} among {table.who}" for table in found)
         message = f"Many deals end with nobody going out: {listed(shares, 'and')}."
@@ -96,7 +96,7 @@ def _blocked(part: Part, tables: list[Table], cures: Cures) -> Iterator[Flaw]:
 
 
 def _with_cures(
-    flaw: Flaw, found: list[Table], measure: Callable[[Sample], Estimate], limit: float, cures: Cures
+    flaw: Flaw, found: list[Field], measure: Callable[[Sample], Estimate], limit: float, cures: Cures
 ) -> Flaw:
     """They are tried at the table where the flaw is worst."""
     worst = max(found, key=lambda table: measure(table.sample).mean)

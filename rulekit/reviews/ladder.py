@@ -5,7 +5,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from rulekit.bots.lookup import bot_names
-from rulekit.reviews.bench import Bench, Table, challenge_in
+from rulekit.reviews.bench import Bench, Field, challenge_in
 from rulekit.reviews.results import Challenge
 from rulekit.studies.statistics import Estimate
 from rulekit.studies.study import Lineup
@@ -15,7 +15,7 @@ _DEALS = 200
 
 
 class Ladder(NamedTuple):
-    tables: list[Table]
+    tables: list[Field]
     skill: list[Challenge]  # the last is the highest rung against the lowest
     same_winner: Estimate | None
 
@@ -29,7 +29,7 @@ def climb(bench: Bench, rungs: Lineup) -> Ladder:
     samples = bench.play([*alike, *mixed], bench.deals(_DEALS))
     names = bot_names(rungs)
     return Ladder(
-        [Table(lineup, sample, f"{sample.bot} players") for lineup, sample in zip(alike, samples, strict=False)],
+        [Field(lineup, sample, f"{sample.bot} players") for lineup, sample in zip(alike, samples, strict=False)],
         [challenge_in(sample, names[lower]) for (lower, _), sample in zip(steps, samples[len(alike) :], strict=True)],
         _same_winner(samples[: len(alike)]) if mixed else None,
     )

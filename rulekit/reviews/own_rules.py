@@ -8,7 +8,7 @@ from rulekit.games.loading import with_changes
 from rulekit.language.resolve import COMMAND_LINE
 from rulekit.language.rules import Rules
 from rulekit.language.syntax import Statement
-from rulekit.reviews.bench import Bench, Table
+from rulekit.reviews.bench import Bench, Field
 from rulekit.reviews.results import OwnRule
 
 _FIRST_DEALS, _MOST_DEALS = 8, 80  # at each table: most rules bite at once
@@ -16,7 +16,7 @@ _NOT_RULES = ("use", "note", "always")
 _BEYOND_A_DEAL = ("players", "turn-limit", "clock.seconds", "match.")
 
 
-def own_rules(bench: Bench, tables: list[Table]) -> Iterator[OwnRule]:
+def own_rules(bench: Bench, tables: list[Field]) -> Iterator[OwnRule]:
     rules = bench.rules
     for statement in rules.statements:
         if not _can_be_tried(rules, statement):
@@ -36,7 +36,7 @@ def _can_be_tried(rules: Rules, statement: Statement) -> bool:
     return statement in rules.replaced or statement.kind not in ("setting", "define")
 
 
-def _bites(bench: Bench, without: Rules, tables: list[Table]) -> tuple[bool, int]:
+def _bites(bench: Bench, without: Rules, tables: list[Field]) -> tuple[bool, int]:
     """With the number of deals that were tried."""
     most = bench.deals(_MOST_DEALS)
     tried = 0

@@ -42,7 +42,7 @@ class General:
         self._rack = self._columns.counts(without(search.rack, case.kept))
         self.choices = Choices(search, case, self._olds, self._fixed, self._on_table, self._rack)
 
-        self._program = Program()
+        self._program = Program(is_loose=bool(search.shapes.added))
         self._laid = self._program.variables(len(self._rack), self._rack, self._columns.counts(case.must), is_key=True)
         self._kept = self._block(self.choices.kept, 1)
         self._grown = self._block(self.choices.grown, 1)
@@ -71,7 +71,7 @@ class General:
             self._is_within(limit)
         gain, _ = self._terms(TILES if self._search.goal == "tiles" else Sum(laid=self._search.shapes.tileset.value))
         # Few melds made are easy on the eye, likely to be legal, and seldom in fractions.
-        slight = TASTE / (self._on_table.sum() + self._rack.sum())
+        slight = TASTE / max(1, self._on_table.sum() + self._rack.sum())
         taste = [(each.variables, -slight) for each in self._made]
         solution = self._program.best(gain, taste, beat, enough, budget)
         if not solution:

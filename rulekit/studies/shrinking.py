@@ -14,7 +14,9 @@ def size_of(sample: Sample) -> tuple[int, ...]:
     """Fewest tiles; then fewest keys, jokers and pins; then the lowest numbers."""
     text = " ".join(str(sample.get(key, "")) for key in _TILE_KEYS)
     tiles, whole = text.replace("|", "").split(), f"{text} {sample.get('after', '')}"
-    oddities = len(sample) + (sample.get("opened") is False) + whole.count("J") + whole.count("=")
+    oddities = len(sample) + whole.count("J") + whole.count("=")
+    if sample.get("opened") is False:
+        oddities += 1
     return len(tiles), oddities, sum(map(int, re.findall(r"\d+", text)))
 
 

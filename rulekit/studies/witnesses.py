@@ -94,12 +94,13 @@ def diff(variants: Mapping[str, Rules]) -> Diff:
         random = Random(0)
         yield from _made_up(list(games.values()), random, most)
         # Whole deals are slow and need the solver. Where only settings differ, a small turn has said enough.
-        if not found or any(" " in name for name in settings):
+        if not found or _statements_apart(*variants.values()):
             yield from _dealt(list(games.values()), random)
 
     for sample in samples():
         kind = _disagreement(games, sample)
-        tried += kind is not None
+        if kind is not None:
+            tried += 1
         if kind and (finds[kind] < _SHRUNK or size_of(sample) < size_of(found[kind])):
             finds[kind] += 1
             small = _shrunk(games, sample, kind)
@@ -125,6 +126,12 @@ def _settings(variants: Mapping[str, Rules]) -> dict[str, dict[str, Any]]:
     }
     rows = {name: {label: each.get(name) for label, each in said.items()} for name in chain(*said.values())}
     return {name: row for name, row in rows.items() if len(set(map(str, row.values()))) > 1}
+
+
+def _statements_apart(one: Rules, other: Rules) -> set[str]:
+    """Those that are no settings, and that only one of the two has."""
+    first, second = ({each.text for each in rules.statements if each.kind != "setting"} for rules in (one, other))
+    return first ^ second
 
 
 def _with_melds(games: list[Game]) -> list[Game]:

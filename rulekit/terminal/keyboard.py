@@ -49,8 +49,11 @@ def show(lines: list[str]) -> None:
         say(*(each for row in rows for each in ([row] if len(row) <= columns() else wrapped(row, " " * 7, ""))))
 
 
-class Turn:
-    """Steps can be undone until one shows something hidden, or ends the turn. Then they are `commit`ted."""
+class Keyboard:
+    """A person's steps in one turn.
+
+    They can be undone until one shows something hidden, or ends the turn. Then they are `commit`ted.
+    """
 
     def __init__(self, game: Game, state: State, commit: Callable[[Action], State], seconds: int | None) -> None:
         self._game, self._real, self._commit = game, state, commit
@@ -98,7 +101,8 @@ class Turn:
         timeout = Timeout(unfinished=draft.melds != state.table or state.table != self._real.table)
         self._deadline = None
         if not self._game.judge(self._real, timeout):
-            say("", "Time is up." + " The table is restored, and you draw the penalty." * timeout.unfinished)
+            penalty = " The table is restored, and you draw the penalty." if timeout.unfinished else ""
+            say("", f"Time is up.{penalty}")
             self._real = self._commit(timeout)
 
     def _obey(self, line: str) -> None:

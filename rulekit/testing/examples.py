@@ -50,7 +50,7 @@ def read(game: Game, example: Example) -> tuple[Position, dict[str, str]]:
     try:
         game.read_table(fields.get("after", ""))
     except RulekitError as failure:
-        problems += _at_example(failure, example, "after").problems
+        problems += _at_example(failure.about("after"), example).problems
     if problems:
         raise RulekitError(*problems)
     return position, expected
@@ -69,14 +69,14 @@ def _field_problems(game: Game, key: str, text: str, place: Place, earlier: Cont
             yield Problem(f"no rule is named `{rule}`", place, suggest(rule, _rules(game)))
 
 
-def _at_example(failure: RulekitError, example: Example, likely: str = "") -> RulekitError:
+def _at_example(failure: RulekitError, example: Example) -> RulekitError:
     problem = failure.problems[0]
     places = {key: place for key, _, place in example.fields}
-    named = [key for key in places if f"`{key}`" in problem.message or problem.message.startswith(f"the {key} ")]
-    place = problem.place or places.get([*named, likely][0], example.place)
-    if (word := re.search("`([^`]+)` (is no tile|has no)", problem.message)) and not problem.place:
-        at = place.text.lower().find(word[1], place.column + place.width - 1)
-        place = evolve(place, column=at + 1, width=len(word[1])) if at >= 0 else place
+    place = problem.place or places.get(problem.key, example.place)
+    if problem.word and not problem.place:
+        at = place.text.lower().find(problem.word, place.column + place.width - 1)
+        if at >= 0:
+            place = evolve(place, column=at + 1, width=len(problem.word))
     return RulekitError(evolve(problem, place=place))
 
 

@@ -223,7 +223,10 @@ def run_properties(game: Game, seed: int, runs: int) -> Iterator[tuple[str, str 
         suppress_health_check=list(HealthCheck),
         phases=_PHASES,
     )
-    for check in (whole_deals, deals_end, *[solver_is_exact] * (game.has(Melds))):
+    checks = [whole_deals, deals_end]
+    if game.has(Melds):
+        checks.append(solver_is_exact)
+    for check in checks:
         try:
             with _seed_alone():
                 check(game, seed, options)

@@ -74,7 +74,8 @@ def _disturbed(draw: st.DrawFn, game: Game, table: Table, some_tile: st.SearchSt
             giver.clear()
         elif giver:
             tile = giver.pop(draw(st.sampled_from([0, -1])))
-            taker += [tile] * (change == "move")
+            if change == "move":
+                taker.append(tile)
     try:
         return game.read_table(" | ".join(map(game.tileset.text, melds)))
     except RulekitError:

@@ -57,7 +57,8 @@ def _one_to_many(terms: list[_Term], text: str, vocabulary: Words) -> list[_Clau
     if len(rows) == 1:
         last = rows[-1][-1][0]
         lacking = "suit" if last.part is Part.NUMBER else "number"
-        raise error(f"`{text[last.begin : last.end][:40]}` has no {lacking}", fix=fix)
+        word = text[last.begin : last.end][:40]
+        raise error(f"`{word}` has no {lacking}", fix=fix, word=word)
     clauses = list(zip(rows[::2], rows[1::2], strict=False))
     is_crossed = any(len(first) > 1 and len(second) > 1 for first, second in clauses)
     # In `r5 6b 7` the 6 is not red.
@@ -74,7 +75,7 @@ def _tiles(clause: _Clause, text: str, vocabulary: Words) -> Iterator[Word]:
     numbers = [word for word in words if word.part is Part.NUMBER]
     top, written = vocabulary.tileset.numbers, text[words[0].begin : words[-1].end][:40]
     if not all(1 <= each.value <= top for each in numbers):
-        raise error(f"`{written}` is no tile: the numbers run from 1 to {top}")
+        raise error(f"`{written}` is no tile: the numbers run from 1 to {top}", word=written)
     if len(suits) > 1 and len(numbers) > 1:
         raise error(f"`{written}` has several suits and several numbers", fix="write each suit with its numbers")
     for each_suit in suits:

@@ -93,8 +93,9 @@ class Words:
         tile = re.search(rf"[0-9]*{re.escape(piece[0])}[0-9]*", piece.string)
         word, letter = (tile or piece)[0][:40], LETTERS[self.tileset.suits[0]]
         if near := nearest(word, ["joker", *self._names, *(name for name, _ in self.tileset.extras)]):
-            return error(f"`{word}` is no tile", fix=f"did you mean `{near}`?")
+            return error(f"`{word}` is no tile", fix=f"did you mean `{near}`?", word=word)
         if piece["letters"] and re.search("[0-9]", piece.string):
-            return error(f"`{word}` is no tile: there is no suit `{piece[0][:40]}`", fix=f"write {self._all_suits()}")
+            message = f"`{word}` is no tile: there is no suit `{piece[0][:40]}`"
+            return error(message, fix=f"write {self._all_suits()}", word=word)
         usual = f"write a suit and a number, as in {letter}5, or J for a joker, or J={letter}5 to fix its value"
-        return error(f"`{word}` is no tile", fix=usual)
+        return error(f"`{word}` is no tile", fix=usual, word=word)

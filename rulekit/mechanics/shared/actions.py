@@ -125,14 +125,14 @@ def whole_number(text: object, what: str) -> int:
         return text
     digits = re.sub(r"\.0+$", "", str(text).strip())  # a column with an empty cell is saved as 20.0
     if not digits.isdecimal() or len(digits) > 9:
-        raise error(f"{what} must be a whole number, not `{digits[:40]}`" if digits else f"give {what}")
+        raise error(f"{what} must be a whole number, not `{digits[:40]}`" if digits else f"give {what}", key=what)
     return int(digits)
 
 
 def yes_or_no(text: object, what: str) -> bool:
     word = str(text).strip().lower()
     if word not in _ANSWERS:
-        raise error(f"`{what}` cannot be `{word[:40]}`", fix="write true or false")
+        raise error(f"`{what}` cannot be `{word[:40]}`", fix="write true or false", key=what)
     return _ANSWERS[word]
 
 

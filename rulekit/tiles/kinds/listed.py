@@ -102,9 +102,14 @@ class ListedKind(MeldKind):
                 found.setdefault(tile, []).append(row)
         return found
 
+    def _each(self, rows: _Rows) -> Iterator[Meld]:
+        while rows:
+            lowest_bit = rows & -rows
+            yield self.rows[lowest_bit.bit_length() - 1]
+            rows ^= lowest_bit
+
     def _first(self, rows: _Rows) -> Meld:
-        lowest_bit = rows & -rows
-        return self.rows[lowest_bit.bit_length() - 1]
+        return next(self._each(rows))
 
     def _usual_row(self, plain: list[Tile], row: Meld) -> Meld:
         """As in a group, the suit that a joker is given makes no other meld. Its number does."""
@@ -118,11 +123,15 @@ class ListedKind(MeldKind):
         return with_jokers_for(row, without(row, plain))
 
     def as_written(self, tiles: Meld) -> Meld | None:
+        if not self.is_sequence:
+            return self._in_any_order(tiles)
         return self._meld(tiles, self._index.written_as(tiles))
 
     def rearranged(self, tiles: Meld) -> Meld | None:
-        in_any_order = self._index.of_size(len(tiles)) & self._index.holding(known_faces(tiles))
-        return self.as_written(tiles[::-1]) or self._meld(tiles, in_any_order)
+        return self.as_written(tiles[::-1]) or self._in_any_order(tiles)
+
+    def _in_any_order(self, tiles: Meld) -> Meld | None:
+        return self._meld(tiles, self._index.of_size(len(tiles)) & self._index.holding(known_faces(tiles)))
 
     def melds(self, have: Container[Tile], jokers: int, longest: int, holding: Holding) -> Iterator[Meld]:
         rows = filter(holding.is_met, self.rows)
@@ -143,12 +152,14 @@ class ListedKind(MeldKind):
                         yield with_jokers_for(row, without(row, plain))
 
     def stands_for(self, meld: Meld, joker: Tile) -> frozenset[Tile]:
-        plain, others = plain_tiles(meld), without(meld, [joker])
-        tiles: Iterable[Tile] = self.near(plain[0])
+        index, plain, others = self._index, plain_tiles(meld), without(meld, [joker])
+        rows = index.holding(plain) & index.of_size(len(meld))
         if self.is_sequence:
-            tiles = [tile for tile in tiles if number(tile) == number(joker)]
-        index = self._index
-        return frozenset(t for t in tiles if index.holding([*plain, t]) & index.with_numbers_of([*others, t]))
+            rows &= index.with_numbers_of(meld)
+        found: set[Tile] = set()
+        for row in self._each(rows):
+            found.update(tile for tile in without(row, plain) if _numbers([*others, tile]) == _numbers(row))
+        return frozenset(found)
 
     def near(self, tile: Tile) -> frozenset[Tile]:
         return frozenset(chain(*self._rows_with.get(tile, ())))

@@ -19,12 +19,12 @@ from rulekit.questions.answers import described, results_of
 from rulekit.reports.picture import ending
 from rulekit.reports.text import safe, say, wrapped
 from rulekit.studies.deals import choose
-from rulekit.terminal.keyboard import Turn
+from rulekit.terminal.keyboard import Keyboard
 from rulekit.tiles.tile import in_rack_order, without
 
 
 @define
-class Table:
+class Sitting:
     game: Game
     players: list[str]
     state: State
@@ -36,20 +36,22 @@ class Table:
     memories: dict[int, Memory] = Factory(dict)  # the bots', for this deal
 
     @classmethod
-    def new(cls, game: Game, players: list[str], seed: int, path: Path, is_match: bool, has_clock: bool) -> "Table":
+    def new(cls, game: Game, players: list[str], seed: int, path: Path, is_match: bool, has_clock: bool) -> "Sitting":
         state = game.deal(len(players), f"{seed}/1")
         return cls(game, players, state, path, is_match, has_clock, [records.deal_line(1, state, players)])
 
     @classmethod
-    def resumed(cls, path: Path) -> "Table":
+    def resumed(cls, path: Path) -> "Sitting":
         record = records.Record(lines_of(str(path)), str(path))
         lines: list[str] = []
         for turn in record.turns():
-            lines += [records.deal_line(turn.match or turn.deal, turn.before, turn.players)] * (not turn.before.turn)
+            if not turn.before.turn:
+                lines.append(records.deal_line(turn.match or turn.deal, turn.before, turn.players))
             lines.append(records.turn_line(record.game, turn.before.seat, turn.moves, turn.after))
         if not record.state:
             raise error(f"{path} holds no deal to go on with")
-        lines += [records.deal_line(record.number, record.state, record.players)] * (not record.state.turn)
+        if not record.state.turn:
+            lines.append(records.deal_line(record.number, record.state, record.players))
         return cls(
             record.game, record.players, record.state, path, record.is_match, record.has_clock, lines, record.outcomes
         )
@@ -79,7 +81,7 @@ class Table:
                     self._commit(action)
             else:
                 self._hand_over()
-                Turn(self.game, state.copy(), self._commit_for_person, seconds).run(f"seat {state.seat + 1}")
+                Keyboard(self.game, state.copy(), self._commit_for_person, seconds).run(f"seat {state.seat + 1}")
         if self.is_match:
             winners = self.game.mechanic(Match).winners(self.outcomes)
             say(f"The match goes to seat {listed((seat + 1 for seat in winners), 'and')}.")
@@ -106,7 +108,9 @@ class Table:
         done = [records.turn_line(game, before.seat, moves, after)] if after.turn > before.turn else []
         self.state, self.lines = after, self.lines + done
         if done:
-            who = f"seat {before.seat + 1}" + f" ({self.players[before.seat]})" * (self.players[before.seat] != HUMAN)
+            who = f"seat {before.seat + 1}"
+            if self.players[before.seat] != HUMAN:
+                who += f" ({self.players[before.seat]})"
             won = described(results_of(game, before, after, {}))
             say(*wrapped(f"{who}: {', '.join([*(move.summary(game) for move in moves), *won])}", "    ", ""))
             self.save()
