@@ -9,7 +9,7 @@ from rulekit.base.files import decode, read_bytes
 from rulekit.bots.style import KINDS, Style
 from rulekit.language import limits
 from rulekit.language.parser import parse
-from rulekit.language.scanner import Source
+from rulekit.language.source import Source
 
 SUFFIX = ".style"
 

@@ -16,7 +16,7 @@ from rulekit.language.grammar import usages
 from rulekit.language.inheritance import Bindings
 from rulekit.language.registry import installed, known_settings
 from rulekit.language.resolve import Resolver, locate
-from rulekit.language.scanner import Source
+from rulekit.language.source import Source
 from rulekit.language.syntax import canonical
 from rulekit.language.values import Expression
 from rulekit.questions.positions import CORE_KEYS, mechanics_keys

@@ -2,10 +2,12 @@
 
 import hashlib
 import sys
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
 import lark
+from lark.lark import PostLex
 from lark.lexer import PatternRE, PatternStr, TerminalDef
 
 from rulekit.base.errors import error
@@ -43,9 +45,18 @@ def parser() -> lark.Lark:
     kept = cache_folder()
     try:
         saved = str(kept / f"grammar-{key}") if kept else False
-        return lark.Lark(text, parser="lalr", edit_terminals=_whole_word, cache=saved)
+        return lark.Lark(text, parser="lalr", edit_terminals=_whole_word, postlex=_LineEndsAnywhere(), cache=saved)
     except lark.LarkError as failure:
         raise error(f"an installed mechanic's grammar does not fit the language: {failure}") from None
+
+
+class _LineEndsAnywhere(PostLex):
+    """The lexer gives only the tokens that the grammar expects, but a line may end in the middle of a statement."""
+
+    always_accept = ("_END",)
+
+    def process(self, stream: Iterator[lark.Token]) -> Iterator[lark.Token]:
+        return stream
 
 
 def _whole_word(terminal: TerminalDef) -> None:

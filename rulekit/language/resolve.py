@@ -14,7 +14,7 @@ from rulekit.language import inheritance, limits
 from rulekit.language.citing import SUFFIX, cited, is_shipped, shipped
 from rulekit.language.inheritance import Bindings
 from rulekit.language.parser import parse
-from rulekit.language.scanner import Source
+from rulekit.language.source import Source
 from rulekit.language.syntax import Example, File, Statement, canonical
 
 COMMAND_LINE = "--set"

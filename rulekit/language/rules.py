@@ -18,7 +18,7 @@ from rulekit.language.parser import parse
 from rulekit.language.registry import installed, known_settings
 from rulekit.language.releases import AMENDMENTS, cited_today, reserved_by
 from rulekit.language.resolve import COMMAND_LINE, Resolved
-from rulekit.language.scanner import Source
+from rulekit.language.source import Source
 from rulekit.language.syntax import Example, Statement
 from rulekit.language.values import Expression, as_data
 from rulekit.language.variables import Type

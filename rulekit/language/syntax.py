@@ -12,7 +12,7 @@ _COMPARISON, _ATOM = 4, 8
 class Node:
     """A value or an expression. Two are equal if they say the same, wherever they stand.
 
-    `kind` is number, name, text, label, range, names, unary, binary, choice, call or loop.
+    `kind` is number, name, text, label, range, names, fields, field, unary, binary, choice, call or loop.
     """
 
     kind: str
@@ -26,13 +26,20 @@ class Node:
                 return quoted(self.word)
             case "range", (low, high):
                 return f"{low}..{high}"
+            case "names", (*words, last) if last.kind == "number":
+                return " ".join(map(str, [*words, last]))
             case "names", parts:
                 return ", ".join(map(str, parts))
+            case "fields", parts:
+                return "{ " + "; ".join(map(str, parts)) + " }"
+            case "field", (value,):
+                return f"{self.word}: {value}"
             case "unary", (operand,):
                 return ("not " if self.word == "not" else "-") + operand.within(self.binding)
             case "binary", (left, right):
-                chains = self.binding != _COMPARISON
-                return f"{left.within(self.binding + (not chains))} {self.word} {right.within(self.binding + 1)}"
+                # Comparisons do not chain, so one on the left needs its brackets.
+                on_left = self.binding + 1 if self.binding == _COMPARISON else self.binding
+                return f"{left.within(on_left)} {self.word} {right.within(self.binding + 1)}"
             case "choice", (condition, yes, no):
                 return f"if {condition} then {yes} else {no}"
             case "call", parts:

@@ -2,12 +2,10 @@
 
 import re
 
-from lark import UnexpectedCharacters, UnexpectedInput, UnexpectedToken
-
 from rulekit.base.errors import Problem, listed, nearest
 from rulekit.language.grammar import parser, usages
 from rulekit.language.registry import known_settings
-from rulekit.language.scanner import Source
+from rulekit.language.source import Source
 from rulekit.language.syntax import canonical
 
 _WORD = re.compile(r'[\w.-]+|"[^"\n]*"?|[&|]+|\S')
@@ -15,10 +13,10 @@ _MEANINGS = {
     "NAME": "a name",
     "NUMBER": "a number",
     "STRING": "text in double quotes",
-    "FIELDS": "`{`",
     "_IS": "`:`",
     "_END": "the end of the line",
-    "$END": "the end of the line",
+    "_COMMA": "the end of the line",
+    "SEMICOLON": "the end of the line",
 }
 _OPERATORS = {"COMPARES", "PLUS", "MINUS", "TIMES", "AND", "OR", "OURS", "_TO", "LPAR", "LSQB"}
 _SPELLINGS = {
@@ -31,41 +29,42 @@ _SPELLINGS = {
 }
 
 
-def offset_of(failure: UnexpectedInput, text: str) -> int:
-    at_end = isinstance(failure, UnexpectedToken) and failure.token.type == "$END"
-    return len(text.rstrip()) if at_end else failure.pos_in_stream or 0
-
-
-def explain(failure: UnexpectedInput, text: str, begin: int, source: Source) -> Problem:
-    at = offset_of(failure, text)
-    line_begins = text.rfind("\n", 0, at) + 1
-    before = text[line_begins:at]
-    match = _WORD.match(text, at)
+def explain(source: Source, begin: int, at: int, expected: set[str], in_block: bool) -> Problem:
+    """Why the line at `begin` cannot go on as it does at `at`, where the grammar takes the terminals `expected`."""
+    code = source.code
+    before = code[begin:at]
+    match = _WORD.match(code, at)
     found = match[0] if match else ""
-    place = source.place(min(begin + at, len(source.code)), len(found) or 1)
-    first = next(_WORD.finditer(text, line_begins), None)
+    place = source.place(at, len(found) or 1)
+    first = _WORD.search(code, begin)
     keyword = canonical(first[0]) if first else ""
+    if "EXAMPLE_KEY" in expected and "EXAMPLE_TEXT" not in expected:
+        return Problem("this line of the example has no key", place, "write it as in `rack: r1 r2 r3`")
+    if "EXAMPLE_TEXT" in expected:
+        return Problem(f"an example cannot hold `{found}`", place, "remove it, or close the example before it")
     if found.startswith('"') and (len(found) == 1 or not found.endswith('"')):
         return Problem("this text has no closing quote", place, 'add `"` at its end')
-    if first and before.split() == [first[0]] and keyword not in usages():
-        place = source.place(begin + first.start(), len(keyword))
+    if first and re.fullmatch(r"[\w.-]+\s*", before) and keyword not in usages():
+        place = source.place(first.start(), len(keyword))
         if keyword not in known_settings() and (near := nearest(keyword, usages())):
             return Problem(f"no statement begins with `{first[0]}`", place, f"did you mean `{near}`?")
         if keyword not in known_settings() and (
             dotted := nearest(f"{keyword}.{canonical(found)}", known_settings(), 0.9)
         ):
             return Problem("a setting's name has no spaces", place, f"write `{dotted}`")
-        if not nearest(keyword, known_settings()) and "." not in keyword and "{" not in text[:at]:
+        if not nearest(keyword, known_settings()) and "." not in keyword and not in_block:
             fix = f"a line is a setting, as in `deal: 14`, or begins with {listed(usages())}"
             return Problem(f"no statement begins with `{first[0][:40]}`", place, fix)
-        value = text[at:].split("\n")[0].strip()[:40] or "VALUE"
+        value = code[at:].split("\n")[0].strip()[:40] or "VALUE"
         return Problem(f"`{first[0][:40]}` needs a colon and a value", place, f"write `{first[0][:40]}: {value}`")
     if not found and before.count("(") > before.count(")"):
-        opened = source.place(begin + line_begins + before.rindex("(", 0, _last_open(before) + 1))
+        opened = source.place(begin + _last_open(before))
         return Problem("this `(` is never closed", opened, "add `)`")
     fix = _SPELLINGS.get(found) or (f"write it as in `{usages()[keyword]}`" if keyword in usages() else "")
-    if re.match(r"[.,][0-9]", found + text[at + 1 : at + 2]) and before[-1:].isdigit():
-        fix = "write a whole number, in digits alone" + ", as in `* 3 / 2` for a half more" * ("*" in before)
+    if re.match(r"[.,][0-9]", found + code[at + 1 : at + 2]) and before[-1:].isdigit():
+        fix = "write a whole number, in digits alone"
+        if "*" in before:
+            fix += ", as in `* 3 / 2` for a half more"
     elif found in ("<", ">") and before.endswith("="):
         fix = f"write `{found}=`"
     elif found[:1] in ("<", ">") and re.search("[<>]", before):
@@ -80,7 +79,7 @@ def explain(failure: UnexpectedInput, text: str, begin: int, source: Source) -> 
         fix = f"`{keyword}` takes {known_settings()[keyword][0].kind}"
     elif not found and any(name.startswith(f"{keyword}.") for name in known_settings()):
         fix = f"a block is in braces: write `{keyword} {{` here, and `}}` after its last line"
-    wanted = _wanted(failure) if before.strip() else "a setting or a statement"
+    wanted = _wanted(expected) if before.strip(" \t;") else "a setting or a statement"
     seen = f"found `{found[:40]}`" if found else "the line ends"
     return Problem(f"expected {wanted}, but {seen}", place, fix or "a setting is written as in `deal: 14`")
 
@@ -95,13 +94,11 @@ def _last_open(text: str) -> int:
     return opened[-1]
 
 
-def _wanted(failure: UnexpectedInput) -> str:
-    assert isinstance(failure, UnexpectedToken | UnexpectedCharacters)
-    names = set(failure.interactive_parser.accepts())
+def _wanted(names: set[str]) -> str:
     if "NUMBER" in names and "LPAR" in names:
         return "a value"
     raw = {terminal.name: terminal.pattern.raw or "" for terminal in parser().terminals}
     if "NAME" in names and "TIMES" in names:
-        names -= {"NAME", "STRING", "COMMA"}
+        names = names - {"NAME", "STRING", "COMMA"}
     spelt = {_MEANINGS.get(name) or f"`{raw[name].strip(chr(34))}`" for name in names - _OPERATORS}
     return listed(sorted(spelt)) or "an operator"
