@@ -9,14 +9,14 @@ from rulekit.language.citing import shipped
 from rulekit.studies.deals import players_for
 from rulekit.studies.workers import all_cores
 
-_EFFORT = 0.5
-_ALSO_WITH_TWO = ("classic", "river-draw", "american", "kids")
+_MAIN_GAMES = ("classic", "river-draw", "american", "kids")  # reviewed with two players too, and at twice the effort
 
 
 def _review(name: str, players: int) -> dict[str, Any]:
     path = ROOT / f"build/reviews/{name}-{players}.json"
     if not path.exists():
-        result = rulekit.review(name, players=players, effort=_EFFORT, jobs=all_cores())
+        effort = 1 if name in _MAIN_GAMES else 0.5
+        result = rulekit.review(name, players=players, effort=effort, jobs=all_cores())
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(json.dumps(result.as_json()), "utf-8")
     found: dict[str, Any] = json.loads(path.read_text("utf-8"))
@@ -41,8 +41,8 @@ def _row(name: str, players: int) -> list[str]:
 
 def main() -> None:
     rows = [["game", "players", "warnings", "turns", "best style", "skill", "same winner"]]
-    for name in sorted(shipped(), key=lambda name: name not in _ALSO_WITH_TWO):
-        if name in _ALSO_WITH_TWO:
+    for name in sorted(shipped(), key=lambda name: name not in _MAIN_GAMES):
+        if name in _MAIN_GAMES:
             rows.append(_row(name, 2))
         rows.append(_row(name, players_for({name: rulekit.load(name)}, None)))
     fill_in("findings.md", "reviews", markdown(rows))

@@ -113,7 +113,10 @@ def test_every_mistake_in_a_style_is_shown_at_its_line(run):
     said = run("simulate classic --bots bad.style").stderr
     assert all(f"bad.style:{line}" in said for line in (1, 2, 3, 5))
     assert "did you mean `everything`" in said and "did you mean `danger`" in said
-    assert "cannot read none.style" in run("simulate classic --bots none.style").stderr
+    assert "bad.style:2" in run("check bad.style").output
+    assert "the file `bad.style`" in run("simulate classic --bots bad").stderr
+    assert Style(reach="perfect") == Style()
+    assert "no style file none.style" in run("simulate classic --bots none.style").stderr
     with pytest.raises(rulekit.RulekitError, match="`hold` cannot be"):
         Style(hold="all")
 

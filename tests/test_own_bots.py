@@ -99,6 +99,9 @@ def test_a_simulation_has_rows_for_each_deal_and_each_bot(run):
     ]
     run("simulate kids --set match.deals=2 --matches 2 --csv matches.csv")
     assert [line[:3] for line in Path("matches.csv").read_text().splitlines()[1:]] == ["1,1", "1,2", "2,1", "2,2"]
+    assert rulekit.simulate("classic", deals=3).by_bot["greedy"]["score"].high == 0
+    compared = rulekit.compare("classic", "opening-50", deals=2, bots="greedy,novice")
+    assert {row["bot"] for row in compared.bot_rows()} == {"greedy", "novice"}
     with pytest.raises(rulekit.RulekitError, match="keep_deals"):
         rulekit.simulate("kids", deals=1).deal_rows()
 

@@ -39,7 +39,7 @@ def test_a_seat_that_may_not_play_and_a_rule_that_never_bites():
     review = rulekit.review(rules, bots="greedy", effort=0.08)
     messages = {warning.kind: warning.message for warning in review.warnings}
     assert "seat 1 wins 100%" in messages["seat"]
-    assert "`forbid meld when points > 200` (<text>:7) never bit" in messages["idle-rule"]
+    assert "`forbid meld when points > 200` (<text>:7) never changed a deal" in messages["idle-rule"]
     tried = {rule.text: rule.bit for rule in review.parts[0].rules}
     assert [text for text, bit in tried.items() if not bit] == ["forbid meld when points > 200"]
     assert "deal: 7" in tried and "match.deals: 2" not in tried
@@ -50,8 +50,17 @@ def test_a_game_that_ends_before_anyone_plays_is_blocked_and_all_luck():
     assert {"blocked", "luck"} <= set(kinds(review))
     assert not {"stalling", "seat"} & set(kinds(review))
     (part,) = review.parts
-    assert part.same_winner.mean > 0.95
+    assert part.same_winner.mean == 1
     assert [play.turns.mean for play in part.ladder] == [2, 2, 2]
+
+
+def test_what_too_few_deals_cannot_settle_is_a_doubt_and_a_needed_rule_is_named(run, variant):
+    path = variant(
+        SMALL.replace("deal: 7", "deal: 3\ntiles.copies: 1").replace("numbers: 7", "numbers: 5") + "end when turns >= 1"
+    )
+    said = " ".join(run(f"review {path} --effort 0.04 --jobs 1").stdout.split())
+    assert "not sure: Luck may decide" in said
+    assert "`deal: 3` (mine.rules:4) was not tried" in said
 
 
 def test_a_game_of_skill_gets_no_warning_of_luck_and_a_page(run, variant):

@@ -51,6 +51,8 @@ def test_seat_fairness_and_skill_can_be_wished_for_at_several_tables():
 def test_settings_that_cannot_be_played_are_passed_over():
     result = rulekit.tune(TIMED, vary={"deal": [20, 90]}, want="turns<=30", effort=0.01)
     assert (result.met, result.changes) == (True, {"deal": 20})
+    stuck = rulekit.tune(TIMED, vary={"deal": [14, 90]}, want="turns<=1", effort=0.01)
+    assert not stuck.met and "take 90 tiles each" in stuck.unplayable[0]
 
 
 @pytest.mark.parametrize(
@@ -60,6 +62,7 @@ def test_settings_that_cannot_be_played_are_passed_over():
         ("--vary deal=8..18 --want 'turn<=25'", "did you mean `turns`"),
         ("--vary deal=8..18 --want 'blocked<=5'", "give a percentage"),
         ("--vary deal=8..18 --want 'turns<=5%'", "leave out the %"),
+        ("--vary deal=8..18 --want 'turns<=20' --want 'turns>=30'", "no game has both"),
         ("--vary deal=18..8 --want 'turns<=5'", "write 8..18"),
         ("--vary dael=8..18 --want 'turns<=5'", "no setting `dael`"),
         ("--vary deal=0..3 --want 'turns<=5'", "`deal` cannot be `0`"),

@@ -33,6 +33,10 @@ def _imported(name: str) -> Bot:
     """A name under the entry point `rulekit.bots`, or `module:function`, where the module may be in this folder."""
     known = {entry.name: entry.value for entry in entry_points(group="rulekit.bots")}
     module, _, attribute = known.get(name.lower(), name).rpartition(":")
+    if name.lower() == "panel":
+        raise error("`panel` is several bots, but one is needed here", fix=suggest("", PANEL))
+    if not module and os.path.isfile(name + SUFFIX):
+        raise error(f"there is no bot `{name}`", fix=f"did you mean the file `{name}{SUFFIX}`?")
     if not module:
         fix = f"{suggest(name, sorted([*known, 'panel']))} (your own is a {SUFFIX} file, or module:function)"
         raise error(f"there is no bot `{name}`", fix=fix)

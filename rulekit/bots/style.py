@@ -29,6 +29,10 @@ class _Reach(Number):
         return f"a number of small moves from {self.low} to {self.high}, or perfect"
 
 
+def _as_python(value: Any) -> Any:
+    return None if value == "perfect" else value
+
+
 def _parameter(default: object, kind: Kind) -> Any:
     def validate(style: object, attribute: Any, value: object) -> None:
         if isinstance(value, str):
@@ -40,7 +44,7 @@ def _parameter(default: object, kind: Kind) -> Any:
         if not is_valid:
             raise error(f"`{attribute.name}` cannot be {value!r:.40}", fix=f"it takes {kind}")
 
-    return field(default=default, validator=validate, metadata={"kind": kind})
+    return field(default=default, converter=_as_python, validator=validate, metadata={"kind": kind})
 
 
 @frozen(kw_only=True)

@@ -20,7 +20,10 @@ def is_style_file(name: str) -> bool:
 
 
 def read_style(name: str) -> Style:
-    text = decode(read_bytes(Path(name).expanduser(), limits.FILE_BYTES), name)
+    path = Path(name).expanduser()
+    if not os.path.exists(path):
+        raise error(f"there is no style file {name}", fix="check its path: a saved game, too, needs it where it was")
+    text = decode(read_bytes(path, limits.FILE_BYTES), name)
     problems: list[Problem] = []
     values: dict[str, Any] = {}
     places: dict[str, Place] = {}

@@ -54,8 +54,12 @@ def review_command(
         file = stack.enter_context(writing(html, ".html", ".htm")) if html else None
         if styles:
             _make_folder(styles)
-        with progress_bar(1) as progress:
-            result = api.review(rules, players=counts, progress=progress, **options)
+        try:
+            with progress_bar(1) as progress:
+                result = api.review(rules, players=counts, progress=progress, **options)
+        except KeyboardInterrupt:
+            say("Stopped before any number of players was finished. A lower --effort is quicker.", err=True)
+            raise
         if as_json:
             print_json(result.as_json())
         else:

@@ -71,6 +71,8 @@ def _show(rules: Rules, result: Tuning, out: Path | None) -> None:
         nearest = f"changes {listed(changes, 'and')}" if changes else "is the game as it is"
         found = f"Nothing that was tried meets the wish. The nearest {nearest}."
     tried = f"It tried {result.tried:,} of {counted(result.possible, 'combination')}, with seed {result.seed}."
+    if result.unplayable:
+        tried += f" {len(result.unplayable)} more could not be played, as where {result.unplayable[0]}."
     say(*wrapped(f"{found} {tried} On fresh deals:"), "")
     rows = [["wish", "players", "bots", "before", "after", "95% interval", ""]]
     say(*table(rows + [_row(rules, check) for check in result.checks], right=[1, 3, 4, 5], indent="  "), "")

@@ -93,12 +93,16 @@ def check_command(variants: tuple[str, ...], settings: tuple[str, ...], as_json:
       rulekit check kitchen.rules
       rulekit check river-draw+international
     """
+    from rulekit.bots import style_file
     from rulekit.testing.checking import checked
 
     found = []
     for variant in variants:
         try:
-            found += checked(variant, settings, Resolver())[1]
+            if variant.lower().endswith(style_file.SUFFIX):
+                style_file.read_style(variant)
+            else:
+                found += checked(variant, settings, Resolver())[1]
         except RulekitError as failure:
             if len(variants) == 1 and not all(problem.place for problem in failure.problems):
                 raise

@@ -50,4 +50,5 @@ class Table:
 
 
 def challenge_in(sample: Sample, against: str) -> Challenge:
-    return Challenge(sample.bot, against, share_of(sample.of_first_bot("wins")), mean_of(sample.of_first_bot("score")))
+    wins, score = share_of(sample.of_first_bot("wins")), mean_of(sample.of_first_bot("score"))
+    return Challenge(sample.bot, against, wins, score, mean_of(sample.values("turns")))

@@ -33,14 +33,16 @@ class Cures:
         self._played: list[tuple[Lineup, dict[str, Sample]]] = []
 
     def tried(
-        self, lineup: Lineup, measure: Callable[[Sample], Estimate], before: Estimate, limit: float
+        self, lineup: Lineup, measure: Callable[[Sample], Estimate], before: Estimate, turns: Estimate, limit: float
     ) -> tuple[Cure, ...]:
-        """`limit` is the figure from which this is a flaw."""
+        """`before` and `turns` are those of the game as it is. `limit` is the figure from which this is a flaw."""
         cures, lines = [], self._lines()
         for name, sample in self._samples(lineup).items():
             after = measure(sample)
             helps = _is_lower(after, before)
-            cures.append(Cure(name, lines[name], after, mean_of(sample.values("turns")), helps, after.mean < limit))
+            cures.append(
+                Cure(name, lines[name], after, mean_of(sample.values("turns")), turns, helps, after.mean < limit)
+            )
         return tuple(cures)
 
     def _samples(self, lineup: Lineup) -> dict[str, Sample]:

@@ -28,9 +28,25 @@ def flaws_in(part: Part, tables: list[Table], cures: Cures) -> Iterator[Flaw]:
     yield from _blocked(part, tables, cures)
     yield from _luck(part)
     for rule in part.rules:
-        if not rule.bit:
+        if rule.bit is False:
             same = f"{counted(rule.deals, 'deal')} went the same way without it"
-            yield Flaw("idle-rule", part.players, f"`{rule.text}` ({rule.at}) never bit: {same}.")
+            yield Flaw("idle-rule", part.players, f"`{rule.text}` ({rule.at}) never changed a deal: {same}.")
+
+
+def doubts_in(part: Part, flaws: list[Flaw]) -> Iterator[Flaw]:
+    """What looks like a flaw, but has too few deals behind it for a warning."""
+    kinds = {flaw.kind for flaw in flaws}
+    low, high = (1 - _SEAT) * part.fair, (1 + _SEAT) * part.fair
+    odd_seats = [
+        f"among {play.bot} players, seat {seat} wins {share_text(wins)} of deals"
+        for play in part.ladder
+        for seat, wins in enumerate(play.seats, 1)
+        if wins.is_below(low) or wins.is_above(high)
+    ]
+    if odd_seats and "seat" not in kinds:
+        yield Flaw("seat", part.players, f"The seat may matter: {odd_seats[0]}.")
+    if _shows_no_skill(part) and "luck" not in kinds:
+        yield Flaw("luck", part.players, f"Luck may decide. {_widest_gap(part)}")
 
 
 def _stalling(part: Part, cures: Cures) -> Iterator[Flaw]:
@@ -47,9 +63,10 @@ def _stalling(part: Part, cures: Cures) -> Iterator[Flaw]:
     message += f" A fair share is {part.fair:.0%}."
     worst, limit = found[0], _STALLING * part.fair
     lineup = one_against(worst.style, REACHES[worst.reach], part.players)
-    tried = cures.tried(lineup, lambda sample: share_of(sample.of_first_bot("wins")), worst.challenge.wins, limit)
-    measured = f"The wins of the staller with {REACH_WORDS[worst.reach]}"
-    yield Flaw("stalling", part.players, message, measured, worst.challenge.wins, tried)
+    wins, turns = worst.challenge.wins, worst.challenge.turns
+    tried = cures.tried(lineup, lambda sample: share_of(sample.of_first_bot("wins")), wins, turns, limit)
+    measured = f"the wins of the staller with {REACH_WORDS[worst.reach]}"
+    yield Flaw("stalling", part.players, message, measured, wins, tried)
 
 
 def _seat(part: Part, tables: list[Table], cures: Cures) -> Iterator[Flaw]:
@@ -74,7 +91,7 @@ def _seat(part: Part, tables: list[Table], cures: Cures) -> Iterator[Flaw]:
         )
 
     message = " ".join(["The seat matters.", *map(told, found)])
-    flaw = Flaw("seat", part.players, message, "The best seat's wins")
+    flaw = Flaw("seat", part.players, message, "the best seat's wins")
     yield _with_cures(flaw, found, _best_seat, (1 + _SEAT) * part.fair, cures)
 
 
@@ -91,7 +108,7 @@ def _blocked(part: Part, tables: list[Table], cures: Cures) -> Iterator[Flaw]:
     if found := [table for table in tables if table.sample.unfinished.is_above(_BLOCKED)]:
         shares = (f"{share_text(table.sample.unfinished)} among {table.who}" for table in found)
         message = f"Many deals end with nobody going out: {listed(shares, 'and')}."
-        flaw = Flaw("blocked", part.players, message, "Blocked deals")
+        flaw = Flaw("blocked", part.players, message, "the blocked deals")
         yield _with_cures(flaw, found, lambda sample: sample.unfinished, _BLOCKED, cures)
 
 
@@ -101,17 +118,23 @@ def _with_cures(
     """They are tried at the table where the flaw is worst."""
     worst = max(found, key=lambda table: measure(table.sample).mean)
     figure = measure(worst.sample)
-    tried = cures.tried(worst.lineup, measure, figure, limit)
+    tried = cures.tried(worst.lineup, measure, figure, worst.play.turns, limit)
     return evolve(flaw, measured=f"{flaw.measured} among {worst.who}", figure=figure, cures=tried)
 
 
 def _luck(part: Part) -> Iterator[Flaw]:
-    if not part.skill:
-        return
-    widest = part.skill[-1]
+    if _shows_no_skill(part) and part.skill[-1].wins.is_below(part.fair + _SKILL_RULED_OUT * (1 - part.fair)):
+        yield Flaw("luck", part.players, f"Luck decides. {_widest_gap(part)}")
+
+
+def _shows_no_skill(part: Part) -> bool:
+    if not part.skill or part.skill[-1].wins.mean >= _SKILL * part.fair:
+        return False
     challenges = [*part.skill, *(each.challenge for each in part.exploits)]
-    if widest.wins.mean >= _SKILL * part.fair or any(each.wins.is_above(_SKILL * part.fair) for each in challenges):
-        return
-    if widest.wins.is_below(part.fair + _SKILL_RULED_OUT * (1 - part.fair)):
-        wins = f"One {widest.bot} among {widest.against} players wins only {share_text(widest.wins)} of deals"
-        yield Flaw("luck", part.players, f"Luck decides. {wins}, and a fair share is {part.fair:.0%}.")
+    return not any(each.wins.is_above(_SKILL * part.fair) for each in challenges)
+
+
+def _widest_gap(part: Part) -> str:
+    widest = part.skill[-1]
+    wins = f"One {widest.bot} among {widest.against} players wins only {share_text(widest.wins)} of deals"
+    return f"{wins}, and a fair share is {part.fair:.0%}."

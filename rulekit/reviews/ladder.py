@@ -41,6 +41,6 @@ def _same_winner(samples: list[Sample]) -> Estimate:
     shares = []
     for rows in zip(*(sample.rows for sample in samples), strict=True):
         pairs = combinations([row for row in rows if not row["cut_off"]], 2)
-        if agreements := [sum(one[key] * other[key] for key in keys) for one, other in pairs]:
+        if agreements := [sum(min(one[key], other[key]) for key in keys) for one, other in pairs]:
             shares.append(fmean(agreements))
     return share_of(shares)

@@ -23,7 +23,8 @@ def own_rules(bench: Bench, tables: list[Table]) -> Iterator[OwnRule]:
             continue
         try:
             without = with_changes(rules, removed=[statement])
-        except RulekitError:  # the other rules need it
+        except RulekitError:
+            yield OwnRule(statement.text, str(statement.place), None, 0)
             continue
         yield OwnRule(statement.text, str(statement.place), *_bites(bench, without, tables))
 

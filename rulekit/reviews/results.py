@@ -28,6 +28,7 @@ class Challenge:
     against: str
     wins: Estimate
     score: Estimate
+    turns: Estimate
 
 
 @frozen
@@ -53,6 +54,7 @@ class Cure:
     lines: tuple[str, ...]
     figure: Estimate
     turns: Estimate
+    turns_before: Estimate
     helps: bool  # the figure is lower, beyond chance
     is_enough: bool  # it is below the one that earns a warning
 
@@ -73,7 +75,7 @@ class Flaw:
 class OwnRule:
     text: str
     at: str
-    bit: bool
+    bit: bool | None  # whether it changed a deal; None if the other rules do not work without it
     deals: int  # that were played with it and without it
 
 
@@ -102,6 +104,7 @@ class Review:
     interrupted: bool
     warnings: tuple[Flaw, ...]
     parts: tuple[Part, ...]
+    doubts: tuple[Flaw, ...] = ()  # figures that would earn a warning, but may yet be chance
 
     def as_json(self) -> dict[str, Any]:
         def plain(owner: object, field: object, value: Any) -> Any:

@@ -7,7 +7,7 @@ from rulekit.language.rules import Rules
 from rulekit.reviews.bench import Bench
 from rulekit.reviews.cures import Cures
 from rulekit.reviews.exploits import REACHES, best_exploit
-from rulekit.reviews.flaws import flaws_in
+from rulekit.reviews.flaws import doubts_in, flaws_in
 from rulekit.reviews.ladder import climb
 from rulekit.reviews.own_rules import own_rules
 from rulekit.reviews.results import Flaw, Part, Review
@@ -30,6 +30,7 @@ def review(
     """After Ctrl-C it holds the numbers of players that were finished."""
     parts: list[Part] = []
     warnings: list[Flaw] = []
+    doubts: list[Flaw] = []
     played = 0
 
     def count(deals: int) -> None:
@@ -43,13 +44,15 @@ def review(
             part, flaws = _part(Bench(rules, players, effort, Trials(seed, jobs, scheduler, count)), rungs)
             parts.append(part)
             warnings += flaws
+            doubts += doubts_in(part, flaws)
             played = 0
             count(0)
     except KeyboardInterrupt:
         if not parts:
             raise
     interrupted = len(parts) < len(counts)
-    return Review(rules.name, tuple(bot_names(rungs)), seed, effort, interrupted, tuple(warnings), tuple(parts))
+    bots = tuple(bot_names(rungs))
+    return Review(rules.name, bots, seed, effort, interrupted, tuple(warnings), tuple(parts), tuple(doubts))
 
 
 def _part(bench: Bench, rungs: Lineup) -> tuple[Part, list[Flaw]]:

@@ -38,22 +38,25 @@ def method() -> str:
 
 def warnings(review: Review) -> Section:
     items = [item for flaw in review.warnings for item in _flaw(flaw)]
+    for doubt in review.doubts:
+        items.append(Item(f"{doubt.players} players, not sure: {doubt.message} More --effort would tell."))
     counts = listed(part.players for part in review.parts)
     return Section("Warnings", items or [Item(f"None was found, with {counts} players.")])
 
 
 def _flaw(flaw: Flaw) -> Iterator[Item]:
     yield Item(f"{flaw.players} players, {flaw.kind}: {flaw.message}")
-    if flaw.figure and flaw.cures:
-        yield Item(f"{flaw.measured} are {flaw.figure.mean:.0%}. The known cures change that so:", is_detail=True)
+    if not flaw.figure or not flaw.cures:
+        return
+    yield Item(f"The known cures were tried on {flaw.measured}.", is_detail=True)
     for cure in flaw.cures:
         verdict = "was not found to help"
         if cure.helps:
             verdict = "helps" if cure.is_enough else "helps, but not enough"
-        length = f", in deals of {cure.turns.mean:.0f} turns" if cure.turns.n else ""
-        yield Item(
-            as_sentence(f"{cure.name} {verdict}: {share_text(cure.figure)}{length}."), cure.lines, is_detail=True
-        )
+        text = f"{cure.name} {verdict}: from {flaw.figure.mean:.0%} to {share_text(cure.figure)}."
+        if cure.turns.n and cure.turns_before.n:
+            text += f" A deal goes from {cure.turns_before.mean:.0f} turns to {cure.turns.mean:.0f}."
+        yield Item(as_sentence(text), cure.lines, is_detail=True)
 
 
 def sections(part: Part) -> Iterator[Section]:
@@ -118,7 +121,9 @@ def _luck_and_skill(part: Part) -> Iterator[str]:
 
 def _own_rules(part: Part) -> Iterator[str]:
     for rule in part.rules:
-        if not rule.bit:
-            yield f"`{rule.text}` ({rule.at}) never bit, in {counted(rule.deals, 'deal')}."
+        if rule.bit is None:
+            yield f"`{rule.text}` ({rule.at}) was not tried, for the other rules do not work without it."
+        elif not rule.bit:
+            yield f"`{rule.text}` ({rule.at}) changed none of {counted(rule.deals, 'deal')}."
     if bit := [f"`{rule.text}`" for rule in part.rules if rule.bit]:
         yield f"These changed how a deal went: {listed(bit, 'and')}."

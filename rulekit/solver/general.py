@@ -71,7 +71,7 @@ class General:
             self._is_within(limit)
         gain, _ = self._terms(TILES if self._search.goal == "tiles" else POINTS)
         # Few melds made are easy on the eye, likely to be legal, and seldom in fractions.
-        slight = TASTE / (self._on_table.sum() + self._rack.sum())
+        slight = TASTE / max(1, self._on_table.sum() + self._rack.sum())
         taste = [(each.variables, -slight) for each in self._made]
         solution = self._program.best(gain, taste, beat, enough, budget)
         if not solution:

@@ -81,6 +81,12 @@ class Comparison:
             for name, difference in differences.items()
         ]
 
+    def bot_rows(self) -> list[dict[str, Any]]:
+        """The same, with each kind of bot in every seat."""
+        return [
+            {"bot": bot, **row} for bot, each in self.by_bot.items() for row in evolve(self, differences=each).rows()
+        ]
+
     def as_json(self) -> dict[str, Any]:
         def nested(figures: Mapping[str, Mapping[str, Estimate]]) -> dict[str, Any]:
             return {variant: rows_by_name(each) for variant, each in figures.items()}

@@ -2,6 +2,7 @@
 
 import copy
 import logging
+import os
 import shlex
 import time
 from collections.abc import Callable, Iterable, Sequence
@@ -12,7 +13,7 @@ from attrs import evolve, frozen
 
 from rulekit.bots.lookup import bot_name, find_bot, names_in
 from rulekit.bots.style import Style
-from rulekit.bots.style_file import is_style_file
+from rulekit.bots.style_file import is_style_file, read_style
 from rulekit.bots.view import Bot
 from rulekit.errors import RulekitError, error
 from rulekit.studies import checkpoint as checkpoints
@@ -45,6 +46,8 @@ def lineup(bots: str | Bot | Sequence[str | Bot]) -> Lineup:
             for name in names_in(bot):
                 found = find_bot(name)
                 chosen.append(found if is_style_file(name) else name)
+        elif isinstance(bot, os.PathLike):
+            chosen.append(read_style(os.fspath(bot)))
         elif callable(bot):
             chosen.append(bot)
         else:

@@ -18,7 +18,7 @@ from rulekit.studies.batches import Batch, Tally
 from rulekit.studies.deals import is_share, meanings, players_for
 from rulekit.studies.running import Run, lineup, run
 from rulekit.studies.spreadsheet import spreadsheet
-from rulekit.studies.statistics import Estimate, Sums, estimate, share
+from rulekit.studies.statistics import Estimate, Sums, estimate, interval, share
 from rulekit.studies.study import Study
 
 
@@ -139,5 +139,6 @@ def figures_by_bot(
     found: dict[str, dict[str, Estimate]] = {}
     for bot in bots:
         for name, sums in tally.of(0, variant, f"bot {bot}").items():
-            found.setdefault(bot, {})[name] = (estimate if name == "score" else share)(sums, any_stop)
+            figure = interval(sums.mean, sums.error, sums.n, any_stop) if name == "score" else share(sums, any_stop)
+            found.setdefault(bot, {})[name] = figure
     return found

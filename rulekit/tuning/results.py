@@ -45,6 +45,7 @@ class Tuning:
     possible: int
     seed: int
     text: str = ""  # of the variant file
+    unplayable: tuple[str, ...] = ()  # why, for each combination that was passed over
 
     def rows(self) -> list[dict[str, Any]]:
         """One for each check."""
@@ -58,4 +59,5 @@ class Tuning:
             "changes": dict(self.changes),
             "metrics": rows_by_name(self.metrics),
             "checks": self.rows(),
+            "unplayable": list(self.unplayable),
         }

@@ -13,7 +13,7 @@ from rulekit.tuning.measuring import Figure, Gauge
 from rulekit.tuning.results import Check, Tuning
 from rulekit.tuning.search import scores
 from rulekit.tuning.space import Point, Space
-from rulekit.tuning.wishes import read_wish
+from rulekit.tuning.wishes import check_together, read_wish
 
 _POINTS, _FOR_EACH_SETTING = 20, 10
 _SEARCH_DEALS, _FRESH_DEALS = 200, 1000
@@ -37,7 +37,8 @@ def tune(
         raise error("nothing is wanted", fix='say what, as in --want "turns<=25"')
     space = Space(rules, sweeps)
     gauge = Gauge([read_wish(text, game_of(rules)) for text in wants], counts, bots, trials)
-    found = _searched(space, gauge, effort, progress)
+    check_together(gauge.wishes)
+    found, failures = _searched(space, gauge, effort, progress)
     finalists = sorted(found, key=found.__getitem__)[:_FINALISTS]
     deals = max(2, ceil(_FRESH_DEALS * effort))
     # The variant as it is needs no margin of caution: no search has picked it for its luck.
@@ -61,11 +62,17 @@ def tune(
         tried=len(found),
         possible=space.size,
         seed=trials.seed,
+        unplayable=tuple(failure.problems[0].message for failure in failures),
     )
 
 
-def _searched(space: Space, gauge: Gauge, effort: float, progress: Callable[[float], None]) -> dict[Point, float]:
-    """The score of each point that can be played. All play the same deals, so that they differ by less luck."""
+def _searched(
+    space: Space, gauge: Gauge, effort: float, progress: Callable[[float], None]
+) -> tuple[dict[Point, float], list[RulekitError]]:
+    """The score of each point that can be played, and why others cannot.
+
+    All play the same deals, so that they differ by less luck.
+    """
     budget = _POINTS + _FOR_EACH_SETTING * len(space.axes)
     deals = max(2, ceil(_SEARCH_DEALS * effort))
     failures: list[RulekitError] = []
@@ -85,7 +92,7 @@ def _searched(space: Space, gauge: Gauge, effort: float, progress: Callable[[flo
     found = scores(space, score, budget, gauge.trials.seed)
     if len(failures) == len(found):
         raise failures[0].within("none of the settings that were tried can be played")
-    return {point: value for point, value in found.items() if value < _UNPLAYABLE}
+    return {point: value for point, value in found.items() if value < _UNPLAYABLE}, failures
 
 
 def _miss(figures: list[Figure], errors: float = 0) -> float:

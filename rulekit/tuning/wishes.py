@@ -1,6 +1,8 @@
 """What is wanted of a game, such as `turns<=25`."""
 
 import re
+from collections.abc import Sequence
+from itertools import permutations
 
 from attrs import frozen
 
@@ -41,6 +43,12 @@ class Wish:
 
     def is_sure(self, figure: Estimate) -> bool:
         return figure.is_below(self.value) if self.is_at_most else figure.is_above(self.value)
+
+
+def check_together(wishes: Sequence[Wish]) -> None:
+    for most, least in permutations(wishes, 2):
+        if most.metric == least.metric and most.is_at_most and not least.is_at_most and most.value < least.value:
+            raise error(f"no game has both {most.text} and {least.text}", fix="turn their signs round, for a range")
 
 
 def read_wish(text: str, game: Game) -> Wish:
