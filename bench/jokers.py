@@ -48,7 +48,7 @@ def main() -> None:
     (ROOT / "build").mkdir(exist_ok=True)
     by_players = {players: {bot: _compared(bot, players) for bot in DEALS} for players in (4, 2)}
     panels = {
-        f"Turns more than classic: {players} {bot} players": (
+        f"Extra turns, {players} {bot} bots": (
             {name: by_players[players][bot].differences[name]["turns"] for name in OTHERS},
             False,
         )
