@@ -9,7 +9,6 @@ from lsprotocol import types as lsp
 from pygls.lsp.server import LanguageServer
 from pygls.workspace import TextDocument
 
-from rulekit.mechanics.meld_kinds import FIELDS
 from rulekit.base.errors import Place, Problem, RulekitError
 from rulekit.language.citing import SUFFIX, cited, path_of, shipped
 from rulekit.language.expressions import FUNCTIONS
@@ -20,6 +19,7 @@ from rulekit.language.resolve import Resolver, locate
 from rulekit.language.source import Source
 from rulekit.language.syntax import canonical
 from rulekit.language.values import Expression
+from rulekit.mechanics.meld_kinds import FIELDS
 from rulekit.questions.positions import CORE_KEYS, mechanics_keys
 from rulekit.testing.checking import check
 

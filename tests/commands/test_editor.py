@@ -50,7 +50,9 @@ async def converse():
     assert not await published.get()
 
     change = lsp.TextDocumentContentChangeWholeDocument("extends classic\nmeld pair { suits: same; }\ndrop g")
-    client.text_document_did_change(lsp.DidChangeTextDocumentParams(lsp.VersionedTextDocumentIdentifier(3, uri), [change]))
+    client.text_document_did_change(
+        lsp.DidChangeTextDocumentParams(lsp.VersionedTextDocumentIdentifier(3, uri), [change])
+    )
     assert await completions(1, 19) == ["same", "different", "alternating", "any"]
     assert await completions(1, 25) == ["tiles", "numbers", "suits"]
     assert "group" in await completions(2, 6)

@@ -194,7 +194,7 @@ def test_every_command_knows_a_kind(lines, name, variant, run):
     path = variant(lines)
     assert f'The meld called "{name}" is' in run(f"explain {path} --changes").stdout
     assert run(f"test {path} --runs 2").exit_code == 0
-    simulated = run(f"simulate {path} --deals 2 --jobs 1 --bots panel,holder --json").json()
+    simulated = run(f"simulate {path} --deals 2 --jobs 1 --bots casual,greedy --json").json()
     assert simulated["metrics"]["unproved"]["mean"] == 0
     assert "Won by" in run(f"play {path} --seed 1", "hint play\n" * 100).stdout
 

@@ -9,7 +9,7 @@ from rulekit.bots.simple import greedy
 from rulekit.plugin import game_of
 from rulekit.questions.positions import state_for
 from rulekit.studies.deals import choose
-from rulekit.terminal.keyboard import Quit, Turn
+from rulekit.terminal.keyboard import Keyboard, Quit
 
 
 @pytest.fixture
@@ -27,7 +27,7 @@ def typed(monkeypatch):
 
         monkeypatch.setattr("builtins.input", lambda prompt: waiting.pop(0) or time.sleep(60))
         try:
-            Turn(game, state.copy(), commit, seconds).run("you")
+            Keyboard(game, state.copy(), commit, seconds).run("you")
         except Quit:
             committed.append("quit")
         return committed

@@ -1,0 +1,60 @@
+"""The grammar says where a statement can end. Where it could also go on, the next line's first word decides."""
+
+import re
+
+from rulekit.language.grammar import usages
+from rulekit.language.registry import installed
+from rulekit.language.source import Source
+
+_SIGN = r"[-+*/%\xd7<>\u2264\u2265\u2260]"
+# How a line may begin.
+_FIRST_WORD = re.compile(r"[\w.-]+(?![\w.-]|\s*[:={])")
+_NAMED_BLOCK = re.compile(r"[\w.-]+[ \t]+[\w.-]+\s*\{")
+_MEMBER = re.compile(r"\}|,?[ \t]*[\w.-]+[ \t]*[:{]")
+_EQUATION = re.compile(r",?[ \t]*[\w.-]+[ \t]*=")
+_CONTINUATION = re.compile(rf'{_SIGN}|[="{{(),\]]|!=|(?:and|or|then|else|when|for|where)\b(?!\s*[:=])|in\s', re.I)
+# How it may end.
+_OPERATOR = re.compile(rf"(?:{_SIGN}|\(|(?<![\w.-])(?:and|or|not|if|then|else|when|where))$", re.I)
+_LEAD_IN = re.compile(r"(?:[:=,]|\b(?:for|in|extends))$", re.I)
+
+
+class Lines:
+    """What the look of a line says about the line end before it. A line end runs from `at` to `following`."""
+
+    def __init__(self, source: Source) -> None:
+        self.code = source.code + "\n"
+        # A keyword may be younger than a name that is spelt like it.
+        self._names = set(re.findall(r"(?m)^[ \t]*define\s+([\w-]+)", self.code.lower()))
+        self._names |= {variable.name for mechanic in installed().values() for variable in mechanic.variables}
+
+    def begins_statement(self, following: int) -> bool:
+        """With a keyword, which no block may hold. The end of the file counts too."""
+        if following == len(self.code):
+            return True
+        first = _FIRST_WORD.match(self.code, following)
+        if not first or first[0].lower() not in usages():
+            return False
+        return first[0].lower() not in self._names or bool(_NAMED_BLOCK.match(self.code, following))
+
+    def must_end(self, at: int, following: int) -> bool:
+        """The next line stands by itself, even if this one is unfinished."""
+        if self.begins_statement(following) or _MEMBER.match(self.code, following):
+            return True
+        # After an operator, `a = b` is a comparison and not a setting.
+        return bool(_EQUATION.match(self.code, following)) and not _OPERATOR.search(self._before(at))
+
+    def goes_on(self, at: int, following: int) -> bool:
+        """The two lines belong together, even if this one could stand by itself."""
+        if _EQUATION.match(self.code, following):
+            return False
+        return bool(_CONTINUATION.match(self.code, following) or _OPERATOR.search(self._before(at)))
+
+    def seems_to_end(self, at: int, following: int) -> bool:
+        """A guess, for a line with an error, where the grammar cannot say."""
+        if self.must_end(at, following):
+            return True
+        before = self._before(at)
+        return not (_CONTINUATION.match(self.code, following) or _OPERATOR.search(before) or _LEAD_IN.search(before))
+
+    def _before(self, at: int) -> str:
+        return self.code[self.code.rfind("\n", 0, at) + 1 : at].rstrip()
