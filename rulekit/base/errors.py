@@ -42,10 +42,9 @@ class Problem:
     def row(self) -> dict[str, object]:
         """`message` is whole: it includes the fix, and names the other lines."""
         at, others = self.place, [str(place) for place in self.related]
-        unnamed = [place for place in others if place not in self.message]
         message = self.message
-        if unnamed:
-            message += f" (see {', '.join(unnamed)})"
+        if others:
+            message += f" (see {', '.join(others)})"
         if self.fix:
             message += f"; {self.fix}"
         where: dict[str, object] = dict.fromkeys(["file", "line", "column"])
@@ -97,6 +96,13 @@ def listed(words: Iterable[object], last: str = "or") -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def with_article(noun: str) -> str:
+    """None for what looks like a plural, such as "stairs"."""
+    if noun.endswith("s"):
+        return noun
+    return f"an {noun}" if noun[0] in "aeiou" else f"a {noun}"
 
 
 def as_sentence(text: str) -> str:

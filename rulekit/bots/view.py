@@ -5,7 +5,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from rulekit.engine import Candidate, Game, State, Wish
-from rulekit.mechanics.opening import has_opened
+from rulekit.mechanics.opening import Opening, has_opened
 from rulekit.mechanics.shared.actions import TableChange, whole_number
 from rulekit.mechanics.shared.discarding import RIVER
 from rulekit.mechanics.shared.search import check_goal
@@ -62,7 +62,7 @@ class View:
     def opened(self) -> list[bool]:
         """For each seat. In a game with no opening, all count as opened."""
         seats = range(len(self.state.racks))
-        return ["opening" not in self.game.roles or has_opened(self.state, seat) for seat in seats]
+        return [not self.game.has(Opening) or has_opened(self.state, seat) for seat in seats]
 
     @property
     def river(self) -> list[str]:

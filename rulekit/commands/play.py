@@ -15,6 +15,8 @@ from rulekit.bots.lookup import find_bot, names_in
 from rulekit.commands.options import print_json, set_and_json, variant_argument
 from rulekit.games.loading import game_of, load
 from rulekit.games.records import HUMAN, players_in
+from rulekit.mechanics.clock import Clock
+from rulekit.mechanics.match import Match
 from rulekit.reports.text import say, wrapped
 from rulekit.studies.deals import players_for
 from rulekit.terminal.keyboard import Quit
@@ -72,7 +74,7 @@ def play_command(
         names = names_in(bots) or ["greedy"]
         fewest = max(humans + (len(names) if humans < 2 or len(names) > 1 else 0), game.rules["players"][0])
         seats = players_for({variant: game.rules}, fewest if players is None else players)
-        if humans > seats or (is_match and "match" not in game.roles):
+        if humans > seats or (is_match and not game.has(Match)):
             raise error(f"{humans} people do not fit {seats} seats" if humans > seats else f"{variant} has no matches")
         seating = [HUMAN] * humans + [names[seat % len(names)] for seat in range(seats - humans)]
         for name in set(seating) - {HUMAN}:
@@ -83,7 +85,7 @@ def play_command(
     else:
         raise click.UsageError("name a VARIANT, such as classic, or give --resume")
     sitting.has_clock |= clock
-    if sitting.has_clock and "clock" not in sitting.game.roles:
+    if sitting.has_clock and not sitting.game.has(Clock):
         raise error(f"{sitting.game.rules.name} has no clock")
     _run(sitting)
     if as_json:

@@ -39,7 +39,9 @@ def replay_command(file: str, under: str | None, settings: tuple[str, ...], as_j
     if settings and not under:
         raise click.UsageError("--set goes with --under: a record holds its own rules")
     other = game_of(load(under, settings)) if under else None
-    record, turns, refused = Record(lines_of(file), file), 0, 0
+    record = Record(lines_of(file), file)
+    turns = 0
+    refused = 0
     if other and not other.shares("turn", record.game):
         say(f"{under} draws and discards in another way, so only what was laid on the table is compared.", err=True)
     try:

@@ -15,6 +15,7 @@ from rulekit.commands.options import print_json, variant_argument, with_options
 from rulekit.commands.playing import BOTS, FILE, playing_options, progress_bar, sweeps
 from rulekit.games.loading import game_of, load
 from rulekit.language.values import as_text
+from rulekit.mechanics.match import Match
 from rulekit.reports import figures, findings
 from rulekit.reports.text import figure_table, report, say, table, wrapped
 from rulekit.studies.comparison import Comparison
@@ -46,7 +47,7 @@ def simulate_command(variant: str, settings: tuple[str, ...], as_json: bool, **o
     """
     rules = load(variant, settings)
     game = game_of(rules)
-    if options["matches"] and "match" in game.roles and (doubts := list(game.roles["match"].doubts(game))):
+    if options["matches"] and game.has(Match) and (doubts := list(game.mechanic(Match).doubts(game))):
         report(doubts)
     with progress_bar(options["matches"] or options["deals"] or 1000) as progress:
         result = api.simulate(rules, progress=progress, **options)

@@ -15,7 +15,7 @@ from rulekit.tiles.tile import HIDDEN, Tile
 
 T = TypeVar("T")
 Tiles = tuple[Tile, ...]
-_TYPES = {bool: Type.TRUTH, int: Type.NUMBER, tuple: Type.TILES}
+TYPES = {bool: Type.TRUTH, int: Type.NUMBER, tuple: Type.TILES}
 
 
 class Sight(Enum):
@@ -61,9 +61,7 @@ class Declared(ABC):
 
     @property
     def type(self) -> Type:
-        if type(self.empty) not in _TYPES:
-            raise TypeError(f"`{self.name}` has a key or a variable, so it must hold a number, a yes or no, or tiles")
-        return _TYPES[type(self.empty)]
+        return TYPES[type(self.empty)]
 
     def as_variable(self) -> Variable:
         return Variable("seat", self.name, self.type, self.variable, lambda at: self.for_seat(at.state, at.seat))

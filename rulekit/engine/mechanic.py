@@ -9,7 +9,7 @@ from attrs import frozen
 
 from rulekit.base.errors import Place
 from rulekit.engine.actions import Action, Refusal
-from rulekit.engine.declared import Declared
+from rulekit.engine.declared import TYPES, Declared
 from rulekit.engine.state import State
 from rulekit.language.component import Component
 from rulekit.language.syntax import Statement
@@ -38,6 +38,15 @@ class BaseMechanic(Component):
     metrics: ClassVar[Mapping[str, str]] = {}  # name and meaning
     keys: ClassVar[Mapping[str, str]] = {}  # what it reads from a position by itself: name and meaning
     results: ClassVar[tuple[str, ...]] = ()  # the names that it may add to a verdict
+
+    @classmethod
+    def check_declarations(cls) -> None:
+        super().check_declarations()
+        if not isinstance(cls.declared_state, tuple):
+            raise TypeError("`declared_state` must be a tuple, as in (SLOT,)")
+        for part in cls.declared_state:
+            if (part.key or part.variable) and type(part.empty) not in TYPES:
+                raise TypeError(f"`{part.name}` has a key or a variable, so it must hold an int, a bool or a tuple")
 
     @classmethod
     def position_keys(cls) -> dict[str, str]:

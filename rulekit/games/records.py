@@ -78,7 +78,7 @@ class Record:
         if head.get("version") != VERSION:
             raise error(f"this record has format version {head.get('version')}", place, "upgrade Rulekit to open it")
         self.game = game_of(from_data(head.get("rules", {})))
-        self.is_match = bool(head.get("match")) and "match" in self.game.roles
+        self.is_match = bool(head.get("match")) and self.game.has(Match)
         self.has_clock = bool(head.get("clock"))
         self._last = head["last"] if isinstance(head.get("last"), int) else 1
 

@@ -47,6 +47,12 @@ class Component:
     dropped: tuple[str, ...] = ()
 
     @classmethod
+    def check_declarations(cls) -> None:
+        """Raises an exception for one that cannot work. It is called as the class is installed."""
+        if not hasattr(cls, "name"):
+            raise TypeError("it has no `name`")
+
+    @classmethod
     def settings(cls) -> dict[str, Setting]:
         """The settings, by the name of their field."""
         return {each.name: each.metadata["setting"] for each in fields(cls) if "setting" in each.metadata}

@@ -6,6 +6,7 @@ from typing import Any
 from attrs import evolve, field, frozen
 
 from rulekit.base.errors import Problem, RulekitError, nearest, suggest, warning
+from rulekit.language.grammar import usages
 from rulekit.language.registry import installed, known_settings
 from rulekit.language.releases import is_amendment
 from rulekit.language.syntax import Statement
@@ -124,6 +125,8 @@ def _meaning(statement: Statement, bindings: Bindings) -> tuple[tuple[str, str],
 def _fix_for(name: str) -> str:
     known = known_settings()
     last, family = name.rpartition(".")[2], name.partition(".")[0]
+    if family in usages() and not any(each.startswith(f"{family}.") for each in known):
+        return f"`{family}` begins a statement: write it as in `{usages()[family]}`"
     endings = [each for each in known if each.rpartition(".")[2] == last]
     members = [each for each in known if each.startswith(f"{family}.")]
     if (

@@ -42,7 +42,9 @@ def parse(source: Source, problems: list[Problem]) -> File:
 
 class _Builder:
     def __init__(self, source: Source, begin: int, text: str) -> None:
-        self._source, self._begin, self._text = source, begin, text
+        self._source = source
+        self._begin = begin
+        self._text = text
 
     def said(self, start: Tree[Token]) -> Iterator[Statement | Example]:
         match start.children:

@@ -24,7 +24,9 @@ class Reader:
     """Has Lark read the statement at `begin`. After an error inside a block, it goes on from the next line."""
 
     def __init__(self, source: Source, lines: Lines, begin: int, problems: list[Problem]) -> None:
-        self._source, self._lines, self._problems = source, lines, problems
+        self._source = source
+        self._lines = lines
+        self._problems = problems
         self._parser = parser().parse_interactive(lines.code)
         assert self._parser.lexer_thread.state
         self._cursor = self._parser.lexer_thread.state.line_ctr

@@ -1,5 +1,6 @@
 """The installed mechanics, built-in or not."""
 
+import logging
 from functools import cache
 from importlib.metadata import entry_points
 from inspect import isabstract
@@ -10,17 +11,22 @@ from rulekit.language.component import Component, Setting
 
 @cache
 def installed() -> dict[str, type[Component]]:
-    found = {}
+    found: dict[str, type[Component]] = {}
     for entry in sorted(entry_points(group="rulekit.mechanics"), key=lambda entry: entry.name):
         try:
             mechanic = entry.load()
-            found[mechanic.name] = mechanic
+            mechanic.check_declarations()
         except Exception as failure:
             message = f"the mechanic `{entry.name}` ({entry.value}) failed to load: {failure!r}"
             raise error(message, fix="mend or uninstall its package") from failure
         if isabstract(mechanic):
             lacking = listed((f"`{name}`" for name in sorted(mechanic.__abstractmethods__)), "and")
-            raise error(f"the mechanic `{entry.name}` ({entry.value}) lacks {lacking}", fix="its role needs that")
+            raise error(f"the mechanic `{entry.name}` ({entry.value}) lacks {lacking}", fix="its base needs that")
+        if mechanic.name in found:
+            ignored = found[mechanic.name].__module__
+            warning = f"warning: two mechanics are named `{mechanic.name}`, so that of {ignored} is ignored"
+            logging.getLogger("rulekit").warning(warning)
+        found[mechanic.name] = mechanic
     if not found:
         raise error("no mechanics are installed", fix="install the project first: run `make install`")
     return found

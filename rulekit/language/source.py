@@ -23,7 +23,9 @@ class Source:
 
     def __init__(self, text: str, file: str, first_line: int = 1) -> None:
         text = clean(text)
-        self.file, self._first_line, self._lines = file, first_line, text.split("\n")
+        self.file = file
+        self._first_line = first_line
+        self._lines = text.split("\n")
         self._offsets = [0, *(match.end() for match in re.finditer("\n", text))]
         self.code = _STRING_OR_COMMENT.sub(_plain, re.sub(r"(?m)^([ \t]*)//", r"\1##", text))
 

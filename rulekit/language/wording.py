@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Container, Mapping
 
+from rulekit.base.errors import with_article
 from rulekit.language.syntax import Node
 
 _SIGNS = {
@@ -44,7 +45,7 @@ def in_words(
                 return phrases[node.word]
             case "name", _ if "." in node.word:
                 owner, _, field = node.word.partition(".")
-                return f"{owner} is a {field}" if field in kinds else f"{owner}'s {field}"
+                return f"{owner} is {with_article(field)}" if field in kinds else f"{owner}'s {field}"
             case "unary", (Node("name") as name,) if node.word == "not" and is_clause(name):
                 return _VERB.sub(r"\1 not", phrases[name.word], 1)
             case "unary", (operand,):

@@ -118,7 +118,9 @@ class Board(TableRole, Invariants, Prose, Supplies):
             return None
         if why := _misplaced(game, action.after) or lacking(game, state.rack, action.laid):
             return self.refuse(self.name, why)
-        before, after, (fresh, replaced) = covers(action.before), covers(action.after), _changes(action)
+        before = covers(action.before)
+        after = covers(action.after)
+        (fresh, replaced) = _changes(action)
         if moved := [tile for space, tile in before.items() if after.get(space) not in (tile, space)]:
             return self.refuse(self.name, f"{game.tileset.name(moved[0])} was on the board, and must stay where it is")
         if len(replaced) > 1:

@@ -13,8 +13,10 @@ from rulekit.language.expressions import Vocabulary
 from rulekit.language.syntax import Node, Statement
 from rulekit.language.values import Choice, Number, Range
 from rulekit.tiles.kinds import MeldKind
+from rulekit.tiles.kinds.groups import Group
 from rulekit.tiles.kinds.listed import MOST_ROWS, ListedKind, can_be_made
 from rulekit.tiles.kinds.patterns import NUMBERS, SUITS, Pattern
+from rulekit.tiles.kinds.runs import Run
 from rulekit.tiles.tile import Meld
 from rulekit.tiles.tileset import TileSet
 
@@ -40,7 +42,8 @@ class MeldStatement:
 def read_statement(statement: Statement, vocabulary: Vocabulary) -> MeldStatement:
     name, place = statement.name, statement.place
     same_name = [each for each in vocabulary.variables if (each.scope, each.name) == ("meld", name)]
-    if len(same_name) > 1 or name in vocabulary.constants or name in vocabulary.definitions:
+    is_taken = len(same_name) > 1 and name not in (Run.name, Group.name)  # those are free once they are dropped
+    if is_taken or name in vocabulary.constants or name in vocabulary.definitions:
         raise error(f"`{name}` has a meaning already", place, "choose another name for this kind of meld")
     if "." in name:
         raise error("the name of a kind of meld has no dot", place, f"write `{name.replace('.', '-')}`")
@@ -95,6 +98,12 @@ class MeldMechanic(BaseMechanic, ABC):
     def rows(self, tileset: TileSet) -> Iterable[Meld]:
         """Every meld of the kind that has no joker."""
 
+    @classmethod
+    def check_declarations(cls) -> None:
+        super().check_declarations()
+        if not hasattr(cls, "description"):
+            raise TypeError("it has no `description`")
+
     @property
     def place(self) -> Place:
         return self.places[self.name]
@@ -103,7 +112,8 @@ class MeldMechanic(BaseMechanic, ABC):
         rows = (tuple(row) for row in self.rows(tileset) if len(row) > 1)
         kind = _listed(self.name, self.description, self.is_sequence, rows, tileset, self.place)
         if not kind.rows:
-            raise error(f"no tiles can make `{self.name}`, which is {self.description}", self.place, "drop it")
+            fix = "drop it, or have its `rows` give tuples of `numbered(number, suit)` that this game has"
+            raise error(f"no tiles can make `{self.name}`, which is {self.description}", self.place, fix)
         return kind
 
 
@@ -126,6 +136,9 @@ def problems_of(
 ) -> Iterator[Problem]:
     earlier = list(usual)
     for each in added:
+        if each.name in (kind.name for kind in usual):
+            yield Problem(f"`{each.name}` has a meaning already", each.place, f"`drop {each.name}` before this line")
+            continue
         try:
             kind = each.kind(tileset)
         except RulekitError as failure:

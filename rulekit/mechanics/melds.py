@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from attrs import frozen
 
-from rulekit.base.errors import Problem, counted, warning
+from rulekit.base.errors import Problem, counted, warning, with_article
 from rulekit.engine import (
     Action,
     BaseMechanic,
@@ -53,8 +53,7 @@ def kind_variable(name: str) -> Variable:
     def is_of_kind(scene: Scene) -> bool:
         return shapes_of(scene.game).kind_of(scene.subject).name == name
 
-    article = "an" if name[0] in "aeiou" else "a"
-    return Variable("meld", name, Type.TRUTH, f"it is {article} {name}", is_of_kind)
+    return Variable("meld", name, Type.TRUTH, f"it is {with_article(name)}", is_of_kind)
 
 
 @per_game
@@ -220,10 +219,13 @@ class Melds(TableRole, Invariants, Prose):
             yield from self._run_sentences(shapes.run)
         if shapes.group:
             yield self.say(f"A group is {shapes.group.description}.", "group.min")
-        for name in self.dropped:
+        for name in without(self.dropped, (kind.name for kind in shapes.added)):
             yield self.say(f"There are no {name}s.", name)
         for kind, source in zip(shapes.added, _added(game), strict=True):
             yield Sentence(f'The meld called "{kind.name}" is {kind.description}.', (source.place,))
+        if shapes.added and len(shapes.kinds) > 1:
+            text = "Tiles that could be several melds are the first of these, unless you say what a joker stands for."
+            yield Sentence(text, tuple(each.place for each in _added(game)), ours=True)
         these = (
             "Runs and groups are melds."
             if shapes.run and shapes.group and not shapes.added

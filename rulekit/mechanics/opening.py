@@ -88,7 +88,9 @@ class Opening(BaseMechanic, Invariants, Measures, Positions, Prose, SolverHints)
     )
 
     def doubts(self, game: Game) -> Iterator[Problem]:
-        rules, tiles, dealt = game.rules, game.tileset, game.rules["deal"]
+        rules = game.rules
+        tiles = game.tileset
+        dealt = game.rules["deal"]
         values = sorted((tiles.value(tile) or max(map(tiles.value, tiles.faces)) for tile in tiles.tiles), reverse=True)
         place, *_ = rules.latest_first(self.places["opening.points"], rules.settings["tiles.numbers"].place)
         largest = game.turn_role.largest_rack(game)

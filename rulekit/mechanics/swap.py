@@ -112,7 +112,9 @@ class Swapping(BaseMechanic, Advice, Positions, Prose):
             yield from self._trades(game, state, wish)
 
     def _trades(self, game: Game, state: State, wish: Wish) -> Iterator[Candidate]:
-        shapes, on_table, promise = shapes_of(game), set(tiles_of(state.table)), promises(game)
+        shapes = shapes_of(game)
+        on_table = set(tiles_of(state.table))
+        promise = promises(game)
         for given in sorted(set(state.rack) - {JOKER}):
             rest = without(state.rack, [given])
             for wanted in sorted(shapes.near(given) & on_table - {given}):

@@ -138,7 +138,9 @@ def solve(game: Game, position: Position, goal: str = "tiles", tidy: bool = True
         given,
         *({**given, **more} for each in game.each(Positions.approaches) for more in each(game, before, given)),
     ]
-    best, proved, refusals = None, True, []
+    best = None
+    proved = True
+    refusals = []
     for way in ways:
         state = before.copy() if game.phases[0] != Play.phase else before
         if refusal := act_out(game, state, way):
@@ -152,7 +154,9 @@ def solve(game: Game, position: Position, goal: str = "tiles", tidy: bool = True
         raise error(refusals[0].why)
     if not best:
         return BestPlay(0, 0, "", game.table_text(before.table), proved, results_of(game, before, before, given))
-    (play,), state, way = best[0].actions, best[1], best[2]
+    (play,) = best[0].actions
+    state = best[1]
+    way = best[2]
     assert isinstance(play, Play)
     results = results_of(game, before, game.after(state, [play]), way) if _has_results(game, way) else {}
     laid = game.tileset.text(in_rack_order(play.laid))

@@ -10,6 +10,7 @@ from rulekit.language.resolve import COMMAND_LINE
 from rulekit.language.rules import Rules
 from rulekit.language.syntax import Statement, quoted
 from rulekit.language.values import as_text
+from rulekit.mechanics.forbids import Forbids
 from rulekit.questions.answers import judge
 from rulekit.questions.positions import as_example
 
@@ -46,7 +47,7 @@ def template(path: Path, parent: str, settings: tuple[str, ...]) -> str:
     for setting in (declared[each] for each in _OFTEN_CHANGED if each in declared):
         if rules.settings[setting.name].place.file != COMMAND_LINE:
             lines.append(f"{f'# {setting.name}: {as_text(rules[setting.name])}':34}# {setting.kind}")
-    if "forbids" in game.roles:
+    if game.has(Forbids):
         lines += ["", "# Rules of your own.", '# forbid play when tiles > 6 "Lay six tiles at most"']
         if "run.min" in declared:
             lines.append('# forbid meld when jokers > 1 "A meld holds one joker at most"')

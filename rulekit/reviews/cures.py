@@ -5,6 +5,8 @@ from math import hypot
 
 from rulekit.base.errors import RulekitError
 from rulekit.games.loading import game_of, with_changes
+from rulekit.mechanics.forbids import Forbids
+from rulekit.mechanics.opening import Opening
 from rulekit.mechanics.shared.actions import Play
 from rulekit.reviews.bench import Bench
 from rulekit.reviews.results import Cure
@@ -62,10 +64,10 @@ class Cures:
     def _lines(self) -> dict[str, tuple[str, ...]]:
         rules = self._bench.rules
         game = game_of(rules)
-        if "forbids" not in game.roles or "opening" not in game.roles:
+        if not game.has(Forbids) or not game.has(Opening):
             return {}
         idle = [verb for verb in ("draw", "pass") if verb in game.verbs and game.verbs[verb].phase == Play.phase]
-        forbidden = [rule.subject for rule in game.roles["forbids"].clauses if rule.condition.text == "can-play"]
+        forbidden = [rule.subject for rule in game.mechanic(Forbids).clauses if rule.condition.text == "can-play"]
         idle = [verb for verb in idle if verb not in forbidden]
         found = {"must play": tuple(map(_MUST_PLAY.format, idle))}
         if "draw" in idle:

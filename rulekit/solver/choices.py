@@ -15,7 +15,9 @@ class Choices:
     def __init__(
         self, search: Search, case: Case, olds: list[Meld], fixed: list[Meld], table: Ints, rack: Ints
     ) -> None:
-        self._search, self._case, self._columns = search, case, columns_of(search.shapes)
+        self._search = search
+        self._case = case
+        self._columns = columns_of(search.shapes)
         self._fixed = list(dict.fromkeys(fixed))
         self._jokers = int(table[-1] + rack[-1])
         self._loose = table + rack - self._columns.counts(tiles_of(fixed))

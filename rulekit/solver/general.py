@@ -33,7 +33,9 @@ class General:
     """`table` is the old melds that the search may see."""
 
     def __init__(self, search: Search, table: Table, case: Case) -> None:
-        self._search, self._case, self._columns = search, case, columns_of(search.shapes)
+        self._search = search
+        self._case = case
+        self._columns = columns_of(search.shapes)
         # An old meld that is fixed takes no part.
         self._olds = without(table, case.fixed)
         self._fixed = without(case.fixed, table)

@@ -117,7 +117,9 @@ class _Scorer:
     """Plays a batch's deals, and keeps their figures."""
 
     def __init__(self, study: Study) -> None:
-        self.study, self.batch, self.variant = study, Batch(Tally(), [], []), 0
+        self.study = study
+        self.batch = Batch(Tally(), [], [])
+        self.variant = 0
         self.pairs: defaultdict[Key, list[tuple[float, float]]] = defaultdict(list)
         self._games = [game_of(rules) for rules in study.variants]
         self._biting: defaultdict[int, dict[int, Game]] = defaultdict(dict)  # by baseline
@@ -171,7 +173,9 @@ class _Scorer:
             yield _Played(metrics, outcome)
 
     def _record(self, game: Game, state: State, bots: list[Bot], heading: str) -> None:
-        lines, seat, moves = self.batch.record, state.seat, list[Action]()
+        lines = self.batch.record
+        seat = state.seat
+        moves = list[Action]()
 
         def watch(state: State, action: Action) -> None:
             nonlocal seat, moves

@@ -19,7 +19,9 @@ class Bites:
     """
 
     def __init__(self, game: Game, others: dict[int, Game]) -> None:
-        self._game, self._others, self._turn = game, others, -1
+        self._game = game
+        self._others = others
+        self._turn = -1
         self.gaps: dict[int, list[int]] = {at: [] for at in others}  # for each turn, tiles more under the other
         self.skipped = dict.fromkeys(others, 0)
         self.unproved = dict.fromkeys(others, 0)

@@ -14,6 +14,7 @@ from rulekit.engine import Game
 from rulekit.games import records
 from rulekit.games.loading import game_of
 from rulekit.language.rules import Rules
+from rulekit.mechanics.match import Match
 from rulekit.studies.batches import Batch, Tally
 from rulekit.studies.deals import is_share, meanings, players_for
 from rulekit.studies.running import Run, lineup, run
@@ -98,7 +99,7 @@ def simulate(
 ) -> Simulation:
     """`table` is a CSV file for the deals."""
     game, players = game_of(rules), players_for({rules.name: rules}, players)
-    if matches and "match" not in game.roles:
+    if matches and not game.has(Match):
         raise error(f"{rules.name} has no matches", fix="add `use match` and its settings")
     if record and has_content(record) and records.HUMAN in (records.players_in(record) or [records.HUMAN]):
         raise error(f"{record} exists already, and is not the record of a simulation", fix="name another file")

@@ -56,7 +56,9 @@ class Keyboard:
     """
 
     def __init__(self, game: Game, state: State, commit: Callable[[Action], State], seconds: int | None) -> None:
-        self._game, self._real, self._commit = game, state, commit
+        self._game = game
+        self._real = state
+        self._commit = commit
         self._deadline = time.monotonic() + seconds if seconds else None
         self._history: list[tuple[State, Draft]] = [(state.copy(), Draft.of(game, state))]
 

@@ -40,7 +40,9 @@ def _rows_through(game: Game, tile: Tile, longest: int) -> Iterator[list[Tile]]:
 
 def _melds_with(game: Game, tile: Tile, tiles: list[Tile]) -> list[Meld]:
     """Those that the referee takes, with a joker in any place."""
-    melds, jokers, table = {}, tiles.count(JOKER), game.table_role
+    melds = {}
+    jokers = tiles.count(JOKER)
+    table = game.table_role
     for row in _rows_through(game, tile, len(tiles)):
         lacking = without(row, tiles)
         held = without(row, [tile, *lacking])

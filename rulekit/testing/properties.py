@@ -39,7 +39,9 @@ class _Deal:
     """A deal that checks itself after every action."""
 
     def __init__(self, game: Game, state: State) -> None:
-        self.game, self.state, self.texts = game, state, list[str]()
+        self.game = game
+        self.state = state
+        self.texts = list[str]()
         self._shown = state.copy()
         self._check()
 
@@ -92,6 +94,10 @@ class _Deal:
     def check_ending(self, first: State) -> None:
         game, state = self.game, self.state
         outcome = game.outcome(state)
+        seats = range(len(state.racks))
+        is_of_seats = isinstance(outcome.winners, tuple | list) and all(seat in seats for seat in outcome.winners)
+        if not is_of_seats or len(outcome.scores) != len(seats):
+            raise self.fail(f"{outcome} must have a score for each seat, and a tuple of the seats that win")
         if not outcome.winners or (outcome.zero_sum and not isclose(sum(outcome.scores), 0, abs_tol=1e-6)):
             raise self.fail(f"the scores {outcome.scores} must have a winner, and sum to zero if the rules say so")
         again = game.deal(len(first.racks), first.seed)

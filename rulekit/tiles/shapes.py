@@ -98,11 +98,13 @@ class Shapes:
         text = self.tileset.text(tiles)
         if not has_plain_tile(tiles):
             return Complaint("", f"{text} is no meld: a meld needs one tile that is no joker")
-        for kind in reversed(self.kinds):  # the later a kind, the fewer the tiles that look like it
-            if self._meldable.issuperset(tiles) and (complaint := kind.why_not(tiles, text)):
-                if kind in self.added or not self.added:
-                    return complaint
+        # Fewer tiles look like a group than like a run, so it is asked first.
+        for kind in filter(None, (self.group, self.run, *self.added)) if self._meldable.issuperset(tiles) else ():
+            complaint = kind.why_not(tiles, text)
+            if complaint and self.added and kind not in self.added:
                 return Complaint(complaint.rule, f"{complaint.why}; nor is it {_described(self.added)}")
+            if complaint:
+                return complaint
         if self.kinds == (self.run, self.group):
             return Complaint("", f"{text} is neither a run, which is of one suit, nor a group, which is of one number")
         return Complaint("", f"{text} is no meld: it is not {_described(self.kinds)}")

@@ -4,6 +4,7 @@ import gc
 import weakref
 from itertools import chain
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 from attrs import evolve, frozen
@@ -11,6 +12,7 @@ from attrs import evolve, frozen
 import rulekit
 from rulekit import plugin
 from rulekit.bots.counting import guessed
+from rulekit.language import registry
 from rulekit.language.registry import installed
 from rulekit.mechanics.melds import shapes_of
 from rulekit.plugin import SeatSlot, SeatZone, Sight, Slot, Zone, game_of
@@ -109,6 +111,24 @@ def test_a_mechanic_of_the_first_release_keeps_its_base_its_marks_and_its_shares
     metrics = rulekit.simulate("extends classic\nuse released", deals=3).metrics
     assert (metrics["early"].mean, metrics["early"].high, metrics["luck"].mean) == (1, 1, 0)
     assert metrics["early"].low < 1
+
+
+@pytest.mark.parametrize(
+    ("base", "body", "said"),
+    [
+        (plugin.BaseMechanic, {"declared_state": BID}, "must be a tuple"),
+        (plugin.BaseMechanic, {"declared_state": (Slot("seen", [], key="Seen."),)}, "must hold an int"),
+        (plugin.MeldMechanic, {}, "no `description`"),
+        (plugin.ScoreRole, {}, "lacks `outcome`"),
+    ],
+)
+def test_a_mechanic_that_cannot_work_is_refused_as_it_is_installed(base, body, said, monkeypatch):
+    entry = SimpleNamespace(
+        name="mine", value="mine:Mine", load=lambda: type("Mine", (base,), {"name": "mine", **body})
+    )
+    monkeypatch.setattr(registry, "entry_points", lambda group: [entry])
+    with pytest.raises(rulekit.RulekitError, match=said):
+        installed.__wrapped__()
 
 
 def test_what_is_worked_out_for_a_game_goes_with_it():

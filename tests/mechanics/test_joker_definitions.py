@@ -4,7 +4,10 @@ from collections import Counter
 from itertools import combinations, permutations, product
 from random import Random
 
+import pytest
+
 import rulekit
+from rulekit.mechanics.melds import shapes_of
 from rulekit.plugin import game_of
 from rulekit.studies.samples import small_turn
 from rulekit.tiles.tile import JOKER, bare, face, jokers_in, number, numbered, suit
@@ -21,15 +24,6 @@ def slots(table):
     return {(at, place): bare(tile) for at, meld in enumerate(table) for place, tile in enumerate(meld)}
 
 
-def is_run(meld):
-    return suit(meld[0]) == suit(meld[1])
-
-
-def stands_for(table, slot):
-    meld = table[slot[0]]
-    return {face(meld[slot[1]])} if is_run(meld) else {numbered(number(meld[0]), s) for s in range(4)} - set(meld)
-
-
 def matchings(old, new):
     def ways(tile):
         sources = [slot for slot in old if old[slot] == tile]
@@ -39,23 +33,37 @@ def matchings(old, new):
     return ({k: v for part in parts for k, v in part} for parts in product(*map(ways, set(old.values()))))
 
 
-def allows(before, after, moved, release, group_of_three, reuse, locked):
+def allows(shapes, before, after, moved, release, group_of_three, reuse, locked):
     old, new = slots(before), slots(after)
     jokers, from_rack = [slot for slot in old if old[slot] == JOKER], new.keys() - moved.values()
+
+    def stands_for(table, slot):
+        meld = table[slot[0]]
+        if shapes.added:
+            return shapes.stands_for(meld, meld[slot[1]])
+        if suit(meld[0]) == suit(meld[1]):
+            return {face(meld[slot[1]])}
+        return {numbered(number(meld[0]), each) for each in range(4)} - set(meld)
 
     def homes_of_mates(joker, but=()):
         return {moved[slot][0] for slot in old if slot[0] == joker[0] and slot not in (joker, *but)}
 
     def may_stay(joker):
         same = bool(stands_for(before, joker) & stands_for(after, moved[joker]))
-        if same and is_run(before[joker[0]]) and is_run(after[moved[joker][0]]):
+        kind = shapes.kind_of(before[joker[0]])
+        if same and kind.is_sequence and kind is shapes.kind_of(after[moved[joker][0]]):
             return [True, False]
         return [same and moved[joker][0] in homes_of_mates(joker)]
 
     def replacements(joker):
-        beside = {slot for slot in new if slot[0] in homes_of_mates(joker) and release == "rack-or-table"}
+        beside = {
+            moved[slot]
+            for slot in old
+            if moved[slot][0] in homes_of_mates(joker, [slot]) and release == "rack-or-table"
+        }
         fit, meld = [slot for slot in from_rack | beside if new[slot] in stands_for(before, joker)], before[joker[0]]
-        count = 1 + (group_of_three == "both" and not is_run(meld) and (len(meld), jokers_in(meld)) == (3, 1))
+        is_group_of_three = shapes.kind_of(meld) is shapes.group and (len(meld), jokers_in(meld)) == (3, 1)
+        count = 2 if group_of_three == "both" and is_group_of_three else 1
         return [()] if release == "any" else [c for c in combinations(fit, count) if len({new[s] for s in c}) == count]
 
     def is_reused(joker, spent):
@@ -75,20 +83,35 @@ def allows(before, after, moved, release, group_of_three, reuse, locked):
     return False
 
 
-def test_the_referee_follows_the_definitions():
-    game, random, verdicts = game_of(rulekit.load("joker-free")), Random(0), Counter()
+@pytest.mark.parametrize(
+    ("kind", "tries"),
+    [
+        ("", 3000),
+        ("meld pair { tiles: 2; numbers: same; suits: same }", 600),
+        ("meld stairs { tiles: 3..7; numbers: rising by 2; suits: same }", 600),
+        ("meld rainbow { tiles: 3..4; numbers: rising; suits: different }", 600),
+        ("meld set { tiles: 3..4; numbers: same; suits: any }", 600),
+    ],
+)
+def test_the_referee_follows_the_definitions(kind, tries):
+    game, random, verdicts = game_of(rulekit.load(f"extends joker-free\n{kind}")), Random(0), Counter()
     readings = list(product(*SETTINGS.values()))
-    rules = {each: rulekit.load("classic", dict(zip(SETTINGS, each, strict=True))) for each in readings}
-    while verdicts.total() < 3000:
+    rules = {
+        each: rulekit.load(f"extends classic\n{kind}", dict(zip(SETTINGS, each, strict=True))) for each in readings
+    }
+    while verdicts.total() < tries:
         turn = small_turn(game, random, 14)
         if not turn or "J" not in turn["table"] or not is_legal(game, turn):
             continue
         before, after = game.read_table(turn["table"]), game.read_table(turn["after"])
         for reading in random.sample(readings, 5):
-            legal = any(allows(before, after, moved, *reading) for moved in matchings(slots(before), slots(after)))
+            legal = any(
+                allows(shapes_of(game), before, after, moved, *reading)
+                for moved in matchings(slots(before), slots(after))
+            )
             assert rulekit.judge(rules[reading], turn).legal == legal, (reading, turn)
             verdicts[legal] += 1
-    assert min(verdicts[True], verdicts[False]) > 1000
+    assert min(verdicts[True], verdicts[False]) > tries / 4
 
 
 def is_legal(game, turn):

@@ -83,9 +83,11 @@ def test_a_kind_has_exactly_the_melds_that_it_says(numbers, suits):
 @pytest.mark.parametrize(
     ("lines", "after", "rule", "why"),
     [
-        (PAIR, "r5 r5 J J J", "pair", "too long for `pair`, which is 2 tiles of one number, all of one suit"),
+        (PAIR, "r5 r5 b5", "group.min", "at most once; nor is it `pair` (2 tiles of one number, all of one suit)"),
         (PAIR, "r5 r6", "run.min", "a run has at least 3 tiles; nor is it `pair` (2 tiles"),
-        (STAIRS, "r1 r3", "stairs", "too short for `stairs`"),
+        (RAINBOW, "r1 b2", "rainbow", "too short for `rainbow`"),
+        (ZEBRA, "r1 b2 r3 b4 r5 b6", "zebra", "too long for `zebra`"),
+        ("drop run\nmeld run { tiles: 3; numbers: rising; suits: different }", "r1 b2", "run", "too short for `run`"),
         (RAINBOW, "r7 b7 k7", "melds", "it is not `run` (3 or more consecutive numbers of one suit) or `rainbow`"),
         ("drop run", "r1 r2 r3", "melds", "it is not `group`"),
         (f'{PAIR}\nforbid meld when pair and jokers > 0 "No joker"', "r5 J", "forbid", "No joker (r5 J)"),
@@ -162,6 +164,7 @@ def test_the_solver_agrees_with_brute_force(lines, tries=12):
         ("meld mixed { tiles: 3..13; numbers: rising; suits: any }", "too many melds to list"),
         ("meld heap { tiles: 30..40; numbers: any; suits: any }", "too many melds to list"),
         ("drop run, group", "no kind of meld is left"),
+        ("meld { tiles: 2 }", "write it as in `meld pair {"),
         ("drop groups", "did you mean `group`"),
         (PAIR.replace("pair", "run"), "`run` has a meaning already"),
         (PAIR.replace("pair", "red"), "`red` has a meaning already"),

@@ -6,6 +6,7 @@ from rulekit.bots.expert import discard, endgame, forced, replies
 from rulekit.bots.options import goes_out, idling, play_in, smallest
 from rulekit.bots.view import View
 from rulekit.engine import Candidate, Wish
+from rulekit.mechanics.forbids import Forbids
 from rulekit.mechanics.melds import Melds, search_for
 from rulekit.mechanics.shared.discarding import Discard, Take
 
@@ -46,7 +47,7 @@ def _without_going_out(view: View, most: Candidate, idle: Candidate | None) -> C
 def _is_capped(view: View, most: Candidate) -> bool:
     """Whether a house rule keeps this play small. Then tiles that are held back could not all be laid at once."""
     game = view.game
-    if "forbids" not in game.roles or not any(rule.subject == "play" for rule in game.roles["forbids"].clauses):
+    if not game.has(Forbids) or not any(rule.subject == "play" for rule in game.mechanic(Forbids).clauses):
         return False
     search = search_for(game, view.state, Wish(effort="little"))
     uncapped = game.solver(evolve(search, objectors=(), allows=bool))

@@ -48,7 +48,9 @@ def best(view: View, most: Candidate) -> Candidate:
 
 def _options(view: View, most: Candidate) -> list[Candidate]:
     """The largest play, the smallest, and the largest with or without each tile."""
-    game, rack, laid = view.game, view.state.rack, laid_by(most)
+    game = view.game
+    rack = view.state.rack
+    laid = laid_by(most)
     found = [most, smallest(view, most)]
     for tile in dict.fromkeys(laid):
         found += filter(None, [keeping(view, [tile] * rack.count(tile))])

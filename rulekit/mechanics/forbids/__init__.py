@@ -99,7 +99,7 @@ class Forbids(BaseMechanic, Advice, Invariants, Prose, SolverHints):
         of_a_meld = vocabulary.in_scope("meld").get(subject.word)
         if of_a_meld and of_a_meld.type is Type.TRUTH and subject.word not in scopes:
             fix = f"write `forbid meld when {subject.word} and {condition.within(3)[:60]}`"
-            raise error(f"a {subject.word} is forbidden as a meld", subject.place, fix)
+            raise error(f"`{subject.word}` is a kind of meld, so the subject is `meld`", subject.place, fix)
         if subject.word not in scopes:
             for name, other in installed().items():
                 if issubclass(other, BaseMechanic) and any(action.verb == subject.word for action in other.actions):
@@ -132,7 +132,7 @@ class Forbids(BaseMechanic, Advice, Invariants, Prose, SolverHints):
             if len(seen) == 1 and not list(islice(subjects, 1)):
                 if True not in seen:
                     yield warning(
-                        "this condition is never true, so it forbids nothing", rule.place, "check its numbers"
+                        "this condition is never true, so it forbids nothing", rule.place, "mend it, or remove it"
                     )
                 else:
                     message = f"this condition is always true, so it forbids every {rule.subject}"

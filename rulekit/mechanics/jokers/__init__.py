@@ -17,6 +17,7 @@ from rulekit.mechanics.jokers.matching import After, Before, Reading
 from rulekit.mechanics.melds import shapes_of
 from rulekit.mechanics.shared.actions import TableChange
 from rulekit.mechanics.shared.search import Search, SolverHints
+from rulekit.mechanics.swap import Swapping
 from rulekit.tiles.shapes import Shapes
 from rulekit.tiles.tile import Meld, is_wild, with_jokers, without
 
@@ -165,7 +166,7 @@ class Jokers(BaseMechanic, Prose, SolverHints):
             "never": "A joker stays as the tile that it was laid for: it is never freed.",
         }
         # Where no meld may be robbed, a joker leaves one only for a rack tile.
-        may_rob = game.rules["table.rearrange"] == "free" or "swap" in game.roles
+        may_rob = game.rules["table.rearrange"] == "free" or game.has(Swapping)
         needed = self.release if may_rob or self.release == "never" else "rack"
         yield self.say(release[needed], "joker.release")
         if self.release.startswith("rack") and shapes_of(game).group:

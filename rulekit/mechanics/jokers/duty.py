@@ -12,7 +12,7 @@ from rulekit.mechanics.jokers.hosts import Hosts, hosts_for, least_rack_tiles
 from rulekit.mechanics.jokers.matching import RACK, UNMATCHED, After, Before, Matching
 from rulekit.mechanics.jokers.needs import Need, ReplacedFromTable, Reused, Stays
 from rulekit.mechanics.shared.actions import TableChange
-from rulekit.mechanics.shared.search import Host, Implied
+from rulekit.mechanics.shared.search import Implied
 from rulekit.tiles.kinds import Spot
 from rulekit.tiles.tile import Meld, Table, Tile, with_jokers, without
 
@@ -34,33 +34,38 @@ class JokerDuty(NamedTuple):
         return not self.steps and not self.housed
 
     def implies(self, fixed: Table) -> Implied:
-        wanted: list[Host] = []
-        together: list[tuple[Spot, ...]] = []
-        spots: list[Spot] = []
-        unshared: list[Spot] = []  # needs may share a spot, but not where it is that of their own joker
-        for step in self.steps:
-            if isinstance(step, Decision):
-                continue
-            own, hosts = step.spots(self.before), self.placed[step][0] if self.placed and step in self.placed else None
-            if step.host and not any(map(step.host.test, fixed)):
-                wanted.append(step.host)
-            if fixed and any(
-                set(own).issubset(self.before.shapes.spots(fixed[at])) for at in self._may_host(step, fixed)
-            ):
-                continue
-            spots += without([*own, *without(hosts.spots, own)] if hosts else own, spots)
-            if len(own) > 1:
-                together.append(tuple(own))
-            if isinstance(step, Stays) and step.spot:
-                unshared.append(step.spot)
-            elif isinstance(step, Reused) and hosts and hosts.is_whole and len(hosts.spots) == 1:
-                unshared += hosts.spots
-        if len(unshared) > 1:
-            spots += without(unshared, spots)
         laid = [*self.laid]
         if self.matching.spent:
             laid += without(_rack_tiles(self.before, self.matching), laid)
-        return Implied(laid, tuple(sorted(spots)), tuple(together), tuple(wanted))
+        needs = [step for step in self.steps if not isinstance(step, Decision)]
+        hosts = [need.host for need in needs if need.host and not any(map(need.host.test, fixed))]
+        if fixed:
+            needs = [need for need in needs if not self._has_its_spots(need, fixed)]
+        spots, together = self._spots_of(needs)
+        return Implied(laid, tuple(sorted(spots)), tuple(together), tuple(hosts))
+
+    def _has_its_spots(self, need: Need, fixed: Table) -> bool:
+        wanted = set(need.spots(self.before))
+        return any(wanted.issubset(self.before.shapes.spots(fixed[at])) for at in self._may_host(need, fixed))
+
+    def _spots_of(self, needs: list[Need]) -> tuple[list[Spot], list[tuple[Spot, ...]]]:
+        """Those that must be filled, and those that one meld must fill together."""
+        spots: list[Spot] = []
+        together: list[tuple[Spot, ...]] = []
+        unshared: list[Spot] = []  # needs may share a spot, but not where it is that of their own joker
+        for need in needs:
+            own = need.spots(self.before)
+            hosts = self.placed[need][0] if self.placed and need in self.placed else None
+            spots += without([*own, *without(hosts.spots, own)] if hosts else own, spots)
+            if len(own) > 1:
+                together.append(tuple(own))
+            if isinstance(need, Stays) and need.spot:
+                unshared.append(need.spot)
+            elif isinstance(need, Reused) and hosts and hosts.is_whole and len(hosts.spots) == 1:
+                unshared += hosts.spots
+        if len(unshared) > 1:
+            spots += without(unshared, spots)
+        return spots, together
 
     def cases(
         self, fixed: Table, failed: TableChange, can_make: Callable[[Meld], bool], splits: bool

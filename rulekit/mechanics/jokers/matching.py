@@ -74,7 +74,10 @@ class Before:
     """The tiles that a play begins with."""
 
     def __init__(self, shapes: Shapes, reading: Reading, table: Table, rack: list[Tile]) -> None:
-        self.shapes, self.reading, self.table, self.rack = shapes, reading, table, rack
+        self.shapes = shapes
+        self.reading = reading
+        self.table = table
+        self.rack = rack
         self.jokers = [joker for home, meld in _joker_homes(table) for joker in _jokers_of(shapes, home, meld)]
         self._origins: dict[Tile, list[Origin]] = {}
 

@@ -133,7 +133,9 @@ class ReplacedFromTable:
     def spots(self, before: Before) -> list[Spot]:
         if not self.kind:
             return []
-        old, at, run = self.joker.meld, self.joker.origin[1], before.shapes.run
+        old = self.joker.meld
+        at = self.joker.origin[1]
+        run = before.shapes.run
         if run and self.kind is run and run.wrap == "no" and jokers_in(old) == 1 and at in (0, len(old) - 1):
             return [self.tile, old[1] if at == 0 else old[-2]]  # any mate lies beyond that neighbour
         return [self.kind.spot(self.tile)]
@@ -184,7 +186,9 @@ class Reused:
         self, before: Before, matching: Matching, at: int, meld: Meld, own: int, apart: bool
     ) -> Iterator[Matching]:
         """Each way to give the meld's other places a origin."""
-        (placed, spent, counted), reuse, home = matching, before.reading.reuse, self.joker.origin[0]
+        (placed, spent, counted) = matching
+        reuse = before.reading.reuse
+        home = self.joker.origin[0]
         wanted = 2 if reuse == "two-from-rack" else 0
         if wanted:
             unspent = [tile for place, tile in enumerate(before.rack) if (RACK, place) not in spent]

@@ -152,7 +152,9 @@ class ListedKind(MeldKind):
                         yield with_jokers_for(row, without(row, plain))
 
     def stands_for(self, meld: Meld, joker: Tile) -> frozenset[Tile]:
-        index, plain, others = self._index, plain_tiles(meld), without(meld, [joker])
+        index = self._index
+        plain = plain_tiles(meld)
+        others = without(meld, [joker])
         rows = index.holding(plain) & index.of_size(len(meld))
         if self.is_sequence:
             rows &= index.with_numbers_of(meld)
