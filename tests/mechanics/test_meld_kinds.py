@@ -11,6 +11,7 @@ import rulekit
 from rulekit.mechanics.melds import shapes_of
 from rulekit.plugin import game_of, number, suit
 from rulekit.questions.positions import state_for
+from rulekit.solver import cover, program
 from rulekit.studies.samples import small_turn
 from rulekit.testing.brute_force import legal_plays
 
@@ -151,6 +152,24 @@ def test_the_solver_agrees_with_brute_force(lines, tries=12):
             assert (play.tiles, play.proved) == (most, True), (others, position)
             tried += 1
     assert tried > tries
+
+
+@pytest.mark.parametrize("lines", [PAIR, RAINBOW])
+def test_the_three_ways_to_settle_a_program_agree_on_whole_deals(lines, monkeypatch):
+    game, positions = rules(lines), []
+    for deal in (rulekit.Deal(game, number=each) for each in (1, 2)):
+        while not deal.is_over:
+            positions.append(deal.position)
+            deal.step()
+
+    def answers():
+        return [(play.tiles, play.proved) for play in (rulekit.solve(game, each, tidy=False) for each in positions)]
+
+    by_trying_melds = answers()
+    monkeypatch.setattr(cover, "_MOST_STEPS", 0)
+    assert answers() == by_trying_melds
+    monkeypatch.setattr(program, "_MOST_LOOSE_BRANCHES", 0)
+    assert answers() == by_trying_melds
 
 
 @pytest.mark.parametrize(

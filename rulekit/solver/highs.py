@@ -1,0 +1,95 @@
+"""Asks HiGHS about a program, and counts its work against a budget."""
+
+import threading
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+from highspy import Highs, HighsModelStatus, MatrixFormat, ObjSense, kSolutionStatusFeasible
+from numpy.typing import NDArray
+
+from rulekit.solver.budget import Budget
+
+Numbers = NDArray[np.float64]
+
+# What else takes time is counted as pivots too: making a program, calling HiGHS, a node of its integer solver, and a
+# pivot in the smallest program.
+_MAKING_PIVOTS, _CALL_PIVOTS, _NODE_PIVOTS, _PIVOT_COLUMNS = 100, 15, 20, 200
+_OPTIONS = {"output_flag": False, "presolve": "off", "solver": "simplex", "simplex_scale_strategy": 0}
+_INTEGER_OPTIONS = {"output_flag": False, "mip_rel_gap": 0.0}
+_of_thread = threading.local()
+
+
+class Arrays(NamedTuple):
+    """`matrix` times the variables lies between `low` and `high`, and the variables between `lower` and `upper`."""
+
+    matrix: Numbers
+    low: Numbers
+    high: Numbers
+    lower: Numbers
+    upper: Numbers
+
+
+class WithFractions:
+    """One program, asked again and again with other bounds on its variables."""
+
+    def __init__(self, arrays: Arrays, gains: Numbers, budget: Budget) -> None:
+        if not hasattr(_of_thread, "highs"):
+            _of_thread.highs = _new(_OPTIONS)
+        self._highs = _of_thread.highs
+        self._lower, self._upper = arrays.lower, arrays.upper
+        self._budget = budget
+        self._columns = len(gains) + _PIVOT_COLUMNS
+        _load(self._highs, arrays, gains, is_whole=False)
+        budget.simplex -= _MAKING_PIVOTS * self._columns
+
+    def best(self, lower: Numbers, upper: Numbers) -> tuple[float, Numbers] | None:
+        """The gain and the values. If HiGHS cannot tell whether there are any, that ends the search."""
+        highs, budget = self._highs, self._budget
+        moved = np.flatnonzero((lower != self._lower) | (upper != self._upper))
+        highs.changeColsBounds(len(moved), moved, lower[moved], upper[moved])
+        self._lower, self._upper = lower, upper
+        highs.setOptionValue("simplex_iteration_limit", budget.simplex // self._columns + 1)
+        highs.run()
+        budget.simplex -= (highs.getInfoValue("simplex_iteration_count")[1] + _CALL_PIVOTS) * self._columns
+        status = highs.getModelStatus()
+        if status == HighsModelStatus.kOptimal:
+            return highs.getObjectiveValue(), np.array(highs.getSolution().col_value)
+        if status != HighsModelStatus.kInfeasible:
+            budget.simplex = 0
+        return None
+
+
+def in_whole_numbers(arrays: Arrays, gains: Numbers, beat: int, budget: Budget) -> Numbers | None:
+    """The best values that gain more than `beat`, by HiGHS's own integer solver. It is slow to start, but thorough."""
+    highs = _new(_INTEGER_OPTIONS)
+    _load(highs, arrays, gains, is_whole=True)
+    highs.addRow(beat + 1, np.inf, len(gains), np.arange(len(gains), dtype=np.int32), gains)
+    cost_of_node = _NODE_PIVOTS * (len(gains) + _PIVOT_COLUMNS)
+    highs.setOptionValue("mip_max_nodes", budget.simplex // cost_of_node + 1)
+    highs.run()
+    budget.simplex -= max(1, highs.getInfo().mip_node_count) * cost_of_node
+    if highs.getModelStatus() not in (HighsModelStatus.kOptimal, HighsModelStatus.kInfeasible):
+        budget.simplex = 0
+    if highs.getInfo().primal_solution_status != kSolutionStatusFeasible:
+        return None
+    return np.array(highs.getSolution().col_value)
+
+
+def _new(options: Mapping[str, Any]) -> Any:
+    highs = Highs()
+    for name, value in options.items():
+        highs.setOptionValue(name, value)
+    return highs
+
+
+def _load(highs: Any, arrays: Arrays, gains: Numbers, is_whole: bool) -> None:
+    matrix, low, high, lower, upper = arrays
+    entries = np.flatnonzero(matrix != 0)
+    rows, columns = np.divmod(entries, len(gains))
+    starts = np.searchsorted(rows, np.arange(len(matrix)))
+    highs.passModel(
+        len(gains), len(matrix), len(rows), int(MatrixFormat.kRowwise), int(ObjSense.kMaximize), 0.0,
+        gains, lower, upper, low, high,
+        starts, columns, matrix.take(entries), np.full(len(gains), is_whole, np.int32),
+    )  # fmt: skip
