@@ -65,4 +65,4 @@ def test_the_bots_use_each_mechanic(name, metrics):
 
 def test_the_engine_names_no_mechanic():
     source = "".join(path.read_text() for path in (ROOT / "rulekit/engine").glob("*.py"))
-    assert re.findall("river|swap|joker|kids|star", source, re.I) == []
+    assert re.findall("river|swap|joker|kids|star(?!t)", source, re.I) == []

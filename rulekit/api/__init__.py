@@ -17,6 +17,7 @@ from rulekit.base.files import check_new_file, writing
 from rulekit.games.loading import Settings, Variant, game_of, is_text, load, setting_lines
 from rulekit.language.rules import Rules
 from rulekit.language.syntax import canonical
+from rulekit.mechanics.teams import fewest_players, player_counts
 from rulekit.questions.answers import BestPlay, Verdict
 from rulekit.questions.positions import checked_keys
 
@@ -155,7 +156,8 @@ def review(
 
     _check_search(effort, jobs, scheduler, progress)
     rules = load(variant)
-    counts = _counts(rules, rules["players"] if players is None else players)
+    usual = [count for count in player_counts(rules) if count >= fewest_players(rules)]
+    counts = _counts(rules, usual if players is None else players)
     return reviewing.review(rules, counts, kinds_in(lineup(bots)), effort, seed, jobs, scheduler, progress)
 
 

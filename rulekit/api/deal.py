@@ -11,6 +11,7 @@ from rulekit.bots.counting import guessed
 from rulekit.bots.lookup import find_bot
 from rulekit.bots.view import Bot, Memory, View
 from rulekit.engine import Action, Candidate, State
+from rulekit.games.dealing import dealt
 from rulekit.games.loading import Variant, game_of, load
 from rulekit.questions.answers import act_out
 from rulekit.questions.positions import TURN_KEYS, checked_keys, position_of, state_for
@@ -22,7 +23,7 @@ from rulekit.tiles.drawing import position_html
 class Deal:
     """The deal that `simulate` plays with the same seed and number. Seats count from 0.
 
-    With a `position`, seat 0 is to move in it, and the seed deals the tiles that it does not show.
+    With a `position`, the seed deals the tiles that it does not show.
     """
 
     def __init__(
@@ -40,7 +41,7 @@ class Deal:
         given = None if position is None else checked_keys(position, {})
         self._arguments = rules, players, seed, number, given
         if given is None:
-            self._state = self._game.deal(players_for({rules.name: rules}, players), f"{seed}/{number}")
+            self._state = dealt(self._game, players_for({rules.name: rules}, players), f"{seed}/{number}")
         else:
             self._state = self._dealt_around(given, players, Random(f"{seed}/{number}"))
         self._random = Random(f"{self._state.seed}/bots")
@@ -51,7 +52,7 @@ class Deal:
         game = self._game
         variants = {game.rules.name: game.rules}
         start = {key: value for key, value in position.items() if key not in TURN_KEYS}
-        state = state_for(game, start, players_for(variants, players))
+        state = state_for(game, start, None if "players" in start else players_for(variants, players))
         if players is not None and players != len(state.racks):
             raise error(f"the position has {len(state.racks)} racks, for {players} players", fix="leave out `players`")
         players_for(variants, len(state.racks))

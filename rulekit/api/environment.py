@@ -19,6 +19,7 @@ from rulekit.bots.lookup import find_bot
 from rulekit.bots.menu import menu
 from rulekit.bots.view import Bot, Memory, View
 from rulekit.engine import Candidate, State
+from rulekit.games.dealing import dealt
 from rulekit.games.loading import game_of
 from rulekit.language.rules import Rules
 from rulekit.mechanics.opening import has_opened
@@ -72,8 +73,11 @@ class Environment(AECEnv):  # type: ignore[misc]
     def _begin(self) -> None:
         """Among opponents, who begins goes round. A deal that ends before an agent is asked is passed over."""
         for _ in range(_MOST_PASSED_OVER):
-            first = (self._number - 1) % self._players if self._bots else 0
-            self._state = self._game.deal(self._players, f"{self._seed}/{self._number}", first)
+            seed = f"{self._seed}/{self._number}"
+            if self._bots:
+                self._state = self._game.deal(self._players, seed, (self._number - 1) % self._players)
+            else:
+                self._state = dealt(self._game, self._players, seed)
             self._random = Random(f"{self._state.seed}/bots")
             self._memories: dict[int, Memory] = {seat: {} for seat in self._bots}
             self._go_on()

@@ -1,5 +1,6 @@
 """What went wrong, and where."""
 
+import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 
@@ -107,8 +108,9 @@ def with_article(noun: str) -> str:
 
 def as_sentence(text: str) -> str:
     """With a capital and a full stop."""
-    stop = "." if text[-1:].isalnum() else ""
-    return text[:1].upper() + text[1:] + stop
+    stop = "." if text[-1:].isalnum() or text.endswith(")") or re.search(r'\w"$', text) else ""
+    begins_with_a_tile = text[1:2].isdigit()
+    return (text if begins_with_a_tile else text[:1].upper() + text[1:]) + stop
 
 
 def nearest(word: str, known: Iterable[str], likeness: float = 0.7) -> str | None:

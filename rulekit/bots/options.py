@@ -27,8 +27,9 @@ def goes_out(view: View, candidate: Candidate) -> bool:
 
 
 def idling(offered: list[Candidate]) -> Candidate | None:
-    """The draw or the pass, if the rules allow one."""
-    return next((each for each in offered if isinstance(each.actions[0], Draw | Pass)), None)
+    """The best draw, or the pass, if the rules allow one."""
+    idle = [each for each in offered if isinstance(each.actions[0], Draw | Pass)]
+    return max(idle, key=lambda each: each.worth, default=None)
 
 
 def keeping(view: View, tiles: Iterable[Tile], reach: int | None = None) -> Candidate | None:
@@ -53,4 +54,11 @@ def smallest(view: View, play: Candidate, reach: int | None = None) -> Candidate
 
 
 def shortest_other_rack(view: View) -> int:
-    return min(size for seat, size in enumerate(view.rack_sizes) if seat != view.seat)
+    """Of an opponent."""
+    return min((view.rack_sizes[seat] for seat in view.opponents), default=0)
+
+
+def is_partner_close(view: View) -> bool:
+    """Whether a partner is nearest to going out, and so would gain most from more tiles on the table."""
+    shortest = min((view.rack_sizes[seat] for seat in view.partners), default=None)
+    return shortest is not None and shortest <= _FEW and shortest < shortest_other_rack(view)

@@ -1,5 +1,6 @@
 """A bot that weighs what its rack keeps against what the table gives the others."""
 
+from rulekit.bots.options import idling, is_partner_close
 from rulekit.bots.view import View
 from rulekit.engine import Candidate
 from rulekit.mechanics.opening import has_opened
@@ -23,11 +24,13 @@ def planner(view: View) -> Candidate | None:
     left_when_out = 1 if must_discard else 0
     if not most or not most.gain or len(most.actions) > 1 or len(view.rack) - len(view.lays(most)) <= left_when_out:
         return most
+    if is_partner_close(view):
+        return most
     options = [most]
     if jokers := [tile for tile in view.lays(most) if tile == "J"]:
         options += [each for each in view.candidates(keep=jokers * 2) if each.gain and each.worth > 0][:1]
     if has_opened(view.state, view.seat) and not must_discard:
-        options += [each for each in offered if each.actions[0].verb == "draw"]
+        options += filter(None, [idling([each for each in offered if each.actions[0].verb == "draw"])])
     return min(options, key=lambda option: _cost(view, option, len(view.lays(most))))
 
 
@@ -36,4 +39,4 @@ def _cost(view: View, option: Candidate, layable: int) -> float:
     is_ending = view.pool_size <= _LAST_ROUNDS * len(view.rack_sizes)
     risk = 10 * _JOKER_GIFT if is_ending else _RISK * others**2
     given = sum(_JOKER_GIFT if tile == "J" else _GIFT for tile in laid) if laid else _DRAW
-    return given + risk * (layable - len(laid))
+    return given + risk * (layable - len(laid)) - view.at_stake(option)

@@ -36,5 +36,5 @@ def holder(view: View) -> Candidate | None:
 def _may_hold_back(view: View, most: Candidate) -> bool:
     """Whether a play lays several tiles without going out, and no other player is close to doing so."""
     others = without(view.rack_sizes, [len(view.state.rack)])
-    is_safe = min(others) > _SAFE_RACK and view.pool_size > len(others)
+    is_safe = min(others) > _SAFE_RACK and view.pool_size > len(others) and view.at_stake(most) <= 0
     return is_safe and len(most.actions) == 1 and 1 < len(view.lays(most)) < len(view.state.rack) - 1

@@ -6,7 +6,16 @@ from typing import Any
 from attrs import field, fields, frozen
 
 from rulekit.base.errors import counted, error, listed
-from rulekit.bots.options import goes_out, idling, keeping, laid_by, play_in, shortest_other_rack, smallest
+from rulekit.bots.options import (
+    goes_out,
+    idling,
+    is_partner_close,
+    keeping,
+    laid_by,
+    play_in,
+    shortest_other_rack,
+    smallest,
+)
 from rulekit.bots.view import View
 from rulekit.engine import Candidate
 from rulekit.language.syntax import Node
@@ -78,7 +87,7 @@ class Style:
         return self._opening(view, most, idling(offered))
 
     def _would_hold_back(self, view: View) -> bool:
-        if view.pool_size <= self.pool_end or shortest_other_rack(view) <= self.danger:
+        if view.pool_size <= self.pool_end or shortest_other_rack(view) <= self.danger or is_partner_close(view):
             return False
         if view.opened[view.seat]:
             return self.hold != "nothing"

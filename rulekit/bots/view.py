@@ -5,11 +5,16 @@ from random import Random
 from typing import Any, NamedTuple
 
 from rulekit.engine import Candidate, Game, State, Wish
+from rulekit.language.variables import Scene
+from rulekit.mechanics.counters import counters_of
 from rulekit.mechanics.opening import Opening, has_opened
 from rulekit.mechanics.shared.actions import TableChange, whole_number
 from rulekit.mechanics.shared.discarding import RIVER
 from rulekit.mechanics.shared.search import check_goal
-from rulekit.tiles.tile import Tile, in_rack_order
+from rulekit.mechanics.teams import side_of
+from rulekit.mechanics.triggers import Triggers
+from rulekit.mechanics.triggers.advice import at_stake
+from rulekit.tiles.tile import Tile, in_rack_order, without
 
 _PLAIN = {tidy: Wish(tidy=tidy) for tidy in (False, True)}
 
@@ -65,6 +70,20 @@ class View:
         return [not self.game.has(Opening) or has_opened(self.state, seat) for seat in seats]
 
     @property
+    def partners(self) -> list[int]:
+        """The other seats of this seat's team."""
+        return without(side_of(self.game, self.state, self.seat), [self.seat])
+
+    @property
+    def opponents(self) -> list[int]:
+        return without(range(len(self.state.racks)), [self.seat, *self.partners])
+
+    @property
+    def counters(self) -> dict[str, int]:
+        """This seat's, and the shared ones."""
+        return {each.name: each.value(Scene(self.game, self.state, self.seat)) for each in counters_of(self.game)}
+
+    @property
     def river(self) -> list[str]:
         """The discards, oldest first."""
         return self._texts(RIVER.get(self.state))
@@ -109,6 +128,10 @@ class View:
             elif not best or candidate.worth > best.worth:
                 best = candidate
         return best
+
+    def at_stake(self, candidate: Candidate) -> float:
+        """The part of a candidate's worth that comes from the triggers that it fires."""
+        return at_stake(self.game, self.state, candidate) if self.game.has(Triggers) else 0.0
 
     def lays(self, candidate: Candidate) -> list[str]:
         """The tiles that a candidate lays on the table."""

@@ -39,7 +39,8 @@ def diff_command(first: str, second: str, settings: tuple[str, ...], as_json: bo
             searched = f"None of the {found.tried:,} turns tried is legal in {name} and illegal in {other}."
             say("", *wrapped(f"{searched} Most were small made-up turns: one may still exist."))
     if found.scoring:
-        _show("Legal in both, but scored differently:", found.scoring)
+        has_effects = any(each.results.get("effects") for each in found.scoring.verdicts.values())
+        _show(f"Legal in both, but {'with other effects' if has_effects else 'scored differently'}:", found.scoring)
 
 
 def _value(value: object) -> str:

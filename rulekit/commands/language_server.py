@@ -18,8 +18,10 @@ from rulekit.language.registry import installed, known_settings
 from rulekit.language.resolve import Resolver, locate
 from rulekit.language.source import Source
 from rulekit.language.syntax import canonical
-from rulekit.language.values import Expression
+from rulekit.language.values import Amount, Expression
+from rulekit.mechanics.counters import Counters
 from rulekit.mechanics.meld_kinds import FIELDS
+from rulekit.mechanics.triggers.trigger import known_effects, known_events
 from rulekit.questions.positions import CORE_KEYS, mechanics_keys
 from rulekit.testing.checking import check
 
@@ -114,6 +116,15 @@ class _Cursor:
     def names_parent(self) -> bool:
         return bool(re.search(r"\bextends\s", self.before, re.I))
 
+    def counters(self) -> dict[str, str]:
+        """Those of this file and its parents, each with its statement."""
+        try:
+            bindings = Resolver(_unsaved(self.document)).resolve(str(self.path)).bindings
+        except RulekitError:
+            return {}
+        statements = [each.statement for each in bindings.values() if each.statement.kind in Counters.statements]
+        return {each.parts[0].word: each.text for each in statements}
+
     def inherited(self) -> Bindings:
         try:
             return Resolver(_unsaved(self.document)).resolve(str(self.path)).inherited
@@ -138,6 +149,9 @@ def _offers(cursor: _Cursor) -> Iterator[tuple[str, str]]:
             **mechanics_keys(),
             "expect": "legal, or illegal and a rule",
             "best": "The most tiles laid.",
+            "effects": "What the triggers do, as in `score -10, skip`, or none.",
+            "triggers": "The named triggers that fire.",
+            "counters-after": "The counters as the turn leaves them.",
         }
         if not setting:
             yield from keys.items()
@@ -151,7 +165,7 @@ def _offers(cursor: _Cursor) -> Iterator[tuple[str, str]]:
         yield from (
             (f'"{each.name}"', "a file") for each in cursor.path.parent.glob(f"*{SUFFIX}") if each != cursor.path
         )
-    elif known and not isinstance(known[0].kind, Expression):
+    elif known and not isinstance(known[0].kind, Expression | Amount):
         yield from ((word, known[0].doc) for word in known[0].kind.words)
     elif re.match(r"(use|drop)\s", line, re.I):
         yield from ((name, "a mechanic") for name in installed())
@@ -159,8 +173,16 @@ def _offers(cursor: _Cursor) -> Iterator[tuple[str, str]]:
             yield from ((name, f"a rule of `{each.name}`") for each in installed().values() for name in each.droppable)
     elif re.match(r"forbid\s+([\w-]+:\s*)?[\w-]*$", line, re.I):
         yield from ((name, "") for name in ("meld", "play", "opening", "draw", "pass"))
+    elif re.match(r"on\s+([\w-]+:\s*)?[\w-]*$", line, re.I):
+        yield from ((name, "an event") for name in known_events(installed().values()))
+    elif re.match(r"on\s.*(\bthen\s|\bthen\s[^(]*,)\s*[\w-]*$", line, re.I):
+        yield from ((verb, f"an effect, as in {each.usage}") for verb, each in known_effects().items())
+    elif re.match(r"on\s.*\bthen\s[^(]*\bfor\s+\w*$", line, re.I):
+        yield from [("next", "the next player"), ("others", "every other player")]
     elif re.search(r"[\s:=]", line):
-        yield from (*_variables().items(), *((name, "a function") for name in FUNCTIONS))
+        if known:
+            yield from ((word, known[0].doc) for word in known[0].kind.words)
+        yield from (*_variables().items(), *cursor.counters().items(), *((name, "a function") for name in FUNCTIONS))
     else:
         for name, (each, _) in known_settings().items():
             if name.startswith(cursor.block):
@@ -183,7 +205,9 @@ def hover(params: lsp.HoverParams) -> lsp.Hover | None:
     word = canonical(cursor.word)
     on_value = re.search(r"([\w.-]+)\s*[:=][^;{]*$", cursor.before)
     names = [cursor.block + word, word, *([cursor.block + canonical(on_value[1])] if on_value else ())]
-    text = _variables().get(word) or usages().get(word)
+    text = cursor.counters().get(word) or _variables().get(word) or usages().get(word)
+    if word in known_effects() and re.match(r"\s*on\s.*\bthen\s", cursor.before, re.I):
+        text = f"An effect, as in {known_effects()[word].usage}"
     name = next((name for name in names[: 1 if text else 3] if name in known_settings()), None)
     if name:
         setting, inherited = known_settings()[name][0], cursor.inherited().get(("setting", name))

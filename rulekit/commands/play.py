@@ -17,6 +17,7 @@ from rulekit.games.loading import game_of, load
 from rulekit.games.records import HUMAN, players_in
 from rulekit.mechanics.clock import Clock
 from rulekit.mechanics.match import Match
+from rulekit.mechanics.teams import fewest_players, player_counts
 from rulekit.reports.text import say, wrapped
 from rulekit.studies.deals import players_for
 from rulekit.terminal.keyboard import Quit
@@ -72,7 +73,8 @@ def play_command(
     elif variant:
         game = game_of(load(variant, settings))
         names = names_in(bots) or ["greedy"]
-        fewest = max(humans + (len(names) if humans < 2 or len(names) > 1 else 0), game.rules["players"][0])
+        fewest = max(humans + (len(names) if humans < 2 or len(names) > 1 else 0), fewest_players(game.rules))
+        fewest = next((count for count in player_counts(game.rules) if count >= fewest), fewest)
         seats = players_for({variant: game.rules}, fewest if players is None else players)
         if humans > seats or (is_match and not game.has(Match)):
             raise error(f"{humans} people do not fit {seats} seats" if humans > seats else f"{variant} has no matches")

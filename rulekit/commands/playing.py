@@ -11,7 +11,7 @@ from rulekit.base.errors import error
 from rulekit.commands.options import set_and_json, with_options
 from rulekit.language.registry import known_settings
 from rulekit.language.syntax import canonical
-from rulekit.language.values import Number
+from rulekit.language.values import Amount, Number
 from rulekit.studies.workers import all_cores
 
 FILE = click.Path(dir_okay=False, path_type=Path)
@@ -59,7 +59,7 @@ def _sweep(text: str) -> tuple[str, list[str]]:
         raise error(f"--vary {text} gives no values", fix="write it as in --vary opening.points=20,30,40")
     setting = known_settings().get(canonical(name))
     # To `players` or `tiles.numbers`, a range is one value.
-    if setting and type(setting[0].kind) is Number:
+    if setting and type(setting[0].kind) in (Number, Amount):
         values = [each for value in values for each in numbers_in(value)]
     return name, values
 

@@ -14,8 +14,8 @@ from rulekit.games.records import Altered, Record, Turn
 from rulekit.mechanics.shared.actions import TableChange
 from rulekit.questions import answers
 from rulekit.questions.answers import Verdict
-from rulekit.questions.positions import turn_position
-from rulekit.reports.picture import ending
+from rulekit.questions.positions import minds_seats, turn_position
+from rulekit.reports.picture import ending, news
 from rulekit.reports.text import report, say, table, wrapped
 
 
@@ -68,6 +68,7 @@ def replay_command(file: str, under: str | None, settings: tuple[str, ...], as_j
 def _row(game: Game, turn: Turn) -> dict[str, Any]:
     position = turn_position(game, turn.before, turn.moves)
     match = {"match": turn.match} if turn.match else {}
+    position.pop("seat", None)  # a row counts its seats from 0
     return {**match, "deal": turn.deal, "turn": turn.after.turn, "seat": turn.before.seat, **position}
 
 
@@ -77,18 +78,25 @@ def _show(game: Game, turn: Turn) -> None:
         if turn.match and turn.deal == 1:
             say("", f"Match {turn.match}")
         say("", f"Deal {turn.deal} of {game.rules.name}: {', '.join(turn.players)}")
+        _tell(news(game, None, before))
     moves = ", ".join(move.summary(game) for move in turn.moves)
     say(*wrapped(moves, " " * 14, f"{after.turn:4}  seat {before.seat + 1}  "))
     if after.table != before.table:
         say(*wrapped(game.table_text(after.table), " " * 21, " " * 14 + "table: "))
+    _tell(news(game, before, after))
     if after.ending:
         say(*ending(game, after, turn.players))
+
+
+def _tell(items: list[str]) -> None:
+    say(*(line for item in items for line in wrapped(item, " " * 16, " " * 14)))
 
 
 def _show_refusal(game: Game, other: Game, turn: Turn, as_json: bool) -> bool:
     """Each turn is judged in the position in which it was played."""
     row = _row(game, turn)
     position = {key: value for key, value in row.items() if key not in ("match", "deal", "turn", "seat")}
+    seating = {"seat": turn.before.seat + 1, "players": len(turn.players)} if minds_seats(other) else {}
     if not other.shares("turn", game):
         if "after" not in row:
             return False
@@ -97,7 +105,7 @@ def _show_refusal(game: Game, other: Game, turn: Turn, as_json: bool) -> bool:
             "rack": game.tileset.text(rack)
         }
     try:
-        verdict = answers.judge(other, position)
+        verdict = answers.judge(other, position | seating)
     except RulekitError as failure:
         verdict = Verdict(False, None, None, f"it could not arise: {failure.problems[0].message}", {})
     if verdict.legal:

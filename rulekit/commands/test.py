@@ -11,7 +11,7 @@ from rulekit.games.loading import game_of
 from rulekit.language.resolve import Resolver
 from rulekit.reports.text import report, say, wrapped
 from rulekit.testing.checking import checked
-from rulekit.testing.examples import failure_of, unexercised
+from rulekit.testing.examples import failure_of, unexercised, unfired
 
 
 @click.command("test")
@@ -65,6 +65,15 @@ def _test(variant: str, settings: tuple[str, ...], seed: int, runs: int, quiet: 
     if idle:
         which = "example" if all(each["passed"] for each in examples) else "passing example"
         show(f"No {which} exercises:", *(f"  {each['at']}  {each['rule']}" for each in idle))
+    silent = [{"at": str(each.place), "rule": each.text} for each in unfired(rules)] if "+" not in rules.name else []
+    if silent:
+        show("No example fires:", *(f"  {each['at']}  {each['rule']}" for each in silent))
     failed = sum(not each["passed"] for each in examples + properties)
     show(f"{failed} failed." if failed else "All passed.")
-    return {"passed": not failed, "examples": examples, "properties": properties, "unexercised": idle}
+    return {
+        "passed": not failed,
+        "examples": examples,
+        "properties": properties,
+        "unexercised": idle,
+        "unfired": silent,
+    }

@@ -150,7 +150,7 @@ def explain_command(
       rulekit explain joker-strict --changes
       rulekit explain kitchen.rules --html kitchen.html
     """
-    from rulekit.reports.sheet import sheet
+    from rulekit.reports.sheet import plain, printed, sheet
 
     if reference:
         from rulekit.reports import reference as pages
@@ -172,7 +172,7 @@ def explain_command(
     made = sheet(game_of(rules), changes)
     shown = {name: rule for name, rule in rules.settings.items() if not changes or rules.is_changed(name)}
     if as_json:
-        about = {"name": rules.name, "title": rules.title, "sources": rules.sources, "sheet": made.sections}
+        about = {"name": rules.name, "title": rules.title, "sources": rules.sources, "sheet": made.as_json()}
         places = {name: str(rule.place) for name, rule in shown.items()}
         ours = [name for name, rule in shown.items() if rule.ours]
         print_json({**about, "settings": {name: rules.values[name] for name in shown}, "at": places, "ours": ours})
@@ -180,9 +180,9 @@ def explain_command(
         places = {name: f"{os.path.basename(rule.place.file)}:{rule.place.line}" for name, rule in shown.items()}
         say(*table([[places[name], name, str(rule)] for name, rule in shown.items()]))
     elif form == "text":
-        say(*made.text())
+        say(*plain.as_text(made))
     else:
-        page = made.html() if form == "html" else made.markdown()
+        page = printed.as_html(made, None if changes else game_of(rules)) if form == "html" else plain.as_markdown(made)
         if file == _PRINT:
             click.echo(page.encode(), nl=False)
             return

@@ -7,7 +7,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 from rulekit.base.errors import RulekitError, error, listed, suggest
 from rulekit.engine.actions import END, Action, Candidate, IllegalAction, Offer, Refusal, Wish
 from rulekit.engine.mechanic import BaseMechanic
-from rulekit.engine.protocols import Advice, Invariants, Measures, Supplies
+from rulekit.engine.protocols import Advice, Invariants, Measures, Moment, Reactions, Settlement, Supplies
 from rulekit.engine.roles import Outcome, ScoreRole, TableRole, TurnRole
 from rulekit.engine.state import Event, State
 from rulekit.language.rules import Rules
@@ -69,6 +69,8 @@ class Game:
         self._check = self.each(BaseMechanic.check)
         self._observe = self.each(BaseMechanic.observe)
         self._end_turn = self.each(BaseMechanic.end_turn)
+        self._after_action = self.each(Reactions.after_action)
+        self._at_moment = self.each(Reactions.at_moment)
         self._candidates = self.each(Advice.candidates)
         self._weigh = self.each(Advice.weigh)
 
@@ -97,7 +99,13 @@ class Game:
         for set_up in self.each(BaseMechanic.set_up):
             set_up(self, state)
         self.begin_turn(state)
+        self._announce(state, Moment.DEAL_START)
+        self._announce(state, Moment.TURN_START)
         return state
+
+    def _announce(self, state: State, moment: Moment) -> None:
+        for at_moment in self._at_moment:
+            at_moment(self, state, moment)
 
     def begin_turn(self, state: State) -> None:
         self._forget_turn(state)
@@ -152,20 +160,31 @@ class Game:
     def apply(self, state: State, action: Action) -> None:
         if refusal := self.judge(state, action):
             raise IllegalAction.of(refusal)
+        before = state.copy() if self._after_action else state
         state.history += (Event(state.seat, action.verb, *action.shows(state)),)
         phase = action.apply(self, state) or self._after[state.phase]
         state.moves += (action,)
         for observe in self._observe:
             observe(self, state, action)
-        if phase != END and not state.ending:
+        for after_action in self._after_action:
+            after_action(self, before, state, action)
+        if phase == END or state.ending:
+            self._pass_on(state)
+        else:
             state.phase = phase
-            return
+
+    def _pass_on(self, state: State) -> None:
         for end_turn in self._end_turn:
             end_turn(self, state)
+        self._announce(state, Moment.TURN_END)
         state.turn += 1
         if not state.ending:
             state.seat = state.following
             self.begin_turn(state)
+        if not state.ending:
+            self._announce(state, Moment.TURN_START)
+        if state.ending:
+            self._announce(state, Moment.DEAL_END)
 
     def after(self, state: State, actions: Iterable[Action]) -> State:
         """The state that some actions would lead to."""
@@ -186,7 +205,10 @@ class Game:
         return self.table_role.plays(self, state, wish)
 
     def outcome(self, state: State) -> Outcome:
-        return self.score_role.outcome(self, state)
+        outcome = self.score_role.outcome(self, state)
+        for settle in self.each(Settlement.settle):
+            outcome = settle(self, state, outcome)
+        return outcome
 
     def measure(self, state: State) -> dict[str, float]:
         """The mechanics' metrics of a finished deal."""
@@ -195,7 +217,7 @@ class Game:
             if overrides(mechanic, Measures.measure):
                 found |= cast(Measures, mechanic).measure(self, state)
             else:
-                found |= state.counted(mechanic.metrics)
+                found |= state.counted(mechanic.metric_meanings(self))
         return found
 
     def table_faults(self, table: Table) -> list[str]:

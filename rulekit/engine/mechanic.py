@@ -12,6 +12,7 @@ from rulekit.engine.actions import Action, Refusal
 from rulekit.engine.declared import TYPES, Declared
 from rulekit.engine.state import State
 from rulekit.language.component import Component
+from rulekit.language.expressions import Formula
 from rulekit.language.syntax import Statement
 from rulekit.language.variables import Variable
 
@@ -20,11 +21,15 @@ if TYPE_CHECKING:
 
 
 class Sentence(NamedTuple):
-    """A sentence of the rule sheet, and the lines that it comes from. `ours` if no source says it."""
+    """A sentence of the rule sheet, and the lines that it comes from."""
 
     text: str
     places: tuple[Place, ...]
-    ours: bool = False
+    ours: bool = False  # no source says it
+    small: bool = False  # only a simulator needs it
+    rows: tuple[tuple[str, str], ...] = ()  # a small table that follows it
+    tiles: str = ""  # melds that illustrate it
+    heading: str = ""  # its section, if not its mechanic's
 
 
 @frozen(kw_only=True)
@@ -60,8 +65,21 @@ class BaseMechanic(Component):
         """A refusal by one of this mechanic's settings, or by its own name."""
         return Refusal(rule, self.places[rule], why)
 
-    def say(self, text: str, *settings: str, ours: bool = False) -> Sentence:
-        return Sentence(text, tuple(self.places[name] for name in settings or [self.name]), ours)
+    def say(self, text: str, *settings: str, ours: bool = False, small: bool = False, tiles: str = "") -> Sentence:
+        return Sentence(text, tuple(self.places[name] for name in settings or [self.name]), ours, small, tiles=tiles)
+
+    def say_value(self, lead: str, value: int | Formula, *settings: str) -> Sentence:
+        """A sentence that ends in a value. One of three cases or more is a table."""
+        if isinstance(value, int):
+            return self.say(f"{lead} {value}.", *settings)
+        if len(value.cases) < 3:
+            return self.say(f"{lead} {value.in_words}.", *settings)
+        rows = tuple((f"if {condition}" if condition else "in any other case", each) for condition, each in value.cases)
+        return self.say(f"{lead} as in the first row that fits:", *settings)._replace(rows=rows)
+
+    def metric_meanings(self, game: Game) -> Mapping[str, str]:
+        """Its `metrics`, and any that follow from its settings or statements."""
+        return self.metrics
 
     def set_up(self, game: Game, state: State) -> None:
         """Prepare a deal."""

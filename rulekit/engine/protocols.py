@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from enum import StrEnum
+from random import Random
 from typing import TYPE_CHECKING, Any, Protocol
 
 from rulekit.engine.actions import Action, Candidate, Wish
 from rulekit.engine.mechanic import Sentence
+from rulekit.engine.roles import Outcome
 from rulekit.engine.state import State
 from rulekit.tiles.tileset import TileSet
 
@@ -20,6 +23,29 @@ class Supplies(Protocol):
     def supply(self, tileset: TileSet) -> TileSet:
         """The tiles in the box, with this mechanic's own."""
         return tileset
+
+
+class Moment(StrEnum):
+    DEAL_START = "deal-start"
+    TURN_START = "turn-start"
+    TURN_END = "turn-end"
+    DEAL_END = "deal-end"
+
+
+class Reactions(Protocol):
+    """For what follows from the other rules. Each is called once their own hooks have run."""
+
+    def after_action(self, game: Game, before: State, state: State, action: Action) -> None:
+        return None
+
+    def at_moment(self, game: Game, state: State, moment: Moment) -> None:
+        return None
+
+
+class Settlement(Protocol):
+    def settle(self, game: Game, state: State, outcome: Outcome) -> Outcome:
+        """Change the result that the role `score` gives."""
+        return outcome
 
 
 class Advice(Protocol):
@@ -48,6 +74,10 @@ class Positions(Protocol):
         """The reverse of `arrange` and `act`: the keys that say a turn's moves. `state` is that of its play phase."""
         return {}
 
+    def make_up(self, game: Game, random: Random, position: Position) -> Position:
+        """Some values for its keys, with which `diff` and `test` try a position."""
+        return {}
+
     def approaches(self, game: Game, state: State, position: Position) -> Iterable[Position]:
         """Keys to add to a position, for each further way in which its turn could lead up to a play."""
         return ()
@@ -64,6 +94,10 @@ class Prose(Protocol):
 
     def show(self, game: Game, state: State) -> Iterable[str]:
         """Lines that picture this mechanic's part of a state."""
+        return ()
+
+    def news(self, game: Game, before: State, after: State) -> Iterable[str]:
+        """What has happened between two states of a deal, besides the players' actions."""
         return ()
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from attrs import frozen
 
@@ -58,6 +58,7 @@ class ScoreRole(BaseMechanic, ABC):
     """Says who has won."""
 
     role = "score"
+    is_won_on_score: ClassVar[bool] = False  # the highest score wins, whoever ends the deal
 
     @abstractmethod
     def outcome(self, game: Game, state: State) -> Outcome:

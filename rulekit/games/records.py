@@ -15,6 +15,7 @@ from rulekit.engine import Action, Game, Outcome, State
 from rulekit.games.loading import game_of
 from rulekit.language.rules import Rules, from_data
 from rulekit.mechanics.match import Match
+from rulekit.mechanics.teams import player_counts
 from rulekit.tiles.tile import tile_text
 
 FORMAT, VERSION = "rulekit-record", 1
@@ -106,7 +107,7 @@ class Record:
             except (KeyError, TypeError, ValueError, AttributeError):
                 raise error("this line of the record is damaged", place) from None
         self.cut_short = not self._is_closed or self.number < self._last
-        if self.is_match and not self.game.mechanic(Match).is_over(self.outcomes):
+        if self.is_match and not self.game.mechanic(Match).is_over(self.game, self.outcomes):
             self.cut_short = True
 
     def _begin(self, row: dict[str, Any]) -> None:
@@ -117,7 +118,7 @@ class Record:
         self.number = int(row["deal"])
         self._deal = len(self.outcomes) + 1 if self.is_match else self.number
         self.players = [str(name) for name in row["players"]]
-        if len(self.players) not in self.game.rules["players"] or row["first"] not in range(len(self.players)):
+        if len(self.players) not in player_counts(self.game.rules) or row["first"] not in range(len(self.players)):
             raise error("its players do not fit the rules")
         self._is_closed = False
         self.state = self.game.deal(len(self.players), str(row["seed"]), int(row["first"]))

@@ -53,6 +53,11 @@ class Component:
             raise TypeError("it has no `name`")
 
     @classmethod
+    def is_implied_by(cls, statement: Statement) -> bool:
+        """Whether a statement brings this mechanic in, with no `use`."""
+        return False
+
+    @classmethod
     def settings(cls) -> dict[str, Setting]:
         """The settings, by the name of their field."""
         return {each.name: each.metadata["setting"] for each in fields(cls) if "setting" in each.metadata}

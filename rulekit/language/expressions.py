@@ -15,7 +15,7 @@ from rulekit.language.citing import is_shipped
 from rulekit.language.syntax import Node
 from rulekit.language.values import TRUTHS, as_text
 from rulekit.language.variables import Scene, Type, Variable
-from rulekit.language.wording import in_words
+from rulekit.language.wording import Wording
 
 Run = Callable[[Scene, dict[str, Scene]], Any]
 Loops = Mapping[str, Type]
@@ -34,6 +34,7 @@ _FOLDS: dict[str, tuple[Type, Type, Callable[[Iterable[Any]], Any]]] = {
 # What each list holds, and the length at which its work is reckoned.
 _LISTS = {Type.TILES: (Type.TILE, 50), Type.MELDS: (Type.MELD, 30), Type.MELD: (Type.TILE, 15)}
 _FIELDS = {Type.TILE: "tile", Type.MELD: "meld"}
+LYING = "lying"  # the scope of a meld's further fields, which depend on the deal and not on its tiles
 _LITTLE_WORK = 200
 FUNCTIONS = tuple(_FOLDS)
 
@@ -47,9 +48,13 @@ class Formula:
     place: Place
     uses: frozenset[str]
     _run: Run = field(eq=False, repr=False)
+    cases: tuple[tuple[str, str], ...] = ()  # of a chain of `if`s, in words: each condition, and its value
 
     def __call__(self, scene: Scene) -> Any:
         return self._run(scene, {})
+
+    def kept_within(self, low: int, high: int) -> "Formula":
+        return evolve(self, run=lambda scene, bound: min(high, max(low, self._run(scene, bound))))
 
     def __str__(self) -> str:
         return self.text
@@ -78,8 +83,11 @@ class Vocabulary:
         term = _Compiler(self, scopes).typed(node, wanted, {})
         phrases = {name: as_text(value) for name, (kind, value) in self.constants.items() if kind is not Type.SUIT}
         phrases |= {name: variable.doc for name, variable in self.in_scope(*scopes).items()}
-        kinds = [name for name, each in self.in_scope(*_FIELDS.values()).items() if each.type is Type.TRUTH]
-        return Formula(str(node), in_words(node, phrases, kinds, self.definition), node.place, term.uses, term.run)
+        wording = Wording(phrases, self.in_scope("tile"), self.in_scope("meld", LYING), self.definition)
+        return Formula(str(node), wording.of(node), node.place, term.uses, term.run, wording.cases(node))
+
+    def knows(self, name: Node, *scopes: str) -> bool:
+        return name.word in self.in_scope(*scopes) or name.word in self.constants or name.word in self.definitions
 
     def uses(self, node: Node, *scopes: str) -> frozenset[str]:
         """The variables that an expression of any type depends on."""
@@ -171,6 +179,8 @@ class _Compiler:
         vocabulary, known = self._vocabulary, [*loops, *self._variables, *self._vocabulary.definitions]
         if "-" in name and all(part in known or part.isdigit() for part in name.split("-")):
             return f"to subtract, put spaces round the sign: `{name.replace('-', ' - ')}`"
+        if name in vocabulary.in_scope(LYING):
+            return f"it belongs to a meld on the table: write `forbid play when any(m.{name} ... for m in touched)`"
         if name in vocabulary.unused_variables and all(each.name != name for each in vocabulary.variables):
             return f"it belongs to a mechanic that is not in use: add `use {vocabulary.unused_variables[name]}`"
         lists = [each for each, variable in self._variables.items() if variable.type in (Type.TILES, Type.MELD)]
@@ -185,9 +195,12 @@ class _Compiler:
         if not name:
             return _Term(owner_type, lambda _, bound: bound[owner].subject)
         fields = self._vocabulary.in_scope(_FIELDS[owner_type])
+        if owner_type is Type.MELD:
+            fields |= self._vocabulary.in_scope(LYING)
         if name not in fields:
             raise error(f"{owner_type.value} has no `{name}`", node.place, suggest(name, fields))
-        return _Term(fields[name].type, lambda _, bound: fields[name].get(bound[owner]))
+        uses = frozenset([LYING] if fields[name].scope == LYING else [])
+        return _Term(fields[name].type, lambda _, bound: fields[name].get(bound[owner]), uses)
 
     def _definition(self, node: Node) -> _Term:
         name = node.word

@@ -5,11 +5,13 @@ import re
 from rulekit.language.grammar import usages
 from rulekit.language.registry import installed
 from rulekit.language.source import Source
+from rulekit.language.values import TRUTHS
 
 _SIGN = r"[-+*/%\xd7<>\u2264\u2265\u2260]"
 # How a line may begin.
 _FIRST_WORD = re.compile(r"[\w.-]+(?![\w.-]|\s*[:={])")
 _NAMED_BLOCK = re.compile(r"[\w.-]+[ \t]+[\w.-]+\s*\{")
+_NOTHING_MORE = re.compile(r"[ \t]*(?:[\n;,})[]|(?:and|or|else)\b)", re.I)
 _MEMBER = re.compile(r"\}|,?[ \t]*[\w.-]+[ \t]*[:{]")
 _EQUATION = re.compile(r",?[ \t]*[\w.-]+[ \t]*=")
 _CONTINUATION = re.compile(rf'{_SIGN}|[="{{(),\]]|!=|(?:and|or|then|else|when|for|where)\b(?!\s*[:=])|in\s', re.I)
@@ -33,6 +35,8 @@ class Lines:
             return True
         first = _FIRST_WORD.match(self.code, following)
         if not first or first[0].lower() not in usages():
+            return False
+        if first[0].lower() in TRUTHS and _NOTHING_MORE.match(self.code, first.end()):  # `on` is also a value
             return False
         return first[0].lower() not in self._names or bool(_NAMED_BLOCK.match(self.code, following))
 

@@ -5,8 +5,10 @@ import re
 from rulekit.language.citing import is_shipped
 from rulekit.language.syntax import Statement
 
-# Settings that a shipped file has gained, each with the statement that it used to inherit in their place.
+# Settings that a shipped file has gained or reworded, each with the statement that it used to have in their place.
 AMENDMENTS = {
+    ("variants/classic.rules", "score.tile"): "score.tile: if joker then joker.penalty else number",
+    ("variants/official.rules", "match.deals"): "match.deals: 4 [ours]",
     ("variants/official.rules", "match.winner"): "match.winner: points",
     ("variants/pressman-2009.rules", "clock.seconds"): "clock.seconds: 60",
 }
@@ -36,6 +38,14 @@ def reserved_by(mechanic: str) -> list[str]:
 def is_amendment(statement: Statement) -> bool:
     """Such a line gives way to any other parent, with which the file used to combine."""
     return (statement.place.file, statement.name) in AMENDMENTS
+
+
+def as_first_worded(texts: list[str]) -> list[str]:
+    """Unless tiles have values of their own, a tile's `points` is its `number`, as fingerprints have it."""
+    if any(text.startswith("tiles.value:") for text in texts):
+        return texts
+    first = AMENDMENTS["variants/classic.rules", "score.tile"]
+    return [first if text == first.replace("number", "points") else text for text in texts]
 
 
 def cited_today(file: str) -> str:

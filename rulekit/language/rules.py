@@ -13,14 +13,15 @@ from rulekit.language import inheritance
 from rulekit.language.citing import is_shipped
 from rulekit.language.component import Component, Setting
 from rulekit.language.expressions import Vocabulary
+from rulekit.language.formulas import compiled_value
 from rulekit.language.inheritance import Bindings
 from rulekit.language.parser import parse
 from rulekit.language.registry import installed, known_settings
-from rulekit.language.releases import AMENDMENTS, cited_today, reserved_by
+from rulekit.language.releases import AMENDMENTS, as_first_worded, cited_today, reserved_by
 from rulekit.language.resolve import COMMAND_LINE, Resolved
 from rulekit.language.source import Source
-from rulekit.language.syntax import Example, Statement
-from rulekit.language.values import Expression, as_data, as_text
+from rulekit.language.syntax import Example, Node, Statement
+from rulekit.language.values import Amount, as_data, as_text
 from rulekit.language.variables import Type, Variable
 
 T = TypeVar("T")
@@ -72,12 +73,7 @@ class Rules:
 
     def mentions(self, name: str) -> bool:
         """Whether any expression holds a name, perhaps with its scope before it."""
-        waiting = [part for statement in self.statements for part in statement.parts]
-        for node in waiting:
-            if node.kind == "name" and name in (node.word, node.word.partition(".")[2]):
-                return True
-            waiting += node.parts
-        return False
+        return any(statement.mentions(name) for statement in self.statements)
 
     def latest_first(self, *places: Place) -> list[Place]:
         """Lines that conflict, with the likeliest culprit first: `--set`, then the variant's own, then the rest."""
@@ -94,7 +90,7 @@ class Rules:
     @cached_property
     def fingerprint(self) -> str:
         """The same for rules that say the same, wherever they are written."""
-        texts = sorted(each.text for each in self.statements if _is_rule(each))
+        texts = sorted(as_first_worded([each.text for each in self.statements if _is_rule(each)]))
         return hashlib.sha256("\n".join(texts).encode()).hexdigest()[:16]
 
     def before_amendments(self) -> "Rules":
@@ -166,8 +162,9 @@ def _restored(name: str, title: str, sources: tuple[str, ...], lines: tuple[tupl
 def compile_rules(resolved: Resolved, problems: list[Problem]) -> Rules | None:
     """The rules, unless an error, which is added to `problems`, leaves nothing to build them from."""
     bindings = {key: each for key, each in resolved.bindings.items() if each.value is not None or key[0] == "setting"}
-    classes = _in_order([installed()[name] for name in inheritance.in_use(bindings)])
-    uses = {each.value: each.statement.place for (space, _), each in bindings.items() if space == "role"}
+    uses = _implied(bindings)
+    uses |= {each.value: each.statement.place for (space, _), each in bindings.items() if space == "role"}
+    classes = _in_order([installed()[name] for name in uses])
     given = {name: each for (space, name), each in bindings.items() if space == "setting"}
     if gaps := list(_gaps(classes, uses, given, resolved)):
         problems += gaps
@@ -191,9 +188,7 @@ def compile_rules(resolved: Resolved, problems: list[Problem]) -> Rules | None:
     for cls in classes:
         own = cls.settings()
         for setting in own.values():
-            value = values[setting.name]
-            if isinstance(setting.kind, Expression):
-                value = attempt(vocabulary.formula, value, Type.NUMBER, *setting.kind.scopes)
+            value = attempt(compiled_value, setting, values[setting.name], vocabulary)
             if binding := given.get(setting.name):
                 settings[setting.name] = Rule(setting.name, value, binding.statement.place, binding.statement.ours)
             else:
@@ -213,6 +208,16 @@ def compile_rules(resolved: Resolved, problems: list[Problem]) -> Rules | None:
     replaced = {each.statement: each.replaced[0].statement for each in bindings.values() if each.replaced}
     origins = resolved.files, resolved.inherited, replaced
     return Rules(*about, statements, settings, tuple(mechanics), resolved.examples, *origins)
+
+
+def _implied(bindings: Bindings) -> dict[str, Place]:
+    """The mechanics that need no `use`, each with the first line that calls for it."""
+    found: dict[str, Place] = {}
+    for name, mechanic in installed().items():
+        for binding in bindings.values():
+            if mechanic.is_implied_by(binding.statement):
+                found.setdefault(name, binding.statement.place)
+    return found
 
 
 def _in_order(classes: list[type[Component]]) -> list[type[Component]]:
@@ -256,6 +261,8 @@ def _strays(bindings: Bindings, using: set[str]) -> Iterator[Problem]:
             what = statement.name if statement.kind == "setting" else statement.kind
             message = f"`{what}` belongs to the mechanic `{those[0]}`, which this variant does not use"
             fix = f"remove it, or extend a variant that has `use {those[0]}`"
+            if not installed()[those[0]].role:
+                fix = f"add `use {those[0]}`, or remove it"
             yield Problem(message, statement.place, fix, (rival.statement.place,) if rival else ())
 
 
@@ -265,7 +272,9 @@ def _vocabulary(
     types = {int: Type.NUMBER, bool: Type.TRUTH}
     constants = {name: (types[type(value)], value) for name, value in values.items() if type(value) in types}
     later = {each.name for cls in classes for each in cls.settings().values() if each.as_before is not None}
-    taken = constants.keys() - later
+    amounts = [each.name for cls in classes for each in cls.settings().values() if isinstance(each.kind, Amount)]
+    formulas = {name: values[name] for name in amounts if isinstance(values[name], Node)}
+    taken = {*constants, *formulas} - later
     for cls in classes:
         constants |= cls.constants(values)
         taken.update(cls.constants(values), reserved_by(cls.name))
@@ -281,4 +290,5 @@ def _vocabulary(
     unused = {
         each.name: cls.name for cls in installed().values() if cls not in classes for each in cls.variables_with((), ())
     }
-    return Vocabulary(tuple(variables), constants, {name: binding.value for name, binding in defined.items()}, unused)
+    definitions = formulas | {name: binding.value for name, binding in defined.items()}
+    return Vocabulary(tuple(variables), constants, definitions, unused)

@@ -12,7 +12,8 @@ _COMPARISON, _ATOM = 4, 8
 class Node:
     """A value or an expression. Two are equal if they say the same, wherever they stand.
 
-    `kind` is number, name, text, label, range, names, fields, field, unary, binary, choice, call or loop.
+    `kind` is number, name, text, label, range, names, fields, field, unary, binary, choice, call or loop; or a rule of
+    a mechanic's grammar, whose first word is then its `word`.
     """
 
     kind: str
@@ -54,6 +55,12 @@ class Node:
             return _BINDING.get(self.word, _COMPARISON)
         return 0 if self.kind == "choice" else _ATOM
 
+    def names(self) -> list[str]:
+        nodes = [self]
+        for node in nodes:
+            nodes += node.parts
+        return [node.word for node in nodes if node.kind == "name"]
+
     def within(self, binding: int) -> str:
         return f"({self})" if self.binding < binding else str(self)
 
@@ -68,6 +75,14 @@ class Statement:
     place: Place
     text: str
     ours: bool = False
+
+    def names(self) -> list[str]:
+        """Those in its expressions."""
+        return [name for part in self.parts for name in part.names()]
+
+    def mentions(self, name: str) -> bool:
+        """Whether it holds a name, perhaps with a scope or a loop's item before it."""
+        return any(name in (word, word.partition(".")[2]) for word in self.names())
 
 
 @frozen

@@ -1,11 +1,13 @@
 """The kinds of value that a setting can have."""
 
+from collections.abc import Mapping
 from typing import Any
 
-from attrs import frozen
+from attrs import field, frozen
 
 from rulekit.base.errors import RulekitError, error, listed, nearest
 from rulekit.language.syntax import Node, canonical
+from rulekit.language.variables import Type
 
 TRUTHS = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
 
@@ -54,6 +56,24 @@ class Number(Kind):
     def __str__(self) -> str:
         number = f"a whole number from {self.low} to {self.high:,}"
         return f"{number}, or none" if self.or_none else number
+
+
+@frozen
+class Amount(Number):
+    """A number, or an expression that gives one. What an expression gives is kept within the range."""
+
+    scopes: tuple[str, ...] = field(default=("seat",), kw_only=True)
+    only: tuple[str, ...] = field(default=(), kw_only=True)  # the variables that it may use, if not all
+    never: tuple[str, ...] = field(default=(), kw_only=True)  # those that are worked out from it
+
+    def read(self, name: str, node: Node) -> Any:
+        if node.kind in ("number", "range", "names", "text") or _word(node) in ("none", *TRUTHS):
+            return super().read(name, node)
+        return node
+
+    def __str__(self) -> str:
+        of = f" of {listed(f'`{name}`' for name in self.only)}" if self.only else ""
+        return f"{super().__str__()}, or an expression{of}"
 
 
 @frozen
@@ -128,8 +148,10 @@ class Names(Kind):
 class Expression(Kind):
     """A formula over the variables of some scopes. It is compiled once the other settings are known."""
 
-    def __init__(self, *scopes: str) -> None:
+    def __init__(self, *scopes: str, gives: Type = Type.NUMBER, only: tuple[str, ...] = ()) -> None:
         self.scopes = scopes
+        self.gives = gives
+        self.only = only  # the variables that it may use, if not all
 
     def read(self, name: str, node: Node) -> Node:
         if node.kind in ("range", "names", "text"):
@@ -137,7 +159,7 @@ class Expression(Kind):
         return node
 
     def __str__(self) -> str:
-        return "an expression that gives a number"
+        return f"an expression that gives {self.gives.value}"
 
 
 def as_data(value: object) -> object:
@@ -154,7 +176,9 @@ def as_text(value: object) -> str:
     if isinstance(value, range):
         return f"{value[0]}..{value[-1]}" if len(value) > 1 else str(value[0])
     if isinstance(value, tuple):
-        return ", ".join(value)
+        return ", ".join(value) or "none"
+    if isinstance(value, Mapping):
+        return ", ".join(f"{name} {each}" for name, each in value.items())
     if isinstance(value, list):
         return " ".join(f"{each:g}" for each in value)
     return "none" if value is None else str(value)

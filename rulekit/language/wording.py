@@ -1,64 +1,118 @@
 """Reads an expression aloud, for the rule sheet."""
 
 import re
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Mapping
 
-from rulekit.base.errors import with_article
+from attrs import evolve, frozen
+
+from rulekit.base.errors import as_sentence, with_article
 from rulekit.language.syntax import Node
+from rulekit.language.variables import Type, Variable
 
 _SIGNS = {
     ">": "is more than", "<": "is less than", ">=": "is at least", "<=": "is at most", "=": "is", "!=": "is not",
     "+": "plus", "-": "minus", "*": "times", "/": "divided by", "%": "modulo",
 }  # fmt: skip
 _LOOPS = {
-    "any": "for some {name} in {over}{where}, {body}",
-    "all": "for every {name} in {over}{where}, {body}",
-    "count": "the number of {name} in {over}{where} for which {body}",
-    "sum": "the sum of {body} over each {name} in {over}{where}",
-    "min": "the least {body} of any {name} in {over}{where}",
-    "max": "the greatest {body} of any {name} in {over}{where}",
+    "any": "for one of {over}{where}, {body}",
+    "all": "for each of {over}{where}, {body}",
+    "count": "the number of {over}{where} for which {body}",
+    "sum": "the sum, over {over}{where}, of {body}",
+    "min": "the least, over {over}{where}, of {body}",
+    "max": "the greatest, over {over}{where}, of {body}",
 }
-_CALLS = {"count": "the size of {}", "min": "the lesser of {}", "max": "the greater of {}"}
+_ITEMS = {"the rack": "the tiles on the rack", "the table": "the melds on the table", "the meld": "the meld's tiles"}
+_CALLS = {"min": "the lesser of {}", "max": "the greater of {}"}
 _VERB = re.compile(r"\b(is|has|was|can|could)\b")
 _LONGEST = 2000
 
 
-def in_words(
-    node: Node, phrases: Mapping[str, str], kinds: Container[str], definition: Callable[[Node], Node | None]
-) -> str:
-    """`phrases` says what each name means, and `kinds` are the yes-or-no fields. A definition is spelt out."""
+@frozen
+class Wording:
+    """`phrases` says what each name means. A definition is spelt out."""
 
-    def part(child: Node, binding: int = 0) -> str:
-        text = words(child)
-        shown = definition(child) or child
-        return f"({text})" if shown.binding < binding or (shown.kind == "loop" and binding) else text
+    phrases: Mapping[str, str]
+    tile_fields: Mapping[str, Variable]
+    meld_fields: Mapping[str, Variable]
+    definition: Callable[[Node], Node | None]
+    is_in_a_loop: bool = False
 
-    def is_clause(name: Node) -> bool:
-        return not definition(name) and bool(_VERB.search(phrases.get(name.word, "")))
+    def cases(self, node: Node) -> tuple[tuple[str, str], ...]:
+        if defined := self.definition(node):
+            return self.cases(defined)
+        if node.kind != "choice":
+            return ()
+        condition, yes, no = node.parts
+        return (self.of(condition), self.of(yes)), *(self.cases(no) or [("", self.of(no))])
 
-    def words(node: Node) -> str:
+    def of(self, node: Node) -> str:
         match node.kind, node.parts:
-            case "name", _ if defined := definition(node):
-                text = words(defined)
-                return text if len(text) < _LONGEST else node.word
-            case "name", _ if node.word in phrases:
-                return phrases[node.word]
-            case "name", _ if "." in node.word:
-                owner, _, field = node.word.partition(".")
-                return f"{owner} is {with_article(field)}" if field in kinds else f"{owner}'s {field}"
-            case "unary", (Node("name") as name,) if node.word == "not" and is_clause(name):
-                return _VERB.sub(r"\1 not", phrases[name.word], 1)
+            case "name", _:
+                return self._name(node)
+            case "unary", (Node("number") as number,):
+                return f"-{number}"
+            case "unary", (Node("name") as name,) if node.word == "not" and self._is_clause(name):
+                return _VERB.sub(r"\1 not", self.of(name), 1)
             case "unary", (operand,):
-                return f"{'it is not so that' if node.word == 'not' else 'minus'} {part(operand, node.binding)}"
+                return f"{'it is not so that' if node.word == 'not' else 'minus'} {self._part(operand, node.binding)}"
             case "binary", (left, right):
-                return f"{part(left, node.binding)} {_SIGNS.get(node.word, node.word)} {part(right, node.binding + 1)}"
+                sign = _SIGNS.get(node.word, node.word)
+                return f"{self._part(left, node.binding)} {sign} {self._part(right, node.binding + 1)}"
             case "choice", (condition, yes, no):
-                return f"{part(yes, 1)} if {words(condition)}, and otherwise {words(no)}"
+                return f"{self._part(yes, 1)} if {self.of(condition)}, and otherwise {self.of(no)}"
+            case "call", (items,):
+                return f"the number of {self._items(items).removeprefix('the ')}"
             case "call", parts:
-                return _CALLS[node.word].format(" and ".join(part(each, 1) for each in parts))
-            case "loop", (body, each, over, *tests):
-                where = "".join(f" where {words(test)}" for test in tests)
-                return _LOOPS[node.word].format(name=each, over=words(over), where=where, body=words(body))
+                return _CALLS[node.word].format(" and ".join(self._part(each, 1) for each in parts))
+            case "loop", _:
+                return self._loop(node)
         return node.word
 
-    return words(node)
+    def _part(self, node: Node, binding: int) -> str:
+        shown = self.definition(node) or node
+        is_bracketed = shown.binding < binding or shown.kind == "loop"
+        return f"({self.of(node)})" if is_bracketed else self.of(node)
+
+    def _is_clause(self, name: Node) -> bool:
+        return not self.definition(name) and bool(_VERB.search(self.of(name)))
+
+    def _name(self, node: Node) -> str:
+        if defined := self.definition(node):
+            text = self.of(defined)
+            return text if len(text) < _LONGEST else node.word
+        if node.word in self.phrases:
+            return self.phrases[node.word]
+        item, _, name = node.word.partition(".")
+        if not name:
+            return node.word
+        field = self.tile_fields.get(name) or self.meld_fields.get(name)
+        return f"{item} is {with_article(name)}" if field and field.type is Type.TRUTH else f"{item}'s {name}"
+
+    def _items(self, items: Node) -> str:
+        return _ITEMS.get(self.of(items), self.of(items))
+
+    def _loop(self, loop: Node) -> str:
+        """Its item is "it", unless a loop inside it brings another."""
+        body, item, items, *tests = loop.parts
+        over = self._items(items)
+        if self.is_in_a_loop or any(map(_has_loop, (body, *tests))):
+            over += f" (call it {item})"
+            inner = evolve(self, is_in_a_loop=True)
+        else:
+            is_of_melds = "melds" in over
+            fields = self.meld_fields if is_of_melds else self.tile_fields
+            own = {f"{item}.{name}": field.doc for name, field in fields.items()}
+            inner = evolve(self, phrases={**self.phrases, **own})
+        where = "".join(f" where {inner.of(test)}" for test in tests)
+        if loop.word == "count":
+            over = over.removeprefix("the ")
+        return _LOOPS[loop.word].format(over=over, where=where, body=inner.of(body))
+
+
+def with_message(message: str, rule: str) -> str:
+    """A rule's own message may leave out its numbers, so the rule follows it."""
+    return " ".join(as_sentence(text) for text in (message, rule) if text)
+
+
+def _has_loop(node: Node) -> bool:
+    return node.kind == "loop" or any(map(_has_loop, node.parts))

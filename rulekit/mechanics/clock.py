@@ -8,7 +8,10 @@ from attrs import frozen
 from rulekit.base.errors import error
 from rulekit.engine import END, Action, Advice, BaseMechanic, Candidate, Game, Prose, Sentence, State, Wish
 from rulekit.language.component import setting
-from rulekit.language.values import Number
+from rulekit.language.expressions import Formula
+from rulekit.language.formulas import amount
+from rulekit.language.values import Amount
+from rulekit.language.variables import Scene
 from rulekit.mechanics.shared.actions import Draw
 
 
@@ -33,7 +36,7 @@ class Timeout(Action):
 
     def apply(self, game: Game, state: State) -> str:
         if self.unfinished:
-            state.draw(game.mechanic(Clock).penalty)
+            state.draw(amount(game.mechanic(Clock).penalty, Scene(game, state, state.seat)))
         elif not state.moves:
             state.draw(1)
         state.count("timeouts")
@@ -48,21 +51,29 @@ class Clock(BaseMechanic, Advice, Prose):
     actions = (Timeout,)
     metrics = {"timeouts": "turns in a deal that run out of time"}
 
-    seconds: int = setting("clock.seconds", Number(1, 86_400), "The time for a turn, when the clock runs.")
-    penalty: int = setting("clock.penalty", Number(0, 100), "Tiles drawn for leaving the table unfinished.")
-    lapses: int = setting(
-        "clock.bot-lapses", Number(0, 99), "The percentage of turns in which any bot runs out of time."
+    seconds: int | Formula = setting("clock.seconds", Amount(1, 86_400), "The time for a turn, when the clock runs.")
+    penalty: int | Formula = setting("clock.penalty", Amount(0, 100), "Tiles drawn for leaving the table unfinished.")
+    lapses: int | Formula = setting(
+        "clock.bot-lapses", Amount(0, 99), "The percentage of turns in which a bot runs out of time."
     )
+
+    def seconds_for(self, game: Game, state: State) -> int:
+        return amount(self.seconds, Scene(game, state, state.seat))
 
     def candidates(self, game: Game, state: State, wish: Wish, so_far: list[Candidate]) -> Iterator[Candidate]:
         if (self.lapses or wish.lapses) and not state.moves:
             timeout = Timeout(unfinished=any(candidate.gain for candidate in so_far))
-            yield Candidate((timeout,), chance=max(self.lapses / 100, wish.lapses))
+            if chance := max(amount(self.lapses, Scene(game, state, state.seat)) / 100, wish.lapses):
+                yield Candidate((timeout,), chance=chance)
 
     def sentences(self, game: Game) -> Iterator[Sentence]:
-        yield self.say(f"If you use a clock, a turn lasts {self.seconds} seconds.", "clock.seconds")
-        yield self.say(
-            f"If time ends with the table unfinished, restore it, take your tiles back and draw {self.penalty}. "
-            "If you have moved nothing, draw one. Either ends your turn.",
-            "clock.penalty",
-        )
+        if isinstance(self.seconds, int):
+            yield self.say(f"If you use a clock, a turn lasts {self.seconds} seconds.", "clock.seconds")
+        else:
+            yield self.say_value("If you use a clock, the seconds for a turn are", self.seconds, "clock.seconds")
+        yield self.say("If time ends before you have moved anything, draw one tile, and your turn is over.")
+        unfinished = "If it ends with the table unfinished, restore the table, take your tiles back and draw"
+        yield self.say_value(unfinished, self.penalty, "clock.penalty")
+        if self.lapses:
+            lead = "The percentage of turns in which a bot runs out of time is"
+            yield self.say_value(lead, self.lapses, "clock.bot-lapses")._replace(small=True)

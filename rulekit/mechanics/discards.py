@@ -11,6 +11,7 @@ from rulekit.mechanics.opening import has_opened
 from rulekit.mechanics.seats import BLOCKED
 from rulekit.mechanics.shared.actions import Play
 from rulekit.mechanics.shared.discarding import RIVER, TAKEN, Discard, Discarding, Take, melded
+from rulekit.mechanics.tiles import most_dealt
 from rulekit.tiles.tile import Tile
 
 _HELD = Slot[Tile | None]("held", None, lasts_a_turn=True)  # a tile that was taken, and has no twin on the rack
@@ -26,7 +27,7 @@ class Discards(Discarding):
     return_taken: bool = setting("discards.return-taken", YesNo(), "Whether a tile just taken may be discarded again.")
 
     def largest_rack(self, game: Game) -> int:
-        return int(game.rules["deal"]) + 1
+        return most_dealt(game) + 1
 
     def check(self, game: Game, state: State, action: Action) -> Refusal | None:
         if isinstance(action, Take) and action.count > 1:

@@ -1,11 +1,11 @@
 """The classic turn: play, or else draw."""
 
 from collections.abc import Iterator
-from math import ceil
+from math import ceil, inf
 
 from attrs import frozen
 
-from rulekit.base.errors import counted, error
+from rulekit.base.errors import Problem, counted, error, warning
 from rulekit.engine import (
     Action,
     Advice,
@@ -22,18 +22,32 @@ from rulekit.engine import (
     Wish,
 )
 from rulekit.language.component import setting
-from rulekit.language.values import Number, YesNo
+from rulekit.language.expressions import Formula
+from rulekit.language.formulas import amount
+from rulekit.language.values import Amount, Number, YesNo
+from rulekit.language.variables import Scene
 from rulekit.mechanics.seats import BLOCKED, began_dry
 from rulekit.mechanics.shared.actions import Draw, Pass, Play
 from rulekit.mechanics.shared.search import Search, SolverHints
+from rulekit.tiles.tile import HIDDEN
 
 
 @frozen
 class DrawOrPlay(Draw):
     def apply(self, game: Game, state: State) -> str | None:
         drawing = game.mechanic(Drawing)
-        state.draw(drawing.tiles)
+        self.take(game, state, amount(drawing.tiles, Scene(game, state, state.seat)))
         return self.phase if drawing.play_at_once else None
+
+    def take(self, game: Game, state: State, count: int) -> None:
+        drawing = game.mechanic(Drawing)
+        state.draw(count)
+        while drawing.until_can_play and state.pool and count < (drawing.at_most or inf):
+            # In a view, nobody can say how far the drawing would go.
+            if state.rack[-1] == HIDDEN or game.plays(state, Wish()).candidates:
+                return
+            state.draw(1)
+            count += 1
 
 
 _DRAW, _PASS = Candidate((DrawOrPlay(),)), Candidate((Pass(),))
@@ -49,12 +63,25 @@ class Drawing(TurnRole, Advice, Positions, Prose, SolverHints):
     declared_state = (_PASSES,)
     keys = {"drawn": "The tile of the rack that has just been drawn."}
 
-    tiles: int = setting("draw.tiles", Number(1, 20), "How many tiles a player who does not play draws.")
+    tiles: int | Formula = setting("draw.tiles", Amount(1, 20), "How many tiles a player who does not play draws.")
+    until_can_play: bool = setting(
+        "draw.until-can-play", YesNo(), "Whether they go on drawing until they can play.", as_before="no"
+    )
+    at_most: int | None = setting(
+        "draw.at-most", Number(1, 500, or_none=True), "The tiles after which such drawing stops.", as_before="none"
+    )
     play_at_once: bool = setting(
         "draw.play-at-once", YesNo(), "Whether the last tile drawn may be played in the same turn."
     )
 
+    def doubts(self, game: Game) -> Iterator[Problem]:
+        if self.at_most and not self.until_can_play:
+            message = "`draw.at-most` has no effect, because a player draws only once"
+            yield warning(message, self.places["draw.at-most"], "add `draw.until-can-play: yes`, or remove it")
+
     def largest_rack(self, game: Game) -> int:
+        if self.until_can_play or isinstance(self.tiles, Formula):
+            return len(game.tileset.tiles)
         return ceil(len(game.tileset.tiles) / int(game.rules["players"][0])) + self.tiles - 1
 
     def check(self, game: Game, state: State, action: Action) -> Refusal | None:
@@ -104,13 +131,19 @@ class Drawing(TurnRole, Advice, Positions, Prose, SolverHints):
         return {"drawn": game.tileset.name(state.rack[-1])} if state.did(Draw) and not state.ending else {}
 
     def sentences(self, game: Game) -> Iterator[Sentence]:
-        yield self.say(
-            f"On your turn, either play or draw {counted(self.tiles, 'tile')} from the pool, the tiles left face down.",
-            "draw.tiles",
-        )
+        turn = "On your turn, either play, which is to lay one or more tiles from your rack on the table, or draw"
+        pool = "from the pool, the tiles left face down."
+        if isinstance(self.tiles, int):
+            yield self.say(f"{turn} {counted(self.tiles, 'tile')} {pool}", "draw.tiles")
+        else:
+            yield self.say_value(f"{turn} {pool} The number of tiles to draw is", self.tiles, "draw.tiles")
+        if self.until_can_play:
+            limit = f", or have drawn {self.at_most}" if self.at_most else ""
+            text = f"If you draw, go on drawing one tile at a time until you can play{limit}."
+            yield self.say(text, "draw.until-can-play", "draw.at-most")
+        which = "A drawn tile"
+        if self.play_at_once and (self.tiles != 1 or self.until_can_play):
+            which = "The last tile drawn"
         drawn = "may be played at once, with any others" if self.play_at_once else "waits for your next turn"
-        yield self.say(
-            f"{'A drawn tile' if self.tiles == 1 or not self.play_at_once else 'The last tile drawn'} {drawn}.",
-            "draw.play-at-once",
-        )
+        yield self.say(f"{which} {drawn}.", "draw.play-at-once")
         yield self.say("With the pool empty, pass if you do not play. When all pass in a row, the deal is blocked.")

@@ -8,7 +8,11 @@ from attrs import frozen
 from rulekit.base.errors import Problem, counted, error, warning
 from rulekit.engine import BaseMechanic, Game, Outcome, Position, Positions, Prose, Sentence, State
 from rulekit.language.component import setting
-from rulekit.language.values import Choice, Number
+from rulekit.language.expressions import Formula
+from rulekit.language.formulas import amount
+from rulekit.language.values import Amount, Choice, Expression
+from rulekit.language.variables import Type, Variable
+from rulekit.mechanics.teams import seat_scene
 
 MOST_DEALS = 1000
 _SCORE = re.compile(r"-?\d{1,9}(?:\.\d+)?")
@@ -17,6 +21,10 @@ _MINUS_SIGNS = str.maketrans("\u2212\u2013", "--")
 
 def totals(deals: Sequence[Outcome]) -> list[float]:
     return [sum(scores) for scores in zip(*(deal.scores for deal in deals), strict=True)]
+
+
+def _deals_won(deals: Sequence[Outcome], seat: int) -> int:
+    return len([deal for deal in deals if seat in deal.winners])
 
 
 def _written(deal: str) -> Outcome:
@@ -35,13 +43,40 @@ class Match(BaseMechanic, Positions, Prose):
     heading = "A match"
     keys = {"scored": "The scores of a match's deals so far, with | between deals."}
     results = ("totals", "match-over", "match-winner")
-
-    target: int | None = setting(
-        "match.target",
-        Number(1, 1_000_000, or_none=True),
-        "The total that ends a match; with none, `match.deals` does.",
+    variables = (
+        Variable("match", "total", Type.NUMBER, "their total", lambda s: totals(s.subject)[s.seat]),
+        Variable(
+            "match",
+            "deals-won",
+            Type.NUMBER,
+            "the number of deals that they have won",
+            lambda s: _deals_won(s.subject, s.seat),
+        ),
+        Variable("match", "deals-played", Type.NUMBER, "the number of deals played", lambda s: len(s.subject)),
     )
-    deals: int = setting("match.deals", Number(1, MOST_DEALS), "The deals in a match that has no target.")
+
+    target: int | Formula | None = setting(
+        "match.target",
+        Amount(1, 1_000_000, or_none=True, only=("players",)),
+        "The total that ends a match.",
+    )
+    until: Formula = setting(
+        "match.until",
+        Expression(
+            "match", "seat", gives=Type.TRUTH, only=("total", "deals-won", "deals-played", "seat", "team", "players")
+        ),
+        "Ends a match once it holds for any player, after a deal.",
+        as_before="no",
+    )
+    deals: int | Formula = setting(
+        "match.deals", Amount(1, MOST_DEALS, only=("players",)), "The deals in a match that neither of those ends."
+    )
+    starts: str = setting(
+        "match.starts",
+        Choice("next-seat", "winner", "loser", "same-way"),
+        "Who begins each later deal: the next seat, the last deal's winner or its lowest score, or as `starts` says.",
+        as_before="next-seat",
+    )
     winner: str = setting(
         "match.winner",
         Choice("points", "deals"),
@@ -49,34 +84,45 @@ class Match(BaseMechanic, Positions, Prose):
         as_before="points",
     )
 
-    def is_over(self, deals: Sequence[Outcome]) -> bool:
-        if self.target is None:
-            return len(deals) >= self.deals
-        return len(deals) >= MOST_DEALS or max(totals(deals), default=0) >= self.target
+    @property
+    def _has_a_condition(self) -> bool:
+        return self.until.text not in ("no", "false", "off")
 
-    def is_cut_off(self, deals: Sequence[Outcome]) -> bool:
-        """Whether a match that is over stopped short of its target."""
-        return self.target is not None and max(totals(deals)) < self.target
+    def is_over(self, game: Game, deals: Sequence[Outcome]) -> bool:
+        return len(deals) >= MOST_DEALS or self._is_finished(game, deals)
+
+    def is_cut_off(self, game: Game, deals: Sequence[Outcome]) -> bool:
+        """Whether a match that is over stopped short of its end."""
+        return not self._is_finished(game, deals)
+
+    def _is_finished(self, game: Game, deals: Sequence[Outcome]) -> bool:
+        if not deals:
+            return False
+        players = len(deals[0].scores)
+        table = seat_scene(game, players)
+        if self.target is None and not self._has_a_condition:
+            return len(deals) >= amount(self.deals, table)
+        if self.target is not None and max(totals(deals)) >= amount(self.target, table):
+            return True
+        return any(self.until(table._replace(seat=seat, subject=deals)) for seat in range(players))
 
     def winners(self, deals: Sequence[Outcome]) -> list[int]:
         ranks = []
         for seat, total in enumerate(totals(deals)):
-            won = sum(seat in deal.winners for deal in deals)
-            ranks.append((won, total) if self.winner == "deals" else (total,))
+            ranks.append((_deals_won(deals, seat), total) if self.winner == "deals" else (total,))
         return [seat for seat, rank in enumerate(ranks) if rank == max(ranks)]
 
     def doubts(self, game: Game) -> Iterator[Problem]:
+        rules, target = game.rules, self.places["match.target"]
+        if self._has_a_condition and rules.is_changed("match.deals"):
+            message = "`match.deals` has no effect, because `match.until` ends the match"
+            fix = f"remove it, and add `or deals-played >= {self.deals}` to `match.until`"
+            yield warning(message, self.places["match.deals"], fix, (self.places["match.until"],))
         if self.target is None:
             return
-        rules, target = game.rules, self.places["match.target"]
         if rules.is_changed("match.deals"):
-            fix = "set `match.target: none`, or remove it"
-            yield warning(
-                "`match.deals` has no effect, because the match has a target",
-                self.places["match.deals"],
-                fix,
-                (target,),
-            )
+            message = "`match.deals` has no effect, because the match has a target"
+            yield warning(message, self.places["match.deals"], "set `match.target: none`, or remove it", (target,))
         if self.winner == "deals" and not rules.is_changed("match.winner"):
             message = "whoever reaches the target may still lose, for the match goes to most deals won"
             yield warning(message, target, "set `match.winner: points`", (self.places["match.winner"],))
@@ -102,18 +148,30 @@ class Match(BaseMechanic, Positions, Prose):
                 players = f"{counted(len(deals[0].scores), 'player')}, but the position has {len(after.racks)}"
                 raise error(f"`scored` is of {players}", fix="give every other player's rack in `others`", key="scored")
             deals.append(game.outcome(after))
-        found: dict[str, object] = {"totals": totals(deals), "match-over": self.is_over(deals)}
-        if self.is_over(deals):
+        found: dict[str, object] = {"totals": totals(deals), "match-over": self.is_over(game, deals)}
+        if self.is_over(game, deals):
             found["match-winner"] = [seat + 1 for seat in self.winners(deals)]
         return found
 
     def sentences(self, game: Game) -> Iterator[Sentence]:
-        if self.target is None:
+        if self.target is not None:
+            yield self.say_value("A match runs until someone's total reaches", self.target, "match.target")
+        if self._has_a_condition:
+            also = " also" if self.target else ""
+            yield self.say(f"A match{also} ends after a deal if, for any player, {self.until.in_words}.", "match.until")
+        is_counted = self.target is None and not self._has_a_condition
+        if is_counted and isinstance(self.deals, int):
             yield self.say(f"A match is {counted(self.deals, 'deal')}.", "match.deals", "match.target")
-        else:
-            yield self.say(f"A match runs until someone's total reaches {self.target}.", "match.target")
-        if self.target is not None or self.deals > 1:
-            yield self.say("The first turn passes on with each deal.")
+        elif is_counted:
+            yield self.say_value("The number of deals in a match is", self.deals, "match.deals")
+        if not is_counted or self.deals != 1:
+            first = {
+                "next-seat": "In each later deal, the first turn passes on to the next seat.",
+                "winner": "The winner of a deal goes first in the next.",
+                "loser": "Whoever scores lowest in a deal goes first in the next.",
+                "same-way": "Who goes first is settled in the same way for every deal.",
+            }
+            yield self.say(first[self.starts], "match.starts")
             wins = {
                 "points": "The highest total wins the match.",
                 "deals": "Whoever wins most deals wins the match. The totals settle a tie.",

@@ -32,7 +32,7 @@ from rulekit.mechanics.shared.search import SMALL_MOVE, Search, SolverHints, gro
 from rulekit.tiles.kinds.groups import Group
 from rulekit.tiles.kinds.runs import Run
 from rulekit.tiles.shapes import Shapes
-from rulekit.tiles.tile import Meld, Table, without
+from rulekit.tiles.tile import HIDDEN, Meld, Table, without
 from rulekit.tiles.tileset import TileSet
 
 _shapes = lru_cache(64)(Shapes)  # games with the same melds share what has been worked out about them
@@ -69,7 +69,7 @@ def search_for(game: Game, state: State, wish: Wish, kind: type[TableChange] = P
     search = Search(
         shapes_of(game),
         state.table,
-        without(state.rack, wish.keep),
+        [tile for tile in without(state.rack, wish.keep) if tile != HIDDEN],
         wish.goal,
         wish.tidy,
         "extend" if rearrange == "free" and not wish.rearrange else rearrange,
@@ -216,32 +216,30 @@ class Melds(TableRole, Invariants, Prose):
     def sentences(self, game: Game) -> Iterator[Sentence]:
         shapes = shapes_of(game)
         if shapes.run:
-            yield from self._run_sentences(shapes.run)
+            yield from self._run_sentences(game, shapes.run)
         if shapes.group:
-            yield self.say(f"A group is {shapes.group.description}.", "group.min")
+            yield self.say(f"A group is {shapes.group.description}.", "group.min", tiles=_sample(game, Group.name))
         for name in without(self.dropped, (kind.name for kind in shapes.added)):
             yield self.say(f"There are no {name}s.", name)
         for kind, source in zip(shapes.added, _added(game), strict=True):
-            yield Sentence(f'The meld called "{kind.name}" is {kind.description}.', (source.place,))
+            text = f'The meld called "{kind.name}" is {kind.description}.'
+            yield Sentence(text, (source.place,), tiles=_sample(game, kind.name))
         if shapes.added and len(shapes.kinds) > 1:
             text = "Tiles that could be several melds are the first of these, unless you say what a joker stands for."
-            yield Sentence(text, tuple(each.place for each in _added(game)), ours=True)
-        these = (
-            "Runs and groups are melds."
-            if shapes.run and shapes.group and not shapes.added
-            else "Nothing else is a meld."
-        )
-        yield self.say(f"{these} To play, lay one or more tiles from your rack on the table.")
+            yield Sentence(text, tuple(each.place for each in _added(game)), ours=True, small=True)
+        is_usual = shapes.run and shapes.group and not shapes.added
+        yield self.say("Runs and groups are the melds." if is_usual else "Nothing else is a meld.")
+        when = "Once you have opened, a" if "opening.points" in game.rules.settings else "A"
         changes = {
-            "free": "While you play you may rearrange the table at will.",
-            "extend": "You may lay new melds and add to old ones, but not split, rob or join them.",
+            "free": f"{when} play may lay new melds, add to those on the table, and rearrange them.",
+            "extend": f"{when} play may lay new melds and add to old ones, but not split, rob or join them.",
             "none": "You may lay only new melds: those on the table are not added to or rearranged.",
         }
-        ends = "Afterwards every tile lies in a meld, and none has gone from the table to a rack."
+        ends = "After a play every tile on the table lies in a meld, and none has gone to a rack."
         yield self.say(f"{changes[self.rearrange]} {ends}", "table.rearrange")
 
-    def _run_sentences(self, run: Run) -> Iterator[Sentence]:
-        yield self.say(f"A run is {run.description}.", "run.min")
+    def _run_sentences(self, game: Game, run: Run) -> Iterator[Sentence]:
+        yield self.say(f"A run is {run.description}.", "run.min", tiles=_sample(game, Run.name))
         wraps = {
             "no": f"A 1 is low only: it never follows a {run.numbers}.",
             "high": f"A run may end with a 1 after the {run.numbers}.",
@@ -250,6 +248,16 @@ class Melds(TableRole, Invariants, Prose):
         yield self.say(wraps[self.wrap], "run.wrap")
         if self.wrap != "no":
             yield self.say("A run holds no number twice, and a 1 counts 1 wherever it lies.", "run.wrap", ours=True)
+
+
+def _sample(game: Game, kind: str) -> str:
+    """A short meld of a kind that every rule allows, if there is one."""
+    shapes, faces = shapes_of(game), game.tileset.faces
+    for tile in (faces[len(faces) // 2], *faces):
+        for meld in sorted(shapes.holding(tile, shapes.faces, 0), key=len):
+            if shapes.kind_of(meld).name == kind and not game.faults(State([], [], (meld,))):
+                return shapes.text(meld)
+    return ""
 
 
 def broken(shapes: Shapes, change: TableChange, rearrange: str) -> Meld | None:

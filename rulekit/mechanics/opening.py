@@ -22,11 +22,15 @@ from rulekit.engine import (
     Wish,
 )
 from rulekit.language.component import setting
-from rulekit.language.values import Choice, Number
+from rulekit.language.expressions import Formula
+from rulekit.language.formulas import amount
+from rulekit.language.values import Amount, Choice
 from rulekit.language.variables import Scene, Type, Variable
 from rulekit.mechanics.melds import broken, shapes_of
 from rulekit.mechanics.shared.actions import Play, whole_number
 from rulekit.mechanics.shared.search import Search, SolverHints
+from rulekit.mechanics.teams import every_seat
+from rulekit.mechanics.tiles import most_dealt
 from rulekit.tiles.tile import Meld, Tile, tiles_of, without
 
 _Worth = Callable[[Meld], int]
@@ -80,25 +84,40 @@ class Opening(BaseMechanic, Invariants, Measures, Positions, Prose, SolverHints)
         Variable("seat", "others-opened", Type.NUMBER, "the number of other players who have opened", _others_opened),
     )
 
-    points: int = setting("opening.points", Number(0, 10_000), "The points that a player's first melds must reach.")
+    points: int | Formula = setting(
+        "opening.points",
+        Amount(0, 10_000, never=("can-open", "can-play")),
+        "The points that a player's first melds must reach.",
+    )
     then: str = setting(
         "opening.then",
         Choice("none", "extend", "free"),
         "What the rest of the opening turn may do to the table: nothing, add to it, or rearrange it.",
     )
 
+    def needed(self, game: Game, state: State) -> int:
+        """The points, for the seat to move."""
+        return amount(self.points, Scene(game, state, state.seat))
+
+    def _most_needed(self, game: Game) -> int:
+        """By any seat, as far as that is known before the deal."""
+        if isinstance(self.points, Formula) and not self.points.uses <= {"seat", "team", "players"}:
+            return 0
+        return max(amount(self.points, scene) for scene in every_seat(game))
+
     def doubts(self, game: Game) -> Iterator[Problem]:
         rules = game.rules
         tiles = game.tileset
-        dealt = game.rules["deal"]
+        dealt = most_dealt(game)
+        points = self._most_needed(game)
         values = sorted((tiles.value(tile) or max(map(tiles.value, tiles.faces)) for tile in tiles.tiles), reverse=True)
         place, *_ = rules.latest_first(self.places["opening.points"], rules.settings["tiles.numbers"].place)
         largest = game.turn_role.largest_rack(game)
-        if self.points > (most := sum(values[:largest])):
-            message = f"no rack can reach an opening of {self.points}: at best its {largest} tiles make {most}"
+        if points > (most := sum(values[:largest])):
+            message = f"no rack can reach an opening of {points}: at best its {largest} tiles make {most}"
             yield Problem(message, place, "lower `opening.points`")
-        elif self.points > (most := sum(values[:dealt])):
-            message = f"no rack can reach an opening of {self.points} as it is dealt: at best it makes {most}"
+        elif points > (most := sum(values[:dealt])):
+            message = f"no rack can reach an opening of {points} as it is dealt: at best it makes {most}"
             yield warning(message, place, "lower `opening.points`, unless players are meant to draw for long")
         if self.then == "free" and rules["table.rearrange"] != "free":
             message = f"`opening.then: free` has no effect, because `table.rearrange` is {rules['table.rearrange']}"
@@ -115,14 +134,15 @@ class Opening(BaseMechanic, Invariants, Measures, Positions, Prose, SolverHints)
         if self.then == "extend" and (meld := broken(shapes, action, "extend")):
             why = f"{shapes.text(meld)} was broken up, but on the opening turn melds may only be added to"
             return self.refuse("opening.then", why)
-        worth = self.worth(game, action)
+        needed = self.needed(game, state)
+        worth = self.worth(game, action, needed)
         if not worth:
             return self.refuse("opening.points", "an opening needs a new meld from the rack alone")
-        if worth < self.points:
-            return self.refuse("opening.points", f"the opening is worth {worth} points, but needs {self.points}")
+        if worth < needed:
+            return self.refuse("opening.points", f"the opening is worth {worth} points, but needs {needed}")
         return None
 
-    def worth(self, game: Game, play: Play, holding: Tile | None = None) -> int:
+    def worth(self, game: Game, play: Play, needed: int, holding: Tile | None = None) -> int:
         """What a play is worth as an opening, up to what is needed; with `holding`, in melds that hold that tile."""
         worth_of = game.tileset.worth
         if self.then == "none":
@@ -131,13 +151,13 @@ class Opening(BaseMechanic, Invariants, Measures, Positions, Prose, SolverHints)
         if self.then == game.rules["table.rearrange"] == "free":
             melds = list(shapes_of(game).melds(play.laid, play.jokers)) * game.tileset.copies
         if holding is None:
-            return _most_points(worth_of, melds, play.laid, self.points or 1)
+            return _most_points(worth_of, melds, play.laid, needed or 1)
         best = 0
         for first in dict.fromkeys(melds):
             tiles = tiles_of([first])
             if holding in tiles and not without(tiles, play.laid):
                 others, left = without(melds, [first]), without(play.laid, tiles)
-                best = max(best, worth_of(first) + _most_points(worth_of, others, left, self.points - worth_of(first)))
+                best = max(best, worth_of(first) + _most_points(worth_of, others, left, needed - worth_of(first)))
         return best
 
     def observe(self, game: Game, state: State, action: Action) -> None:
@@ -151,12 +171,12 @@ class Opening(BaseMechanic, Invariants, Measures, Positions, Prose, SolverHints)
             search.rearrange = "closed"
         elif self.then == "extend" and search.rearrange == "free":
             search.rearrange = "extend"
-        search.opening = self.points or 1
+        search.opening = self.needed(game, state) or 1
 
     def arrange(self, game: Game, state: State, position: Position) -> None:
         if position.get("opened", True):
             _OPENED.set(state, state.seat, _LONG_AGO)
-        others = range(1, len(state.racks))
+        others = without(range(len(state.racks)), [state.seat])
         usual = len(others) if state.table else 0
         for seat in others[: whole_number(position.get("others-opened", usual), "others-opened")]:
             _OPENED.set(state, seat, _LONG_AGO)
@@ -176,12 +196,20 @@ class Opening(BaseMechanic, Invariants, Measures, Positions, Prose, SolverHints)
 
     def show(self, game: Game, state: State) -> Iterator[str]:
         if not has_opened(state, state.seat):
-            yield "Not opened yet" + (f": new melds must reach {self.points} points" if self.points else "")
+            needed = self.needed(game, state)
+            yield "Not opened yet" + (f": new melds must reach {needed} points" if needed else "")
 
     def sentences(self, game: Game) -> Iterator[Sentence]:
-        worth = f"worth {self.points} points or more" if self.points else "of any value"
-        text = f"Your first play, the opening, is one or more new melds from your rack alone, {worth}."
-        yield self.say(f"{text} A joker counts as the tile that it stands for.", "opening.points")
+        text = "Your first play, the opening, is one or more new melds from your rack alone"
+        if isinstance(self.points, Formula):
+            yield self.say_value(f"{text}. The points that they must reach are", self.points, "opening.points")
+        else:
+            worth = f"worth {self.points} points or more" if self.points else "of any value"
+            yield self.say(f"{text}, {worth}.", "opening.points")
+        if self.points:
+            counts = "what it is worth" if game.tileset.values else "its number"
+            joker = ", and a joker as the tile that it stands for" if game.tileset.jokers else ""
+            yield self.say(f"A tile counts {counts}{joker}.")
         rest = {
             "none": "On that turn you may not touch the table.",
             "extend": "On that turn, once it is laid, you may also add to melds on the table.",

@@ -19,9 +19,10 @@ _DEEPEST_ADVISED = 5  # a deeper take seldom lays as many tiles as it brings
 _OPENING_WORTH = 2
 
 
-def _opens_only_without(game: Game, play: Play, key: Tile) -> bool:
+def _opens_only_without(game: Game, state: State, play: Play, key: Tile) -> bool:
     opening = game.mechanic(Opening)
-    return opening.worth(game, play, key) < (opening.points or 1) <= opening.worth(game, play)
+    needed = opening.needed(game, state)
+    return opening.worth(game, play, needed, key) < (needed or 1) <= opening.worth(game, play, needed)
 
 
 @frozen(kw_only=True)
@@ -38,7 +39,7 @@ class River(Discarding, Measures):
             if isinstance(action, Pass) or key not in action.laid:
                 why = f"the key, {game.tileset.name(key)}, was taken from the river and must be laid in this turn"
                 return self.refuse("river.play-key", why)
-            if not has_opened(state, state.seat) and _opens_only_without(game, action, key):
+            if not has_opened(state, state.seat) and _opens_only_without(game, state, action, key):
                 return self.refuse("river.play-key", f"the key, {game.tileset.name(key)}, must be part of the opening")
         return super().check(game, state, action)
 
@@ -62,6 +63,8 @@ class River(Discarding, Measures):
             try:
                 having_taken = game.after(state, [take := Take(count)])
             except IllegalAction:
+                continue
+            if having_taken.ending:
                 continue
             for play in game.plays(having_taken, wish).candidates:
                 if without_taking is None:

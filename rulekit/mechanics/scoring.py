@@ -14,7 +14,8 @@ from rulekit.language.variables import Scene, Type, Variable
 from rulekit.mechanics.opening import opened_in_last_turn
 from rulekit.mechanics.seats import OUT
 from rulekit.mechanics.shared.actions import Play
-from rulekit.tiles.tile import Tile, in_rack_order
+from rulekit.mechanics.shared.bands import bands
+from rulekit.tiles.tile import JOKER, Tile, in_rack_order
 
 
 class Debt(NamedTuple):
@@ -93,14 +94,38 @@ class Scoring(ScoreRole, Measures, Prose):
         return {"tiles_left": sum(map(len, state.racks))}
 
     def sentences(self, game: Game) -> Iterator[Sentence]:
+        yield self.say("Be the first to lay all of your tiles on the table.")._replace(heading="The aim")
         yield self.say("Whoever empties their rack wins the deal. If it is blocked, the lowest rack wins.")
         tie = "goes to fewer tiles, and then is shared" if self.fewer_tiles else "is shared"
         yield self.say(f"A tie for the lowest rack {tie}.", "score.tie-to-fewer-tiles")
-        yield self.say(f"A tile left on a rack counts {self.tile.in_words}.", "score.tile", "joker.penalty")
-        yield self.say(f"A rack counts {self.rack.in_words}.", "score.rack")
-        owed = "Each other player owes their rack's count, less the winner's if the deal was blocked."
-        yield self.say(f"{owed} They lose {self.loss.in_words}.", "score.loss")
-        gain = "gains what the others lose" if self.zero_sum else "scores 0"
-        yield self.say(f"The winner {gain}.", "score.zero-sum")
-        if self.bonus.text != "0":
-            yield self.say(f"The winner also gains {self.bonus.in_words}.", "score.bonus")
+        yield self._tile_sentence(game)
+        yield self.say_value("A rack counts", self.rack, "score.rack")
+        owed = "their rack's count, less the winner's if the deal was blocked."
+        if self.loss.text == "owed":
+            yield self.say(f"Each other player loses {owed}", "score.loss")
+        else:
+            yield self.say_value(f"Each other player owes {owed} They lose", self.loss, "score.loss")
+        if self.bonus.text == "0":
+            yield self.say(
+                f"The winner gains {'what the others lose' if self.zero_sum else 'nothing'}.", "score.zero-sum"
+            )
+        else:
+            lead = "The winner gains what the others lose, and also" if self.zero_sum else "The winner gains only"
+            yield self.say_value(lead, self.bonus, "score.zero-sum", "score.bonus")
+
+    def _tile_sentence(self, game: Game) -> Sentence:
+        lead, settings = "A tile left on a rack counts", ("score.tile", "joker.penalty")
+        if not self.tile.uses <= {"number", "points", "joker"}:
+            return self.say_value(lead, self.tile, *settings)
+
+        def counts(tile: Tile) -> int:
+            return int(self.tile(Scene(game, subject=tile)))
+
+        tileset = game.tileset
+        rows = bands(tileset, counts)
+        if len(rows) > 1 and rows != bands(tileset, tileset.value):
+            jokers = (("a joker", str(counts(JOKER))),) if tileset.jokers else ()
+            return self.say(f"{lead} by its number:", *settings)._replace(rows=rows + jokers)
+        plain = rows[0][1] if len(rows) == 1 else "what it is worth"
+        joker = f", and a joker {counts(JOKER)}" if tileset.jokers else ""
+        return self.say(f"{lead} {plain}{joker}.", *settings)

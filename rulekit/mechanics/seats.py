@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from attrs import frozen
 
+from rulekit.base.errors import listed
 from rulekit.engine import (
     Action,
     BaseMechanic,
@@ -24,8 +25,10 @@ from rulekit.language.syntax import Statement
 from rulekit.language.values import Choice, Number, Range
 from rulekit.language.variables import Scene, Type, Variable
 from rulekit.mechanics.shared.actions import whole_number
+from rulekit.mechanics.teams import player_counts
 
 CUT_OFF, BLOCKED, OUT = "cut off", "blocked", "out"
+_NEVER_AT_A_TABLE = 300  # turns
 _DRY_SINCE = Slot[int | None]("dry since", None)  # the first turn that began with an empty pool
 
 
@@ -44,6 +47,11 @@ def _round(state: State) -> int:
     """That of the turn in hand or to come; once the deal has ended, that of its last turn."""
     turn = state.turn - 1 if state.ending else state.turn
     return max(0, turn) // len(state.racks) + 1
+
+
+def step_of(game: Game) -> int:
+    """From a seat to the next, as the deal begins."""
+    return 1 if game.rules["direction"] == "clockwise" else -1
 
 
 @per_game
@@ -65,6 +73,7 @@ class Seats(BaseMechanic, Measures, Positions, Prose):
     metrics = {"turns": "turns of all players in a deal", "blocked": Share("share of deals that nobody finishes")}
     keys = {"round": "The round, from 1. By default it is 2, or 1 for an opening on an empty table."}
     variables = (
+        Variable("seat", "seat", Type.NUMBER, "the player's seat", lambda s: s.seat + 1),
         Variable("seat", "players", Type.NUMBER, "the number of players", lambda s: len(s.state.racks)),
         Variable("seat", "turns", Type.NUMBER, "the number of turns played", lambda s: s.state.turn),
         Variable("seat", "round", Type.NUMBER, "the round", lambda s: _round(s.state)),
@@ -75,6 +84,12 @@ class Seats(BaseMechanic, Measures, Positions, Prose):
 
     players: range = setting("players", Range(2, 12), "How many may play.")
     direction: str = setting("direction", Choice("clockwise", "anticlockwise"), "Which way the turn passes.")
+    starts: str = setting(
+        "starts",
+        Choice("first-seat", "highest-tile"),
+        "Who begins a deal, or a match: seat 1, or whoever draws the highest tile.",
+        as_before="first-seat",
+    )
     turn_limit: int = setting("turn-limit", Number(1, 100_000), "Turns after which a deal is cut off, as if blocked.")
 
     @classmethod
@@ -82,13 +97,11 @@ class Seats(BaseMechanic, Measures, Positions, Prose):
         return vocabulary.formula(statement.parts[0], Type.TRUTH, "seat")
 
     def begin_turn(self, game: Game, state: State) -> None:
-        step = 1 if self.direction == "clockwise" else -1
-        players = len(state.racks)
-        state.following = (state.seat + step) % players
+        state.following = (state.seat + step_of(game)) % len(state.racks)
         if not state.pool and not began_dry(state):
             _DRY_SINCE.set(state, state.turn)
-        if self.clauses and state.turn:
-            scene = Scene(game, state, (state.seat - step) % players)
+        if self.clauses and state.history:
+            scene = Scene(game, state, state.history[-1].seat)
             if any(rule(scene) for rule in self.clauses):
                 state.finish(BLOCKED)
         if state.turn >= self.turn_limit:
@@ -107,10 +120,19 @@ class Seats(BaseMechanic, Measures, Positions, Prose):
         return {"turns": state.turn, "blocked": state.ending == BLOCKED}
 
     def sentences(self, game: Game) -> Iterator[Sentence]:
-        fewest, most = self.players[0], self.players[-1]
-        yield self.say(f"{fewest if fewest == most else f'{fewest} to {most}'} people play.", "players")
+        counts = player_counts(game.rules)
+        people = f"{counts[0]} to {counts[-1]}" if len(counts) == len(self.players) > 1 else listed(counts)
+        yield self.say(f"{people} people play.", "players")
+        first = {
+            "first-seat": "Agree on who goes first: that is seat 1, and the seats are numbered clockwise.",
+            "highest-tile": "Each player draws a tile and puts it back. The highest goes first; draw again for a tie.",
+        }
+        yield self.say(first[self.starts], "starts")
         yield self.say(f"Play goes {self.direction}.", "direction")
         for rule in self.clauses:
             when = "before" if "round" in rule.uses else "after"
-            yield Sentence(f"The deal ends, as if blocked, {when} a turn when {rule.in_words}.", (rule.place,))
-        yield self.say(f"A deal that lasts {self.turn_limit:,} turns is stopped and scored as it stands.", "turn-limit")
+            yield Sentence(
+                f"The deal ends, as if blocked, {when} a turn when {rule.in_words}.", (rule.place,), heading="Scoring"
+            )
+        limit = f"A deal that lasts {self.turn_limit:,} turns is stopped and scored as it stands."
+        yield self.say(limit, "turn-limit", small=self.turn_limit >= _NEVER_AT_A_TABLE)

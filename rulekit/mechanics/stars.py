@@ -32,6 +32,7 @@ class Stars(ScoreRole, Invariants, Positions, Prose):
     name = "stars"
     needs = ("board",)
     heading = "Scoring"
+    is_won_on_score = True
     metrics = {"stars": "stars won by all players in a game", "big_moves": "moves in a game that win several stars"}
     results = ("stars",)
     declared_state = (_STARS,)
@@ -59,6 +60,7 @@ class Stars(ScoreRole, Invariants, Positions, Prose):
             yield "stars have been won if, and only if, there are tiles on the board"
 
     def sentences(self, game: Game) -> Iterator[Sentence]:
+        yield self.say("Win the most stars, by covering pictures on the board.")._replace(heading="The aim")
         yield self.say("Making a set or adding to one wins a star. A tile that connects several wins one for each.")
         yield self.say(
             "A tile connects one set for each side on which it touches a tile that was in a set, and of a move's tiles "

@@ -6,13 +6,16 @@ from typing import Any
 from attrs import evolve, frozen
 
 from rulekit.base.errors import Problem, counted, error, listed
-from rulekit.engine import BaseMechanic, Game, Measures, Prose, Sentence, State, Supplies
+from rulekit.engine import BaseMechanic, Game, Measures, Prose, Sentence, State, Supplies, per_game
 from rulekit.language.component import Component, setting
 from rulekit.language.expressions import Formula, Vocabulary
+from rulekit.language.formulas import amount
 from rulekit.language.syntax import Statement
-from rulekit.language.values import Highest, Names, Number
+from rulekit.language.values import Amount, Highest, Names, Number
 from rulekit.language.variables import Scene, Type, Variable
-from rulekit.tiles.tile import LETTERS, in_rack_order, jokers_in, number, suit
+from rulekit.mechanics.shared.bands import bands
+from rulekit.mechanics.teams import every_seat, player_counts, seat_scene
+from rulekit.tiles.tile import LETTERS, in_rack_order, jokers_in, number, numbered, suit
 from rulekit.tiles.tileset import TileSet
 
 MOST_REDEALS = 1000
@@ -25,6 +28,12 @@ def _rack(scene: Scene) -> list[int]:
 def _pairs(scene: Scene) -> int:
     rack = _rack(scene)
     return sum(rack.count(tile) // 2 for tile in set(rack))
+
+
+@per_game
+def most_dealt(game: Game) -> int:
+    """The largest rack with which anyone begins."""
+    return max((amount(game.rules["deal"], scene) for scene in every_seat(game)), default=1)
 
 
 @frozen(kw_only=True)
@@ -40,7 +49,7 @@ class Tiles(BaseMechanic, Measures, Prose, Supplies):
     metrics = {"redeals": "times that the tiles were dealt again"}
     variables = (
         Variable("tile", "number", Type.NUMBER, "its number", lambda s: number(s.subject)),
-        Variable("tile", "points", Type.NUMBER, "its points", lambda s: s.game.tileset.value(s.subject)),
+        Variable("tile", "points", Type.NUMBER, "its value", lambda s: s.game.tileset.value(s.subject)),
         Variable("tile", "suit", Type.SUIT, "its suit", lambda s: suit(s.subject) if number(s.subject) else -1),
         Variable("tile", "joker", Type.TRUTH, "it is a joker", lambda s: s.game.tileset.is_wild(s.subject)),
         Variable("tile", "place", Type.NUMBER, "its place in the row", lambda s: s.place),
@@ -62,7 +71,15 @@ class Tiles(BaseMechanic, Measures, Prose, Supplies):
     numbers: int = setting("tiles.numbers", Highest(1, 40), "The highest number. The lowest is 1.")
     copies: int = setting("tiles.copies", Number(1, 6), "How many there are of each numbered tile.")
     jokers: int = setting("tiles.jokers", Number(0, 8), "How many jokers there are.")
-    deal: int = setting("deal", Number(1, 500), "How many tiles each player takes at the beginning.")
+    value: int | Formula = setting(
+        "tiles.value",
+        Amount(1, 1000, scopes=("tile",), only=("number",)),
+        "What a tile is worth, in an opening and on a rack. A joker on a rack counts `joker.penalty`.",
+        as_before="number",
+    )
+    deal: int | Formula = setting(
+        "deal", Amount(1, 500, only=("seat", "team", "players")), "How many tiles a player takes at the beginning."
+    )
 
     @classmethod
     def constants(cls, values: Mapping[str, Any]) -> Mapping[str, tuple[Type, Any]]:
@@ -74,13 +91,18 @@ class Tiles(BaseMechanic, Measures, Prose, Supplies):
 
     def problems(self, game: Game) -> Iterator[Problem]:
         players, stock = game.rules.settings["players"], len(game.tileset.tiles)
-        most = players.value[-1]
-        if most * self.deal > stock:
-            message = f"{most} players take {self.deal} tiles each, {most * self.deal} in all, but there are {stock}"
+        needed = {count: self._dealt_in_all(game, count) for count in player_counts(game.rules)}
+        most = max(needed, key=needed.__getitem__, default=None)
+        if most and needed[most] > stock:
+            each = f"{self.deal} tiles each, {needed[most]}" if isinstance(self.deal, int) else f"{needed[most]} tiles"
+            message = f"{most} players take {each} in all, but there are {stock}"
             fix = f"deal at most {stock // most}, or have fewer players or more tiles"
             sizes = (self.places[name] for name in ("tiles.suits", "tiles.numbers", "tiles.copies"))
             place, *related = game.rules.latest_first(self.places["deal"], players.place, *sizes)
             yield Problem(message, place, fix, tuple(related[:1]))
+
+    def _dealt_in_all(self, game: Game, players: int) -> int:
+        return sum(amount(self.deal, seat_scene(game, players, seat)) for seat in range(players))
 
     def doubts(self, game: Game) -> Iterator[Problem]:
         for rule in self.clauses:
@@ -88,6 +110,10 @@ class Tiles(BaseMechanic, Measures, Prose, Supplies):
                 yield Problem("this condition is always true, so no deal would begin", rule.place, "make it rarer")
 
     def supply(self, tileset: TileSet) -> TileSet:
+        numbers = tuple(range(1, self.numbers + 1))
+        values = tuple(amount(self.value, Scene(None, subject=numbered(each, 0))) for each in numbers)
+        if values != numbers:
+            tileset = evolve(tileset, values=values)
         return evolve(tileset, suit_names=self.suits, numbers=self.numbers, copies=self.copies, jokers=self.jokers)
 
     def set_up(self, game: Game, state: State) -> None:
@@ -95,7 +121,7 @@ class Tiles(BaseMechanic, Measures, Prose, Supplies):
         for attempt in range(MOST_REDEALS):
             state.pool, state.racks = state.shuffled(tiles, attempt), [[] for _ in seats]
             for seat in seats:
-                state.draw(self.deal, seat)
+                state.draw(amount(self.deal, Scene(game, state, seat)), seat)
             calls = [rule for rule in self.clauses for seat in seats if rule(Scene(game, state, seat))]
             if not calls:
                 return
@@ -113,9 +139,13 @@ class Tiles(BaseMechanic, Measures, Prose, Supplies):
             f"The tiles are the numbers 1 to {self.numbers} in {suits}, {copies}, and {listed(others, 'and')}.",
             *("tiles.suits", "tiles.numbers", "tiles.copies", "tiles.jokers"),
         )
-        yield self.say(
-            f"Mix all {len(game.tileset.tiles)} face down. Each player takes {self.deal} and hides them on a rack.",
-            "deal",
-        )
+        if game.tileset.values:
+            rows = bands(game.tileset, game.tileset.value)
+            yield self.say("What a tile is worth goes by its number:", "tiles.value")._replace(rows=rows)
+        mix = f"Mix all {len(game.tileset.tiles)} face down."
+        if isinstance(self.deal, int):
+            yield self.say(f"{mix} Each player takes {self.deal} and hides them on a rack.", "deal")
+        else:
+            yield self.say_value(f"{mix} Each player hides some on a rack. Their number is", self.deal, "deal")
         for rule in self.clauses:
             yield Sentence(f"Deal again if, for any player, {rule.in_words}.", (rule.place,))

@@ -122,11 +122,13 @@ class Wins(BaseMechanic, Advice, Measures, Positions, Prose):
         return {f"{kind}_wins": state.ending == OUT and kind == _kind(Scene(game, state)) for kind in _KINDS}
 
     def sentences(self, game: Game) -> Iterator[Sentence]:
-        yield self.say(f"An open win, melding over several turns, is worth {self.open.in_words}.", "win.open")
-        foot = "A foot, all your tiles in one turn with some added to other melds"
-        yield self.say(f"{foot}, is worth {self.foot.in_words}.", "win.foot")
-        hand = "A hand, all your tiles in one turn in melds of your own"
-        yield self.say(f"{hand}, is worth {self.hand.in_words}.", "win.hand")
-        for each in self.clauses:
-            yield Sentence(f"The price of a hand is {each.price.in_words} for {each.words}.", (each.price.place,))
-        yield self.say(f"The value of the win is {self.value.in_words}.", "win.value")
+        yield self.say_value("An open win, melding over several turns, is worth", self.open, "win.open")
+        foot = "A foot, all your tiles in one turn with some added to other melds, is worth"
+        yield self.say_value(foot, self.foot, "win.foot")
+        yield self.say_value("A hand, all your tiles in one turn in melds of your own, is worth", self.hand, "win.hand")
+        if self.clauses:
+            rows = tuple((each.words, each.price.in_words) for each in self.clauses)
+            yield Sentence(
+                "The types of hand have these prices:", tuple(each.price.place for each in self.clauses), rows=rows
+            )
+        yield self.say_value("The value of the win is", self.value, "win.value")

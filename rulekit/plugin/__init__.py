@@ -10,16 +10,19 @@ from rulekit.engine import (
     Game,
     Invariants,
     Measures,
+    Moment,
     Offer,
     Outcome,
     Position,
     Positions,
     Prose,
+    Reactions,
     Refusal,
     ScoreRole,
     SeatSlot,
     SeatZone,
     Sentence,
+    Settlement,
     Share,
     Sight,
     Slot,
@@ -34,20 +37,24 @@ from rulekit.engine import (
 from rulekit.games.loading import game_of
 from rulekit.language.component import setting
 from rulekit.language.expressions import Formula, Vocabulary
+from rulekit.language.formulas import amount
 from rulekit.language.syntax import Statement
-from rulekit.language.values import Choice, Expression, Number, YesNo
+from rulekit.language.values import Amount, Choice, Expression, Number, YesNo
 from rulekit.language.variables import Scene, Type, Variable
 from rulekit.mechanics.meld_kinds import MeldMechanic
 from rulekit.mechanics.shared.actions import Draw, Pass, Play
+from rulekit.mechanics.shared.effects import Effect, Triggering, Words
+from rulekit.mechanics.triggers import fire
 from rulekit.plugin.released import Mechanic
 from rulekit.tiles.tile import JOKER, Meld, Table, Tile, number, numbered, suit, tile_text
 from rulekit.tiles.tileset import TileSet
 
 __all__ = [
-    "END", "JOKER", "Action", "Advice", "BaseMechanic", "Candidate", "Choice", "Draw", "Expression", "Formula", "Game",
-    "Invariants", "Measures", "Mechanic", "Meld", "MeldMechanic",
-    "Number", "Offer", "Outcome", "Pass", "Play", "Position", "Positions",
-    "Problem", "Prose", "Refusal", "Scene", "ScoreRole", "SeatSlot", "SeatZone", "Sentence", "Share", "Sight", "Slot",
-    "State", "Statement", "Supplies", "Table", "TableRole", "Tile", "TileSet", "TurnRole", "Type", "Variable",
-    "Vocabulary", "Wish", "YesNo", "Zone", "game_of", "number", "numbered", "per_game", "setting", "suit", "tile_text",
+    "END", "JOKER", "Action", "Advice", "Amount", "BaseMechanic", "Candidate", "Choice", "Draw", "Effect", "Expression",
+    "Formula", "Game", "Invariants", "Measures", "Mechanic", "Meld", "MeldMechanic", "Moment", "Number", "Offer",
+    "Outcome", "Pass", "Play", "Position", "Positions", "Problem", "Prose", "Reactions", "Refusal", "Scene",
+    "ScoreRole", "SeatSlot", "SeatZone", "Sentence", "Settlement", "Share", "Sight", "Slot", "State", "Statement",
+    "Supplies", "Table", "TableRole", "Tile", "TileSet", "Triggering", "TurnRole", "Type", "Variable", "Vocabulary",
+    "Wish", "Words", "YesNo", "Zone", "amount", "fire", "game_of", "number", "numbered", "per_game", "setting", "suit",
+    "tile_text",
 ]  # fmt: skip

@@ -6,7 +6,7 @@ from typing import Any
 from attrs import frozen
 
 from rulekit.base.errors import RulekitError, error
-from rulekit.engine import Action, Game, IllegalAction, Position, Positions, Refusal, State, Wish
+from rulekit.engine import Action, Game, IllegalAction, Position, Positions, Reactions, Refusal, State, Wish
 from rulekit.language.values import as_text
 from rulekit.mechanics.melds import Melds
 from rulekit.mechanics.shared.actions import Play
@@ -69,7 +69,7 @@ def _noted(notes: tuple[str, ...]) -> dict[str, list[str]]:
 
 def described(results: Mapping[str, Any]) -> list[str]:
     """What the mechanics add to a verdict or a play, as an example would say it."""
-    return [f"{name}: {as_text(value)}" for name, value in results.items() if value]
+    return [f"{name}: {as_text(value)}" for name, value in results.items() if value and name != "triggers"]
 
 
 def _next_action(game: Game, state: State, position: Position, begun: int) -> Action | None:
@@ -105,7 +105,9 @@ def act_out(game: Game, state: State, position: Position) -> Refusal | None:
 def _has_results(game: Game, position: Position) -> bool:
     """Whether a play is worth acting out. A mechanic with keys of its own has nothing to say without them."""
     keys_of_each = [mechanic.position_keys() for mechanic in game.mechanics if mechanic.results]
-    return "others" in position or any(not keys or keys.keys() & position for keys in keys_of_each)
+    if "others" in position or game.each(Reactions.after_action):
+        return True
+    return any(not keys or keys.keys() & position for keys in keys_of_each)
 
 
 def results_of(game: Game, before: State, after: State, position: Position) -> dict[str, Any]:

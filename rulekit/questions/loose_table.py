@@ -40,7 +40,7 @@ def arranged(game: Game, position: Position) -> str:
         message = f"the table is not valid to begin with: {faults[0]}; nor can its tiles be arranged in melds"
         raise error(message, key="table")
     text = game.table_text(table)
-    moment = {key: position[key] for key in ("opened", "round") if key in position}
+    moment = {key: position[key] for key in ("opened", "round", "seat", "players", "counters") if key in position}
     search = search_for(game, state_for(game, {**moment, "table": text, "rack": ""}), Wish())
     if what := _decided_by_arrangement(search, is_judged="after" in position):
         raise error(

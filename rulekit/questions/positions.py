@@ -8,15 +8,18 @@ from operator import eq
 from typing import Any
 
 from rulekit.base.arguments import MAPPING, require
-from rulekit.base.errors import RulekitError, counted, error, nearest
-from rulekit.engine import Action, BaseMechanic, Game, Position, Positions, State
+from rulekit.base.errors import RulekitError, counted, error, listed, nearest
+from rulekit.engine import Action, BaseMechanic, Game, Position, Positions, State, per_game
 from rulekit.engine.declared import Declared
 from rulekit.language.registry import installed
 from rulekit.language.syntax import canonical, quoted
 from rulekit.language.values import as_text
 from rulekit.language.variables import Type
+from rulekit.mechanics.owners import Owners
 from rulekit.mechanics.seats import began_dry
 from rulekit.mechanics.shared.actions import Pass, TableChange, has_played, whole_number, yes_or_no
+from rulekit.mechanics.teams import Teams, fewest_players, player_counts
+from rulekit.mechanics.tiles import most_dealt
 from rulekit.tiles.tile import HIDDEN, Tile, bare, in_rack_order, is_wild, tiles_of
 
 CORE_KEYS = {
@@ -25,13 +28,15 @@ CORE_KEYS = {
     "after": "The table as the turn leaves it.",
     "opened": "`no` for a player who has yet to open.",
     "unopened": "The opposite of `opened`.",
+    "seat": "The player's seat, from 1. By default it is the first.",
+    "players": "How many play. By default, the fewest that the rules and the position allow.",
     "action": "An action other than a play, such as `draw` or `pass`.",
     "pool": "How many tiles are left to draw as the turn begins. By default, all that are not seen.",
-    "others": "The other players' racks, with | between them, for a turn that ends the deal to be scored.",
+    "others": "The other players' racks by seat, with | between them, for a turn that ends the deal to be scored.",
 }
-TURN_KEYS = ("after", "action", "discard", "scored")  # those that give something to judge
+TURN_KEYS = ("after", "action", "discard", "scored", "event")  # those that give something to judge
 RACK_KEYS = ("drawn", "discard")  # those that name a tile of the rack
-_WRITTEN_BESIDE = ("match", "deal", "turn", "seat", "verdict", "verdicts", "legal", "example", "plays")
+_WRITTEN_BESIDE = ("match", "deal", "turn", "verdict", "verdicts", "legal", "example", "plays")
 _OTHER_NAMES = {"board": "table", "before": "table", "melds": "table", "hand": "rack", "tiles": "rack"}
 _MISSING = ("None", "nan", "<NA>")  # as Python and pandas print an empty cell
 
@@ -86,6 +91,8 @@ def normalised(position: Mapping[str, Any]) -> Position:
         text = value if isinstance(value, str) else _as_text(key, value)
         if key == "rack" or text.strip():
             known[key] = text
+    if "seat" in known and "deal" in position and "turn" in position:  # a row of `replay`, which counts from 0
+        known["seat"] = str(whole_number(known["seat"], "seat") + 1)
     if "opened" in known:
         known["opened"] = yes_or_no(known["opened"], "opened")
     if "unopened" in known:
@@ -97,13 +104,15 @@ def _as_text(key: str, value: object, depth: int = 0) -> str:
     if isinstance(value, list | tuple) and depth < 2:
         is_row = depth or all(isinstance(each, int | float) for each in value)
         return (" " if is_row else " | ").join(_as_text(key, each, depth + 1) for each in value)
+    if isinstance(value, Mapping) and key == "counters":
+        return ", ".join(f"{name} {_as_text(key, each, 1)}" for name, each in value.items())
     if isinstance(value, Iterable) and not isinstance(value, str):
         raise error(f"`{key}` must be text", fix='write it as in "r1 r2 r3 | b5 k5 o5"')
     return str(value)
 
 
 def state_for(game: Game, position: Position, players: int | None = None) -> State:
-    """The first seat is to move. Tiles that the position does not show are hidden ones."""
+    """Tiles that the position does not show are hidden ones."""
     if "rack" not in position:
         raise error("the position has no rack", fix='give one, as in --rack "r1 r2 r3" or "rack": "r1 r2 r3"')
     try:
@@ -117,13 +126,15 @@ def state_for(game: Game, position: Position, players: int | None = None) -> Sta
         raise failure.within(f"in `{key}`").about(key) from None
     seen = [*table, *racks]
     unseen = len(game.tileset.tiles) - sum(map(len, seen))
+    seat, players = _seating(game, position, len(racks) if len(racks) > 1 else players)
     if len(racks) == 1:
-        others = (players or game.rules["players"][0]) - 1
-        size = max(1, min(game.rules["deal"], unseen // (others + 1)))
+        others = players - 1
+        size = max(1, min(most_dealt(game), unseen // (others + 1)))
         racks += [[HIDDEN] * size for _ in range(others)]
         unseen -= size * others
     pool = min(whole_number(position["pool"], "pool"), len(game.tileset.tiles)) if "pool" in position else unseen
-    state = State(racks, [HIDDEN] * pool, table)
+    racks.insert(seat, racks.pop(0))
+    state = State(racks, [HIDDEN] * pool, table, seat=seat)
     game.begin_turn(state)
     for part in game.declared_state:
         if part.key and part.name in position:
@@ -134,6 +145,28 @@ def state_for(game: Game, position: Position, players: int | None = None) -> Sta
     if faults := game.faults(state):
         raise error(f"the table is not valid to begin with: {faults[0]}", key="table")
     return state
+
+
+def _seating(game: Game, position: Position, players: int | None) -> tuple[int, int]:
+    """The seat to move, from 0, and the number of players."""
+    counts = player_counts(game.rules)
+    if "players" in position:
+        stated = whole_number(position["players"], "players")
+        if stated not in counts:
+            raise error(f"{stated} players cannot play {game.rules.name}", fix=f"write {listed(counts)}", key="players")
+        if players not in (None, stated):
+            raise error(f"`players` is {stated}, but there are {players} racks", fix="leave it out", key="players")
+        players = stated
+    seat = whole_number(position.get("seat", 1), "seat")
+    most = players or counts[-1]
+    if not 1 <= seat <= most:
+        raise error(f"there is no seat {seat}", fix=f"the seats are 1 to {most}", key="seat")
+    return seat - 1, players or next(count for count in counts if count >= max(seat, fewest_players(game.rules)))
+
+
+@per_game
+def minds_seats(game: Game) -> bool:
+    return game.rules.mentions("seat") or game.has(Teams) or game.has(Owners)
 
 
 def _read_value(game: Game, part: Declared, text: str) -> object:
@@ -183,6 +216,8 @@ def position_of(game: Game, state: State, moves: tuple[Action, ...]) -> dict[str
         position["after"] = change.argument(game)
     elif rest := moves[len(state.moves) :]:
         position |= {"action": rest[0].text(game)} if len(rest) == 1 else {}
+    if minds_seats(game):
+        position |= {"seat": state.seat + 1, "players": len(state.racks)}
     for note in game.each(Positions.note):
         position |= note(game, state, moves)
     for key, value in _declared_keys(game, state).items():

@@ -43,8 +43,8 @@ def image(svg: str, alt: str) -> str:
     return f'<img alt="{text(alt)}" src="data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}">'
 
 
-def page(title: str, parts: Iterable[str]) -> str:
+def page(title: str, parts: Iterable[str], style: str = "") -> str:
     head = '<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">'
     body = "\n".join([tag("h1", title), *parts])
-    head += f"{tag('title', title)}<style>{_STYLE}</style>"
+    head += f"{tag('title', title)}<style>{_STYLE}{style}</style>"
     return f'<!doctype html>\n<html lang="en"><head>{head}</head>\n<body>\n{body}\n</body></html>\n'

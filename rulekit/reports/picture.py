@@ -7,6 +7,7 @@ from rulekit.base.errors import counted, listed
 from rulekit.engine import Game, Prose, State
 from rulekit.engine.game import overrides
 from rulekit.mechanics.seats import OUT
+from rulekit.mechanics.teams import side_of, team_of
 from rulekit.reports.text import table
 from rulekit.tiles.tile import in_rack_order
 
@@ -19,7 +20,9 @@ def picture(game: Game, state: State, everything: bool = False) -> list[str]:
     others = [(seat, rack) for seat, rack in enumerate(state.racks, 1) if seat != state.seat + 1]
     if everything:
         lines += [f"Seat {seat}: {game.tileset.text(in_rack_order(rack))}" for seat, rack in others]
-    sizes = [] if everything else [f"seat {seat} has {len(rack)}" for seat, rack in others]
+    partners = side_of(game, state, state.seat)
+    names = {seat: f"seat {seat}, your partner," if seat - 1 in partners else f"seat {seat}" for seat, _ in others}
+    sizes = [] if everything else [f"{names[seat]} has {len(rack)}" for seat, rack in others]
     lines.append("   ".join([f"To draw: {counted(len(state.pool), 'tile')}", *sizes]))
     return [*lines, f"Rack: {game.tileset.text(in_rack_order(state.rack)) or 'empty'}"]
 
@@ -31,6 +34,11 @@ def table_picture(game: Game, state: State) -> list[str]:
     return [f"Table: {game.table_text(state.table) or 'empty'}"]
 
 
+def news(game: Game, before: State | None, after: State) -> list[str]:
+    """Since an earlier state of the deal, or since it began."""
+    return [item for each in game.each(Prose.news) for item in each(game, before or State([], []), after)]
+
+
 def ending(game: Game, state: State, players: Sequence[str]) -> list[str]:
     outcome = game.outcome(state)
     winners = listed((f"seat {seat + 1}" for seat in outcome.winners), "and")
@@ -39,5 +47,5 @@ def ending(game: Game, state: State, players: Sequence[str]) -> list[str]:
         [f"seat {seat + 1}", name, f"{outcome.scores[seat]:+g}", game.tileset.text(in_rack_order(state.racks[seat]))]
         for seat, name in enumerate(players)
     ]
-    won = "Won" if len(outcome.winners) == 1 else "Won jointly"
+    won = "Won" if len({team_of(game, seat) for seat in outcome.winners}) == 1 else "Won jointly"
     return [f"{won} by {winners} {how}, after {counted(state.turn, 'turn')}.", *table(rows, [2], "  ")]

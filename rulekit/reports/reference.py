@@ -8,6 +8,7 @@ from rulekit.language.citing import shipped
 from rulekit.language.registry import installed
 from rulekit.language.rules import Rules
 from rulekit.language.values import Expression, as_text
+from rulekit.mechanics.shared.effects import Triggering
 
 
 def _table(head: list[str], rows: Iterable[list[str]]) -> Iterator[str]:
@@ -20,6 +21,8 @@ def _about(mechanic: type[BaseMechanic]) -> Iterator[str]:
         yield f"Role: `{mechanic.role}`."
     if mechanic.needs:
         yield f"Needs `{'`, `'.join(mechanic.needs)}`."
+    if issubclass(mechanic, Triggering) and mechanic.effects:
+        yield f"Effects: `{'`, `'.join(effect.usage for effect in mechanic.effects)}`."
     for usage in mechanic.statements.values():
         yield f"Statement: `{usage}`."
     if mechanic.actions:

@@ -8,6 +8,7 @@ from rulekit.games.loading import game_of, with_changes
 from rulekit.mechanics.forbids import Forbids
 from rulekit.mechanics.opening import Opening
 from rulekit.mechanics.shared.actions import Play
+from rulekit.mechanics.tiles import most_dealt
 from rulekit.reviews.bench import Bench
 from rulekit.reviews.results import Cure
 from rulekit.studies.statistics import Estimate
@@ -71,7 +72,7 @@ class Cures:
         idle = [verb for verb in idle if verb not in forbidden]
         found = {"must play": tuple(map(_MUST_PLAY.format, idle))}
         if "draw" in idle:
-            full = rules["deal"] + _OVER_THE_DEAL
+            full = most_dealt(game) + _OVER_THE_DEAL
             found["a cap on the rack"] = (f"forbid draw when count(rack) >= {full} and can-play",)
         found["a cap on tiles laid"] = (f"forbid play when opened and tiles > {_MOST_LAID}",)
         return {name: lines for name, lines in found.items() if lines}

@@ -12,7 +12,7 @@ from rulekit.reviews.bench import Bench, Field
 from rulekit.reviews.results import OwnRule
 
 _FIRST_DEALS, _MOST_DEALS = 8, 80  # at each table: most rules bite at once
-_NOT_RULES = ("use", "note", "always")
+_NOT_RULES = ("use", "note", "always", "counter", "shared")
 _BEYOND_A_DEAL = ("players", "turn-limit", "clock.seconds", "match.")
 
 
@@ -51,5 +51,7 @@ def _bites(bench: Bench, without: Rules, tables: list[Field]) -> tuple[bool, int
 
 
 def _differ(one: Mapping[str, Any], other: Mapping[str, Any]) -> bool:
+    if any(one[name] for name in one.keys() - other.keys() if name.startswith("trigger_")):
+        return True
     figures = [name for name in one.keys() & other.keys() if name != "unproved" and not isinstance(one[name], str)]
     return any(one[name] != other[name] for name in figures)

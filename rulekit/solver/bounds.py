@@ -116,7 +116,7 @@ class Bounds:
         sealed: list[Meld] = []
         for total, _, high in case.limits:
             if total.changed and not total.laid and not total.made:
-                weights = [*map(total.changed, self._seen)]
+                weights = total.for_changing(self._seen)
                 if min(weights, default=0) >= 0:
                     heavy = [old for old, weight in zip(self._seen, weights, strict=True) if weight > high]
                     sealed += without(heavy, sealed)

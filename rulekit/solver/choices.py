@@ -78,7 +78,7 @@ class Choices:
     def _within_reach(self, melds: Catalogue, limit: Limit, rack: Ints) -> Catalogue:
         """The old melds that a limit lets change must hold all that the rack lacks of a meld."""
         total = limit.sum
-        lightest = min(map(total.changed, self.kept.melds), default=0) if total.changed else 0
+        lightest = min(total.for_changing(list(self.kept.melds)), default=0)
         if total.laid or total.made or lightest < 1 or not 0 <= limit.high < self.kept.size:
             return melds
         lacking = np.maximum(melds.counts - rack, 0).astype(np.float32)
@@ -100,4 +100,4 @@ def _minds_long_runs(limit: Limit, olds: list[Meld]) -> bool:
         return True
     if not limit.sum.changed:
         return False
-    return limit.low > -np.inf or min(map(limit.sum.changed, olds), default=0) < 0
+    return limit.low > -np.inf or min(limit.sum.for_changing(olds), default=0) < 0

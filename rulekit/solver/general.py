@@ -142,7 +142,7 @@ class General:
         if total.made:
             terms += [(variables, np.fromiter(map(total.made, melds.melds), float)) for melds, variables in self._made]
         if total.changed:
-            weights = np.array([*map(total.changed, self._olds)], float)
+            weights = np.array(total.for_changing(self._olds), float)
             terms.append((self._kept.variables, -weights))
             constant = int(weights.sum())
         return terms, constant

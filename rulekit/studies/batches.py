@@ -15,6 +15,7 @@ from rulekit.bots.lookup import find_bot
 from rulekit.bots.view import Bot
 from rulekit.engine import Action, Game, Outcome, State
 from rulekit.games import records
+from rulekit.games.dealing import dealt
 from rulekit.games.loading import game_of
 from rulekit.mechanics.match import Match, totals
 from rulekit.studies.bite import Bites, can_bite
@@ -99,11 +100,12 @@ def play_batch(study: Study, numbers: range) -> Batch | Failure:
     return scorer.batch
 
 
-def _match_figures(match: Match, deals: list[Outcome], bots: list[str]) -> Iterator[tuple[str, str, float]]:
+def _match_figures(game: Game, deals: list[Outcome], bots: list[str]) -> Iterator[tuple[str, str, float]]:
     """Each figure's kind, name and value."""
+    match = game.mechanic(Match)
     yield "metric", "match_deals", len(deals)
-    yield "metric", "match_cut_off", match.is_cut_off(deals)
-    if match.is_cut_off(deals):
+    yield "metric", "match_cut_off", match.is_cut_off(game, deals)
+    if match.is_cut_off(game, deals):
         return
     winners = match.winners(deals)
     yield "metric", "match_winner_total", totals(deals)[winners[0]]
@@ -157,9 +159,9 @@ class _Scorer:
         """One deal, or those of one match."""
         functions = [find_bot(bot) if isinstance(bot, str) else bot for bot in bots]
         outcomes: list[Outcome] = []
-        while not outcomes or (self.study.matches and not game.mechanic(Match).is_over(outcomes)):
-            first = len(outcomes) % len(bots)
-            state = game.deal(len(bots), f"{seed}/{len(outcomes)}" if outcomes else seed, first)
+        while not outcomes or (self.study.matches and not game.mechanic(Match).is_over(game, outcomes)):
+            state = dealt(game, len(bots), seed, outcomes)
+            first = state.seat
             leader = EarlyLeader(game) if self.study.leader else None
             if self.study.record:
                 self._record(game, state, functions, records.deal_line(number, state, self.study.names(bots)))
@@ -206,8 +208,7 @@ class _Scorer:
                 seating = {f"bot_seat_{seat}": name for seat, name in enumerate(names, 1)}
                 self.batch.rows.append({**numbers, "variant": at, "bots": " ".join(names), **metrics, **seating})
         if self.study.matches:
-            match = self._games[at].mechanic(Match)
-            for kind, name, value in _match_figures(match, [outcome for _, outcome in deals], names):
+            for kind, name, value in _match_figures(self._games[at], [outcome for _, outcome in deals], names):
                 values[kind, name].append(value)
         for (kind, name), each in values.items():
             self.pairs[Key(lineup, at, kind, name)].append((sum(each), len(each)))

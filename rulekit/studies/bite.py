@@ -3,12 +3,16 @@
 from typing import Any
 
 from rulekit.engine import Action, Game, State, Wish
+from rulekit.mechanics.counters import Counters
+from rulekit.mechanics.owners import Owners
 from rulekit.mechanics.shared.actions import Play
 from rulekit.questions.positions import position_of
 
 
 def can_bite(game: Game, other: Game) -> bool:
     """Whether the positions of one game mean anything in the other."""
+    if any(other.has(memory) and not game.has(memory) for memory in (Counters, Owners)):
+        return False
     return game.tileset == other.tileset and all(game.shares(role, other) for role in ("table", "turn"))
 
 

@@ -14,6 +14,7 @@ from rulekit.language.rules import Rules
 from rulekit.language.values import as_text
 from rulekit.mechanics.match import MOST_DEALS
 from rulekit.mechanics.seats import CUT_OFF
+from rulekit.mechanics.teams import player_counts
 from rulekit.tiles.tile import in_rack_order
 
 T = TypeVar("T")
@@ -37,15 +38,20 @@ _USUAL_PLAYERS = 4
 def players_for(variants: Mapping[str, Rules], asked: int | None) -> int:
     """The number asked for, or else the one nearest to four, that all the variants allow."""
     allow(NUMBER, players=asked)
-    ranges: list[range] = [rules["players"] for rules in variants.values()]
-    common = [n for n in ranges[0] if all(n in each for each in ranges)]
+    counts = [player_counts(rules) for rules in variants.values()]
+    common = [n for n in counts[0] if all(n in each for each in counts)]
     if asked in common or (common and asked is None):
         return min(common, key=lambda n: abs(n - (asked or _USUAL_PLAYERS)))
-    allowed = listed((f"{label} is for {as_text(rules['players'])}" for label, rules in variants.items()), "and")
+    allowed = listed((f"{label} is for {_allowed(rules)}" for label, rules in variants.items()), "and")
     if asked is None:
         fix = "give them one, as in --set players=4, or simulate each with its own --players"
         raise error(f"no number of players suits them all, so the deals cannot be compared: {allowed}", fix=fix)
     raise error(f"{asked} players cannot play: {allowed}", fix="change --players, or the setting `players`")
+
+
+def _allowed(rules: Rules) -> str:
+    counts = player_counts(rules)
+    return as_text(rules["players"]) if len(counts) == len(rules["players"]) else f"{listed(counts)}, in teams"
 
 
 def seated(bots: Sequence[T], players: int, deal: int) -> list[T]:
@@ -97,7 +103,7 @@ def measure(game: Game, state: State, outcome: Outcome, first: int = 0) -> dict[
 
 def meanings(game: Game) -> dict[str, str]:
     """Each metric but those of single seats, in the order in which they are reported."""
-    return {name: doc for mechanic in game.mechanics for name, doc in mechanic.metrics.items()} | METRICS
+    return {name: doc for mechanic in game.mechanics for name, doc in mechanic.metric_meanings(game).items()} | METRICS
 
 
 def meaning(game: Game, metric: str) -> str:

@@ -5,9 +5,10 @@ from functools import cache
 from random import Random
 from typing import Any
 
-from rulekit.engine import Action, Game, State, Wish, per_game
+from rulekit.engine import Action, Game, Positions, State, Wish, per_game
 from rulekit.mechanics.melds import shapes_of
-from rulekit.questions.positions import turn_position
+from rulekit.mechanics.teams import fewest_players, player_counts
+from rulekit.questions.positions import minds_seats, turn_position
 from rulekit.tiles.tile import (
     JOKER,
     Meld,
@@ -85,7 +86,17 @@ def small_turn(game: Game, random: Random, most: int, melds: int | None = None) 
     rack = rack or [random.choice(faces)]
     opened = random.random() < (0.9 if table else 0.3)
     texts = game.table_text(tuple(table)), game.tileset.text(in_rack_order(rack)), game.table_text(tuple(after))
-    return {**dict(zip(("table", "rack", "after"), texts, strict=True)), "opened": opened}
+    turn = {**dict(zip(("table", "rack", "after"), texts, strict=True)), "opened": opened}
+    return _in_some_circumstances(game, random, turn, player_counts(game.rules))
+
+
+def _in_some_circumstances(game: Game, random: Random, turn: Sample, counts: list[int]) -> Sample:
+    if minds_seats(game):
+        players = random.choice(counts)
+        turn |= {"seat": random.randint(1, players), "players": players}
+    for make_up in game.each(Positions.make_up):
+        turn |= make_up(game, random, turn)
+    return turn
 
 
 def small_ending(game: Game, random: Random) -> Sample:
@@ -95,31 +106,18 @@ def small_ending(game: Game, random: Random) -> Sample:
     random.shuffle(tiles)
     size = random.choice([1, 1, 2, 3, 6, 14])
     racks = [game.tileset.text(in_rack_order(tiles[at : at + random.randint(1, size)])) for at in (0, size, 2 * size)]
-    players = game.rules["players"][0]
+    players = fewest_players(game.rules)
     common = {"opened": random.random() < 0.6, "others-opened": random.randrange(players)}
     others = " | ".join((racks * players)[: players - 1])
+    turn: Sample = {"table": "", "rack": racks[2], "action": "pass", "pool": 0, "passes": players - 1}
     if random.random() < 0.7:
-        return {
-            "table": "",
-            "rack": game.tileset.text(meld),
-            "after": game.tileset.text(meld),
-            "others": others,
-            **common,
-        }
-    return {
-        "table": "",
-        "rack": racks[2],
-        "action": "pass",
-        "pool": 0,
-        "passes": players - 1,
-        "others": others,
-        **common,
-    }
+        turn = {"table": "", "rack": game.tileset.text(meld), "after": game.tileset.text(meld)}
+    return _in_some_circumstances(game, random, {**turn, "others": others, **common}, [players])
 
 
 def dealt_turns(game: Game, random: Random) -> Iterator[Sample]:
     """The turns of one deal, between players who mostly take the best candidate, and sometimes any."""
-    state = game.deal(game.rules["players"][0], str(random.random()))
+    state = game.deal(fewest_players(game.rules), str(random.random()))
     while not state.ending:
         before, moves = state.copy(), list[Action]()
         while state.turn == before.turn:

@@ -12,7 +12,9 @@ from rulekit.base.errors import RulekitError
 from rulekit.engine import Game
 from rulekit.games.loading import game_of
 from rulekit.language.rules import Rules
+from rulekit.mechanics.counters import Add, Set
 from rulekit.mechanics.melds import Melds
+from rulekit.mechanics.triggers import Triggers
 from rulekit.questions.answers import Verdict, judge
 from rulekit.questions.positions import as_example, keys_of
 from rulekit.studies.samples import Sample, dealt_turns, small_ending, small_turn
@@ -23,6 +25,7 @@ _SMALL_TURNS, _OPENINGS, _ENDINGS, _DEALT_TURNS = 8000, 4000, 600, 400
 _MOST_TILES = 24
 _SHRUNK = 12  # finds that are shrunk, for each kind of disagreement
 _SCORING = "scoring"
+_ABOUT_TRIGGERS = Triggers.results
 
 
 @frozen
@@ -40,7 +43,10 @@ class Witness:
         if not verdict:
             return as_example(self.position, f"legal in {other}, but not here", expect=f"illegal {verdict.rule}")
         title = f"scored otherwise in {other}" if self.verdicts[other] else f"legal here, but not in {other}"
-        return as_example(self.position, title, expect="legal", **verdict.results)
+        results = {name: value for name, value in verdict.results.items() if name not in _ABOUT_TRIGGERS}
+        if verdict.results.get("effects"):
+            results["effects"] = verdict.results["effects"]
+        return as_example(self.position, title, expect="legal", **results)
 
     def row(self) -> dict[str, Any]:
         legal = {name: verdict.legal for name, verdict in self.verdicts.items()}
@@ -53,7 +59,7 @@ class Witness:
 
 @frozen
 class Diff:
-    """`witnesses` has one for each direction, smallest first. `scoring` is a legal turn that they score differently.
+    """`witnesses` has one for each direction, smallest first. `scoring` is a legal turn with other scores or effects.
 
     Finding none does not show that the variants are the same: `tried` says how many turns both could judge.
     """
@@ -115,8 +121,11 @@ def diff(variants: Mapping[str, Rules]) -> Diff:
 def _witness(games: Mapping[str, Game], sample: Sample) -> Witness:
     """Its home is a variant that knows all its keys: one that refuses it if possible, and else the last."""
     verdicts = {label: judge(game, sample) for label, game in games.items()}
-    ranked = sorted(games, key=lambda label: (sample.keys() <= set(keys_of(games[label])), not verdicts[label]))
-    return Witness(sample, verdicts, ranked[-1])
+
+    def fitness(label: str) -> tuple[bool, bool, bool]:
+        return sample.keys() <= set(keys_of(games[label])), not verdicts[label], bool(_effects(verdicts[label]))
+
+    return Witness(sample, verdicts, sorted(games, key=fitness)[-1])
 
 
 def _settings(variants: Mapping[str, Rules]) -> dict[str, dict[str, Any]]:
@@ -163,7 +172,15 @@ def _disagreement(games: Mapping[str, Game], sample: Sample) -> str | None:
     if first.legal != second.legal:
         return None if _is_read_apart(sample, *games.values()) else "first" if first.legal else "second"
     shared = first.results.keys() & second.results.keys() if first.legal else ()
-    return _SCORING if any(first.results[name] != second.results[name] for name in shared) else ""
+    if any(first.results[name] != second.results[name] for name in shared if name not in _ABOUT_TRIGGERS):
+        return _SCORING
+    return _SCORING if _effects(first) != _effects(second) else ""
+
+
+def _effects(verdict: Verdict) -> list[str]:
+    """Those that a player would notice."""
+    counting = Add.verb, Set.verb
+    return sorted(each for each in verdict.results.get("effects", ()) if each.split()[0] not in counting)
 
 
 def _is_read_apart(sample: Sample, game: Game, other: Game) -> bool:

@@ -13,7 +13,7 @@ from rulekit.mechanics.clock import Timeout
 from rulekit.mechanics.melds import Melds
 from rulekit.mechanics.shared.actions import TableChange
 from rulekit.reports.picture import picture, table_picture
-from rulekit.reports.sheet import sheet
+from rulekit.reports.sheet import plain, sheet
 from rulekit.reports.text import columns, safe, say, wrapped
 from rulekit.terminal.draft import BOARD_STEPS, STEPS, Draft
 
@@ -129,7 +129,7 @@ class Keyboard:
         elif verb == "show":
             self._show()
         elif verb == "rules":
-            say(*sheet(game).text())
+            say(*plain.as_text(sheet(game)))
         elif verb == "help":
             say(*(line for usage in self._usages().values() for line in wrapped(usage, "      ", "  ")))
         elif verb == "quit":

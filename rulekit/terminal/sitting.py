@@ -12,11 +12,12 @@ from rulekit.bots.lookup import find_bot
 from rulekit.bots.view import Memory
 from rulekit.engine import Action, Game, Outcome, State
 from rulekit.games import records
+from rulekit.games.dealing import dealt
 from rulekit.games.records import HUMAN
 from rulekit.mechanics.clock import Clock
 from rulekit.mechanics.match import Match, totals
 from rulekit.questions.answers import described, results_of
-from rulekit.reports.picture import ending
+from rulekit.reports.picture import ending, news
 from rulekit.reports.text import safe, say, wrapped
 from rulekit.studies.deals import choose
 from rulekit.terminal.keyboard import Keyboard
@@ -34,10 +35,11 @@ class Sitting:
     lines: list[str]  # the record after its header, up to the last whole turn
     outcomes: list[Outcome] = Factory(list)
     memories: dict[int, Memory] = Factory(dict)  # the bots', for this deal
+    told: State | None = None  # up to which the news of this deal has been told
 
     @classmethod
     def new(cls, game: Game, players: list[str], seed: int, path: Path, is_match: bool, has_clock: bool) -> "Sitting":
-        state = game.deal(len(players), f"{seed}/1")
+        state = dealt(game, len(players), f"{seed}/1")
         return cls(game, players, state, path, is_match, has_clock, [records.deal_line(1, state, players)])
 
     @classmethod
@@ -52,13 +54,14 @@ class Sitting:
             raise error(f"{path} holds no deal to go on with")
         if not record.state.turn:
             lines.append(records.deal_line(record.number, record.state, record.players))
-        return cls(
-            record.game, record.players, record.state, path, record.is_match, record.has_clock, lines, record.outcomes
-        )
+        about = record.game, record.players, record.state, path, record.is_match, record.has_clock
+        return cls(*about, lines, record.outcomes, told=record.state)
 
     @property
     def is_over(self) -> bool:
-        return bool(self.state.ending) and (not self.is_match or self.game.mechanic(Match).is_over(self.outcomes))
+        if not self.state.ending:
+            return False
+        return not self.is_match or self.game.mechanic(Match).is_over(self.game, self.outcomes)
 
     def save(self) -> None:
         state = self.state
@@ -68,12 +71,13 @@ class Sitting:
                 file.write(records.turn_line(self.game, state.seat, state.moves, state, whole=False))
 
     def run(self) -> None:
-        seconds = self.game.mechanic(Clock).seconds if self.has_clock else None
         bots = {seat: find_bot(name) for seat, name in enumerate(self.players) if name != HUMAN}
         while not self.is_over:
             if self.state.ending:
                 self._deal_again()
             state = self.state
+            if not self.told:
+                self._tell_news()
             if state.seat in bots:
                 random = state.chance(("bot", len(state.moves)))
                 memory = self.memories.setdefault(state.seat, {})
@@ -81,17 +85,23 @@ class Sitting:
                     self._commit(action)
             else:
                 self._hand_over()
+                seconds = self.game.mechanic(Clock).seconds_for(self.game, state) if self.has_clock else None
                 Keyboard(self.game, state.copy(), self._commit_for_person, seconds).run(f"seat {state.seat + 1}")
         if self.is_match:
             winners = self.game.mechanic(Match).winners(self.outcomes)
             say(f"The match goes to seat {listed((seat + 1 for seat in winners), 'and')}.")
 
     def _deal_again(self) -> None:
-        seed, number = "/".join(self.state.seed.split("/")[:2]), len(self.outcomes)
-        self.state = self.game.deal(len(self.players), f"{seed}/{number}", number % len(self.players))
+        seed = "/".join(self.state.seed.split("/")[:2])
+        self.state = dealt(self.game, len(self.players), seed, self.outcomes)
         self.lines.append(records.deal_line(1, self.state, self.players))
         self.memories = {}
-        say("", f"Deal {number + 1}")
+        self.told = None
+        say("", f"Deal {len(self.outcomes) + 1}")
+
+    def _tell_news(self) -> None:
+        say(*(line for item in news(self.game, self.told, self.state) for line in wrapped(item, "      ", "  ")))
+        self.told = self.state
 
     def _hand_over(self) -> None:
         """With several people at one keyboard, a rack shows only once its owner is there."""
@@ -113,6 +123,7 @@ class Sitting:
                 who += f" ({self.players[before.seat]})"
             won = described(results_of(game, before, after, {}))
             say(*wrapped(f"{who}: {', '.join([*(move.summary(game) for move in moves), *won])}", "    ", ""))
+            self._tell_news()
             self.save()
         if self.players.count(HUMAN) == 1 and (seat := self.players.index(HUMAN)) != before.seat:
             say(

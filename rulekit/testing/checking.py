@@ -8,7 +8,7 @@ from rulekit.games.loading import Settings, compiled, game_of, in_order
 from rulekit.language.citing import is_shipped
 from rulekit.language.resolve import Resolver
 from rulekit.language.rules import Rules
-from rulekit.testing import examples
+from rulekit.questions import examples
 
 
 def check(spec: str, settings: Settings = (), unsaved: Mapping[Path, str] | None = None) -> list[Problem]:

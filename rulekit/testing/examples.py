@@ -1,83 +1,23 @@
 """Runs a file's examples."""
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
+from contextlib import suppress
 
 from attrs import evolve
 
 from rulekit import questions
-from rulekit.base.errors import Place, Problem, RulekitError, suggest
+from rulekit.base.errors import Problem, RulekitError
 from rulekit.engine import Game, Position
 from rulekit.games.loading import game_of
 from rulekit.language.registry import known_settings
 from rulekit.language.rules import Rules, from_data
 from rulekit.language.syntax import Example, Statement, canonical
 from rulekit.language.values import TRUTHS, as_text
-from rulekit.questions.loose_table import arranged, is_loose
-from rulekit.questions.positions import keys_of, normalised, state_for
+from rulekit.mechanics.triggers import triggers_of
+from rulekit.questions.examples import EXPECT, at_example, read, result_names, rule_names
 
-_EXPECT = re.compile(r"(legal)|illegal(?:[\s,:(]+(?:(?:by|because|under)\s+)?([\w.-]+(?:\s+[\w-]+)?)\)?)?")
-_NO_RULES = ("define", "always", "note", "use")
-
-
-def _results(game: Game) -> list[str]:
-    return ["scores", *(name for each in game.mechanics for name in each.results if name not in each.position_keys())]
-
-
-def _rules(game: Game) -> dict[str, Statement]:
-    """What may follow `illegal`: a setting, a mechanic, `forbid`, or the name of one."""
-    named = {each.name: each for each in game.rules.statements if each.name and each.kind != "define"}
-    return named | {each.kind: each for each in game.rules.statements if each.kind == "forbid"}
-
-
-def read(game: Game, example: Example) -> tuple[Position, dict[str, str]]:
-    """An example's position and what it expects, if both make sense."""
-    fields, problems = dict[str, str](), list[Problem]()
-    for key, text, place in example.fields:
-        problems += _field_problems(game, key, text, place, fields)
-        fields[key] = " ".join(canonical(text).split()) if key not in keys_of(game) else text
-    expected = {key: text for key, text in fields.items() if key not in keys_of(game)}
-    if not expected:
-        problems.append(
-            Problem("this example expects nothing", example.place, "add `expect: legal` or `expect: illegal`")
-        )
-    try:
-        position = normalised({"rack": "", **fields})
-        table = position.get("table", "")
-        state_for(game, {**position, "table": arranged(game, position) if is_loose(game, table) else table})
-    except RulekitError as failure:
-        problems += _at_example(failure, example).problems
-    try:
-        game.read_table(fields.get("after", ""))
-    except RulekitError as failure:
-        problems += _at_example(failure.about("after"), example).problems
-    if problems:
-        raise RulekitError(*problems)
-    return position, expected
-
-
-def _field_problems(game: Game, key: str, text: str, place: Place, earlier: Container[str]) -> Iterator[Problem]:
-    known = [*keys_of(game), "expect", "best", *_results(game)]
-    if key not in known:
-        yield Problem(f"an example of {game.rules.name} has no key `{key}`", place, suggest(key, known))
-    elif key in earlier:
-        yield Problem(f"this example gives `{key}` twice", place, "remove one")
-    elif key == "expect":
-        if not (match := _EXPECT.fullmatch(" ".join(canonical(text).split()))):
-            yield Problem(f"`expect` cannot be `{text[:40]}`", place, "write legal, illegal, or illegal and a rule")
-        elif match[2] and (rule := match[2].split()[-1]) not in _rules(game):
-            yield Problem(f"no rule is named `{rule}`", place, suggest(rule, _rules(game)))
-
-
-def _at_example(failure: RulekitError, example: Example) -> RulekitError:
-    problem = failure.problems[0]
-    places = {key: place for key, _, place in example.fields}
-    place = problem.place or places.get(problem.key, example.place)
-    if problem.word and not problem.place:
-        at = place.text.lower().find(problem.word, place.column + place.width - 1)
-        if at >= 0:
-            place = evolve(place, column=at + 1, width=len(problem.word))
-    return RulekitError(evolve(problem, place=place))
+_NO_RULES = ("define", "always", "note", "use", "on", "counter", "shared")
 
 
 def failure_of(game: Game, example: Example) -> Problem | None:
@@ -85,7 +25,7 @@ def failure_of(game: Game, example: Example) -> Problem | None:
         position, expected = read(game, example)
         wrong = next(_mismatches(game, position, expected), None)
     except RulekitError as failure:
-        return _at_example(failure, example).problems[0]
+        return at_example(failure, example).problems[0]
     return Problem(wrong, example.place) if wrong else None
 
 
@@ -95,7 +35,7 @@ def _mismatches(game: Game, position: Position, expected: dict[str, str]) -> Ite
     if expected.keys() == {"best"}:
         return
     verdict = questions.judge(game, position)
-    match = _EXPECT.fullmatch(expected.get("expect", "legal"))
+    match = EXPECT.fullmatch(expected.get("expect", "legal"))
     assert match
     refusal = f"{verdict.rule} ({verdict.at}) refuses it: {verdict.why}"
     if verdict.legal != bool(match[1]):
@@ -104,16 +44,36 @@ def _mismatches(game: Game, position: Position, expected: dict[str, str]) -> Ite
     if (
         rule
         and rule != verdict.rule
-        and not (_rules(game)[rule].kind == "forbid" and str(_rules(game)[rule].place) == verdict.at)
+        and not (rule_names(game)[rule].kind == "forbid" and str(rule_names(game)[rule].place) == verdict.at)
     ):
         yield f"expected {rule} to refuse it, but {refusal}"
-    for name in _results(game):
-        if name in expected and _words(expected[name]) != _words(found := as_text(verdict.results.get(name))):
-            yield f"expected `{name}` to be {expected[name]}, but it is {found}"
+    for name in result_names(game):
+        if name not in expected:
+            continue
+        found = verdict.results.get(name)
+        if name == "counters-after" and found:  # it need not name them all
+            found = {word: found[word] for word in _words(expected[name]) if word in found}
+        if name == "triggers" and found:
+            found = tuple(each.name for each in triggers_of(game) if each.name in found)
+        if _words(expected[name]) != _words(as_text(found)):
+            yield f"expected `{name}` to be {expected[name]}, but it is {as_text(found)}"
 
 
 def _words(text: str) -> list[object]:
-    return [TRUTHS.get(word, word) for word in re.findall(r"-?[\w.]+", text)]
+    return [TRUTHS.get(word, word) for word in re.findall(r"-?\w[\w.-]*", canonical(text))]
+
+
+def unfired(rules: Rules) -> list[Statement]:
+    """The file's own triggers that fire in no example."""
+    game = game_of(rules)
+    fired = set[str]()
+    for example in rules.examples if triggers_of(game) else ():
+        with suppress(RulekitError):
+            position, expected = read(game, example)
+            answer = questions.solve(game, position) if expected.keys() == {"best"} else questions.judge(game, position)
+            fired.update(answer.results.get("triggers", ()))
+    idle = [trigger.place for trigger in triggers_of(game) if trigger.label not in fired]
+    return [each for each in rules.statements if each.place in idle and each.place.file in rules.files]
 
 
 def unexercised(rules: Rules) -> list[Statement]:

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from rulekit.base.errors import RulekitError
 from rulekit.engine import Action, Candidate, Game, State, Wish
 from rulekit.mechanics.shared.actions import TableChange
+from rulekit.mechanics.teams import player_counts
 from rulekit.questions.positions import state_for
 from rulekit.studies.samples import small_turn
 from rulekit.tiles.tile import JOKER, Table, Tile, is_wild, number
@@ -22,7 +23,7 @@ def tiles(game: Game) -> st.SearchStrategy[Tile]:
 
 def deals(game: Game) -> st.SearchStrategy[State]:
     """A fresh deal, for any allowed number of players."""
-    return st.builds(game.deal, st.sampled_from(game.rules["players"]), st.integers(0, 9999).map(str))
+    return st.builds(game.deal, st.sampled_from(player_counts(game.rules)), st.integers(0, 9999).map(str))
 
 
 @st.composite

@@ -7,7 +7,7 @@ from html import escape
 TILE = re.compile(r"(?<![\w./-])(?:J(?:=[a-z]\d{1,2})?|(?P<suit>[a-z])\d{1,2})(?![\w-]|\. [A-Z]\.)")  # not an initial
 _INK = {"r": "#c1121f", "b": "#1d4ed8", "o": "#b45309", "g": "#15803d", "y": "#8a6d00", "p": "#7e22ce"}
 _FACE = (
-    "display:inline-block;min-width:1.7em;margin:1px;padding:.35em .15em;text-align:center;font:bold 14px sans-serif;"
+    "display:inline-block;min-width:1.7em;margin:1px;padding:.3em .15em;text-align:center;font:bold .9em sans-serif;"
     "background:#fdf6e3;border:1px solid #b8ad8f;border-radius:4px"
 )
 
@@ -20,7 +20,7 @@ def tiles_html(text: str) -> str:
         return f'<span style="{_FACE};color:{ink}">{escape(word)}</span>'
 
     melds = ("".join(map(tile, meld.split())) for meld in text.split("|"))
-    return "".join(f'<span style="display:inline-block;margin:2px 12px 2px 0">{meld}</span>' for meld in melds if meld)
+    return "".join(f'<span style="display:inline-block;margin:1px .7em 1px 0">{meld}</span>' for meld in melds if meld)
 
 
 def position_html(position: Mapping[str, object]) -> str:

@@ -56,6 +56,14 @@ async def converse():
     assert await completions(1, 19) == ["same", "different", "alternating", "any"]
     assert await completions(1, 25) == ["tiles", "numbers", "suits"]
     assert "group" in await completions(2, 6)
+
+    change = lsp.TextDocumentContentChangeWholeDocument("extends classic\ncounter waits\non draw then add 1 to waits")
+    client.text_document_did_change(
+        lsp.DidChangeTextDocumentParams(lsp.VersionedTextDocumentIdentifier(4, uri), [change])
+    )
+    assert "turn-end" in await completions(2, 3)
+    assert "skip" in await completions(2, 13)
+    assert "waits" in await completions(2, 22)
     await client.shutdown_async(None)
     client.exit(None)
     await client.stop()

@@ -223,7 +223,28 @@ def test_extends_has_a_depth_limit(variant):
         rulekit.load(name)
 
 
-WORDS = re.findall(r'"[^"]*"|[\w.-]+|\S|\n', CLEAN + (ROOT / "variants/international.rules").read_text()[:1500])
+ACTING = """extends classic
+teams: 2
+deal: if seat = 1 then 10 else 14
+match.until: total <= -100
+shared counter highest
+counter waits "draws in a row"
+on draw then add 1 to waits, draw 2 for next
+on third: turn-end when waits > highest then score -10 for others, set highest to waits, skip "Too slow"
+forbid play when any(m.owner != seat or m.age < 2 for m in touched)
+example "e" { table: r1-3; owners: 2; ages: 1; seat: 2; rack: r4; counters: waits 2; action: draw; effects: skip }
+"""
+WORDS = re.findall(
+    r'"[^"]*"|[\w.-]+|\S|\n', CLEAN + ACTING + (ROOT / "variants/international.rules").read_text()[:1500]
+)
+
+
+@given(st.data())
+def test_any_change_to_a_word_of_rules_that_act_gives_rules_or_a_diagnostic(data):
+    words = ACTING.split(" ")
+    words[data.draw(st.integers(1, len(words) - 1))] = data.draw(st.sampled_from(["", *WORDS]))
+    Path("fuzz.rules").write_text(" ".join(words))
+    assert all(problem.place for problem in rulekit.check("fuzz.rules"))
 
 
 @given(st.lists(st.sampled_from([*WORDS, "\n", "\n", '"', "\0"])).map(" ".join) | st.text())

@@ -105,7 +105,7 @@ def test_a_planted_fault_is_caught(fault, monkeypatch):
 @pytest.mark.parametrize("name", SHIPPED)
 def test_every_sheet_marks_our_choices_and_names_its_sources(name, run):
     sheet = run(f"explain {name}").stdout
-    assert "[ours] marks our own choice" in sheet
+    assert "[ours] marks Rulekit's choice" in sheet
     assert "Sources: " in sheet
 
 

@@ -3,7 +3,7 @@
 from attrs import evolve
 
 from rulekit.bots.expert import discard, endgame, forced, replies
-from rulekit.bots.options import goes_out, idling, play_in, smallest
+from rulekit.bots.options import goes_out, idling, is_partner_close, play_in, smallest
 from rulekit.bots.view import View
 from rulekit.engine import Candidate, Wish
 from rulekit.mechanics.forbids import Forbids
@@ -29,7 +29,14 @@ def expert(view: View) -> Candidate | None:
     most = next(filter(play_in, choices), None)
     if not most:
         return advised
-    return most if goes_out(view, most) else _without_going_out(view, most, idling(choices))
+    if goes_out(view, most):
+        return most
+    if is_partner_close(view):
+        return advised
+    chosen = _without_going_out(view, most, idling(choices))
+    if view.at_stake(chosen) < 0:  # it goes out of its way to avoid a penalty, but not to win a reward
+        return max([chosen, smallest(view, most), *choices], key=lambda each: min(0, view.at_stake(each)))
+    return chosen
 
 
 def _without_going_out(view: View, most: Candidate, idle: Candidate | None) -> Candidate:

@@ -6,6 +6,8 @@ from rulekit.bots.view import View
 from rulekit.engine import Candidate, Game, State, Wish
 from rulekit.mechanics.seats import BLOCKED
 from rulekit.mechanics.shared.actions import Play
+from rulekit.mechanics.teams import side_of
+from rulekit.mechanics.tiles import most_dealt
 from rulekit.tiles.tile import Tile, difference, tiles_of, without
 
 _GUESSES = 4
@@ -20,7 +22,7 @@ def gains_by_waiting(view: View) -> bool:
     players, pool = len(view.rack_sizes), view.pool_size
     if view.state.moves or not 0 < pool <= players * players:
         return False
-    if shortest_other_rack(view) <= view.game.rules["deal"] // 2:
+    if shortest_other_rack(view) <= most_dealt(view.game) // 2:
         return False
     return -pool % players != min(_OTHERS_FIRST, players - 1)
 
@@ -80,10 +82,10 @@ def _parts(game: Game, most: Candidate) -> list[list[Tile]]:
 
 
 def _another_goes_out(game: Game, state: State, seat: int) -> bool:
-    """Whether any rack but this seat's could be laid whole on this table."""
+    """Whether an opponent's rack could be laid whole on this table."""
     if state.ending:
         return False
-    for other in without(range(len(state.racks)), [seat]):
+    for other in without(range(len(state.racks)), side_of(game, state, seat)):
         trial = game.suppose(state, Play.phase, seat=other, new_turn=True)
         if any(each.gain == len(trial.rack) for each in game.plays(trial, Wish(effort="little")).candidates):
             return True

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from attrs import frozen
 
-from rulekit.base.errors import Place, Problem, as_sentence, error, listed, suggest, warning
+from rulekit.base.errors import Place, Problem, error, listed, suggest, warning
 from rulekit.engine import (
     Action,
     Advice,
@@ -23,12 +23,13 @@ from rulekit.engine import (
     per_game,
 )
 from rulekit.language.component import Component
-from rulekit.language.expressions import Formula, Vocabulary
+from rulekit.language.expressions import LYING, Formula, Vocabulary
 from rulekit.language.registry import installed
 from rulekit.language.syntax import Statement
 from rulekit.language.variables import Scene, Type, Variable
-from rulekit.mechanics.forbids.meaning import OF_TILES, TOTALS, Cause, causes
-from rulekit.mechanics.forbids.objections import Objector
+from rulekit.language.wording import with_message
+from rulekit.mechanics.forbids.meaning import TOTALS, Cause, causes
+from rulekit.mechanics.forbids.objections import object_to
 from rulekit.mechanics.melds import Melds, shapes_of
 from rulekit.mechanics.opening import has_opened
 from rulekit.mechanics.shared.actions import Play, TableChange
@@ -37,7 +38,6 @@ from rulekit.tiles.tile import Meld
 from rulekit.tiles.tileset import TileSet
 
 _MOST_TRIED = 20_000
-_OF_MELDS = {"touched", "melds", "freed"}
 
 
 class Totals(NamedTuple):
@@ -59,14 +59,31 @@ class Forbid:
     place: Place
     causes: tuple[Cause, ...]  # if it is about a change to the table
 
-    def covers(self, verb: str, state: State) -> bool:
-        if self.subject == "opening":
-            return verb == Play.verb and not has_opened(state, state.seat)
-        return self.subject == verb
-
     @property
     def why(self) -> str:
-        return self.message or f"no {self.subject} is allowed when {self.condition.in_words}"
+        return self.message or self.in_words
+
+    @property
+    def in_words(self) -> str:
+        return f"no {self.subject} is allowed when {self.condition.in_words}"
+
+
+def action_scopes(mechanics: Iterable[type[Component]]) -> dict[str, tuple[str, ...]]:
+    """Each action that a rule can be about, with the scopes that its condition sees."""
+    scopes: dict[str, tuple[str, ...]] = {}
+    for mechanic in mechanics:
+        for action in mechanic.actions if issubclass(mechanic, BaseMechanic) else ():
+            scopes[action.verb] = ("play" if issubclass(action, TableChange) else action.verb, "seat")
+        if mechanic.name == "opening":
+            scopes["opening"] = ("play", "seat")
+    return scopes
+
+
+def covers(subject: str, verb: str, state: State) -> bool:
+    """Whether a rule's subject is an action of the seat to move."""
+    if subject == "opening":
+        return verb == Play.verb and not has_opened(state, state.seat)
+    return subject == verb
 
 
 def _can_play(scene: Scene) -> bool:
@@ -90,12 +107,9 @@ class Forbids(BaseMechanic, Advice, Invariants, Prose, SolverHints):
     def clause(cls, statement: Statement, vocabulary: Vocabulary, others: Iterable[type[Component]]) -> Forbid:
         subject, condition, *message = statement.parts
         names = {other.name for other in others}
-        actions = [action for other in others if issubclass(other, BaseMechanic) for action in other.actions]
-        scopes: dict[str, tuple[str, ...]] = {
-            each.verb: ("play" if issubclass(each, TableChange) else each.verb, "seat") for each in actions
-        }
-        scopes |= {"meld": ("meld",)} if "melds" in names else {}
-        scopes |= {"opening": ("play", "seat")} if "opening" in names else {}
+        scopes = action_scopes(others)
+        if "melds" in names:
+            scopes["meld"] = ("meld",)
         of_a_meld = vocabulary.in_scope("meld").get(subject.word)
         if of_a_meld and of_a_meld.type is Type.TRUTH and subject.word not in scopes:
             fix = f"write `forbid meld when {subject.word} and {condition.within(3)[:60]}`"
@@ -144,7 +158,7 @@ class Forbids(BaseMechanic, Advice, Invariants, Prose, SolverHints):
             if rule.subject == "meld" and isinstance(action, TableChange):
                 if not all(map(_meld_rule(game) or bool, action.new)) and (meld := _breach(game, rule, action.new)):
                     return Refusal("forbid", rule.place, f"{rule.why} ({game.table_text((meld,))})")
-            elif rule.covers(action.verb, state) and rule.condition(Scene(game, state, state.seat, action)):
+            elif covers(rule.subject, action.verb, state) and rule.condition(Scene(game, state, state.seat, action)):
                 return Refusal("forbid", rule.place, rule.why)
         return None
 
@@ -156,14 +170,12 @@ class Forbids(BaseMechanic, Advice, Invariants, Prose, SolverHints):
         if not self.clauses:
             return
         search.meld_rule = _meld_rule(game)
-        covering = [cause for rule in self.clauses if rule.covers(search.kind.verb, state) for cause in rule.causes]
-        uses = frozenset[str]().union(*(cause.condition.uses for cause in covering))
-        if search.meld_rule or uses & _OF_MELDS or any(cause.other - OF_TILES for cause in covering):
+        covering = [
+            cause for rule in self.clauses if covers(rule.subject, search.kind.verb, state) for cause in rule.causes
+        ]
+        if search.meld_rule:
             search.plain = False
-        if uses & {"table", *_OF_MELDS}:
-            search.minds_old_melds = True
-        if covering:
-            search.objectors += (Objector(covering, Scene(game, state, state.seat)),)
+        object_to(search, covering, Scene(game, state, state.seat))
 
     def faults(self, game: Game, state: State) -> Iterator[str]:
         for rule in self.clauses:
@@ -172,7 +184,7 @@ class Forbids(BaseMechanic, Advice, Invariants, Prose, SolverHints):
 
     def sentences(self, game: Game) -> Iterator[Sentence]:
         for rule in self.clauses:
-            yield Sentence(as_sentence(rule.why), (rule.place,))
+            yield Sentence(with_message(rule.message, rule.in_words), (rule.place,))
 
 
 def _unprovable(rule: Forbid) -> Iterator[Problem]:
@@ -180,6 +192,8 @@ def _unprovable(rule: Forbid) -> Iterator[Problem]:
         names = listed((f"`{name}`" for name in other), "and")
         message = f"the solver may not prove its play under this rule, which asks more of {names} than a sum"
         fix = "bots may then be slow and miss plays: if you can, ask about each tile or meld by itself, and count them"
+        if LYING in rule.condition.uses and "melds" in other:
+            fix = "ask for the owners and ages of `touched`, and not of `melds`"
         yield warning(message, rule.place, fix)
 
 
@@ -209,7 +223,9 @@ def _all_subjects(game: Game, rule: Forbid) -> Iterable[object]:
     jokers_laid = range(tiles.jokers + 1 if "jokers" in uses else 1)
     if "points" not in uses:
         return (Totals(size, jokers) for size in sizes for jokers in jokers_laid if jokers <= size)
-    least = game.rules["opening.points"] if rule.subject == "opening" else 1
+    least = 1
+    if rule.subject == "opening" and isinstance(game.rules["opening.points"], int):
+        least = game.rules["opening.points"]
     return (
         Totals(size, jokers, points)
         for size in (sizes if "tiles" in uses else [len(tiles.tiles)])

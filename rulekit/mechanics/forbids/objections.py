@@ -1,23 +1,26 @@
 """Tells the solver which other plays a `forbid` would refuse for the same reason as one that it has tried."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import cache
 from math import inf
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar, cast
 
 from rulekit.base.errors import RulekitError
 from rulekit.engine import Game, per_game
-from rulekit.language.expressions import Formula
+from rulekit.language.expressions import LYING, Formula
 from rulekit.language.variables import Scene
 from rulekit.mechanics.forbids.meaning import OF_TILES, Cause, Question
 from rulekit.mechanics.shared.actions import TableChange
+from rulekit.mechanics.shared.search import Search
 from rulekit.mechanics.shared.sums import Limit, Objection, Sum
 from rulekit.tiles.memo import memo
-from rulekit.tiles.tile import Meld, Tile, is_wild, jokers_in
+from rulekit.tiles.tile import Meld, Table, Tile, is_wild, jokers_in
 from rulekit.tiles.tileset import TileSet
 
 T = TypeVar("T")
 _OF_PLAY = OF_TILES | {"melds", "touched"}
+_OF_MELDS = {"touched", "melds", "freed"}
 _REMEMBERED = 1 << 17
 
 
@@ -40,7 +43,20 @@ class _Piece(NamedTuple):
         return tileset.worth(self.placed)
 
 
-class Objector:
+def object_to(search: Search, causes: list[Cause], scene: Scene) -> None:
+    """Tell a search that a play is refused for any of these causes."""
+    uses = frozenset[str]().union(*(cause.condition.uses for cause in causes))
+    if uses & _OF_MELDS or any(cause.other - OF_TILES for cause in causes):
+        search.plain = False
+    if uses & {"table", *_OF_MELDS}:
+        search.minds_old_melds = True
+    if causes:
+        objector = _Objector(causes, scene)
+        search.objectors += (objector,)
+        search.limits += tuple(objector.known_beforehand(search.table))
+
+
+class _Objector:
     """For one search, in which `scene` is the seat's."""
 
     def __init__(self, causes: list[Cause], scene: Scene) -> None:
@@ -61,6 +77,19 @@ class Objector:
             jokers = [tile for tile in change.placed if is_wild(tile)]
             limits += [Limit(_copies_of(joker), low=jokers.count(joker)) for joker in dict.fromkeys(jokers)]
         return Objection(tuple(limits), by_tiles=bool(cause.other))
+
+    def known_beforehand(self, table: Table) -> Iterator[Limit]:
+        """A rule such as "own melds only" binds nearly every play, so the solver need not first run into it."""
+        nothing, everything = _Piece(), _Piece(gone=table)
+        for cause in self._causes:
+            if LYING not in cause.condition.uses or cause.condition.uses & (_OF_PLAY - {"touched"}):
+                continue
+            if cause.other or [len(each.steps) for each in cause.questions] != [1]:
+                continue
+            with suppress(RulekitError):
+                refuses = [cause.condition(self._scene._replace(subject=each)) for each in (nothing, everything)]
+                if refuses == [False, True]:
+                    yield self._limit(cause.questions[0], cast(TableChange, nothing))
 
     def _limit(self, question: Question, change: TableChange) -> Limit:
         """The values of a sum that give the same answer as this play's."""
@@ -97,10 +126,15 @@ def _sum_of(formula: Formula, scene: Scene) -> tuple[Sum, int]:
 
         return memo(added, _REMEMBERED)
 
+    of_copies: Callable[[tuple[Meld, ...]], int] = weight(lambda melds: _Piece(gone=melds))
+
+    def changed(meld: Meld, earlier: int) -> int:
+        return of_copies((meld,) * (earlier + 1)) - of_copies((meld,) * earlier)
+
     total = Sum(
         laid=weight(lambda tile: _Piece(placed=(tile,))) if formula.uses & OF_TILES else None,
         made=weight(lambda meld: _Piece(new=(meld,))) if "melds" in formula.uses else None,
-        changed=weight(lambda meld: _Piece(gone=(meld,))) if "touched" in formula.uses else None,
+        changed=changed if "touched" in formula.uses else None,
     )
     return total, constant
 

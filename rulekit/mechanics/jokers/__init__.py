@@ -158,7 +158,9 @@ class Jokers(BaseMechanic, Prose, SolverHints):
         else:
             yield self.say("A joker stands for one tile in a run, and for any missing suit in a group.")
         yield self.say("A meld needs one tile that is no joker.", ours=True)
-        yield self.say("A play is judged on the table before it and after it, not on the moves between.", ours=True)
+        yield self.say(
+            "A play is judged on the table before it and after it, not on the moves between.", ours=True, small=True
+        )
         release = {
             "any": "You may move a joker on the table like any other tile, without replacing it.",
             "rack-or-table": "To free a joker, replace it with a tile that it stands for, from your rack or the table.",
@@ -182,6 +184,9 @@ class Jokers(BaseMechanic, Prose, SolverHints):
                 "two-from-rack": f"{new}. Two of its tiles, besides any replacement, must come from your rack",
             }
             yield self.say(f"A freed joker is laid again in the same turn, in {reuse[self.reuse]}.", "joker.reuse")
-        kept = "may be added to, but not split or robbed" if self.locked else "may be treated like any other"
-        if may_rob:
-            yield self.say(f"A meld that keeps its joker {kept}.", "joker.locked")
+        if may_rob and self.locked:
+            yield self.say(
+                "As an exception, a meld that keeps its joker may be added to, but not split or robbed.", "joker.locked"
+            )
+        elif may_rob:
+            yield self.say("A joker does not lock its meld: the other tiles may still be moved.", "joker.locked")

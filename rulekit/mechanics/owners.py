@@ -1,0 +1,189 @@
+"""Whose each meld on the table is, and how old."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from random import Random
+from typing import NamedTuple
+
+from attrs import frozen
+
+from rulekit.base.errors import counted, error
+from rulekit.engine import Action, BaseMechanic, Game, Position, Positions, Prose, Reactions, Sentence, Slot, State
+from rulekit.language.component import Component
+from rulekit.language.expressions import LYING
+from rulekit.language.syntax import Statement
+from rulekit.language.variables import Scene, Type, Variable
+from rulekit.mechanics.shared.actions import TableChange, whole_number
+from rulekit.mechanics.teams import Teams, team_of
+from rulekit.tiles.tile import Meld, Tile, difference, tiles_of, without
+
+_FIELDS = ("owner", "age", "team")
+
+
+class Claim(NamedTuple):
+    meld: Meld
+    owner: int
+    turn: int  # in which it was made
+
+
+class _Claimed(tuple[Tile, ...]):
+    """A meld as an expression sees it."""
+
+    claim: Claim
+
+
+_CLAIMS = Slot[tuple[Claim, ...]]("claims", ())
+
+
+def _claims_to(game: Game, state: State, melds: Iterable[Meld]) -> list[Claim]:
+    """Of equal melds, a player changes their own first, then a partner's, and otherwise the oldest."""
+
+    def preference(claim: Claim) -> tuple[bool, bool, int]:
+        return claim.owner != state.seat, team_of(game, claim.owner) != team_of(game, state.seat), claim.turn
+
+    found: list[Claim] = []
+    for meld in melds:
+        left = without([each for each in _CLAIMS.get(state) if each.meld == meld], found)
+        found.append(min(left, key=preference, default=Claim(meld, state.seat, state.turn)))
+    return found
+
+
+def _claims_after(game: Game, state: State, gone: Sequence[Meld], new: Sequence[Meld]) -> list[Claim]:
+    """Those to the melds that a play makes or changes."""
+    olds = sorted(_claims_to(game, state, gone), key=lambda claim: -len(claim.meld))
+    found = []
+    for meld in sorted(new, key=len):
+        origin = next((old for old in olds if _only_grew(old.meld, meld, gone)), None)
+        if origin:
+            olds.remove(origin)
+            found.append(origin._replace(meld=meld))
+        else:
+            found.append(Claim(meld, state.seat, state.turn))
+    return found
+
+
+def _only_grew(old: Meld, new: Meld, gone: Sequence[Meld]) -> bool:
+    """Whether it kept all of its tiles, and was not joined to another."""
+    lost, gained = difference(tiles_of([old]), tiles_of([new]))
+    return not lost and all(without(tiles_of([other]), gained) for other in without(gone, [old]))
+
+
+def _as_melds(claims: Iterable[Claim]) -> list[Meld]:
+    melds: list[Meld] = []
+    for claim in claims:
+        meld = _Claimed(claim.meld)
+        meld.claim = claim
+        melds.append(meld)
+    return melds
+
+
+def _table(scene: Scene) -> list[Meld]:
+    return _as_melds(_claims_to(scene.game, scene.state, scene.state.table))
+
+
+def _touched(scene: Scene) -> Sequence[Meld]:
+    gone: Sequence[Meld] = scene.subject.gone
+    return _as_melds(_claims_to(scene.game, scene.state, gone)) if scene.state else gone
+
+
+def _made(scene: Scene) -> Sequence[Meld]:
+    new: Sequence[Meld] = scene.subject.new
+    return _as_melds(_claims_after(scene.game, scene.state, scene.subject.gone, new)) if scene.state else new
+
+
+def _numbers(position: Position, key: str, melds: int, default: int) -> list[int]:
+    words = re.findall(r"[^\s,|]+", str(position.get(key, f"all {default}")))
+    if len(words) == 2 and words[0].lower() == "all":
+        words = words[1:] * melds
+    numbers = [whole_number(word, key) for word in words]
+    if len(numbers) != melds:
+        message = f"`{key}` has {counted(len(numbers), 'number')}, but the table has {counted(melds, 'meld')}"
+        raise error(message, fix="give one for each meld, in the table's order", key=key)
+    return numbers
+
+
+@frozen(kw_only=True)
+class Owners(BaseMechanic, Positions, Prose, Reactions):
+    name = "owners"
+    precedence = 75
+    needs = ("melds",)
+    heading = "House rules"
+    declared_state = (_CLAIMS,)
+    keys = {
+        "owners": "The seat that owns each meld, in the table's order, or `all 2`. By default, the player's own.",
+        "ages": "How many turns ago each meld was made, or `all 2`. By default, a round or more.",
+    }
+    variables = (
+        Variable(LYING, "owner", Type.NUMBER, "its owner", lambda s: s.subject.claim.owner + 1),
+        Variable(LYING, "age", Type.NUMBER, "its age in turns", lambda s: s.state.turn - s.subject.claim.turn),
+    )
+
+    @classmethod
+    def is_implied_by(cls, statement: Statement) -> bool:
+        return any(name.partition(".")[2] in _FIELDS for name in statement.names())
+
+    @classmethod
+    def variables_with(cls, statements: Iterable[Statement], others: Iterable[type[Component]]) -> list[Variable]:
+        found = list(cls.variables)
+        if Teams in others:
+            found.append(
+                Variable(
+                    LYING, "team", Type.NUMBER, "its owner's team", lambda s: team_of(s.game, s.subject.claim.owner) + 1
+                )
+            )
+        if cls in others:  # the lists of `melds` again, now with each meld's claim
+            found += [
+                Variable("play", "melds", Type.MELDS, "the melds made or changed", _made),
+                Variable("play", "touched", Type.MELDS, "the old melds changed", _touched),
+                Variable("seat", "table", Type.MELDS, "the table", _table),
+            ]
+        return found
+
+    def after_action(self, game: Game, before: State, state: State, action: Action) -> None:
+        if isinstance(action, TableChange):
+            kept = without(_CLAIMS.get(before), _claims_to(game, before, action.gone))
+            _CLAIMS.set(state, (*kept, *_claims_after(game, before, action.gone, action.new)))
+
+    def arrange(self, game: Game, state: State, position: Position) -> None:
+        owners = _numbers(position, "owners", len(state.table), state.seat + 1)
+        ages = _numbers(position, "ages", len(state.table), max(state.turn, len(state.racks)))
+        is_known = "players" in position or "others" in position
+        seats = len(state.racks) if is_known else game.rules["players"][-1]
+        if odd := [owner for owner in owners if not 1 <= owner <= seats]:
+            raise error(f"no seat {odd[0]} can own a meld", fix=f"the seats are 1 to {seats}", key="owners")
+        claims = zip(state.table, owners, ages, strict=True)
+        _CLAIMS.set(state, tuple(Claim(meld, owner - 1, state.turn - age) for meld, owner, age in claims))
+
+    def note(self, game: Game, state: State, moves: tuple[Action, ...]) -> Position:
+        claims = _claims_to(game, state, state.table)
+        keys = {"owners": " ".join(str(claim.owner + 1) for claim in claims)}
+        if game.rules.mentions("age"):
+            keys["ages"] = " ".join(str(state.turn - claim.turn) for claim in claims)
+        return keys if claims else {}
+
+    def make_up(self, game: Game, random: Random, position: Position) -> Position:
+        melds = len(game.notation.table(position["table"]))
+        players = position["players"]
+
+        def some(numbers: range) -> str:
+            if random.random() < 0.5:
+                return f"all {random.choice(numbers)}"
+            return " ".join(str(random.choice(numbers)) for _ in range(melds))
+
+        keys = {"owners": some(range(1, players + 1))}
+        if game.rules.mentions("age"):
+            keys["ages"] = some(range(1, 2 * players + 1))
+        return keys if melds else {}
+
+    def show(self, game: Game, state: State) -> Iterator[str]:
+        claims = {at: claim for at, claim in enumerate(_claims_to(game, state, state.table), 1) if claim.meld}
+        if claims and (game.rules.mentions("owner") or game.rules.mentions("team")):
+            yield "Owners: " + "   ".join(f"({at}) seat {claim.owner + 1}" for at, claim in claims.items())
+        if claims and game.rules.mentions("age"):
+            yield "Ages in turns: " + "   ".join(f"({at}) {state.turn - claim.turn}" for at, claim in claims.items())
+
+    def sentences(self, game: Game) -> Iterator[Sentence]:
+        yield self.say(
+            "A meld belongs to whoever made it, and its age is the number of turns since then. It keeps both if it "
+            "only grows. Changed in any other way, it is new, and belongs to whoever changed it."
+        )

@@ -1,0 +1,175 @@
+"""Rules that act: `on EVENT when CONDITION then EFFECT, ... "message"`."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from attrs import frozen
+
+from rulekit.base.errors import Problem, error, listed
+from rulekit.engine import (
+    Action,
+    Advice,
+    BaseMechanic,
+    Candidate,
+    Game,
+    Moment,
+    Outcome,
+    Position,
+    Positions,
+    Prose,
+    Reactions,
+    Sentence,
+    Settlement,
+    State,
+    Wish,
+)
+from rulekit.language.component import Component
+from rulekit.language.expressions import Vocabulary
+from rulekit.language.syntax import Statement, canonical
+from rulekit.language.variables import Scene, Type, Variable
+from rulekit.language.wording import with_message
+from rulekit.mechanics.counters import VALUES, counters_of
+from rulekit.mechanics.forbids import covers
+from rulekit.mechanics.melds import Melds
+from rulekit.mechanics.seats import OUT
+from rulekit.mechanics.shared.actions import Play
+from rulekit.mechanics.shared.effects import Triggering
+from rulekit.mechanics.teams import side_of
+from rulekit.mechanics.triggers import advice, doubts, firing, order
+from rulekit.mechanics.triggers.aimed import POINTS, Draw, Score
+from rulekit.mechanics.triggers.trigger import FOR_EVERY_SEAT, Trigger, read_trigger
+
+_STARTS = (Moment.DEAL_START, Moment.TURN_START)
+
+
+def triggers_of(game: Game) -> tuple[Trigger, ...]:
+    return game.mechanic(Triggers).clauses if game.has(Triggers) else ()
+
+
+def fire(game: Game, state: State, event: str, subject: object = None) -> None:
+    """Run the triggers on one of a mechanic's own `events`, for the seat to move."""
+    if game.has(Triggers):
+        firing.run(game.mechanic(Triggers).on(event), Scene(game, state, state.seat, subject), state)
+
+
+def _has_won(scene: Scene) -> bool:
+    return scene.seat in scene.game.outcome(scene.state).winners
+
+
+@frozen(kw_only=True)
+class Triggers(BaseMechanic, Advice, Positions, Prose, Reactions, Settlement, Triggering):
+    name = "triggers"
+    precedence = 200  # it acts on what every other mechanic has done
+    heading = "House rules"
+    grammar = """
+        on: "on" [label] NAME ["when" expression] "then" effect ("," effect)* [STRING]
+        effect: NAME [expression] effect_part*
+        !effect_part: ("to" | "for") expression
+        %extend statement: on
+    """
+    statements = {"on": 'on play when jokers > 0 then draw 2, score -5 for others "A joker costs two tiles"'}
+    declared_state = (firing.LOG, POINTS, order.REVERSED, order.SKIPS, order.AGAIN)
+    effects = (Draw, Score, order.Skip, order.Again, order.Reverse, order.End)
+    keys = {"event": "`turn-start` or `deal-start`, if its triggers have yet to run."}
+    results = ("effects", "triggers", "messages", "counters-after")
+    variables = (
+        Variable("deal-end", "won", Type.TRUTH, "the player has won", _has_won),
+        Variable("deal-end", "blocked", Type.TRUTH, "the deal was blocked", lambda s: s.state.ending != OUT),
+    )
+
+    @classmethod
+    def is_implied_by(cls, statement: Statement) -> bool:
+        return statement.kind in ("on", "counter", "shared")
+
+    @classmethod
+    def clause(cls, statement: Statement, vocabulary: Vocabulary, others: Iterable[type[Component]]) -> Trigger:
+        return read_trigger(statement, vocabulary, list(others))
+
+    def on(self, event: str) -> list[Trigger]:
+        return [trigger for trigger in self.clauses if trigger.event == event]
+
+    def doubts(self, game: Game) -> Iterator[Problem]:
+        stated = [each for each in game.rules.statements if each.kind in self.statements]
+        if len(stated) == len(self.clauses):  # one with an error may be what reads or changes a counter
+            yield from doubts.idle_counters(game, self.clauses)
+            yield from doubts.never_firing(game, self.clauses)
+
+    def begin_turn(self, game: Game, state: State) -> None:
+        order.settle_following(game, state)
+
+    def after_action(self, game: Game, before: State, state: State, action: Action) -> None:
+        due = [trigger for trigger in self.clauses if covers(trigger.event, action.verb, before)]
+        firing.run(due, Scene(game, before, before.seat, action), state)
+
+    def at_moment(self, game: Game, state: State, moment: Moment) -> None:
+        for trigger in self.on(moment):
+            for seat in range(len(state.racks)) if moment in FOR_EVERY_SEAT else [state.seat]:
+                firing.run([trigger], Scene(game, state, seat), state)
+
+    def settle(self, game: Game, state: State, outcome: Outcome) -> Outcome:
+        if not POINTS.given(state):
+            return outcome
+        scores = tuple(
+            score + sum(POINTS.get(state, each) for each in side_of(game, state, seat))
+            for seat, score in enumerate(outcome.scores)
+        )
+        winners = outcome.winners
+        if game.score_role.is_won_on_score:
+            winners = tuple(seat for seat, score in enumerate(scores) if score == max(scores))
+        return Outcome(scores, winners, zero_sum=False)
+
+    def candidates(self, game: Game, state: State, wish: Wish, so_far: list[Candidate]) -> Iterable[Candidate]:
+        plays = [each.actions[0] for each in so_far if isinstance(each.actions[0], Play)]
+        if not plays or not game.has(Melds):
+            return ()
+        return dict.fromkeys(advice.other_plays(game, state, wish, plays[0], self.clauses))
+
+    def weigh(self, game: Game, state: State, candidate: Candidate) -> Candidate:
+        return candidate._replace(worth=candidate.worth + advice.at_stake(game, state, candidate))
+
+    def metric_meanings(self, game: Game) -> Mapping[str, str]:
+        return {each.metric: f"times in a deal that `{each.name}` fires" for each in self.clauses if each.name}
+
+    def arrange(self, game: Game, state: State, position: Position) -> None:
+        order.settle_following(game, state)
+        if "event" in position:
+            event = canonical(position["event"].strip())
+            if event not in _STARTS:
+                fix = f"write {listed(_STARTS)}. Any other event follows from the turn"
+                raise error(f"`event` cannot be `{event[:40]}`", fix=fix, key="event")
+            self.at_moment(game, state, Moment(event))
+
+    def report(self, game: Game, before: State, after: State, position: Position) -> Position:
+        if not position:
+            return {}
+        fired = [each for each in firing.LOG.get(after) if each.turn == before.turn]
+        own = [each for each in fired if each.seat == before.seat]
+        found: dict[str, object] = {
+            "effects": tuple(effect for each in own for effect in each.effects),
+            "triggers": tuple(dict.fromkeys(each.trigger.label for each in fired)),
+            "messages": tuple(each.trigger.message for each in own if each.trigger.message and each.effects),
+        }
+        if counters := counters_of(game):
+            left = before.copy()  # `after` has begun the next turn
+            if fired:
+                VALUES.set(left, fired[-1].counters)
+            found["counters-after"] = {each.name: each.value(Scene(game, left, left.seat)) for each in counters}
+        return found
+
+    def news(self, game: Game, before: State, after: State) -> Iterator[str]:
+        for each in firing.since(before, after):
+            if each.is_news:
+                reason = each.trigger.message or f"on {each.trigger.event}, {each.trigger.label}"
+                yield f"seat {each.seat + 1}: {', '.join(each.effects)} ({reason})"
+
+    def show(self, game: Game, state: State) -> Iterator[str]:
+        if points := POINTS.given(state):
+            yield "Points so far: " + "   ".join(f"seat {seat + 1} {points[seat]:+}" for seat in sorted(points))
+        if order.REVERSED.get(state):
+            yield "Play is reversed"
+
+    def sentences(self, game: Game) -> Iterator[Sentence]:
+        for trigger in self.clauses:
+            yield Sentence(with_message(trigger.message, trigger.in_words), (trigger.place,))
+        if scoring := [each for each in self.clauses if any(isinstance(effect, Score) for effect in each.effects)]:
+            text = "Points gained or lost in this way are added to the deal's score. Nobody else pays or gets them."
+            yield Sentence(text, tuple(each.place for each in scoring))

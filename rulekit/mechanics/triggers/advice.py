@@ -1,0 +1,58 @@
+"""What triggers mean for a bot's choice."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+
+from rulekit.base.errors import RulekitError
+from rulekit.engine import Candidate, Game, IllegalAction, State, Wish, per_game
+from rulekit.language.variables import Scene
+from rulekit.mechanics.forbids import covers
+from rulekit.mechanics.forbids.meaning import Cause
+from rulekit.mechanics.forbids.objections import object_to
+from rulekit.mechanics.melds import search_for
+from rulekit.mechanics.seats import OUT
+from rulekit.mechanics.shared.actions import Play
+from rulekit.mechanics.triggers.firing import since
+from rulekit.mechanics.triggers.trigger import Trigger
+
+
+def at_stake(game: Game, state: State, candidate: Candidate) -> float:
+    """What the triggers that a candidate fires are worth to its seat. No cost outweighs going out."""
+    try:
+        after = game.after(state, candidate.actions)
+    except IllegalAction:
+        return 0.0
+    worth = sum(each.worth for each in since(state, after) if (each.turn, each.seat) == (state.turn, state.seat))
+    return max(0.0, worth) if after.ending == OUT else worth
+
+
+def other_plays(game: Game, state: State, wish: Wish, best: Play, triggers: Iterable[Trigger]) -> Iterator[Candidate]:
+    """For each trigger, the largest play that wins what the best one misses, or avoids what it costs."""
+    scene = Scene(game, state, state.seat, best)
+    for trigger in triggers:
+        if not covers(trigger.event, Play.verb, state):
+            continue
+        try:
+            worth = sum(effect.worth(scene) for effect in trigger.effects)
+        except RulekitError:  # its condition may be what guards a division
+            continue
+        is_wanted = worth > 0
+        if worth and trigger.condition(scene) != is_wanted:
+            yield from _largest(scene, wish, trigger, is_wanted)
+
+
+def _largest(scene: Scene, wish: Wish, trigger: Trigger, fires: bool) -> tuple[Candidate, ...]:
+    game: Game = scene.game
+    against = _causes(game)(trigger, not fires)
+    if any(cause.other or not cause.questions for cause in against):  # the search would be blind, or in vain
+        return ()
+    search = search_for(game, scene.state, wish)
+    is_legal = search.allows
+    search.allows = lambda play: trigger.condition(scene._replace(subject=play)) == fires and is_legal(play)
+    object_to(search, list(against), scene)
+    return game.solver(search).candidates
+
+
+@per_game
+def _causes(game: Game) -> Callable[[Trigger, bool], tuple[Cause, ...]]:
+    return cache(Trigger.causes)

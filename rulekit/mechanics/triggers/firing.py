@@ -1,0 +1,52 @@
+"""Runs triggers, and keeps a log of what they did."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from rulekit.engine import Slot, State
+from rulekit.language.variables import Scene
+from rulekit.mechanics.counters import VALUES, Change, Values
+from rulekit.mechanics.triggers.trigger import Trigger
+from rulekit.tiles.tile import HIDDEN
+
+
+class Firing(NamedTuple):
+    turn: int
+    seat: int
+    trigger: Trigger
+    effects: tuple[str, ...]
+    worth: float  # to its seat
+    counters: Values  # as it left them
+
+    @property
+    def is_news(self) -> bool:
+        """The counters are on show anyway."""
+        only_counts = all(isinstance(effect, Change) for effect in self.trigger.effects)
+        return bool(self.effects) and (bool(self.trigger.message) or not only_counts)
+
+
+LOG = Slot[tuple[Firing, ...]]("firings", ())
+
+
+def run(triggers: Iterable[Trigger], scene: Scene, state: State) -> None:
+    """`scene` may be from before an action. Even so, each effect sees the counters as the last one left them."""
+    if set(state.racks[scene.seat]) == {HIDDEN}:  # a view or a position cannot tell what happens to another seat
+        return
+    for trigger in triggers:
+        if not trigger.condition(scene):
+            continue
+        effects, worth = [], 0.0
+        for effect in trigger.effects:
+            promised = effect.worth(scene)
+            if done := effect.apply(scene, state):
+                effects.append(done)
+                worth += promised
+            VALUES.set(scene.state, VALUES.get(state))
+        if trigger.name:
+            state.count(trigger.metric)
+        turn = state.turn - 1 if trigger.event == "deal-end" else state.turn
+        LOG.set(state, (*LOG.get(state), Firing(turn, scene.seat, trigger, tuple(effects), worth, VALUES.get(state))))
+
+
+def since(before: State, after: State) -> tuple[Firing, ...]:
+    return LOG.get(after)[len(LOG.get(before)) :]

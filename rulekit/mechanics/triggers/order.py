@@ -1,0 +1,103 @@
+"""Whose turn comes next, once triggers have had their say."""
+
+from attrs import frozen
+
+from rulekit.engine import Game, Slot, State
+from rulekit.language.variables import Scene
+from rulekit.mechanics.seats import BLOCKED, step_of
+from rulekit.mechanics.shared.effects import Effect
+from rulekit.mechanics.teams import side_of
+
+REVERSED = Slot("reversed", False, key="`yes` if play goes the other way.", variable="play has been reversed")
+SKIPS = Slot("skips", 0, lasts_a_turn=True)
+AGAIN = Slot("again", False, lasts_a_turn=True)
+
+_A_TURN, _THE_DEAL = 2.0, 10.0  # to a bot
+
+
+def seat_after(game: Game, state: State, seat: int, steps: int = 1) -> int:
+    step = -step_of(game) if REVERSED.get(state) else step_of(game)
+    return (seat + steps * step) % len(state.racks)
+
+
+def settle_following(game: Game, state: State) -> None:
+    steps = 0 if AGAIN.get(state) else 1 + SKIPS.get(state)
+    state.following = seat_after(game, state, state.seat, steps)
+
+
+@frozen
+class _OfTheOrder(Effect):
+    needs_a_turn = True
+
+    def change(self, state: State) -> None:
+        raise NotImplementedError
+
+    def apply(self, scene: Scene, state: State) -> str:
+        if state.ending:
+            return ""
+        self.change(state)
+        settle_following(scene.game, state)
+        return self.verb
+
+
+@frozen
+class Skip(_OfTheOrder):
+    verb = usage = "skip"
+
+    def change(self, state: State) -> None:
+        SKIPS.set(state, SKIPS.get(state) + 1)
+
+    def worth(self, scene: Scene) -> float:
+        return _A_TURN / (len(scene.state.racks) - 1)
+
+    @property
+    def in_words(self) -> str:
+        return "the next player misses a turn"
+
+
+@frozen
+class Again(_OfTheOrder):
+    verb = usage = "again"
+
+    def change(self, state: State) -> None:
+        AGAIN.set(state, True)
+
+    def worth(self, scene: Scene) -> float:
+        return _A_TURN
+
+    @property
+    def in_words(self) -> str:
+        return "the player has another turn"
+
+
+@frozen
+class Reverse(_OfTheOrder):
+    verb = usage = "reverse"
+
+    def change(self, state: State) -> None:
+        REVERSED.set(state, not REVERSED.get(state))
+
+    @property
+    def in_words(self) -> str:
+        return "play turns round, and goes the other way"
+
+
+@frozen
+class End(Effect):
+    verb = usage = "end"
+    needs_a_turn = True
+
+    def apply(self, scene: Scene, state: State) -> str:
+        if state.ending or not state.history:  # a deal has at least one action
+            return ""
+        state.finish(BLOCKED)
+        return self.verb
+
+    def worth(self, scene: Scene) -> float:
+        sizes = [len(rack) for rack in scene.state.racks]
+        is_ahead = any(sizes[seat] == min(sizes) for seat in side_of(scene.game, scene.state, scene.seat))
+        return _THE_DEAL if is_ahead else -_THE_DEAL
+
+    @property
+    def in_words(self) -> str:
+        return "the deal ends, as if blocked"
