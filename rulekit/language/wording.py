@@ -55,6 +55,8 @@ class Wording:
                 return _VERB.sub(r"\1 not", self.of(name), 1)
             case "unary", (operand,):
                 return f"{'it is not so that' if node.word == 'not' else 'minus'} {self._part(operand, node.binding)}"
+            case "binary", (left, right) if node.word == "or":
+                return f"{self._alternative(left)} or {self._alternative(right)}"
             case "binary", (left, right):
                 sign = _SIGNS.get(node.word, node.word)
                 return f"{self._part(left, node.binding)} {sign} {self._part(right, node.binding + 1)}"
@@ -72,6 +74,13 @@ class Wording:
         shown = self.definition(node) or node
         is_bracketed = shown.binding < binding or shown.kind == "loop"
         return f"({self.of(node)})" if is_bracketed else self.of(node)
+
+    def _alternative(self, node: Node) -> str:
+        """Not every reader knows that `and` binds more tightly than `or`."""
+        shown = self.definition(node) or node
+        if shown.kind == "binary" and shown.word == "and":
+            return f"({self.of(node)})"
+        return self._part(node, 1)
 
     def _is_clause(self, name: Node) -> bool:
         return not self.definition(name) and bool(_VERB.search(self.of(name)))

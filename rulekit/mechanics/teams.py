@@ -13,20 +13,20 @@ from rulekit.language.values import Number
 from rulekit.language.variables import Scene, Type, Variable
 
 
-def _teams(rules: Rules) -> int | None:
+def team_count(rules: Rules) -> int | None:
     teams: int | None = rules["teams"] if "teams" in rules.settings else None
     return teams
 
 
 def player_counts(rules: Rules) -> list[int]:
     """The numbers of players that the rules allow: with teams, those that make them equal."""
-    return [count for count in rules["players"] if count % (_teams(rules) or 1) == 0]
+    return [count for count in rules["players"] if count % (team_count(rules) or 1) == 0]
 
 
 def fewest_players(rules: Rules) -> int:
     """With teams, the fewest with which everyone has a partner."""
     counts = player_counts(rules)
-    return next((count for count in counts if count != _teams(rules)), rules["players"][0])
+    return next((count for count in counts if count != team_count(rules)), rules["players"][0])
 
 
 def every_seat(game: Game) -> Iterator[Scene]:
@@ -42,7 +42,7 @@ def seat_scene(game: Game, players: int, seat: int = 0) -> Scene:
 
 def team_of(game: Game, seat: int) -> int:
     """Without teams, each seat is one."""
-    teams = _teams(game.rules)
+    teams = team_count(game.rules)
     return seat % teams if teams else seat
 
 

@@ -9,7 +9,6 @@ from rulekit.base.errors import Place, Problem, RulekitError, suggest
 from rulekit.engine import Game, Position
 from rulekit.language.syntax import Example, Statement, canonical
 from rulekit.mechanics.counters import counters_of
-from rulekit.mechanics.triggers import triggers_of
 from rulekit.questions.loose_table import arranged, is_loose
 from rulekit.questions.positions import keys_of, normalised, state_for
 
@@ -78,9 +77,8 @@ def _field_problems(game: Game, key: str, text: str, place: Place, earlier: Cont
         elif match[2] and (rule := match[2].split()[-1]) not in rule_names(game):
             yield Problem(f"no rule is named `{rule}`", place, suggest(rule, rule_names(game)))
     elif key in ("counters-after", "triggers"):
-        names = [
-            each.name for each in (counters_of(game) if key == "counters-after" else triggers_of(game)) if each.name
-        ]
+        kinds = ("counter", "shared") if key == "counters-after" else ("on",)
+        names = [each.name for each in game.rules.statements if each.kind in kinds and each.name]
         for word in re.findall(r"[^\W\d][\w-]*", canonical(text)):
             if word not in (*names, "none"):
                 what = "counter" if key == "counters-after" else "trigger"

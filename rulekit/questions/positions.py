@@ -157,6 +157,9 @@ def _seating(game: Game, position: Position, players: int | None) -> tuple[int, 
         if players not in (None, stated):
             raise error(f"`players` is {stated}, but there are {players} racks", fix="leave it out", key="players")
         players = stated
+    elif players in game.rules["players"] and players not in counts:
+        message = f"there are {players} racks, but {players} players cannot play {game.rules.name}"
+        raise error(message, fix=f"give the racks of {listed(counts)} players", key="others")
     seat = whole_number(position.get("seat", 1), "seat")
     most = players or counts[-1]
     if not 1 <= seat <= most:

@@ -123,7 +123,7 @@ def _bites(bites: Mapping[str, Estimate]) -> Iterator[str]:
     elif "turns" in bites:
         yield f"The best play never laid a different number of tiles: {share('deals')} of deals."
     elif "unproved_turns" not in bites and bites:
-        yield "How often the rule bites is not measured, for the two games take their turns in different ways."
+        yield "How often the rule bites is not measured, for a position of one game is not one of the other."
     if "turns" in bites and (skipped := bites["skipped_turns"].mean):
         yield f"That leaves out the {skipped:.1%} of turns whose table this variant does not allow."
     if "unproved_turns" in bites and (unproved := bites["unproved_turns"].mean):

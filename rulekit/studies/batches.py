@@ -18,6 +18,7 @@ from rulekit.games import records
 from rulekit.games.dealing import dealt
 from rulekit.games.loading import game_of
 from rulekit.mechanics.match import Match, totals
+from rulekit.mechanics.teams import team_count
 from rulekit.studies.bite import Bites, can_bite
 from rulekit.studies.deals import Watcher, measure, play_out, seated, wins
 from rulekit.studies.leader import EarlyLeader
@@ -151,6 +152,8 @@ class _Scorer:
                 self.pairs[Key(lineup, at, "difference", name)].append((value - baseline.metrics[name], 1))
         if not lineup and not baseline.metrics["cut_off"] and not own.metrics["cut_off"]:
             has_changed = own.outcome.winners != baseline.outcome.winners
+            if team_count(self._games[at].rules) != team_count(self._games[self.study.baseline_of(at)].rules):
+                has_changed = set(own.outcome.winners).isdisjoint(baseline.outcome.winners)  # partners win too
             self.pairs[Key(0, at, "bite", "winner_changes")].append((has_changed, 1))
 
     def _deals(

@@ -85,14 +85,13 @@ def unexercised(rules: Rules) -> list[Statement]:
 
 def _is_exercised(rules: Rules, statement: Statement, passing: list[Example]) -> bool:
     others = [each for each in rules.statements if each is not statement]
+    games = []
     for stand_in in _stand_ins(rules, statement):
-        try:
-            game = game_of(from_data(evolve(rules, statements=(*others, *stand_in)).as_data()))
-        except RulekitError:
-            continue
-        if any(failure_of(game, example) for example in passing):
-            return True
-    return False
+        with suppress(RulekitError):
+            games.append(game_of(from_data(evolve(rules, statements=(*others, *stand_in)).as_data())))
+    if not games:  # the file cannot do without it
+        return True
+    return any(failure_of(game, example) for game in games for example in passing)
 
 
 def _stand_ins(rules: Rules, statement: Statement) -> list[tuple[Statement, ...]]:

@@ -51,6 +51,10 @@ def fire(game: Game, state: State, event: str, subject: object = None) -> None:
         firing.run(game.mechanic(Triggers).on(event), Scene(game, state, state.seat, subject), state)
 
 
+def _draws_for_a_play(trigger: Trigger) -> bool:
+    return trigger.event in ("play", "discard") and any(isinstance(effect, Draw) for effect in trigger.effects)
+
+
 def _has_won(scene: Scene) -> bool:
     return scene.seat in scene.game.outcome(scene.state).winners
 
@@ -170,6 +174,8 @@ class Triggers(BaseMechanic, Advice, Positions, Prose, Reactions, Settlement, Tr
     def sentences(self, game: Game) -> Iterator[Sentence]:
         for trigger in self.clauses:
             yield Sentence(with_message(trigger.message, trigger.in_words), (trigger.place,))
+        if drawing := [each for each in self.clauses if _draws_for_a_play(each)]:
+            yield Sentence("A player who has just gone out draws nothing.", tuple(each.place for each in drawing))
         if scoring := [each for each in self.clauses if any(isinstance(effect, Score) for effect in each.effects)]:
             text = "Points gained or lost in this way are added to the deal's score. Nobody else pays or gets them."
             yield Sentence(text, tuple(each.place for each in scoring))
