@@ -105,7 +105,7 @@ class Deal:
         function = find_bot(bot) if isinstance(bot, str) else bot
         candidate = choose(self._game, self._state, function, self._random, self._memories[self.seat])
         self.act(candidate)
-        return [action.text(self._game) for action in candidate.actions]
+        return [action.text(self._game.named_in(self._state)) for action in candidate.actions]
 
     def copy(self) -> "Deal":
         """A deal that goes on from here by itself, with the same tiles to come."""
@@ -122,7 +122,7 @@ class Deal:
 
     def __getstate__(self) -> tuple[Any, ...]:
         """A deal pickles as a record does: as its start, and its actions as text."""
-        actions = [action.text(self._game) for action in self._actions]
+        actions = [action.text(self._game.named_in(self._state)) for action in self._actions]
         return self._arguments, actions, self._random, self._memories
 
     def __setstate__(self, stored: tuple[Any, ...]) -> None:

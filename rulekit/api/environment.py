@@ -105,7 +105,8 @@ class Environment(AECEnv):  # type: ignore[misc]
                 self._candidates = offered
         self.agent_selection = self.possible_agents[0 if self._bots else self._state.seat]
         self.infos: dict[str, Any] = {agent: {} for agent in self.possible_agents}
-        texts = ["; ".join(action.text(game) for action in each.actions) for each in self._candidates]
+        named = game.named_in(self._state)
+        texts = ["; ".join(action.text(named) for action in each.actions) for each in self._candidates]
         self.infos[self.agent_selection]["candidates"] = texts
 
     def step(self, action: int | None) -> None:

@@ -11,7 +11,7 @@ from rulekit.tiles.tile import without
 
 def menu(view: View, most: int) -> list[Candidate]:
     """The advised candidates, best first, and then smaller plays. No two of those lay the same tiles."""
-    jokers = ["J"] * view.game.tileset.jokers
+    jokers = [view.joker] * view.game.tileset.jokers
     offered = [*view.candidates(), *view.candidates(keep=jokers), *view.candidates(rearrange=False)]
     distinct = {each.actions: each for each in offered if not each.chance}
     found = sorted(distinct.values(), key=lambda each: -each.worth)

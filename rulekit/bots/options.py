@@ -34,7 +34,7 @@ def idling(offered: list[Candidate]) -> Candidate | None:
 
 def keeping(view: View, tiles: Iterable[Tile], reach: int | None = None) -> Candidate | None:
     """The largest play that leaves some tiles on the rack."""
-    plays = [each for each in view.candidates(keep=map(view.game.tileset.name, tiles), reach=reach) if play_in(each)]
+    plays = [each for each in view.candidates(keep=map(view.named.tileset.name, tiles), reach=reach) if play_in(each)]
     return max(plays, key=lambda each: each.gain, default=None)
 
 

@@ -27,7 +27,7 @@ def planner(view: View) -> Candidate | None:
     if is_partner_close(view):
         return most
     options = [most]
-    if jokers := [tile for tile in view.lays(most) if tile == "J"]:
+    if jokers := [tile for tile in view.lays(most) if tile == view.joker]:
         options += [each for each in view.candidates(keep=jokers * 2) if each.gain and each.worth > 0][:1]
     if has_opened(view.state, view.seat) and not must_discard:
         options += filter(None, [idling([each for each in offered if each.actions[0].verb == "draw"])])
@@ -38,5 +38,5 @@ def _cost(view: View, option: Candidate, layable: int) -> float:
     laid, others = view.lays(option), len(view.rack_sizes) - 1
     is_ending = view.pool_size <= _LAST_ROUNDS * len(view.rack_sizes)
     risk = 10 * _JOKER_GIFT if is_ending else _RISK * others**2
-    given = sum(_JOKER_GIFT if tile == "J" else _GIFT for tile in laid) if laid else _DRAW
+    given = sum(_JOKER_GIFT if tile == view.joker else _GIFT for tile in laid) if laid else _DRAW
     return given + risk * (layable - len(laid)) - view.at_stake(option)

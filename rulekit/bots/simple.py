@@ -24,7 +24,7 @@ def holder(view: View) -> Candidate | None:
     if not most or not _may_hold_back(view, most):
         return most
     laid = view.lays(most)
-    jokers = [tile for tile in view.rack if tile == "J"]
+    jokers = [tile for tile in view.rack if tile == view.joker]
     easy = view.best(view.candidates(keep=[*without(view.rack, laid), *jokers], rearrange=False))
     spare = view.lays(easy)[-2:] if easy and view.state.table else []
     for keep in (jokers + spare, jokers):

@@ -14,7 +14,7 @@ from rulekit.mechanics.shared.search import check_goal
 from rulekit.mechanics.teams import side_of
 from rulekit.mechanics.triggers import Triggers
 from rulekit.mechanics.triggers.advice import at_stake
-from rulekit.tiles.tile import Tile, in_rack_order, without
+from rulekit.tiles.tile import JOKER, Tile, in_rack_order, without
 
 _PLAIN = {tidy: Wish(tidy=tidy) for tidy in (False, True)}
 
@@ -44,6 +44,16 @@ class View:
         self.random, self._tidy = random, tidy
 
     @property
+    def named(self) -> Game:
+        """The game, with the names that the tiles have in this deal."""
+        return self.game.named_in(self.state)
+
+    @property
+    def joker(self) -> str:
+        """What a joker is called in this deal."""
+        return self.named.tileset.name(JOKER)
+
+    @property
     def seat(self) -> int:
         return self.state.seat
 
@@ -53,7 +63,7 @@ class View:
 
     @property
     def table(self) -> str:
-        return self.game.table_text(self.state.table)
+        return self.named.table_text(self.state.table)
 
     @property
     def rack_sizes(self) -> list[int]:
@@ -114,7 +124,7 @@ class View:
             changes = whole_number(changes, "`changes`")
         if reach is not None:
             reach = whole_number(reach, "`reach`")
-        kept = tuple(map(self.game.notation.tile, keep))
+        kept = tuple(map(self.named.notation.tile, keep))
         wish = Wish(goal, kept, rearrange, self._tidy, lapses=lapses, changes=changes, reach=reach)
         return self.game.candidates(self.state, wish)
 
@@ -138,11 +148,11 @@ class View:
         return self._texts(tile for each in candidate.actions if isinstance(each, TableChange) for tile in each.laid)
 
     def _texts(self, tiles: Iterable[Tile]) -> list[str]:
-        return [*map(self.game.tileset.name, tiles)]
+        return [*map(self.named.tileset.name, tiles)]
 
     def describe(self, candidate: Candidate) -> list[str]:
         """A candidate's actions, as a record gives them."""
-        return [action.text(self.game) for action in candidate.actions]
+        return [action.text(self.named) for action in candidate.actions]
 
 
 Bot = Callable[[View], Candidate | None]

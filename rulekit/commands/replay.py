@@ -74,6 +74,7 @@ def _row(game: Game, turn: Turn) -> dict[str, Any]:
 
 def _show(game: Game, turn: Turn) -> None:
     before, after = turn.before, turn.after
+    game = game.named_in(before)
     if not before.turn:
         if turn.match and turn.deal == 1:
             say("", f"Match {turn.match}")
@@ -101,8 +102,8 @@ def _show_refusal(game: Game, other: Game, turn: Turn, as_json: bool) -> bool:
         if "after" not in row:
             return False
         rack = game.after(turn.before, takewhile(lambda move: not isinstance(move, TableChange), turn.moves)).rack
-        position = {key: row[key] for key in ("table", "after", "opened") if key in row} | {
-            "rack": game.tileset.text(rack)
+        position = {key: row[key] for key in ("table", "after", "opened", "indicator") if key in row} | {
+            "rack": game.named_in(turn.before).tileset.text(rack)
         }
     try:
         verdict = answers.judge(other, position | seating)

@@ -10,6 +10,7 @@ from rulekit.engine.protocols import (
     Invariants,
     Measures,
     Moment,
+    Naming,
     Position,
     Positions,
     Prose,
@@ -22,7 +23,7 @@ from rulekit.engine.state import State
 
 __all__ = [
     "END", "Action", "Advice", "BaseMechanic", "Candidate", "Game", "IllegalAction", "Invariants", "Measures", "Moment",
-    "Offer", "Outcome", "Percentage", "Position", "Positions", "Prose", "Reactions", "Refusal", "ScoreRole", "SeatSlot",
-    "SeatZone", "Sentence", "Settlement", "Share", "Sight", "Slot", "State", "Supplies", "TableRole", "TurnRole",
-    "Wish", "Zone", "per_game",
+    "Naming", "Offer", "Outcome", "Percentage", "Position", "Positions", "Prose", "Reactions", "Refusal", "ScoreRole",
+    "SeatSlot", "SeatZone", "Sentence", "Settlement", "Share", "Sight", "Slot", "State", "Supplies", "TableRole",
+    "TurnRole", "Wish", "Zone", "per_game",
 ]  # fmt: skip

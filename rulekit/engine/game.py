@@ -1,13 +1,24 @@
 """Runs a variant's mechanics. `Game.judge` is the one referee."""
 
 from collections.abc import Callable, Iterable
+from copy import copy
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 from rulekit.base.errors import RulekitError, error, listed, suggest
 from rulekit.engine.actions import END, Action, Candidate, IllegalAction, Offer, Refusal, Wish
 from rulekit.engine.mechanic import BaseMechanic
-from rulekit.engine.protocols import Advice, Invariants, Measures, Moment, Reactions, Settlement, Supplies
+from rulekit.engine.protocols import (
+    Advice,
+    Invariants,
+    Measures,
+    Moment,
+    Naming,
+    Position,
+    Reactions,
+    Settlement,
+    Supplies,
+)
 from rulekit.engine.roles import Outcome, ScoreRole, TableRole, TurnRole
 from rulekit.engine.state import Event, State
 from rulekit.language.rules import Rules
@@ -57,6 +68,7 @@ class Game:
         for supply in self.each(Supplies.supply):
             self.tileset = supply(self.tileset)
         self.notation = notation(self.tileset)
+        self._namesakes = {self.tileset: self}
 
         self.declared_state = [part for each in self.mechanics for part in each.declared_state]
         self.verbs = {action.verb: action for each in self.mechanics for action in each.actions}
@@ -93,6 +105,31 @@ class Game:
     def shares(self, role: str, other: "Game") -> bool:
         """Whether one mechanic fills a role in both games."""
         return self.roles[role].name == other.roles[role].name
+
+    def renamed(self, tileset: TileSet) -> "Game":
+        """The same game, which reads and writes its tiles by other names. States and actions suit both."""
+        if tileset not in self._namesakes:
+            other = self._namesakes[tileset] = copy(self)
+            other.tileset, other.notation, other.worked_out = tileset, notation(tileset), {}
+        return self._namesakes[tileset]
+
+    def named_in(self, state: State) -> "Game":
+        """The game with which to read and write the tiles of a deal."""
+        game = self
+        for names_in in self.each(Naming.names_in):
+            game = game.renamed(names_in(game, state))
+        return game
+
+    def named_by(self, position: Position) -> "Game":
+        """The same, for a position."""
+        game = self
+        for names_by in self.each(Naming.names_by):
+            game = game.renamed(names_by(game, position))
+        return game
+
+    def pictured(self, state: State) -> "Game":
+        """The same, for the screen."""
+        return self.renamed(self.named_in(state).tileset.pictured)
 
     def deal(self, players: int, seed: str, first: int = 0) -> State:
         state = State([[] for _ in range(players)], list(self.tileset.tiles), seat=first, seed=seed)
@@ -159,7 +196,7 @@ class Game:
 
     def apply(self, state: State, action: Action) -> None:
         if refusal := self.judge(state, action):
-            raise IllegalAction.of(refusal)
+            raise IllegalAction.of(self.named_in(state).judge(state, action) or refusal)
         before = state.copy() if self._after_action else state
         state.history += (Event(state.seat, action.verb, *action.shows(state)),)
         phase = action.apply(self, state) or self._after[state.phase]
@@ -235,7 +272,7 @@ class Game:
             raise error(f"{self.rules.name} has no action `{verb[:40]}`", fix=suggest(verb.lower(), self.verbs))
         kind = self.verbs[verb.lower()]
         try:
-            return kind.read(self, state, argument.strip())
+            return kind.read(self.named_in(state), state, argument.strip())
         except RulekitError as failure:
             owner = next(each for each in self.mechanics if kind in each.actions)
             raise IllegalAction.of(owner.refuse(owner.name, str(failure))) from None

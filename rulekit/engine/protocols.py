@@ -25,6 +25,16 @@ class Supplies(Protocol):
         return tileset
 
 
+class Naming(Protocol):
+    """For tiles whose names change from deal to deal."""
+
+    def names_in(self, game: Game, state: State) -> TileSet:
+        return game.tileset
+
+    def names_by(self, game: Game, position: Position) -> TileSet:
+        return game.tileset
+
+
 class Moment(StrEnum):
     DEAL_START = "deal-start"
     TURN_START = "turn-start"

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from attrs import frozen
 
@@ -19,8 +19,15 @@ if TYPE_CHECKING:
 
 class Outcome(NamedTuple):
     scores: tuple[float, ...]
-    winners: tuple[int, ...]
+    winners: tuple[int, ...]  # there may be none
     zero_sum: bool
+
+    @property
+    def shares(self) -> list[float]:
+        """Each seat's share of the win. A deal with no winner counts as a tie of all."""
+        seats = range(len(self.scores))
+        sharing = self.winners or seats
+        return [1 / len(sharing) if seat in sharing else 0.0 for seat in seats]
 
 
 @frozen(kw_only=True)
@@ -58,7 +65,15 @@ class ScoreRole(BaseMechanic, ABC):
     """Says who has won."""
 
     role = "score"
-    is_won_on_score: ClassVar[bool] = False  # the highest score wins, whoever ends the deal
+
+    @property
+    def is_won_on_score(self) -> bool:
+        """Whether the highest score wins, whoever ends the deal."""
+        return False
+
+    def leaders(self, state: State, scores: Sequence[float]) -> tuple[int, ...]:
+        """The seats that would then win."""
+        return tuple(seat for seat, score in enumerate(scores) if score == max(scores))
 
     @abstractmethod
     def outcome(self, game: Game, state: State) -> Outcome:

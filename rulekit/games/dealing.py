@@ -17,7 +17,7 @@ def dealt(game: Game, players: int, seed: str, earlier: Sequence[Outcome] = ()) 
     if starts in ("winner", "loser"):
         seats = earlier[-1].winners if starts == "winner" else _lowest(earlier[-1])
         # Among partners, or in a tie, the turn goes round.
-        first = min(seats, key=lambda seat: (seat - first) % players)
+        first = min(seats, key=lambda seat: (seat - first) % players, default=first)
     return game.deal(players, own_seed, first)
 
 

@@ -36,7 +36,7 @@ def deal_line(number: int, state: State, players: Sequence[str]) -> str:
 
 
 def turn_line(game: Game, seat: int, moves: Sequence[Action], after: State, whole: bool = True) -> str:
-    actions = [move.text(game) for move in moves]
+    actions = [move.text(game.named_in(after)) for move in moves]
     if not whole:
         return _line(turn=after.turn + 1, seat=seat, actions=actions, check=_check(game, actions, after), whole=False)
     line = _line(turn=after.turn, seat=seat, actions=actions, check=_check(game, actions, after))

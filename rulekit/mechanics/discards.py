@@ -66,5 +66,5 @@ class Discards(Discarding):
         yield self.say("On your turn, draw from the pool or take the top discard. Play or not. Then discard one tile.")
         may = "may" if self.return_taken else "may not"
         yield self.say(f"A tile that you took {may} be discarded in the same turn.", "discards.return-taken")
-        yield self.say("You may go out with or without a last discard.")
+        yield self.last_discard_sentence()
         yield self.say("When the pool is empty, the deal ends as blocked.", ours=True)

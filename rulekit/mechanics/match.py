@@ -10,7 +10,7 @@ from rulekit.engine import BaseMechanic, Game, Outcome, Position, Positions, Pro
 from rulekit.language.component import setting
 from rulekit.language.expressions import Formula
 from rulekit.language.formulas import amount
-from rulekit.language.values import Amount, Choice, Expression
+from rulekit.language.values import Amount, Choice, Expression, Number
 from rulekit.language.variables import Type, Variable
 from rulekit.mechanics.teams import seat_scene
 
@@ -19,8 +19,9 @@ _SCORE = re.compile(r"-?\d{1,9}(?:\.\d+)?")
 _MINUS_SIGNS = str.maketrans("\u2212\u2013", "--")
 
 
-def totals(deals: Sequence[Outcome]) -> list[float]:
-    return [sum(scores) for scores in zip(*(deal.scores for deal in deals), strict=True)]
+def totals(game: Game, deals: Sequence[Outcome]) -> list[float]:
+    start = game.rules["match.start"]
+    return [start + sum(scores) for scores in zip(*(deal.scores for deal in deals), strict=True)]
 
 
 def _deals_won(deals: Sequence[Outcome], seat: int) -> int:
@@ -44,7 +45,7 @@ class Match(BaseMechanic, Positions, Prose):
     keys = {"scored": "The scores of a match's deals so far, with | between deals."}
     results = ("totals", "match-over", "match-winner")
     variables = (
-        Variable("match", "total", Type.NUMBER, "their total", lambda s: totals(s.subject)[s.seat]),
+        Variable("match", "total", Type.NUMBER, "their total", lambda s: totals(s.game, s.subject)[s.seat]),
         Variable(
             "match",
             "deals-won",
@@ -60,6 +61,7 @@ class Match(BaseMechanic, Positions, Prose):
         Amount(1, 1_000_000, or_none=True, only=("players",)),
         "The total that ends a match.",
     )
+    start: int = setting("match.start", Number(0, 1_000_000), "The total with which all begin a match.", as_before="0")
     until: Formula = setting(
         "match.until",
         Expression(
@@ -102,13 +104,13 @@ class Match(BaseMechanic, Positions, Prose):
         table = seat_scene(game, players)
         if self.target is None and not self._has_a_condition:
             return len(deals) >= amount(self.deals, table)
-        if self.target is not None and max(totals(deals)) >= amount(self.target, table):
+        if self.target is not None and max(totals(game, deals)) >= amount(self.target, table):
             return True
         return any(self.until(table._replace(seat=seat, subject=deals)) for seat in range(players))
 
-    def winners(self, deals: Sequence[Outcome]) -> list[int]:
+    def winners(self, game: Game, deals: Sequence[Outcome]) -> list[int]:
         ranks = []
-        for seat, total in enumerate(totals(deals)):
+        for seat, total in enumerate(totals(game, deals)):
             ranks.append((_deals_won(deals, seat), total) if self.winner == "deals" else (total,))
         return [seat for seat, rank in enumerate(ranks) if rank == max(ranks)]
 
@@ -148,12 +150,14 @@ class Match(BaseMechanic, Positions, Prose):
                 players = f"{counted(len(deals[0].scores), 'player')}, but the position has {len(after.racks)}"
                 raise error(f"`scored` is of {players}", fix="give every other player's rack in `others`", key="scored")
             deals.append(game.outcome(after))
-        found: dict[str, object] = {"totals": totals(deals), "match-over": self.is_over(game, deals)}
+        found: dict[str, object] = {"totals": totals(game, deals), "match-over": self.is_over(game, deals)}
         if self.is_over(game, deals):
-            found["match-winner"] = [seat + 1 for seat in self.winners(deals)]
+            found["match-winner"] = [seat + 1 for seat in self.winners(game, deals)]
         return found
 
     def sentences(self, game: Game) -> Iterator[Sentence]:
+        if self.start:
+            yield self.say(f"Each player begins a match with a total of {self.start}.", "match.start")
         if self.target is not None:
             yield self.say_value("A match runs until someone's total reaches", self.target, "match.target")
         if self._has_a_condition:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from typing import Protocol
 
 from attrs import frozen
 
@@ -28,14 +29,20 @@ from rulekit.language.values import Choice, Number
 from rulekit.language.variables import Scene, Type, Variable
 from rulekit.mechanics.meld_kinds import USAGE, MeldMechanic, MeldStatement, problems_of, read_statement
 from rulekit.mechanics.shared.actions import Play, TableChange, lacking
-from rulekit.mechanics.shared.search import SMALL_MOVE, Search, SolverHints, grows
+from rulekit.mechanics.shared.search import SMALL_MOVE, Search, SolverHints, grows, solved
 from rulekit.tiles.kinds.groups import Group
 from rulekit.tiles.kinds.runs import Run
 from rulekit.tiles.shapes import Shapes
-from rulekit.tiles.tile import HIDDEN, Meld, Table, without
+from rulekit.tiles.tile import HIDDEN, JOKER, Meld, Table, Tile, without
 from rulekit.tiles.tileset import TileSet
 
 _shapes = lru_cache(64)(Shapes)  # games with the same melds share what has been worked out about them
+
+
+class Keeping(Protocol):
+    def lets_keep(self, tiles: list[Tile]) -> bool:
+        """Whether a play may take such tiles from the table to the rack. The mechanic's own `check` says when."""
+        return False
 
 
 @per_game
@@ -43,6 +50,13 @@ def shapes_of(game: Game) -> Shapes:
     melds, tileset = game.mechanic(Melds), game.tileset
     added = tuple(each.kind(tileset) for each in _added(game))
     return _shapes(tileset, melds.run(tileset), melds.group(tileset), added)
+
+
+def shapes_without(game: Game, kind: str) -> Shapes:
+    """For a search that has no use for one of the added kinds."""
+    shapes = shapes_of(game)
+    added = tuple(each for each in shapes.added if each.name != kind)
+    return _shapes(shapes.tileset, shapes.run, shapes.group, added)
 
 
 def _added(game: Game) -> list[MeldStatement | MeldMechanic]:
@@ -184,7 +198,7 @@ class Melds(TableRole, Invariants, Prose):
                 return Refusal(rule or self.name, places[rule or self.name], why)
         if not isinstance(action, Play):
             return None
-        if action.taken:
+        if action.taken and not any(lets_keep(action.taken) for lets_keep in game.each(Keeping.lets_keep)):
             return self.refuse(
                 "table.rearrange", f"{game.tileset.text(action.taken)} was on the table, and must end on it"
             )
@@ -196,7 +210,7 @@ class Melds(TableRole, Invariants, Prose):
         return None
 
     def plays(self, game: Game, state: State, wish: Wish) -> Offer:
-        return game.solver(search_for(game, state, wish))
+        return solved(game, state, search_for(game, state, wish))
 
     def read_table(self, game: Game, written: Table) -> Table:
         read = shapes_of(game).read
@@ -236,6 +250,8 @@ class Melds(TableRole, Invariants, Prose):
             "none": "You may lay only new melds: those on the table are not added to or rearranged.",
         }
         ends = "After a play every tile on the table lies in a meld, and none has gone to a rack."
+        if any(lets_keep([JOKER]) for lets_keep in game.each(Keeping.lets_keep)):
+            ends = "After a play every tile on the table lies in a meld."
         yield self.say(f"{changes[self.rearrange]} {ends}", "table.rearrange")
 
     def _run_sentences(self, game: Game, run: Run) -> Iterator[Sentence]:

@@ -1,10 +1,11 @@
 """A player's first play."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
+from typing import Protocol
 
 from attrs import frozen
 
-from rulekit.base.errors import Problem, warning
+from rulekit.base.errors import Problem, counted, warning
 from rulekit.engine import (
     Action,
     BaseMechanic,
@@ -18,28 +19,48 @@ from rulekit.engine import (
     SeatSlot,
     Sentence,
     Share,
+    Slot,
     State,
     Wish,
+    per_game,
 )
 from rulekit.language.component import setting
 from rulekit.language.expressions import Formula
 from rulekit.language.formulas import amount
-from rulekit.language.values import Amount, Choice
+from rulekit.language.values import Amount, Choice, Expression
 from rulekit.language.variables import Scene, Type, Variable
 from rulekit.mechanics.melds import broken, shapes_of
 from rulekit.mechanics.shared.actions import Play, whole_number
+from rulekit.mechanics.shared.points import Worth, most_points
 from rulekit.mechanics.shared.search import Search, SolverHints
 from rulekit.mechanics.teams import every_seat
 from rulekit.mechanics.tiles import most_dealt
-from rulekit.tiles.tile import Meld, Tile, tiles_of, without
+from rulekit.tiles.memo import memo
+from rulekit.tiles.tile import Tile, tiles_of, without
 
-_Worth = Callable[[Meld], int]
 _LONG_AGO = -2
 _OPENED = SeatSlot[int | None]("opened", None)  # the turn in which it did
+_HIGHEST = Slot(
+    "highest-opening",
+    0,
+    key="The points of the highest opening so far in the deal.",
+    variable="the points of the highest opening so far",
+)
+_ALL_OF_IT = 10**9
+
+
+class OtherOpenings(Protocol):
+    def opens(self, game: Game, state: State, play: Play, holding: Tile | None) -> bool:
+        """Whether a first play needs no points. With `holding`, that tile must be part of what makes it so."""
+        return False
 
 
 def has_opened(state: State, seat: int) -> bool:
     return seat in _OPENED.given(state)
+
+
+def opens_in_this_turn(state: State) -> bool:
+    return _OPENED.get(state, state.seat) == state.turn
 
 
 def opened_in_last_turn(state: State, seat: int) -> bool:
@@ -57,6 +78,23 @@ def at_an_empty_table(game: Game, state: State, seat: int, rack: list[Tile], ope
     return supposed
 
 
+@per_game
+def _own_worth(game: Game) -> Worth | None:
+    formula = game.mechanic(Opening).meld_worth
+    if formula.text == "points":
+        return None
+    return memo(lambda meld: max(0, int(formula(Scene(game, subject=meld)))), 1 << 15)
+
+
+@per_game
+def _minds_the_highest(game: Game) -> bool:
+    return game.rules.mentions(_HIGHEST.name)
+
+
+def _opens_otherwise(game: Game, state: State, play: Play, holding: Tile | None = None) -> bool:
+    return any(opens(game, state, play, holding) for opens in game.each(OtherOpenings.opens))
+
+
 def _can_open(scene: Scene) -> bool:
     state = at_an_empty_table(scene.game, scene.state, scene.seat, scene.state.racks[scene.seat], opened=False)
     return bool(scene.game.plays(state, Wish()).candidates)
@@ -72,7 +110,7 @@ class Opening(BaseMechanic, Invariants, Measures, Positions, Prose, SolverHints)
     precedence = 30
     needs = ("melds",)
     heading = "The opening"
-    declared_state = (_OPENED,)
+    declared_state = (_OPENED, _HIGHEST)
     metrics = {
         "opening_turn": "a player's own turn on which they open",
         "never_opened": Share("share of players who never open"),
@@ -94,6 +132,9 @@ class Opening(BaseMechanic, Invariants, Measures, Positions, Prose, SolverHints)
         Choice("none", "extend", "free"),
         "What the rest of the opening turn may do to the table: nothing, add to it, or rearrange it.",
     )
+    meld_worth: Formula = setting(
+        "opening.worth", Expression("meld"), "What a meld counts towards the opening.", as_before="points"
+    )
 
     def needed(self, game: Game, state: State) -> int:
         """The points, for the seat to move."""
@@ -109,7 +150,7 @@ class Opening(BaseMechanic, Invariants, Measures, Positions, Prose, SolverHints)
         rules = game.rules
         tiles = game.tileset
         dealt = most_dealt(game)
-        points = self._most_needed(game)
+        points = 0 if _own_worth(game) else self._most_needed(game)
         values = sorted((tiles.value(tile) or max(map(tiles.value, tiles.faces)) for tile in tiles.tiles), reverse=True)
         place, *_ = rules.latest_first(self.places["opening.points"], rules.settings["tiles.numbers"].place)
         largest = game.turn_role.largest_rack(game)
@@ -134,35 +175,47 @@ class Opening(BaseMechanic, Invariants, Measures, Positions, Prose, SolverHints)
         if self.then == "extend" and (meld := broken(shapes, action, "extend")):
             why = f"{shapes.text(meld)} was broken up, but on the opening turn melds may only be added to"
             return self.refuse("opening.then", why)
+        if _opens_otherwise(game, state, action):
+            return None
         needed = self.needed(game, state)
         worth = self.worth(game, action, needed)
+        if not worth and _own_worth(game):
+            counts = f"a meld counts {self.meld_worth.in_words}"
+            return self.refuse("opening.worth", f"an opening needs a meld from the rack alone that counts: {counts}")
         if not worth:
             return self.refuse("opening.points", "an opening needs a new meld from the rack alone")
         if worth < needed:
             return self.refuse("opening.points", f"the opening is worth {worth} points, but needs {needed}")
         return None
 
+    def is_met(self, game: Game, state: State, play: Play, holding: Tile | None = None) -> bool:
+        """Whether a first play is enough; with `holding`, in melds that hold that tile."""
+        needed = self.needed(game, state)
+        return _opens_otherwise(game, state, play, holding) or self.worth(game, play, needed, holding) >= (needed or 1)
+
     def worth(self, game: Game, play: Play, needed: int, holding: Tile | None = None) -> int:
         """What a play is worth as an opening, up to what is needed; with `holding`, in melds that hold that tile."""
-        worth_of = game.tileset.worth
+        worth_of = _own_worth(game) or shapes_of(game).worth
         if self.then == "none":
             return sum(map(worth_of, play.new))
         melds = play.new
         if self.then == game.rules["table.rearrange"] == "free":
             melds = list(shapes_of(game).melds(play.laid, play.jokers)) * game.tileset.copies
         if holding is None:
-            return _most_points(worth_of, melds, play.laid, needed or 1)
+            return most_points(worth_of, melds, play.laid, needed or 1)
         best = 0
         for first in dict.fromkeys(melds):
             tiles = tiles_of([first])
             if holding in tiles and not without(tiles, play.laid):
                 others, left = without(melds, [first]), without(play.laid, tiles)
-                best = max(best, worth_of(first) + _most_points(worth_of, others, left, needed - worth_of(first)))
+                best = max(best, worth_of(first) + most_points(worth_of, others, left, needed - worth_of(first)))
         return best
 
     def observe(self, game: Game, state: State, action: Action) -> None:
         if isinstance(action, Play) and not has_opened(state, state.seat):
             _OPENED.set(state, state.seat, state.turn)
+            if _minds_the_highest(game) and not _opens_otherwise(game, state, action):
+                _HIGHEST.set(state, max(_HIGHEST.get(state), self.worth(game, action, _ALL_OF_IT)))
 
     def narrow(self, game: Game, state: State, search: Search) -> None:
         if has_opened(state, state.seat):
@@ -172,6 +225,7 @@ class Opening(BaseMechanic, Invariants, Measures, Positions, Prose, SolverHints)
         elif self.then == "extend" and search.rearrange == "free":
             search.rearrange = "extend"
         search.opening = self.needed(game, state) or 1
+        search.opening_worth = _own_worth(game)
 
     def arrange(self, game: Game, state: State, position: Position) -> None:
         if position.get("opened", True):
@@ -197,16 +251,18 @@ class Opening(BaseMechanic, Invariants, Measures, Positions, Prose, SolverHints)
     def show(self, game: Game, state: State) -> Iterator[str]:
         if not has_opened(state, state.seat):
             needed = self.needed(game, state)
-            yield "Not opened yet" + (f": new melds must reach {needed} points" if needed else "")
+            yield "Not opened yet" + (f": new melds must reach {counted(needed, 'point')}" if needed else "")
 
     def sentences(self, game: Game) -> Iterator[Sentence]:
         text = "Your first play, the opening, is one or more new melds from your rack alone"
         if isinstance(self.points, Formula):
             yield self.say_value(f"{text}. The points that they must reach are", self.points, "opening.points")
         else:
-            worth = f"worth {self.points} points or more" if self.points else "of any value"
+            worth = f"worth {counted(self.points, 'point')} or more" if self.points else "of any value"
             yield self.say(f"{text}, {worth}.", "opening.points")
-        if self.points:
+        if _own_worth(game):
+            yield self.say_value("Towards that, a meld counts", self.meld_worth, "opening.worth")
+        elif self.points:
             counts = "what it is worth" if game.tileset.values else "its number"
             joker = ", and a joker as the tile that it stands for" if game.tileset.jokers else ""
             yield self.say(f"A tile counts {counts}{joker}.")
@@ -216,25 +272,3 @@ class Opening(BaseMechanic, Invariants, Measures, Positions, Prose, SolverHints)
             "free": "On that turn you may then play on as on any other.",
         }
         yield self.say(rest[self.then], "opening.then")
-
-
-def _ways(
-    worth_of: _Worth, melds: list[Meld], tiles: list[Tile], needed: int, worth: int = 0
-) -> Iterator[tuple[int, list[Tile]]]:
-    """The worth and the tiles left over, for each choice of melds that has just reached the needed points."""
-    for at, meld in enumerate(melds):
-        left = without(tiles, tiles_of([meld]))
-        if len(left) + len(meld) == len(tiles):
-            total = worth + worth_of(meld)
-            if total >= needed:
-                yield total, left
-            else:
-                yield from _ways(worth_of, melds[at + 1 :], left, needed, total)
-
-
-def _most_points(worth_of: _Worth, melds: Iterable[Meld], tiles: list[Tile], needed: int) -> int:
-    """What melds made of these tiles are worth, looking no further once that is enough."""
-    choices, best = sorted(melds, key=worth_of, reverse=True), 0
-    while best < needed and (better := next(_ways(worth_of, choices, tiles, best + 1), None)):
-        best = better[0]
-    return best

@@ -48,6 +48,10 @@ def _claims_to(game: Game, state: State, melds: Iterable[Meld]) -> list[Claim]:
     return found
 
 
+def owned_melds(game: Game, state: State, seat: int) -> list[Meld]:
+    return [claim.meld for claim in _claims_to(game, state, state.table) if claim.owner == seat]
+
+
 def _claims_after(game: Game, state: State, gone: Sequence[Meld], new: Sequence[Meld]) -> list[Claim]:
     """Those to the melds that a play makes or changes."""
     olds = sorted(_claims_to(game, state, gone), key=lambda claim: -len(claim.meld))

@@ -1,28 +1,36 @@
 """A face-up row of discards, from which a player may take any tile together with all that cover it."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from attrs import frozen
 
 from rulekit.engine import Action, Candidate, Game, IllegalAction, Measures, Refusal, Sentence, State, Wish
 from rulekit.language.component import setting
-from rulekit.language.values import YesNo
-from rulekit.mechanics.melds import shapes_of
-from rulekit.mechanics.opening import Opening, has_opened
-from rulekit.mechanics.seats import BLOCKED, began_dry
+from rulekit.language.values import Choice, YesNo
+from rulekit.mechanics.opening import has_opened
+from rulekit.mechanics.seats import BLOCKED, Seats, began_dry
 from rulekit.mechanics.shared.actions import Pass, Play
 from rulekit.mechanics.shared.discarding import RIVER, TAKEN, Discarding, Take
 from rulekit.mechanics.shared.search import Search
-from rulekit.tiles.tile import JOKER, Tile, is_numbered
+from rulekit.mechanics.shared.sums import Limit, Sum
+from rulekit.mechanics.shared.taking import demand_key, is_in_no_meld, is_outside_the_opening, is_unlaid
+from rulekit.tiles.tile import Meld, bare, tiles_of, without
 
 _DEEPEST_ADVISED = 5  # a deeper take seldom lays as many tiles as it brings
 _OPENING_WORTH = 2
+_FROM_THE_RACK = 2
 
 
-def _opens_only_without(game: Game, state: State, play: Play, key: Tile) -> bool:
-    opening = game.mechanic(Opening)
-    needed = opening.needed(game, state)
-    return opening.worth(game, play, needed, key) < (needed or 1) <= opening.worth(game, play, needed)
+def _holds_covered_key(state: State, meld: Meld) -> bool:
+    """Whether a meld is the key, two tiles that were on the rack before it, and any more of the rack."""
+    key, *cover = TAKEN.get(state)
+    tiles = tiles_of([meld])
+    if key not in tiles or without(tiles, state.rack):
+        return False
+    others = without(tiles, [key])
+    from_the_cover = without(others, without(state.rack, [key, *cover]))
+    return len(others) - len(from_the_cover) >= _FROM_THE_RACK
 
 
 @frozen(kw_only=True)
@@ -32,24 +40,42 @@ class River(Discarding, Measures):
     metrics = {"river_takes": "takes from the river in a deal", "river_tiles": "tiles taken from the river in a deal"}
 
     play_key: bool = setting("river.play-key", YesNo(), "Whether the leftmost tile taken must be played in that turn.")
+    covered_key: str = setting(
+        "river.covered-key",
+        Choice("like-any", "new-meld"),
+        "Whether a tile taken from under others is like any key, or must make a new meld with two rack tiles.",
+        as_before="like-any",
+    )
+
+    def _needs_a_new_meld(self, taken: int) -> bool:
+        return self.covered_key == "new-meld" and taken > 1
 
     def check(self, game: Game, state: State, action: Action) -> Refusal | None:
-        if self.play_key and isinstance(action, (Play, Pass)) and TAKEN.get(state):
-            key = TAKEN.get(state)[0]
-            if isinstance(action, Pass) or key not in action.laid:
-                why = f"the key, {game.tileset.name(key)}, was taken from the river and must be laid in this turn"
-                return self.refuse("river.play-key", why)
-            if not has_opened(state, state.seat) and _opens_only_without(game, state, action, key):
-                return self.refuse("river.play-key", f"the key, {game.tileset.name(key)}, must be part of the opening")
+        if isinstance(action, (Play, Pass)) and TAKEN.get(state):
+            return self._key_refusal(game, state, action) or super().check(game, state, action)
         return super().check(game, state, action)
+
+    def _key_refusal(self, game: Game, state: State, action: Play | Pass) -> Refusal | None:
+        key = f"the key, {game.tileset.name(TAKEN.get(state)[0])},"
+        if self.play_key and is_unlaid(state, action):
+            return self.refuse("river.play-key", f"{key} was taken from the river and must be laid in this turn")
+        if self.play_key and is_outside_the_opening(game, state, action):
+            return self.refuse("river.play-key", f"{key} must be part of the opening")
+        if self._needs_a_new_meld(len(TAKEN.get(state))):
+            made = [] if isinstance(action, Pass) else [m for m in action.new if not without(map(bare, m), action.laid)]
+            if not any(_holds_covered_key(state, meld) for meld in made):
+                why = f"{key} lay under other discards, and must make a new meld with two tiles of the rack"
+                return self.refuse("river.covered-key", why)
+        return None
 
     def narrow(self, game: Game, state: State, search: Search) -> None:
         super().narrow(game, state, search)
-        if self.play_key and TAKEN.get(state):
-            key = TAKEN.get(state)[0]
-            search.must += (key,)
-            if search.opening and search.rearrange != "closed":
-                search.opening_holds = key
+        needs_a_new_meld = self._needs_a_new_meld(len(TAKEN.get(state)))
+        if self.play_key or needs_a_new_meld:
+            demand_key(state, search)
+        if needs_a_new_meld:
+            search.limits += (Limit(Sum(made=partial(_holds_covered_key, state)), low=1),)
+            search.plain = False
 
     def end_turn(self, game: Game, state: State) -> None:
         if began_dry(state) and not TAKEN.get(state):
@@ -76,15 +102,14 @@ class River(Discarding, Measures):
                 yield Candidate((take, *play.actions), worth, play.gain)
 
     def _is_hopeless(self, game: Game, state: State, count: int) -> bool:
-        """Whether the key of a take must be part of an opening, and is in no meld of the rack."""
-        if not self.play_key or has_opened(state, state.seat):
-            return False
-        key, *others = *RIVER.get(state)[-count:], *state.rack
-        return is_numbered(key) and not shapes_of(game).could_hold(key, set(others), others.count(JOKER))
+        """Whether the key of a take must be part of a meld from the rack, and is in none."""
+        is_for_an_opening = self.play_key and not has_opened(state, state.seat)
+        return (is_for_an_opening or self._needs_a_new_meld(count)) and is_in_no_meld(game, state, count)
 
     def show(self, game: Game, state: State) -> Iterator[str]:
         yield from super().show(game, state)
-        if self.play_key and TAKEN.get(state) and state.phase == Play.phase:
+        taken = len(TAKEN.get(state))
+        if ((self.play_key and taken) or self._needs_a_new_meld(taken)) and state.phase == Play.phase:
             yield f"The key is {game.tileset.name(TAKEN.get(state)[0])}: lay it in this turn"
 
     def measure(self, game: Game, state: State) -> dict[str, float]:
@@ -92,7 +117,8 @@ class River(Discarding, Measures):
 
     def sentences(self, game: Game) -> Iterator[Sentence]:
         text = "The river is a face-up row of discards, oldest on the left."
-        yield self.say(f"{text} Begin it with {self.turned_up} from the pool.", "discards.turned-up")
+        start = f"Begin it with {self.turned_up} from the pool." if self.turned_up else "It begins empty."
+        yield self.say(f"{text} {start}", "discards.turned-up")
         yield self.say(
             "On your turn, draw one tile from the pool, or take any tile of the river together with all those to its "
             "right. Then play or not. Then discard one tile to the river's right end."
@@ -100,5 +126,9 @@ class River(Discarding, Measures):
         if self.play_key:
             text = "The tiles taken join your rack. The leftmost is the key: lay it in that turn"
             yield self.say(f"{text}, as part of your opening if you have not opened.", "river.play-key")
-        yield self.say("You may go out with or without a last discard.")
-        yield self.say("With the pool empty, a player who takes nothing from the river ends the deal as blocked.")
+        if self.covered_key == "new-meld":
+            text = "If you take several, the leftmost must at once make a new meld with two tiles from your rack."
+            yield self.say(text, "river.covered-key")
+        yield self.last_discard_sentence()
+        if not any("pool" in rule.uses for rule in game.mechanic(Seats).clauses):
+            yield self.say("With the pool empty, a player who takes nothing from the river ends the deal as blocked.")

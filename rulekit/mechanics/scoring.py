@@ -1,6 +1,6 @@
 """Going out, and paying for the tiles that are left."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from attrs import frozen
@@ -9,12 +9,13 @@ from rulekit.base.errors import Problem, warning
 from rulekit.engine import Action, Game, Measures, Outcome, Prose, ScoreRole, Sentence, State
 from rulekit.language.component import setting
 from rulekit.language.expressions import Formula
-from rulekit.language.values import Expression, Number, YesNo
+from rulekit.language.values import Choice, Expression, Number, YesNo
 from rulekit.language.variables import Scene, Type, Variable
 from rulekit.mechanics.opening import opened_in_last_turn
 from rulekit.mechanics.seats import OUT
 from rulekit.mechanics.shared.actions import Play
 from rulekit.mechanics.shared.bands import bands
+from rulekit.mechanics.teams import team_count
 from rulekit.tiles.tile import JOKER, Tile, in_rack_order
 
 
@@ -63,6 +64,26 @@ class Scoring(ScoreRole, Measures, Prose):
     fewer_tiles: bool = setting(
         "score.tie-to-fewer-tiles", YesNo(), "Whether a tie in a blocked deal goes to fewer tiles before it is shared."
     )
+    blocked: str = setting(
+        "score.blocked",
+        Choice("lowest-rack", "no-winner"),
+        "Who wins a blocked deal: the lowest rack, or nobody, so that all are losers and owe their whole racks.",
+        as_before="lowest-rack",
+    )
+    winner: str = setting(
+        "score.winner",
+        Choice("out", "highest"),
+        "Who has won once the scores are worked out: the same player, or the highest score. Going out settles a tie.",
+        as_before="out",
+    )
+
+    @property
+    def is_won_on_score(self) -> bool:
+        return self.winner == "highest"
+
+    def leaders(self, state: State, scores: Sequence[float]) -> tuple[int, ...]:
+        highest = super().leaders(state, scores)
+        return (state.seat,) if state.ending == OUT and state.seat in highest else highest
 
     def doubts(self, game: Game) -> Iterator[Problem]:
         unused = not game.rules.mentions("joker.penalty")
@@ -80,31 +101,48 @@ class Scoring(ScoreRole, Measures, Prose):
     def outcome(self, game: Game, state: State) -> Outcome:
         seats = range(len(state.racks))
         counts = [self.rack(Scene(game, state, seat)) if state.racks[seat] else 0 for seat in seats]
-        ranks = [(counts[seat], len(state.racks[seat]) if self.fewer_tiles else 0) for seat in seats]
-        winners = (state.seat,) if state.ending == OUT else tuple(seat for seat in seats if ranks[seat] == min(ranks))
-        debts = {seat: Debt(counts[seat] - counts[winners[0]], winners[0]) for seat in seats if seat not in winners}
+        winners = self._winners(state, counts)
+        winner = winners[0] if winners else state.seat
+        least = counts[winner] if winners else 0
+        debts = {seat: Debt(counts[seat] - least, winner) for seat in seats if seat not in winners}
         losses = {seat: self.loss(Scene(game, state, seat, debt)) for seat, debt in debts.items()}
         pot = sum(losses.values()) if self.zero_sum else 0
-        share = pot / len(winners) if pot % len(winners) else pot // len(winners)
+        scores: dict[int, float] = {seat: -loss for seat, loss in losses.items()}
         bonuses = {seat: self.bonus(Scene(game, state, seat, Debt(0, seat))) for seat in winners}
-        scores = tuple(-losses[seat] if seat in losses else share + bonuses[seat] for seat in seats)
-        return Outcome(scores, winners, self.zero_sum and not any(bonuses.values()))
+        for seat, bonus in bonuses.items():
+            share = pot / len(winners) if pot % len(winners) else pot // len(winners)
+            scores[seat] = share + bonus
+        in_order = tuple(scores[seat] for seat in seats)
+        is_zero_sum = self.zero_sum and bool(winners) and not any(bonuses.values())
+        return Outcome(in_order, self.leaders(state, in_order) if self.is_won_on_score else winners, is_zero_sum)
+
+    def _winners(self, state: State, counts: list[int]) -> tuple[int, ...]:
+        if state.ending == OUT:
+            return (state.seat,)
+        if self.blocked == "no-winner":
+            return ()
+        ranks = [(count, len(rack) if self.fewer_tiles else 0) for count, rack in zip(counts, state.racks, strict=True)]
+        return tuple(seat for seat, rank in enumerate(ranks) if rank == min(ranks))
 
     def measure(self, game: Game, state: State) -> Mapping[str, float]:
         return {"tiles_left": sum(map(len, state.racks))}
 
     def sentences(self, game: Game) -> Iterator[Sentence]:
-        yield self.say("Be the first to lay all of your tiles on the table.")._replace(heading="The aim")
-        yield self.say("Whoever empties their rack wins the deal. If it is blocked, the lowest rack wins.")
-        tie = "goes to fewer tiles, and then is shared" if self.fewer_tiles else "is shared"
-        yield self.say(f"A tie for the lowest rack {tie}.", "score.tie-to-fewer-tiles")
-        yield self._tile_sentence(game)
-        yield self.say_value("A rack counts", self.rack, "score.rack")
-        owed = "their rack's count, less the winner's if the deal was blocked."
+        yield from self._winner_sentences(game)
+        uses_racks = "owed" in self.loss.uses or self.blocked == "lowest-rack"
+        if "rack-value" in self.loss.uses or (uses_racks and "rack-value" in self.rack.uses):
+            yield self._tile_sentence(game)
+        if uses_racks:
+            yield self.say_value("A rack counts", self.rack, "score.rack")
+        owed = "their rack's count."
+        if self.blocked == "lowest-rack":
+            owed = "their rack's count, less the winner's if the deal was blocked."
         if self.loss.text == "owed":
             yield self.say(f"Each other player loses {owed}", "score.loss")
-        else:
+        elif "owed" in self.loss.uses:
             yield self.say_value(f"Each other player owes {owed} They lose", self.loss, "score.loss")
+        else:
+            yield self.say_value("Each other player loses", self.loss, "score.loss")
         if self.bonus.text == "0":
             yield self.say(
                 f"The winner gains {'what the others lose' if self.zero_sum else 'nothing'}.", "score.zero-sum"
@@ -112,6 +150,24 @@ class Scoring(ScoreRole, Measures, Prose):
         else:
             lead = "The winner gains what the others lose, and also" if self.zero_sum else "The winner gains only"
             yield self.say_value(lead, self.bonus, "score.zero-sum", "score.bonus")
+        if self.is_won_on_score:
+            text = "The deal then goes to the highest score, whoever ended it. A tie goes to a player who went out."
+            yield self.say(text, "score.winner")
+
+    def _winner_sentences(self, game: Game) -> Iterator[Sentence]:
+        aim = "Be the first to lay all of your tiles on the table."
+        if self.is_won_on_score:
+            aim = "Score the most, by laying your tiles on the table."
+        elif team_count(game.rules):
+            aim = "Be the first to lay all of your tiles on the table, or help a partner to be."
+        yield self.say(aim)._replace(heading="The aim")
+        out = "Whoever empties their rack " + ("is scored as the winner." if self.is_won_on_score else "wins the deal.")
+        if self.blocked == "no-winner":
+            yield self.say(f"{out} If the deal is blocked, all are scored as losers.", "score.blocked")
+            return
+        yield self.say(f"{out} If it is blocked, the lowest rack wins.")
+        tie = "goes to fewer tiles, and then is shared" if self.fewer_tiles else "is shared"
+        yield self.say(f"A tie for the lowest rack {tie}.", "score.tie-to-fewer-tiles")
 
     def _tile_sentence(self, game: Game) -> Sentence:
         lead, settings = "A tile left on a rack counts", ("score.tile", "joker.penalty")

@@ -32,7 +32,6 @@ class Stars(ScoreRole, Invariants, Positions, Prose):
     name = "stars"
     needs = ("board",)
     heading = "Scoring"
-    is_won_on_score = True
     metrics = {"stars": "stars won by all players in a game", "big_moves": "moves in a game that win several stars"}
     results = ("stars",)
     declared_state = (_STARS,)
@@ -44,6 +43,10 @@ class Stars(ScoreRole, Invariants, Positions, Prose):
             state.count("stars", won)
             if won > 1:
                 state.count("big_moves")
+
+    @property
+    def is_won_on_score(self) -> bool:
+        return True
 
     def outcome(self, game: Game, state: State) -> Outcome:
         stars = _stars(state)

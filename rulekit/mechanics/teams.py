@@ -88,10 +88,8 @@ class Teams(BaseMechanic, Measures, Prose, Settlement):
             return outcome
         sides = [side_of(game, state, seat) for seat in range(len(state.racks))]
         scores = tuple(sum(outcome.scores[seat] for seat in side) for side in sides)
-        if game.score_role.is_won_on_score:
-            winners = tuple(seat for seat, score in enumerate(scores) if score == max(scores))
-        else:
-            winners = tuple(seat for seat, side in enumerate(sides) if not set(side).isdisjoint(outcome.winners))
+        best = game.score_role.leaders(state, scores) if game.score_role.is_won_on_score else outcome.winners
+        winners = tuple(seat for seat, side in enumerate(sides) if not set(side).isdisjoint(best))
         return Outcome(scores, winners, outcome.zero_sum)
 
     def metric_meanings(self, game: Game) -> Mapping[str, str]:
@@ -103,8 +101,7 @@ class Teams(BaseMechanic, Measures, Prose, Settlement):
         outcome = game.outcome(state)
         found: dict[str, float] = {}
         for team in range(self.teams or 0):
-            partners = [seat for seat in outcome.winners if team_of(game, seat) == team]
-            found[f"wins_team_{team + 1}"] = len(partners) / len(outcome.winners)
+            found[f"wins_team_{team + 1}"] = sum(outcome.shares[seat] for seat in side_of(game, state, team))
             found[f"score_team_{team + 1}"] = outcome.scores[team]
         return found
 

@@ -135,9 +135,9 @@ class Tiles(BaseMechanic, Measures, Prose, Supplies):
         suits = listed((f"{name} ({LETTERS[each]})" for name, each in game.tileset.suit_by_name.items()), "and")
         copies = "one of each" if self.copies == 1 else f"{self.copies} of each"
         others = [counted(self.jokers, "joker"), *(f"{count} `{name}`" for name, count in game.tileset.extras)]
+        usual = f"The tiles are the numbers 1 to {self.numbers} in {suits}, {copies}, and {listed(others, 'and')}."
         yield self.say(
-            f"The tiles are the numbers 1 to {self.numbers} in {suits}, {copies}, and {listed(others, 'and')}.",
-            *("tiles.suits", "tiles.numbers", "tiles.copies", "tiles.jokers"),
+            game.tileset.description or usual, "tiles.suits", "tiles.numbers", "tiles.copies", "tiles.jokers"
         )
         if game.tileset.values:
             rows = bands(game.tileset, game.tileset.value)

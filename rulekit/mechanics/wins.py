@@ -25,8 +25,7 @@ from rulekit.language.variables import Scene, Type, Variable
 from rulekit.mechanics.opening import has_opened, opened_in_last_turn
 from rulekit.mechanics.seats import OUT
 from rulekit.mechanics.shared.actions import Play
-from rulekit.mechanics.shared.discarding import Discard
-from rulekit.tiles.tile import JOKER
+from rulekit.mechanics.shared.discarding import joker_discarded
 
 _KINDS = ("open", "foot", "hand")
 _PROMISING = 0.4  # the share of a rack that is in melds, from which a hand is worth waiting for
@@ -65,10 +64,6 @@ def _value(scene: Scene) -> int:
     return int(scene.game.mechanic(Wins).value(_winning(scene))) if scene.state.ending == OUT else 0
 
 
-def _joker_discarded(scene: Scene) -> bool:
-    return bool(scene.state.moves[-1] == Discard(JOKER))
-
-
 @frozen(kw_only=True)
 class Wins(BaseMechanic, Advice, Measures, Positions, Prose):
     name = "wins"
@@ -87,7 +82,7 @@ class Wins(BaseMechanic, Advice, Measures, Positions, Prose):
     variables = (
         Variable("hand", "price", Type.NUMBER, "the price of the best type that fits", _price),
         Variable("win", "value", Type.NUMBER, "that worth", _plain_value),
-        Variable("win", "joker-discarded", Type.TRUTH, "the last discard was a joker", _joker_discarded),
+        Variable("win", "joker-discarded", Type.TRUTH, "the last discard was a joker", joker_discarded),
         Variable("loss", "win", Type.NUMBER, "the value of the win", _value),
     )
 

@@ -13,6 +13,7 @@ from rulekit.questions.unknown_rack import judge_any_rack, lacks_rack
 
 
 def judge(game: Game, position: Position) -> Verdict:
+    game = game.named_by(position)
     if is_loose(game, position.get("table", "")) and is_loose(game, position.get("after", "")):
         raise error("`after` is what is judged, so its melds must be given", fix=PUT_BARS, key="after")
     position, notes = _read(game, position)
@@ -24,6 +25,7 @@ def judge(game: Game, position: Position) -> Verdict:
 
 
 def solve(game: Game, position: Position, goal: str = "tiles", tidy: bool = True) -> BestPlay:
+    game = game.named_by(position)
     position, notes = _read(game, {key: value for key, value in position.items() if key != "after"})
     play = answers.solve(game, position, goal, tidy)
     return evolve(play, notes=tuple(notes)) if notes else play

@@ -86,6 +86,7 @@ def _next_action(game: Game, state: State, position: Position, begun: int) -> Ac
 
 def act_out(game: Game, state: State, position: Position) -> Refusal | None:
     """Take the actions that a position names, as far as they go or are legal."""
+    game = game.named_in(state)
     turn, begun = state.turn, len(state.moves)
     while state.turn == turn:
         try:
@@ -122,6 +123,7 @@ def results_of(game: Game, before: State, after: State, position: Position) -> d
 
 
 def judge(game: Game, position: Position) -> Verdict:
+    game = game.named_by(position)
     before = state_for(game, position)
     state = before.copy()
     if refusal := act_out(game, state, position):
@@ -134,6 +136,7 @@ def judge(game: Game, position: Position) -> Verdict:
 
 def solve(game: Game, position: Position, goal: str = "tiles", tidy: bool = True) -> BestPlay:
     check_goal(goal)
+    game = game.named_by(position)
     given = {key: value for key, value in position.items() if key not in ("after", "action", "discard")}
     before = state_for(game, given)
     ways = [

@@ -38,6 +38,7 @@ def read(game: Game, example: Example) -> tuple[Position, dict[str, str]]:
         )
     try:
         position = normalised({"rack": "", **fields})
+        game = game.named_by(position)
         table = position.get("table", "")
         state_for(game, {**position, "table": arranged(game, position) if is_loose(game, table) else table})
     except RulekitError as failure:
@@ -77,8 +78,9 @@ def _field_problems(game: Game, key: str, text: str, place: Place, earlier: Cont
         elif match[2] and (rule := match[2].split()[-1]) not in rule_names(game):
             yield Problem(f"no rule is named `{rule}`", place, suggest(rule, rule_names(game)))
     elif key in ("counters-after", "triggers"):
-        kinds = ("counter", "shared") if key == "counters-after" else ("on",)
-        names = [each.name for each in game.rules.statements if each.kind in kinds and each.name]
+        names = [each.name for each in game.rules.statements if each.kind == "on" and each.name]
+        if key == "counters-after":
+            names = [each.name for each in counters_of(game)]
         for word in re.findall(r"[^\W\d][\w-]*", canonical(text)):
             if word not in (*names, "none"):
                 what = "counter" if key == "counters-after" else "trigger"

@@ -10,6 +10,7 @@ from rulekit.mechanics.shared.search import Search
 from rulekit.questions.positions import state_for
 from rulekit.tiles.tile import JOKER, Table, Tile, difference, is_pinned, is_wild, tiles_of, with_jokers
 
+_MOMENT = ("opened", "round", "seat", "players", "counters", "indicator")
 PUT_BARS = 'put | between the melds, as in "r1 r2 r3 | b5 k5 o5"'
 _MOST_STEPS = 20_000
 
@@ -40,7 +41,7 @@ def arranged(game: Game, position: Position) -> str:
         message = f"the table is not valid to begin with: {faults[0]}; nor can its tiles be arranged in melds"
         raise error(message, key="table")
     text = game.table_text(table)
-    moment = {key: position[key] for key in ("opened", "round", "seat", "players", "counters") if key in position}
+    moment = {key: position[key] for key in _MOMENT if key in position}
     search = search_for(game, state_for(game, {**moment, "table": text, "rack": ""}), Wish())
     if what := _decided_by_arrangement(search, is_judged="after" in position):
         raise error(

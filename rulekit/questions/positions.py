@@ -1,7 +1,7 @@
 """Positions as people and programs give them: text under a few keys."""
 
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from itertools import compress
 from operator import eq
@@ -20,7 +20,7 @@ from rulekit.mechanics.seats import began_dry
 from rulekit.mechanics.shared.actions import Pass, TableChange, has_played, whole_number, yes_or_no
 from rulekit.mechanics.teams import Teams, fewest_players, player_counts
 from rulekit.mechanics.tiles import most_dealt
-from rulekit.tiles.tile import HIDDEN, Tile, bare, in_rack_order, is_wild, tiles_of
+from rulekit.tiles.tile import HIDDEN, Tile, bare, in_rack_order, tiles_of
 
 CORE_KEYS = {
     "table": "The melds on the table, with | between them.",
@@ -115,6 +115,7 @@ def state_for(game: Game, position: Position, players: int | None = None) -> Sta
     """Tiles that the position does not show are hidden ones."""
     if "rack" not in position:
         raise error("the position has no rack", fix='give one, as in --rack "r1 r2 r3" or "rack": "r1 r2 r3"')
+    game = game.named_by(position)
     try:
         key = "table"
         table = game.read_table(position.get(key, ""))
@@ -124,7 +125,7 @@ def state_for(game: Game, position: Position, players: int | None = None) -> Sta
         racks += [list(map(bare, rack)) for rack in game.notation.table(position[key])] if key in position else ()
     except RulekitError as failure:
         raise failure.within(f"in `{key}`").about(key) from None
-    seen = [*table, *racks]
+    seen: list[Sequence[Tile]] = [*table, *racks]
     unseen = len(game.tileset.tiles) - sum(map(len, seen))
     seat, players = _seating(game, position, len(racks) if len(racks) > 1 else players)
     if len(racks) == 1:
@@ -141,7 +142,7 @@ def state_for(game: Game, position: Position, players: int | None = None) -> Sta
             part.set_for_seat(state, state.seat, _read_value(game, part, position[part.name]))
     for arrange in game.each(Positions.arrange):
         arrange(game, state, position)
-    _check_stock(game, tiles_of([*seen, *state.zones.values()]))
+    _check_stock(game, state, seen)
     if faults := game.faults(state):
         raise error(f"the table is not valid to begin with: {faults[0]}", key="table")
     return state
@@ -200,17 +201,22 @@ def _declared_keys(game: Game, state: State) -> dict[str, object]:
     return keys
 
 
-def _check_stock(game: Game, tiles: list[Tile]) -> None:
+def _check_stock(game: Game, state: State, seen: list[Sequence[Tile]]) -> None:
+    tiles = tiles_of([*seen, *state.zones.values()])
     stock = game.tileset.stock
     # The tiles are in order, so one that comes too often is its own neighbour at this distance.
     for tile in compress(tiles, map(eq, tiles, tiles[game.tileset.scarcest :])):
         if (count := tiles.count(tile)) > stock[tile]:
-            what = counted(count, "joker") if is_wild(tile) else f"{count} copies of {game.tileset.name(tile)}"
-            raise error(f"the position holds {what}, but {game.rules.name} has only {stock[tile]}")
+            name = game.tileset.name(tile)
+            what = counted(count, "joker") if name in ("J", "*") else f"{count} copies of {name}"
+            zones = [zone for zone, tiles in state.zones.items() if tile in tiles]
+            where = f", counting the {listed(zones, 'and')}" if zones else ""
+            raise error(f"the position holds {what}{where}, but {game.rules.name} has only {stock[tile]}")
 
 
 def position_of(game: Game, state: State, moves: tuple[Action, ...]) -> dict[str, Any]:
     """A turn as a position. `state` is the one in which it plays or passes, or else its first."""
+    game = game.named_in(state)
     position: dict[str, Any] = {
         "table": game.table_text(state.table),
         "rack": game.tileset.text(in_rack_order(state.rack)),

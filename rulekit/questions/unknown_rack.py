@@ -1,7 +1,7 @@
 """Judges a turn whose rack is not given: it is the tiles that the turn needs, and an unknown rest."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from random import Random
 
 from attrs import evolve
@@ -28,7 +28,9 @@ def judge_any_rack(game: Game, position: Position) -> Verdict:
     seen = tiles_of([*least.table, *least.racks, *least.zones.values()])
     room = game.turn_role.largest_rack(game) - len(needed)
     unseen = without(game.tileset.tiles, seen)
-    rests = _rests(unseen, room) if "after" in position else [unseen[:1]]
+    rests: Iterable[list[Tile]] = _rests(unseen, room) if "after" in position else [unseen[:1]]
+    if game.rules.values.get("discards.last") == "required" and "discard" not in position:
+        rests = filter(None, rests)
     verdicts = [answers.judge(game, {**position, "rack": game.tileset.text(needed + rest)}) for rest in rests]
     refused = [each for each in verdicts if not each.legal]
     if len(refused) == len(verdicts):

@@ -14,6 +14,7 @@ from rulekit.tiles.tile import in_rack_order
 
 def picture(game: Game, state: State, everything: bool = False) -> list[str]:
     """What the seat to move sees or, with `everything`, the other racks too."""
+    game = game.pictured(state)
     lines = [line for show in game.each(Prose.show) for line in show(game, state)]
     if not overrides(game.table_role, Prose.show):
         lines = table_picture(game, state) + lines
@@ -23,12 +24,13 @@ def picture(game: Game, state: State, everything: bool = False) -> list[str]:
     partners = side_of(game, state, state.seat)
     names = {seat: f"seat {seat}, your partner," if seat - 1 in partners else f"seat {seat}" for seat, _ in others}
     sizes = [] if everything else [f"{names[seat]} has {len(rack)}" for seat, rack in others]
-    lines.append("   ".join([f"To draw: {counted(len(state.pool), 'tile')}", *sizes]))
+    lines.append("   ".join([f"To draw: {counted(len(state.pool), game.tileset.piece)}", *sizes]))
     return [*lines, f"Rack: {game.tileset.text(in_rack_order(state.rack)) or 'empty'}"]
 
 
 def table_picture(game: Game, state: State) -> list[str]:
     """The table as its mechanic draws it, or else as text."""
+    game = game.pictured(state)
     if overrides(game.table_role, Prose.show):
         return list(cast(Prose, game.table_role).show(game, state))
     return [f"Table: {game.table_text(state.table) or 'empty'}"]
@@ -40,12 +42,16 @@ def news(game: Game, before: State | None, after: State) -> list[str]:
 
 
 def ending(game: Game, state: State, players: Sequence[str]) -> list[str]:
+    game = game.pictured(state)
     outcome = game.outcome(state)
     winners = listed((f"seat {seat + 1}" for seat in outcome.winners), "and")
     how = "by going out" if state.ending == OUT else f"({state.ending})"
+    if state.ending == OUT and state.seat not in outcome.winners:
+        how = f"on points, as seat {state.seat + 1} went out"
     rows = [
         [f"seat {seat + 1}", name, f"{outcome.scores[seat]:+g}", game.tileset.text(in_rack_order(state.racks[seat]))]
         for seat, name in enumerate(players)
     ]
     won = "Won" if len({team_of(game, seat) for seat in outcome.winners}) == 1 else "Won jointly"
-    return [f"{won} by {winners} {how}, after {counted(state.turn, 'turn')}.", *table(rows, [2], "  ")]
+    result = f"{won} by {winners}" if outcome.winners else "Nobody wins"
+    return [f"{result} {how}, after {counted(state.turn, 'turn')}.", *table(rows, [2], "  ")]

@@ -10,7 +10,7 @@ import click
 from rich.cells import cell_len
 
 from rulekit.base.errors import Place, Problem
-from rulekit.tiles.drawing import TILE
+from rulekit.tiles.drawing import TILE, colour_of
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _COLOURS: dict[str, str | int] = {"r": "red", "b": 33, "o": 208, "g": "green", "y": "yellow", "p": "magenta"}
@@ -25,9 +25,9 @@ def safe(text: str) -> str:
 
 
 def _tile(match: re.Match[str]) -> str:
-    if not match["suit"]:
+    if not colour_of(match):
         return click.style(match[0], bold=True, reverse=True)
-    return click.style(match[0], fg=_COLOURS.get(match["suit"]), bold=True)
+    return click.style(match[0], fg=_COLOURS.get(colour_of(match)), bold=True)
 
 
 def echo(text: str = "", err: bool = False) -> None:

@@ -9,11 +9,12 @@ from itertools import chain
 from math import inf
 
 from rulekit.mechanics.melds import broken
+from rulekit.mechanics.shared.points import most_points
 from rulekit.mechanics.shared.search import Search
 from rulekit.mechanics.shared.sums import Limit
 from rulekit.solver.budget import Budget
 from rulekit.solver.cases import Case
-from rulekit.solver.fast import Fast, GaveUp, Layout
+from rulekit.solver.fast import Fast, GaveUp, Layout, has_own_points
 from rulekit.tiles.tile import (
     JOKER,
     Meld,
@@ -27,6 +28,8 @@ from rulekit.tiles.tile import (
     with_jokers,
     without,
 )
+
+_SMALL_RACK = 24
 
 
 class Bounds:
@@ -42,15 +45,27 @@ class Bounds:
         self._knows_every_rule = (
             self._fast.is_exact and not search.meld_rule and not search.opening and search.rearrange == "free"
         )
+        self._lacks_points = self._cannot_open()
 
     @cached_property
     def table(self) -> list[Tile]:
         """The tiles to be laid out again."""
         return without(tiles_of(self._seen), self.search.taken)
 
+    def _cannot_open(self) -> bool:
+        """For an opening that the kernel cannot count. Most racks fall short, and that is seen soonest in this way."""
+        search = self.search
+        if not search.opening or not has_own_points(search) or search.shapes.added or len(search.rack) > _SMALL_RACK:
+            return False
+        melds = [*search.shapes.melds(set(search.rack), search.rack.count(JOKER))]
+        melds = [meld for meld in melds if search.worth_in_opening(meld)] * search.shapes.tileset.copies
+        return most_points(search.worth_in_opening, melds, search.rack, search.opening) < search.opening
+
     def root(self) -> Case:
         search = self.search
         fixed = self._unable_to_grow() if search.rearrange in ("extend", "none") else ()
+        if search.sealed and not self.untouched:
+            fixed = (*search.sealed, *without(fixed, search.sealed))
         return Case(fixed, search.must, (), search.limits)
 
     def _unable_to_grow(self) -> Table:
@@ -73,6 +88,8 @@ class Bounds:
 
     def best(self, case: Case, beat: int = 0, enough: float = inf) -> Layout | None:
         """The best layout if it gains more than `beat`, or any that gains `enough`."""
+        if self._lacks_points:
+            return None
         if case.limits:
             case = self._sealed(case)
             if without(tiles_of(case.fixed), self.table + self.search.rack):
@@ -109,7 +126,8 @@ class Bounds:
     def _are_melds(self, melds: Iterable[Meld]) -> bool:
         if self._fast.is_exact and not self.search.meld_rule:
             return True
-        return all(self.search.shapes.read(meld) == meld and self.allows(meld) for meld in melds)
+        others = without(melds, self.search.sealed)
+        return all(self.search.shapes.read(meld) == meld and self.allows(meld) for meld in others)
 
     def _sealed(self, case: Case) -> Case:
         """Fixes the old melds that alone would break a limit on changes."""
@@ -134,7 +152,7 @@ class Bounds:
         if not self._are_melds(melds):
             return False
         if search.rearrange == "closed" and not case.limits:
-            return search.shapes.tileset.worth(chain(*melds)) >= search.opening
+            return sum(map(search.worth_in_opening, melds)) >= search.opening
         change = search.kind.between(search.table, self.untouched + melds)
         if search.goal == "points" and search.gain_of(change) < layout.bound:
             return False

@@ -22,6 +22,7 @@ class Choices:
         self._jokers = int(table[-1] + rack[-1])
         self._loose = table + rack - self._columns.counts(tiles_of(fixed))
         self._minds_long_runs = any(_minds_long_runs(limit, olds) for limit in case.limits)
+        self._minds_long_runs |= bool(search.opening and search.opening_worth)
         self.is_complete = True
 
         self.kept = self._columns.catalogue(olds)
@@ -39,7 +40,8 @@ class Choices:
         if search.rearrange == "closed" and search.opening:
             self.opening, self.new = self.new, self.opening
         elif search.opening and search.rearrange == "free":
-            melds = short_melds(search.shapes, int(rack[-1]), None).catalogue
+            listing = all_melds if search.opening_worth else short_melds
+            melds = listing(search.shapes, int(rack[-1]), None).catalogue
             self.opening = melds.where(melds.can_be_made(rack))
         elif search.opening:
             self.opening = self.new.where(self.new.can_be_made(rack))

@@ -60,8 +60,7 @@ class _SetUp(NamedTuple):
 @lru_cache(1 << 10)
 def _set_up(shapes: Shapes, jokers: int, any_on_table: bool, goal: str, opens: bool) -> _SetUp:
     run, tileset = shapes.run, shapes.tileset
-    counts_points = opens or goal == "points"
-    if not run or shapes.added or (tileset.values and counts_points):
+    if not run or shapes.added or (tileset.values and goal == "points"):
         return _SetUp(None, (), (), 0, is_exact=False)
     group_min = shapes.group.fewest if shapes.group else _NO_GROUPS
 
@@ -84,6 +83,11 @@ def _set_up(shapes: Shapes, jokers: int, any_on_table: bool, goal: str, opens: b
     return _SetUp(automaton, head(*weights), head(0, 1, 0, 1), flat, is_exact)
 
 
+def has_own_points(search: Search) -> bool:
+    """Whether the opening counts something other than the numbers, which are all that the kernel knows."""
+    return bool(search.opening_worth or search.shapes.tileset.values)
+
+
 class Fast:
     """If it `is_exact`, its layouts are valid melds that gain what it says."""
 
@@ -94,14 +98,15 @@ class Fast:
         self._old_spots = [*chain(*map(shapes.joker_spots, with_jokers(table)))]
         on_rack = search.rack.count(JOKER)
         jokers = len(self._old_spots) + on_rack
+        opens = search.opening > 0 and not has_own_points(search)
         self._automaton, self._head, self._head_for_points, self._flat, self.is_exact = _set_up(
-            shapes, jokers, bool(self._old_spots), search.goal, search.opening > 0
+            shapes, jokers, bool(self._old_spots), search.goal, opens
         )
         self._offset = self._worth(self._lying)
         if search.goal == "points" and self._flat and on_rack:
             self.is_exact = False
         self._last: tuple[object, float, Layout | None] | None = None
-        self._cannot_open = search.opening > 0 and self._lacks_points(search.opening)
+        self._cannot_open = opens and self._lacks_points(search.opening)
 
     def best(self, case: Case, beat: int, enough: float) -> Layout | None:
         """Cases that differ only in their limits often follow one another, and get one answer."""

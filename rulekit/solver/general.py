@@ -19,7 +19,7 @@ from rulekit.solver.catalogue import Catalogue, columns_of
 from rulekit.solver.choices import Choices
 from rulekit.solver.laid_jokers import laid_jokers
 from rulekit.solver.program import TASTE, Program, Terms
-from rulekit.tiles.tile import JOKER, Table, Tile, without
+from rulekit.tiles.tile import JOKER, Table, Tile, tiles_of, without
 
 _OFTEN = 16  # more often than any one meld can be made
 
@@ -40,7 +40,7 @@ class General:
         self._olds = without(table, case.fixed)
         self._fixed = without(case.fixed, table)
         self._still = tuple(without(table, self._olds))
-        self._on_table = self._columns.counts(without(chain(*self._olds), search.taken))
+        self._on_table = self._columns.counts(without(tiles_of(self._olds), search.taken))
         self._rack = self._columns.counts(without(search.rack, case.kept))
         self.choices = Choices(search, case, self._olds, self._fixed, self._on_table, self._rack)
 
@@ -117,7 +117,9 @@ class General:
     def _opening_is_met(self) -> None:
         melds, variables = self._opening
         kinds = len(self._rack)
-        self._program.require([(variables, np.minimum(melds.points, self._search.opening))], low=self._search.opening)
+        worth = self._search.opening_worth
+        points = np.fromiter(map(worth, melds.melds), np.int64) if worth else melds.points
+        self._program.require([(variables, np.minimum(points, self._search.opening))], low=self._search.opening)
         if self._search.rearrange != "closed":
             self._program.require([(variables, melds.counts.T), (self._laid, -np.eye(kinds))], high=0, rows=kinds)
         if self._search.opening_holds:

@@ -20,7 +20,7 @@ from rulekit.games.loading import game_of
 from rulekit.mechanics.match import Match, totals
 from rulekit.mechanics.teams import team_count
 from rulekit.studies.bite import Bites, can_bite
-from rulekit.studies.deals import Watcher, measure, play_out, seated, wins
+from rulekit.studies.deals import Watcher, measure, play_out, seated
 from rulekit.studies.leader import EarlyLeader
 from rulekit.studies.statistics import Sums
 from rulekit.studies.study import Study
@@ -108,8 +108,8 @@ def _match_figures(game: Game, deals: list[Outcome], bots: list[str]) -> Iterato
     yield "metric", "match_cut_off", match.is_cut_off(game, deals)
     if match.is_cut_off(game, deals):
         return
-    winners = match.winners(deals)
-    yield "metric", "match_winner_total", totals(deals)[winners[0]]
+    winners = match.winners(game, deals)
+    yield "metric", "match_winner_total", totals(game, deals)[winners[0]]
     for seat, bot in enumerate(bots):
         won = 1 / len(winners) if seat in winners else 0
         yield "metric", f"match_wins_seat_{seat + 1}", won
@@ -201,7 +201,7 @@ class _Scorer:
             for name, value in metrics.items():
                 values["metric", name].append(value)
             if not metrics["cut_off"]:
-                for bot, won, score in zip(names, wins(outcome), outcome.scores, strict=True):
+                for bot, won, score in zip(names, outcome.shares, outcome.scores, strict=True):
                     values[f"bot {bot}", "wins"].append(won)
                     values[f"bot {bot}", "score"].append(score)
                 for name in () if lineup else DISTRIBUTIONS:

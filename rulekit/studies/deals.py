@@ -63,7 +63,7 @@ def choose(game: Game, state: State, bot: Bot, random: Random, memory: Memory, t
     """`tidy` if a person is watching the table."""
     choice = bot(View(game, state, random, tidy, memory))
     if not isinstance(choice, Candidate):
-        rack = game.tileset.text(in_rack_order(state.rack))
+        rack = game.named_in(state).tileset.text(in_rack_order(state.rack))
         where = f"seat {state.seat + 1} on turn {state.turn + 1}, with the rack {rack}"
         if View(game, state, random).candidates():
             raise error(f"the bot gave `{str(choice)[:40]}` for {where}", fix="return one of `view.candidates()`")
@@ -86,16 +86,14 @@ def play_out(game: Game, state: State, bots: Sequence[Bot], watch: Watcher | Non
             game.apply(state, action)
 
 
-def wins(outcome: Outcome) -> list[float]:
-    return [(seat in outcome.winners) / len(outcome.winners) for seat in range(len(outcome.scores))]
-
-
 def measure(game: Game, state: State, outcome: Outcome, first: int = 0) -> dict[str, float]:
     if state.ending == CUT_OFF:
         return {"cut_off": 1}
     found = {name: float(value) for name, value in game.measure(state).items()}
-    won, scores = wins(outcome), outcome.scores
-    found |= {"winner_score": scores[outcome.winners[0]], "first_seat_advantage": won[first] - 1 / len(won)}
+    won, scores = outcome.shares, outcome.scores
+    if outcome.winners:
+        found["winner_score"] = scores[outcome.winners[0]]
+    found["first_seat_advantage"] = won[first] - 1 / len(won)
     found |= {f"wins_seat_{seat}": value for seat, value in enumerate(won, 1)}
     found |= {f"score_seat_{seat}": value for seat, value in enumerate(scores, 1)}
     return found | {"cut_off": 0, "unproved": state.counts.get("unproved", 0)}

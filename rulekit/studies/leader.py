@@ -20,5 +20,6 @@ class EarlyLeader:
     def loses(self, outcome: Outcome) -> float:
         early = self._rounds[round(_EARLY * len(self._rounds))]
         early.finish(CUT_OFF)
-        leaders = self._game.outcome(early).winners
-        return 1 - len(set(leaders).intersection(outcome.winners)) / (len(leaders) * len(outcome.winners))
+        stopped = self._game.outcome(early)
+        leaders = stopped.winners or self._game.score_role.leaders(early, stopped.scores)
+        return 1 - sum(outcome.shares[seat] for seat in leaders) / len(leaders)

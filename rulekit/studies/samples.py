@@ -132,4 +132,5 @@ def dealt_turns(game: Game, random: Random) -> Iterator[Sample]:
 
 def _others(game: Game, state: State) -> Sample:
     seats = [seat for seat in range(len(state.racks)) if seat != state.seat]
-    return {"others": " | ".join(game.tileset.text(in_rack_order(state.racks[seat])) for seat in seats)}
+    tileset = game.named_in(state).tileset
+    return {"others": " | ".join(tileset.text(in_rack_order(state.racks[seat])) for seat in seats)}

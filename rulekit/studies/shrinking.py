@@ -8,13 +8,14 @@ from rulekit.studies.samples import Sample
 from rulekit.tiles.tile import without
 
 _TILE_KEYS = ("table", "rack", "river", "others")
+_JOKER = re.compile(r"J(?![shdc])|\*")  # not a jack
 
 
 def size_of(sample: Sample) -> tuple[int, ...]:
     """Fewest tiles; then fewest keys, jokers and pins; then the lowest numbers."""
     text = " ".join(str(sample.get(key, "")) for key in _TILE_KEYS)
     tiles, whole = text.replace("|", "").split(), f"{text} {sample.get('after', '')}"
-    oddities = len(sample) + whole.count("J") + whole.count("=")
+    oddities = len(sample) + len(_JOKER.findall(whole)) + whole.count("=")
     if sample.get("opened") is False:
         oddities += 1
     return len(tiles), oddities, sum(map(int, re.findall(r"\d+", text)))

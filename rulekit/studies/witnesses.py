@@ -20,6 +20,7 @@ from rulekit.questions.positions import as_example, keys_of
 from rulekit.studies.samples import Sample, dealt_turns, small_ending, small_turn
 from rulekit.studies.shrinking import size_of, smaller_than
 from rulekit.tiles.drawing import position_html
+from rulekit.tiles.tile import JOKER
 
 _SMALL_TURNS, _OPENINGS, _ENDINGS, _DEALT_TURNS = 8000, 4000, 600, 400
 _MOST_TILES = 24
@@ -185,7 +186,8 @@ def _effects(verdict: Verdict) -> list[str]:
 
 def _is_read_apart(sample: Sample, game: Game, other: Game) -> bool:
     """Whether the two give a joker different values, and so have judged different turns."""
-    texts = [text for key in ("table", "after") if "J" in (text := sample.get(key, ""))]
+    game, other = game.named_by(sample), other.named_by(sample)
+    texts = [text for key in ("table", "after") if game.tileset.name(JOKER) in (text := sample.get(key, ""))]
     return game.shares("table", other) and any(game.read_table(text) != other.read_table(text) for text in texts)
 
 
@@ -194,7 +196,7 @@ def _shrunk(games: Mapping[str, Game], sample: Sample, kind: str) -> Sample:
     for smaller in smaller_than(sample):
         if smaller["rack"] and size_of(smaller) < size_of(sample) and _disagreement(games, smaller) == kind:
             return _shrunk(games, smaller, kind)
-    game = next(iter(games.values()))
+    game = next(iter(games.values())).named_by(sample)
     in_order = sample | {
         key: game.table_text(game.read_table(sample[key])) for key in sample.keys() & {"table", "after"}
     }

@@ -56,7 +56,7 @@ class Keyboard:
     """
 
     def __init__(self, game: Game, state: State, commit: Callable[[Action], State], seconds: int | None) -> None:
-        self._game = game
+        self._game = game = game.pictured(state)
         self._real = state
         self._commit = commit
         self._deadline = time.monotonic() + seconds if seconds else None
@@ -150,7 +150,9 @@ class Keyboard:
         """The draft as an action: a play, or whatever else the mechanics make of it."""
         game, (state, draft) = self._game, self._history[-1]
         if draft.melds == state.table:
-            if "pass" in game.verbs and state.moves:  # the referee knows whether this turn must lay something
+            if "pass" in game.verbs and (
+                state.moves or game.phases[1:]
+            ):  # the referee knows whether this turn must lay something
                 return [game.read_action(state, "pass")]
             raise error("nothing has been laid", fix="Lay some tiles, or type help for the other choices.")
         actions = (act(game, state, {"after": draft.text}) for act in reversed(game.each(Positions.act)))

@@ -88,7 +88,7 @@ class Sitting:
                 seconds = self.game.mechanic(Clock).seconds_for(self.game, state) if self.has_clock else None
                 Keyboard(self.game, state.copy(), self._commit_for_person, seconds).run(f"seat {state.seat + 1}")
         if self.is_match:
-            winners = self.game.mechanic(Match).winners(self.outcomes)
+            winners = self.game.mechanic(Match).winners(self.game, self.outcomes)
             say(f"The match goes to seat {listed((seat + 1 for seat in winners), 'and')}.")
 
     def _deal_again(self) -> None:
@@ -113,6 +113,7 @@ class Sitting:
     def _commit(self, action: Action) -> None:
         """The state is replaced whole, so that Ctrl-C never saves half an action."""
         game, before = self.game, self.state
+        pictured = game.pictured(before)
         after = game.after(before, [action])
         moves = (*before.moves, action)
         done = [records.turn_line(game, before.seat, moves, after)] if after.turn > before.turn else []
@@ -122,27 +123,25 @@ class Sitting:
             if self.players[before.seat] != HUMAN:
                 who += f" ({self.players[before.seat]})"
             won = described(results_of(game, before, after, {}))
-            say(*wrapped(f"{who}: {', '.join([*(move.summary(game) for move in moves), *won])}", "    ", ""))
+            say(*wrapped(f"{who}: {', '.join([*(move.summary(pictured) for move in moves), *won])}", "    ", ""))
             self._tell_news()
             self.save()
         if self.players.count(HUMAN) == 1 and (seat := self.players.index(HUMAN)) != before.seat:
             say(
-                *(
-                    f"You lose: {self.game.tileset.name(tile)}"
-                    for tile in without(before.racks[seat], after.racks[seat])
-                )
+                *(f"You lose: {pictured.tileset.name(tile)}" for tile in without(before.racks[seat], after.racks[seat]))
             )
         if after.ending:
             self.outcomes.append(game.outcome(after))
             say("", *ending(game, after, self.players))
             if self.is_match:
-                say("Totals: " + "   ".join(f"seat {at} {n:+g}" for at, n in enumerate(totals(self.outcomes), 1)))
+                so_far = enumerate(totals(game, self.outcomes), 1)
+                say("Totals: " + "   ".join(f"seat {seat} {total:+g}" for seat, total in so_far))
 
     def _commit_for_person(self, action: Action) -> State:
         seat, had = self.state.seat, self.state.rack[:]
         self._commit(action)
         if (got := without(self.state.racks[seat], had)) and not self.state.ending:
-            say(f"You get: {', '.join(map(self.game.tileset.name, in_rack_order(got)))}")
+            say(f"You get: {', '.join(map(self.game.pictured(self.state).tileset.name, in_rack_order(got)))}")
         if self.players.count(HUMAN) > 1 and sys.stdin.isatty() and self.state.seat != seat:
             input("Press Enter to hide your rack. ")
             _hide()

@@ -1,8 +1,9 @@
 """Runs a file's examples."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from typing import Any
 
 from attrs import evolve
 
@@ -16,6 +17,7 @@ from rulekit.language.syntax import Example, Statement, canonical
 from rulekit.language.values import TRUTHS, as_text
 from rulekit.mechanics.triggers import triggers_of
 from rulekit.questions.examples import EXPECT, at_example, read, result_names, rule_names
+from rulekit.questions.positions import TURN_KEYS
 
 _NO_RULES = ("define", "always", "note", "use", "on", "counter", "shared")
 
@@ -30,10 +32,13 @@ def failure_of(game: Game, example: Example) -> Problem | None:
 
 
 def _mismatches(game: Game, position: Position, expected: dict[str, str]) -> Iterator[str]:
-    if "best" in expected and str((play := questions.solve(game, position)).tiles) != expected["best"]:
-        yield f"the best play lays {play.tiles} tiles ({play.after}), not {expected['best']}"
-    if expected.keys() == {"best"}:
-        return
+    if "best" in expected:
+        play = questions.solve(game, position)
+        if str(play.tiles) != expected["best"]:
+            yield f"the best play lays {play.tiles} tiles ({play.after}), not {expected['best']}"
+        if _is_about_the_best_play(position, expected):
+            yield from _wrong_results(game, play.results, expected)
+            return
     verdict = questions.judge(game, position)
     match = EXPECT.fullmatch(expected.get("expect", "legal"))
     assert match
@@ -47,10 +52,19 @@ def _mismatches(game: Game, position: Position, expected: dict[str, str]) -> Ite
         and not (rule_names(game)[rule].kind == "forbid" and str(rule_names(game)[rule].place) == verdict.at)
     ):
         yield f"expected {rule} to refuse it, but {refusal}"
+    yield from _wrong_results(game, verdict.results, expected)
+
+
+def _is_about_the_best_play(position: Position, expected: dict[str, str]) -> bool:
+    names_no_turn = "expect" not in expected and position.keys().isdisjoint(TURN_KEYS)
+    return expected.keys() == {"best"} or ("best" in expected and names_no_turn)
+
+
+def _wrong_results(game: Game, results: Mapping[str, Any], expected: dict[str, str]) -> Iterator[str]:
     for name in result_names(game):
         if name not in expected:
             continue
-        found = verdict.results.get(name)
+        found = results.get(name)
         if name == "counters-after" and found:  # it need not name them all
             found = {word: found[word] for word in _words(expected[name]) if word in found}
         if name == "triggers" and found:
@@ -70,7 +84,8 @@ def unfired(rules: Rules) -> list[Statement]:
     for example in rules.examples if triggers_of(game) else ():
         with suppress(RulekitError):
             position, expected = read(game, example)
-            answer = questions.solve(game, position) if expected.keys() == {"best"} else questions.judge(game, position)
+            ask = questions.solve if _is_about_the_best_play(position, expected) else questions.judge
+            answer = ask(game, position)
             fired.update(answer.results.get("triggers", ()))
     idle = [trigger.place for trigger in triggers_of(game) if trigger.label not in fired]
     return [each for each in rules.statements if each.place in idle and each.place.file in rules.files]

@@ -17,7 +17,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_sta
 from rulekit.base.errors import RulekitError
 from rulekit.engine import Action, Candidate, Game, IllegalAction, Invariants, State, Wish
 from rulekit.mechanics.melds import Melds
-from rulekit.mechanics.seats import CUT_OFF
+from rulekit.mechanics.seats import BLOCKED, CUT_OFF
 from rulekit.mechanics.shared.actions import Play
 from rulekit.questions import answers
 from rulekit.questions.positions import as_example, state_for
@@ -54,7 +54,7 @@ class _Deal:
     def take(self, action: Action) -> None:
         game, state = self.game, self.state
         self._shown = state.copy()
-        self.texts.append(action.text(game))
+        self.texts.append(action.text(game.named_in(state)))
         if game.read_action(state, self.texts[-1]) != action:
             raise self.fail("an action reads back from its text as another")
         try:
@@ -98,7 +98,8 @@ class _Deal:
         is_of_seats = isinstance(outcome.winners, tuple | list) and all(seat in seats for seat in outcome.winners)
         if not is_of_seats or len(outcome.scores) != len(seats):
             raise self.fail(f"{outcome} must have a score for each seat, and a tuple of the seats that win")
-        if not outcome.winners or (outcome.zero_sum and not isclose(sum(outcome.scores), 0, abs_tol=1e-6)):
+        lacks_a_winner = not outcome.winners and state.ending not in (BLOCKED, CUT_OFF)
+        if lacks_a_winner or (outcome.zero_sum and not isclose(sum(outcome.scores), 0, abs_tol=1e-6)):
             raise self.fail(f"the scores {outcome.scores} must have a winner, and sum to zero if the rules say so")
         again = game.deal(len(first.racks), first.seed)
         if again == first:

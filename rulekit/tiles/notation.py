@@ -2,14 +2,14 @@
 
 import re
 import unicodedata
-from functools import cache
+from functools import cache, partial
 from itertools import chain
 
 from rulekit.base.errors import error
 from rulekit.base.files import clean
 from rulekit.tiles.memo import memo
 from rulekit.tiles.phrases import read_phrase
-from rulekit.tiles.tile import Meld, Table, Tile
+from rulekit.tiles.tile import Meld, Table, Tile, numbered
 from rulekit.tiles.tileset import TileSet
 from rulekit.tiles.words import Words
 
@@ -26,7 +26,8 @@ class Notation:
             return tuple(map(known.__getitem__, meld.split(" ")))
 
         self._exact = memo(exact, 1 << 12)
-        self._words = Words(tileset)
+        self._meld = partial(tileset.reader, tileset) if tileset.reader else partial(read_phrase, Words(tileset))
+        self._tileset = tileset
 
     def table(self, text: str) -> Table:
         """The melds as they are written: neither checked nor put in order."""
@@ -38,7 +39,7 @@ class Notation:
             text = unicodedata.normalize("NFKC", clean(text)).lower().strip()
         if text in ("-", "none", "empty"):
             return ()
-        melds = (read_phrase(self._words, part) for part in _BETWEEN_MELDS.split(text))
+        melds = map(self._meld, _BETWEEN_MELDS.split(text))
         return tuple(filter(None, melds))
 
     def tiles(self, text: str) -> list[Tile]:
@@ -47,7 +48,9 @@ class Notation:
     def tile(self, text: str) -> Tile:
         tiles = self.tiles(text)
         if len(tiles) != 1:
-            raise error(f"expected one tile, but found {len(tiles) or 'none'}", fix="write one, as in r5")
+            sample = self._tileset.name(numbered(min(5, self._tileset.numbers), self._tileset.suits[0]))
+            found = len(tiles) or "none"
+            raise error(f"expected one {self._tileset.piece}, but found {found}", fix=f"write one, as in {sample}")
         return tiles[0]
 
 

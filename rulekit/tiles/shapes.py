@@ -130,6 +130,9 @@ class Shapes:
         tiles = self.near(min(meld)) if self.added else self.kind_of(meld).extensions(meld)
         return frozenset(tile for tile in tiles if self.read((*meld, tile)))
 
+    def worth(self, meld: Meld) -> int:
+        return self.tileset.worth(meld)
+
     def splits(self, meld: Meld) -> Iterator[tuple[Meld, Meld]]:
         """Each way to cut a sequence into two melds."""
         kind = self.kind_of(meld)

@@ -1,11 +1,12 @@
 """The tiles in the box: how many there are of each, what it is called, what it is worth and whether it is wild."""
 
+import re
 from collections.abc import Callable, Iterable
 from functools import cache, cached_property
 
-from attrs import frozen
+from attrs import evolve, frozen
 
-from rulekit.tiles.tile import JOKER, LETTERS, Tile, face, is_pinned, is_wild, named, number, numbered, tile_text
+from rulekit.tiles.tile import JOKER, LETTERS, Meld, Tile, face, is_pinned, is_wild, named, number, numbered, tile_text
 
 COLOURS = {
     "red": "r", "blue": "b", "black": "k", "orange": "o", "green": "g", "yellow": "y", "purple": "p", "white": "w",
@@ -22,6 +23,10 @@ class TileSet:
     nicknames: tuple[str, ...] = ()  # a second name for each suit
     names: tuple[tuple[Tile, str], ...] = ()  # of the tiles that do not have their usual ones
     values: tuple[int, ...] = ()  # of each number from 1 up; with none, a tile is worth its number
+    pictures: tuple[tuple[Tile, str], ...] = ()  # names for the screen, where they differ
+    reader: "Callable[[TileSet, str], Meld] | None" = None  # of one typed meld, if it is not typed in the usual way
+    piece: str = "tile"  # what people call one
+    description: str = ""  # for the rule sheet, if the usual one would be wrong
 
     # A tile set makes a tile wild by supplying it as a joker, so the answer needs no lookup.
     is_wild = staticmethod(is_wild)
@@ -74,6 +79,18 @@ class TileSet:
 
     def text(self, tiles: Iterable[Tile]) -> str:
         return " ".join(map(self.name, tiles))
+
+    @cached_property
+    def pictured(self) -> "TileSet":
+        """The same tiles, under their names for the screen."""
+        return evolve(self, names=tuple((dict(self.names) | dict(self.pictures)).items()))
+
+    def reworded(self, text: str) -> str:
+        """Text about tiles, in the word that this game has for them."""
+        if self.piece == "tile":
+            return text
+        text = re.sub(r"\btile(?=s?\b(?!\.\w))", self.piece, text)
+        return re.sub(r"\bTile(?=s?\b)", self.piece.capitalize(), text)
 
     @cached_property
     def value(self) -> Callable[[Tile], int]:

@@ -6,6 +6,7 @@ from rulekit.bots.expert import discard, endgame, forced, replies
 from rulekit.bots.options import goes_out, idling, is_partner_close, play_in, smallest
 from rulekit.bots.view import View
 from rulekit.engine import Candidate, Wish
+from rulekit.mechanics.closed_hand import ClosedHand
 from rulekit.mechanics.forbids import Forbids
 from rulekit.mechanics.melds import Melds, search_for
 from rulekit.mechanics.shared.discarding import Discard, Take
@@ -21,6 +22,8 @@ def expert(view: View) -> Candidate | None:
     choices = [each for each in offered if not each.chance]
     if not view.game.has(Melds):
         return replies.best(view, choices)
+    if view.game.has(ClosedHand):  # the advice already goes by how near the hand is
+        return advised
     if view.state.phase == Take.phase:
         out = next((each for each in choices if play_in(each) and goes_out(view, each)), None)
         return out or Candidate(advised.actions[:1])  # what to lay after a take is decided afterwards
@@ -31,7 +34,7 @@ def expert(view: View) -> Candidate | None:
         return advised
     if goes_out(view, most):
         return most
-    if is_partner_close(view):
+    if is_partner_close(view) or view.game.score_role.is_won_on_score:
         return advised
     chosen = _without_going_out(view, most, idling(choices))
     if view.at_stake(chosen) < 0:  # it goes out of its way to avoid a penalty, but not to win a reward

@@ -16,6 +16,8 @@ _ADVICE = 0.01  # the mechanics' advice only breaks ties
 def best(view: View, choices: list[Candidate]) -> Candidate:
     """Of the tiles that leave fewest stuck, the one after which the next draw promises most."""
     outlook, rack = Outlook(view), view.state.rack
+    stakes = {each: min(0, view.at_stake(each)) for each in choices}
+    choices = [each for each in choices if stakes[each] == max(stakes.values())]  # no penalty is worth a better rack
     stuck = {each: outlook.stuck(without(rack, [_tile(each)])) for each in choices}
     fewest = min(stuck.values())
     spare = sorted((each for each in choices if stuck[each] == fewest), key=lambda each: -each.worth)

@@ -9,6 +9,7 @@ from rulekit.bots.view import View
 from rulekit.engine import Candidate, State, Wish
 from rulekit.mechanics.melds import search_for, shapes_of
 from rulekit.mechanics.shared.actions import Draw
+from rulekit.mechanics.shared.search import solved
 from rulekit.tiles.tile import JOKER, Tile, is_wild, tiles_of, without
 
 _LOST_DRAW = 0.05  # a play that leaves another to be made costs a draw, and draws bring partners for stuck tiles
@@ -57,7 +58,7 @@ def _options(view: View, most: Candidate) -> list[Candidate]:
     for tile in dict.fromkeys(without(rack, laid)):
         search = search_for(game, view.state, Wish())
         search.must += (tile,) * (laid.count(tile) + 1)
-        found += game.solver(search).candidates
+        found += solved(game, view.state, search).candidates
     return list({tuple(laid_by(each)): each for each in found}.values())
 
 

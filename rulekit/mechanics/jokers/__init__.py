@@ -4,22 +4,22 @@ from collections.abc import Iterator
 from functools import cached_property, partial
 from itertools import chain
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from rulekit.base.errors import Problem, listed, warning
-from rulekit.engine import Action, BaseMechanic, Game, Prose, Refusal, Sentence, State
+from rulekit.engine import Action, BaseMechanic, Game, Offer, Prose, Refusal, Sentence, State
 from rulekit.language.component import setting
 from rulekit.language.values import Choice, YesNo
 from rulekit.language.variables import Scene, Type, Variable
 from rulekit.mechanics.jokers.duty import JokerDuty
-from rulekit.mechanics.jokers.fates import accounts_for, most_that_stay, undecided
-from rulekit.mechanics.jokers.matching import After, Before, Reading
-from rulekit.mechanics.melds import shapes_of
-from rulekit.mechanics.shared.actions import TableChange
-from rulekit.mechanics.shared.search import Search, SolverHints
+from rulekit.mechanics.jokers.fates import accounts_for, most_that_stay, steps_when_keeping, undecided, ways
+from rulekit.mechanics.jokers.matching import UNMATCHED, After, Before, Reading
+from rulekit.mechanics.melds import Keeping, shapes_of
+from rulekit.mechanics.shared.actions import Play, TableChange
+from rulekit.mechanics.shared.search import Search, Solve, SolverHints, SolverPlans, best_of
 from rulekit.mechanics.swap import Swapping
 from rulekit.tiles.shapes import Shapes
-from rulekit.tiles.tile import Meld, is_wild, with_jokers, without
+from rulekit.tiles.tile import JOKER, Meld, Tile, is_wild, jokers_in, with_jokers, without
 
 _ANYTHING = Reading("any", "either", "anywhere", False)
 _NOTHING = _ANYTHING._replace(release="never")
@@ -53,6 +53,15 @@ def _allowed(shapes: Shapes, reading: Reading, change: TableChange) -> bool:
     return bool(change.known[shapes, reading])
 
 
+def _kept(change: TableChange) -> int:
+    return jokers_in(change.taken) if isinstance(change, Play) else 0
+
+
+def _may_be_kept(shapes: Shapes, reading: Reading, change: TableChange) -> bool:
+    before, after = Before(shapes, reading, change.before, change.laid), After(change.after)
+    return any(any(ways(before, after, UNMATCHED, steps)) for steps in steps_when_keeping(before, _kept(change)))
+
+
 def _freed(game: Game, change: TableChange) -> int:
     if (moved := _moved(shapes_of(game), change)) is not None:
         return moved
@@ -65,13 +74,16 @@ def _freed_in(scene: Scene) -> int:
 
 
 @frozen(kw_only=True)
-class Jokers(BaseMechanic, Prose, SolverHints):
+class Jokers(BaseMechanic, Keeping, Prose, SolverHints, SolverPlans):
     name = "jokers"
     precedence = 35
     needs = ("melds",)
     heading = "Jokers"
     metrics = {"jokers_freed": "jokers freed from the table in a deal"}
-    variables = (Variable("play", "freed", Type.NUMBER, "the number of jokers freed", _freed_in),)
+    variables = (
+        Variable("play", "freed", Type.NUMBER, "the number of jokers freed", _freed_in),
+        Variable("play", "kept", Type.NUMBER, "the number of jokers taken to the rack", lambda s: _kept(s.subject)),
+    )
 
     release: str = setting(
         "joker.release",
@@ -89,6 +101,9 @@ class Jokers(BaseMechanic, Prose, SolverHints):
         "Where a freed joker may go: any meld, a new meld, or a new meld with two or more rack tiles.",
     )
     locked: bool = setting("joker.locked", YesNo(), "Whether a meld whose joker stays may only grow.")
+    keep: bool = setting(
+        "joker.keep", YesNo(), "Whether a joker that is replaced from the rack may go to the rack.", as_before="no"
+    )
 
     @cached_property
     def reading(self) -> Reading:
@@ -97,8 +112,8 @@ class Jokers(BaseMechanic, Prose, SolverHints):
     def doubts(self, game: Game) -> Iterator[Problem]:
         cause = game.rules.settings["joker.release" if game.tileset.jokers else "tiles.jokers"]
         idle = {
-            0: ["joker.release", "joker.group-of-three", "joker.reuse", "joker.locked"],
-            "never": ["joker.group-of-three", "joker.reuse"],
+            0: ["joker.release", "joker.group-of-three", "joker.reuse", "joker.locked", "joker.keep"],
+            "never": ["joker.group-of-three", "joker.reuse", "joker.keep"],
             "any": ["joker.group-of-three"],
         }
         for name in idle.get(cause.value, ()):
@@ -106,10 +121,25 @@ class Jokers(BaseMechanic, Prose, SolverHints):
                 message = f"`{name}` has no effect, because `{cause.name}` is {cause.value}"
                 yield warning(message, self.places[name], "remove it", (cause.place,))
 
+    def lets_keep(self, tiles: list[Tile]) -> bool:
+        return self.keep and self.release != "never" and all(map(is_wild, tiles))
+
     def check(self, game: Game, state: State, action: Action) -> Refusal | None:
-        if isinstance(action, TableChange) and not _allowed(shapes_of(game), self.reading, action):
-            return self._refusal(shapes_of(game), action)
-        return None
+        if not isinstance(action, TableChange):
+            return None
+        shapes = shapes_of(game)
+        if self.keep and _kept(action):
+            return self._keeping_refusal(shapes, action)
+        return None if _allowed(shapes, self.reading, action) else self._refusal(shapes, action)
+
+    def _keeping_refusal(self, shapes: Shapes, change: TableChange) -> Refusal | None:
+        if _may_be_kept(shapes, self.reading, change):
+            return None
+        if _may_be_kept(shapes, _ANYTHING._replace(group_of_three=self.group_of_three), change):
+            return self.refuse(
+                "joker.release", "one joker may be kept, but another was moved as the rules do not allow"
+            )
+        return self.refuse("joker.keep", "a joker goes to the rack only if its replacement is laid from the rack")
 
     def _refusal(self, shapes: Shapes, change: TableChange) -> Refusal:
         """Bring in the settings one by one, and blame the first that no matching can meet."""
@@ -150,6 +180,21 @@ class Jokers(BaseMechanic, Prose, SolverHints):
             search.duty = JokerDuty(before, partial(_allowed, search.shapes, self.reading), {}, steps)
             search.minds_old_melds |= self.reuse != "anywhere"
 
+    def solve(self, game: Game, state: State, search: Search, solve: Solve) -> Offer:
+        """A play keeps a joker only if it then gains more."""
+        offers = [solve(search)]
+        may_take = search.kind is Play and search.rearrange != "closed" and search.reach is None
+        if may_take and self.lets_keep([JOKER]):
+            offers += map(solve, self._keeping(search))
+        return best_of(*offers) if offers[1:] else offers[0]
+
+    def _keeping(self, search: Search) -> Iterator[Search]:
+        before = Before(search.shapes, self.reading, search.table, search.rack)
+        is_met = partial(_may_be_kept, search.shapes, self.reading)
+        for count in range(1, len(before.jokers) + 1):
+            for steps in steps_when_keeping(before, count):
+                yield evolve(search, taken=(JOKER,) * count, duty=JokerDuty(before, is_met, {}, steps))
+
     def sentences(self, game: Game) -> Iterator[Sentence]:
         if not game.tileset.jokers:
             return
@@ -184,6 +229,8 @@ class Jokers(BaseMechanic, Prose, SolverHints):
                 "two-from-rack": f"{new}. Two of its tiles, besides any replacement, must come from your rack",
             }
             yield self.say(f"A freed joker is laid again in the same turn, in {reuse[self.reuse]}.", "joker.reuse")
+            if self.keep:
+                yield self.say("Or, if you replaced it from your rack, you may take it to your rack.", "joker.keep")
         if may_rob and self.locked:
             yield self.say(
                 "As an exception, a meld that keeps its joker may be added to, but not split or robbed.", "joker.locked"

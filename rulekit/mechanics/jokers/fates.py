@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
-from itertools import islice
+from itertools import combinations, islice
 
 from attrs import frozen
 
@@ -53,6 +53,7 @@ class Replaced:
     """A freed joker whose replacement tiles are yet to be chosen."""
 
     joker: TableJoker
+    is_kept: bool = False  # it goes to the rack, so they must come from there
 
     def options(self, before: Before, matching: Matching) -> Iterator[tuple[Matching, "tuple[Step, ...]"]]:
         meld, faces = self.joker.meld, sorted(self.joker.faces)
@@ -69,7 +70,7 @@ class Replaced:
         placed, spent, counted = matching
         if tile in before.rack and (unspent := [each for each in before.on_rack(tile) if each not in spent | counted]):
             yield Matching(placed, spent | {min(unspent, key=lambda origin: origin not in placed)}, counted), ()
-        if before.reading.release == "rack-or-table" and before.on_table(tile):
+        if before.reading.release == "rack-or-table" and not self.is_kept and before.on_table(tile):
             for kind in (None,) if before.shapes.added else self.joker.kinds:
                 yield matching, (ReplacedFromTable(self.joker, tile, kind),)
 
@@ -117,6 +118,13 @@ def accounts_for(before: Before, after: After, jokers: list[TableJoker]) -> bool
     few = 2 if before.reading.reuse == "anywhere" else 1
     alone = [(step,) for step in steps] if len(steps) > few else []
     return all(any(ways(before, after, UNMATCHED, some)) for some in [*alone, steps])
+
+
+def steps_when_keeping(before: Before, count: int) -> Iterator[tuple[Step, ...]]:
+    """What is to be settled, for each choice of the jokers that go to the rack."""
+    for kept in combinations([joker for joker in before.jokers if not joker.faces.isdisjoint(before.rack)], count):
+        others = [undecided(joker).narrowed(before) for joker in before.jokers if joker not in kept]
+        yield (*(Replaced(joker, is_kept=True) for joker in kept), *others)
 
 
 def most_that_stay(before: Before, after: After) -> int:

@@ -18,6 +18,7 @@ from rulekit.engine import (
     Positions,
     Prose,
     Refusal,
+    Sentence,
     Slot,
     State,
     TurnRole,
@@ -26,15 +27,16 @@ from rulekit.engine import (
 )
 from rulekit.engine.declared import Declared
 from rulekit.language.component import setting
-from rulekit.language.values import Number
-from rulekit.language.variables import Type, Variable
+from rulekit.language.values import Choice, Number
+from rulekit.language.variables import Scene, Type, Variable
 from rulekit.mechanics.melds import shapes_of
 from rulekit.mechanics.opening import at_an_empty_table, has_opened
+from rulekit.mechanics.seats import OUT
 from rulekit.mechanics.shared.actions import Draw, Pass, Play, TableChange, has_played, lacking, whole_number
 from rulekit.mechanics.shared.racks import promises
 from rulekit.mechanics.shared.search import Search, SolverHints
 from rulekit.mechanics.shared.sums import Objection
-from rulekit.tiles.tile import Tile, in_rack_order, number, without
+from rulekit.tiles.tile import JOKER, Tile, in_rack_order, number, without
 
 RIVER = Zone("river", key="The discards, oldest first.", variable="the discards")
 TAKEN = Slot[tuple[Tile, ...]]("taken", (), lasts_a_turn=True, variable="the tiles taken in this turn")
@@ -126,9 +128,20 @@ def melded(game: Game, state: State, rack: list[Tile]) -> list[Tile]:
     return [tile for play in plays if isinstance(play, Play) for tile in play.laid]
 
 
+def joker_discarded(scene: Scene) -> bool:
+    """Whether the deal was won with a joker as the last discard."""
+    return bool(scene.state.ending == OUT and scene.state.moves[-1:] == (Discard(JOKER),))
+
+
+def _fits(scene: Scene) -> bool:
+    shapes, tile = shapes_of(scene.game), scene.subject.tile
+    melds = [meld for meld in scene.state.table if len(meld) < shapes.kind_of(meld).sizes[-1]]
+    return any(tile in shapes.takes(meld) for meld in melds)
+
+
 @frozen(kw_only=True)
 class Discarding(TurnRole, Advice, Positions, Prose, SolverHints):
-    needs = ("melds", "opening")
+    needs: ClassVar[tuple[str, ...]] = ("melds", "opening")
     heading = "A turn"
     phases = {"draw": 10, "play": 50, "discard": 90}
     actions: ClassVar[tuple[type[Action], ...]] = (DrawFirst, Take, Stop, Pass, Discard)
@@ -142,11 +155,16 @@ class Discarding(TurnRole, Advice, Positions, Prose, SolverHints):
         Variable("take", "depth", Type.NUMBER, "the number of tiles taken", lambda s: s.subject.count),
         Variable("discard", "joker", Type.TRUTH, "it is a joker", lambda s: s.game.tileset.is_wild(s.subject.tile)),
         Variable("discard", "number", Type.NUMBER, "its number", lambda s: number(s.subject.tile)),
+        Variable("discard", "fits", Type.TRUTH, "it could be added to a meld on the table", _fits),
+        Variable("loss", "joker-discarded", Type.TRUTH, "the last discard was a joker", joker_discarded),
     )
     label: ClassVar[str]
 
     turned_up: int = setting(
         "discards.turned-up", Number(0, 20), "Tiles turned up from the pool to begin the discards."
+    )
+    last: str = setting(
+        "discards.last", Choice("optional", "required"), "Whether going out takes a last discard.", as_before="optional"
     )
 
     def takes(self, game: Game, state: State, wish: Wish) -> Iterator[Candidate]:
@@ -171,8 +189,10 @@ class Discarding(TurnRole, Advice, Positions, Prose, SolverHints):
         return self._dead_end(game, state, action) if isinstance(action, Play) else None
 
     def _dead_end(self, game: Game, state: State, play: Play) -> Refusal | None:
-        """A play must leave a tile that may be discarded, or none."""
-        later = game.suppose(state, Discard.phase, rack=without(state.rack, play.laid), table=play.after)
+        """A play must leave a tile that may be discarded or, if the last discard is optional, none."""
+        later = game.suppose(state, Discard.phase, rack=without(state.rack, play.laid) + play.taken, table=play.after)
+        if not later.rack and self.last == "required":
+            return self.refuse("discards.last", "this would leave no tile to discard: even the last turn ends with one")
         refusal = None
         for tile in later.rack:
             if not (refusal := game.judge(later, _discard(tile))):
@@ -241,3 +261,8 @@ class Discarding(TurnRole, Advice, Positions, Prose, SolverHints):
 
     def show(self, game: Game, state: State) -> Iterator[str]:
         yield f"{self.label}: {game.tileset.text(RIVER.get(state)) or 'empty'}"
+
+    def last_discard_sentence(self) -> Sentence:
+        if self.last == "required":
+            return self.say("You go out by discarding your last tile.", "discards.last")
+        return self.say("You may go out with or without a last discard.")

@@ -1,12 +1,13 @@
 """The question that the mechanics put to the solver. They fill it in, and the referee has the last word."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple, Protocol
 
 from attrs import define
 
 from rulekit.base.errors import error
-from rulekit.engine import Game, State
+from rulekit.engine import Game, Offer, State
 from rulekit.mechanics.shared.actions import TableChange
 from rulekit.mechanics.shared.sums import CHANGED, Limit, Objection
 from rulekit.tiles.kinds import Spot
@@ -74,6 +75,8 @@ class Search:
     taken: tuple[Tile, ...] = ()  # table tiles that go to the rack
     opening: int = 0  # points that melds of its rack tiles alone reach; unless `rearrange` is free, new melds
     opening_holds: Tile | None = None  # a tile of one of those melds
+    opening_worth: Callable[[Meld], int] | None = None  # of such a meld, if it is not the sum of its tiles
+    sealed: Table = ()  # old melds that stay as they are
     meld_rule: Callable[[Meld], bool] | None = None  # the same object each time, for its answers are kept
     limits: tuple[Limit, ...] = ()
     objectors: tuple[Callable[[TableChange], Objection | None], ...] = ()  # rules that can say why they refuse
@@ -93,6 +96,9 @@ class Search:
     def gain_of(self, change: TableChange) -> int:
         return change.tiles if self.goal == "tiles" else change.worth(self.shapes.tileset)
 
+    def worth_in_opening(self, meld: Meld) -> int:
+        return self.opening_worth(meld) if self.opening_worth else self.shapes.worth(meld)
+
     def change_at_most(self, melds: int) -> None:
         self.limits += (Limit(CHANGED, high=melds),)
         self.plain = False
@@ -104,6 +110,31 @@ class SolverHints(Protocol):
     def narrow(self, game: Game, state: State, search: Search) -> None:
         """Tell the solver's search what this mechanic would refuse."""
         return None
+
+
+Solve = Callable[[Search], Offer]
+
+
+class SolverPlans(Protocol):
+    """For a mechanic whose plays no single search covers, or that knows when there is no need to search."""
+
+    def solve(self, game: Game, state: State, search: Search, solve: Solve) -> Offer:
+        """The best play, by any number of searches."""
+        return solve(search)
+
+
+def solved(game: Game, state: State, search: Search) -> Offer:
+    """Each mechanic's plan calls on that of the next, and the last on the solver."""
+    solve: Solve = game.solver
+    for plan in reversed(game.each(SolverPlans.solve)):
+        solve = partial(plan, game, state, solve=solve)
+    return solve(search)
+
+
+def best_of(*offers: Offer) -> Offer:
+    """Of equal plays, the first."""
+    best = max((each for offer in offers for each in offer.candidates), key=lambda each: each.gain, default=None)
+    return Offer((best,) if best else (), all(offer.proved for offer in offers))
 
 
 def grows(shapes: Shapes, old: Meld, new: Meld, rearrange: str) -> bool:

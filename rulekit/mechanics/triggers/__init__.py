@@ -118,7 +118,8 @@ class Triggers(BaseMechanic, Advice, Positions, Prose, Reactions, Settlement, Tr
         )
         winners = outcome.winners
         if game.score_role.is_won_on_score:
-            winners = tuple(seat for seat, score in enumerate(scores) if score == max(scores))
+            best = game.score_role.leaders(state, scores)
+            winners = tuple(sorted({each for seat in best for each in side_of(game, state, seat)}))
         return Outcome(scores, winners, zero_sum=False)
 
     def candidates(self, game: Game, state: State, wish: Wish, so_far: list[Candidate]) -> Iterable[Candidate]:

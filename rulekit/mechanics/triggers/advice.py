@@ -12,6 +12,7 @@ from rulekit.mechanics.forbids.objections import object_to
 from rulekit.mechanics.melds import search_for
 from rulekit.mechanics.seats import OUT
 from rulekit.mechanics.shared.actions import Play
+from rulekit.mechanics.shared.search import solved
 from rulekit.mechanics.triggers.firing import since
 from rulekit.mechanics.triggers.trigger import Trigger
 
@@ -50,7 +51,7 @@ def _largest(scene: Scene, wish: Wish, trigger: Trigger, fires: bool) -> tuple[C
     is_legal = search.allows
     search.allows = lambda play: trigger.condition(scene._replace(subject=play)) == fires and is_legal(play)
     object_to(search, list(against), scene)
-    return game.solver(search).candidates
+    return solved(game, scene.state, search).candidates
 
 
 @per_game

@@ -93,7 +93,7 @@ def _sentences(game: Game) -> Iterator[tuple[str, Sentence]]:
     for mechanic in game.mechanics:
         if overrides(mechanic, Prose.sentences):
             for sentence in cast(Prose, mechanic).sentences(game):
-                yield sentence.heading or mechanic.heading, sentence
+                yield sentence.heading or mechanic.heading, sentence._replace(text=game.tileset.reworded(sentence.text))
     for statement in game.rules.statements:
         if statement.kind == "note":
             yield _NOTES, Sentence(as_sentence(statement.parts[0].word), (statement.place,))

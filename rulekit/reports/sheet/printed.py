@@ -98,6 +98,7 @@ def _card(game: Game, example: Example) -> Iterator[str]:
 
 
 def _rows(game: Game, position: Position) -> Iterator[str]:
+    game = game.renamed(game.named_by(position).tileset.pictured)
     for key, label in _ROWS.items():
         if written := game.notation.table(position.get(key, "")):
             text = " | ".join(map(game.tileset.text, written))

@@ -1,0 +1,140 @@
+"""A tile is turned up, and makes the next number of its suit wild for the deal."""
+
+from collections.abc import Iterator
+from random import Random
+from typing import cast
+
+from attrs import evolve, frozen
+
+from rulekit.base.errors import Problem, RulekitError, counted, error, listed
+from rulekit.engine import (
+    BaseMechanic,
+    Game,
+    Measures,
+    Naming,
+    Position,
+    Positions,
+    Prose,
+    Sentence,
+    Share,
+    Slot,
+    State,
+    Supplies,
+    Zone,
+    per_game,
+)
+from rulekit.engine.game import overrides
+from rulekit.language.variables import Scene, Type, Variable
+from rulekit.tiles.false_jokers import FALSE_JOKER, with_wild
+from rulekit.tiles.notation import Notation, notation
+from rulekit.tiles.tile import JOKER, LETTERS, Tile, is_numbered, known_faces, number, numbered, suit, tile_text
+from rulekit.tiles.tileset import TileSet
+
+_INDICATOR = Zone("indicator", key="The tile that is turned up. The next number of its suit is wild.")
+_TWIN_WAS_DEALT = Slot("twin dealt", False)
+
+
+def _wild_after(game: Game, indicator: Tile) -> Tile:
+    return numbered(number(indicator) % game.tileset.numbers + 1, suit(indicator))
+
+
+def _holds_twin(scene: Scene) -> bool:
+    return any(tile in scene.state.racks[scene.seat] for tile in _INDICATOR.get(scene.state))
+
+
+@per_game
+def _plain(game: Game) -> TileSet:
+    """The tiles before any is wild."""
+    return evolve(game.tileset, names=(), pictures=(), reader=None)
+
+
+def _read(plain: Notation, text: str) -> Tile:
+    try:
+        is_false_joker = text.strip().upper() == FALSE_JOKER
+        if not is_false_joker and is_numbered(tile := plain.tile(text)):
+            return tile
+    except RulekitError as failure:
+        raise failure.within("in `indicator`").about("indicator") from None
+    raise error("the indicator is a numbered tile", fix="write one, as in --indicator r4", key="indicator")
+
+
+@frozen(kw_only=True)
+class Indicator(BaseMechanic, Measures, Naming, Positions, Prose, Supplies):
+    name = "indicator"
+    precedence = 8
+    needs = ("melds",)
+    heading = "Setting up"
+    declared_state = (_INDICATOR, _TWIN_WAS_DEALT)
+    results = ("wild",)
+    metrics = {"twin_dealt": Share("share of deals in which someone is dealt the indicator's twin")}
+    variables = (Variable("seat", "twin", Type.TRUTH, "the player holds the indicator's twin", _holds_twin),)
+
+    def supply(self, tileset: TileSet) -> TileSet:
+        suits = listed((f"{name} ({LETTERS[each]})" for name, each in tileset.suit_by_name.items()), "and")
+        tiles = f"the numbers 1 to {tileset.numbers} in {suits}, {tileset.copies} of each"
+        false_jokers = counted(tileset.jokers, "false joker")
+        return evolve(tileset, description=f"The tiles are {tiles}, and {false_jokers} ({FALSE_JOKER}).")
+
+    def problems(self, game: Game) -> Iterator[Problem]:
+        tileset, settings, here = game.tileset, game.rules.settings, self.places[self.name]
+        if tileset.jokers != tileset.copies:
+            message = f"each of the {tileset.copies} wild tiles needs one false joker, but there are {tileset.jokers}"
+            place, *related = game.rules.latest_first(settings["tiles.jokers"].place, settings["tiles.copies"].place)
+            yield Problem(message, place, f"set `tiles.jokers: {tileset.copies}`", (here, *related))
+        for other in game.mechanics:
+            if overrides(other, Supplies.supply) and cast(Supplies, other).supply(_plain(game)).names:
+                message = f"`{self.name}` names the tiles anew in each deal, and so does not go with `{other.name}`"
+                yield Problem(message, here, "drop one of them", (other.places[other.name],))
+
+    def set_up(self, game: Game, state: State) -> None:
+        indicator = next(filter(is_numbered, reversed(state.pool)), None)
+        if indicator is None:
+            raise error("no tile is left to turn up as the indicator", self.places[self.name], "deal fewer tiles")
+        state.pool.reverse()
+        state.pool.remove(indicator)
+        state.pool.reverse()
+        _INDICATOR.set(state, (indicator,))
+        _TWIN_WAS_DEALT.set(state, any(indicator in rack for rack in state.racks))
+
+    def names_in(self, game: Game, state: State) -> TileSet:
+        for indicator in _INDICATOR.get(state):
+            return with_wild(_plain(game), _wild_after(game, indicator))
+        return game.tileset
+
+    def names_by(self, game: Game, position: Position) -> TileSet:
+        if "indicator" in position:
+            indicator = _read(notation(_plain(game)), position["indicator"])
+            return with_wild(_plain(game), _wild_after(game, indicator))
+        if "scored" in position and "after" not in position and "discard" not in position:
+            return game.tileset
+        message = f"{game.rules.name} needs the indicator, for it says which tile is wild"
+        raise error(message, fix='give it, as in --indicator r4 or "indicator": "r4"', key="indicator")
+
+    def make_up(self, game: Game, random: Random, position: Position) -> Position:
+        """One that leaves the position's tiles as they are."""
+        texts = [position.get(key, "") for key in ("table", "rack", "after", "others")]
+        used = known_faces(tile for text in texts for tile in game.notation.tiles(text))
+        free = [tile for tile in game.tileset.faces if tile not in used and _wild_after(game, tile) not in used]
+        return {"indicator": tile_text(random.choice(free or game.tileset.faces))}
+
+    def report(self, game: Game, before: State, after: State, position: Position) -> Position:
+        return {"wild": game.tileset.name(JOKER)} if "indicator" in position else {}
+
+    def measure(self, game: Game, state: State) -> dict[str, float]:
+        return {"twin_dealt": _TWIN_WAS_DEALT.get(state)}
+
+    def news(self, game: Game, before: State, after: State) -> Iterator[str]:
+        if not _INDICATOR.get(before):
+            yield from self.show(game, after)
+
+    def show(self, game: Game, state: State) -> Iterator[str]:
+        for indicator in _INDICATOR.get(state):
+            wild = tile_text(_wild_after(game, indicator))
+            yield f"Indicator: {tile_text(indicator)}, so {wild}* is wild and {FALSE_JOKER} is a plain {wild}"
+
+    def sentences(self, game: Game) -> Iterator[Sentence]:
+        yield self.say(
+            "Turn up one numbered tile, the indicator. It is never drawn. The next number of its suit, 1 after "
+            f"{game.tileset.numbers}, is wild: its copies are the jokers of this deal."
+        )
+        yield self.say(f"A false joker ({FALSE_JOKER}) is a plain tile with the wild tile's suit and number.")

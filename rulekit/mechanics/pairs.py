@@ -1,0 +1,198 @@
+"""Playing for pairs: a second way to open, which does not mix with the other melds."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from attrs import evolve, frozen
+
+from rulekit.base.errors import Problem, RulekitError, counted, error
+from rulekit.engine import (
+    Action,
+    BaseMechanic,
+    Game,
+    Measures,
+    Offer,
+    Position,
+    Positions,
+    Prose,
+    Refusal,
+    SeatSlot,
+    Sentence,
+    Share,
+    State,
+    per_game,
+)
+from rulekit.language.component import setting
+from rulekit.language.values import Number
+from rulekit.language.variables import Scene, Type, Variable
+from rulekit.mechanics.meld_kinds import USAGE
+from rulekit.mechanics.melds import shapes_of, shapes_without
+from rulekit.mechanics.opening import Opening, OtherOpenings, has_opened, opens_in_this_turn
+from rulekit.mechanics.seats import OUT
+from rulekit.mechanics.shared.actions import Play, whole_number
+from rulekit.mechanics.shared.search import Search, Solve, SolverHints, SolverPlans, best_of
+from rulekit.mechanics.shared.sums import Limit, Sum
+from rulekit.tiles.kinds import Holding
+from rulekit.tiles.tile import JOKER, Meld, Tile, face, is_numbered, lacks_jokers, tiles_of, with_jokers, without
+
+PAIR = "pair"
+_WITH_PAIRS = SeatSlot("with-pairs", False, variable="the player opened with pairs")
+
+
+def _is_pair(meld: Meld) -> bool:
+    return len(meld) == 2 and face(meld[0]) == face(meld[1])
+
+
+def _pairs_in(melds: Iterable[Meld]) -> list[Meld]:
+    return [meld for meld in melds if _is_pair(meld)]
+
+
+def _more_of(test: Callable[[Meld], bool]) -> Sum:
+    """By how many a play raises the number of some melds."""
+    return Sum(made=test, changed=lambda meld, earlier: -int(test(meld)))
+
+
+_NEW_PAIRS = _more_of(_is_pair)
+_NEW_OTHERS = _more_of(lambda meld: not _is_pair(meld))
+
+
+def _is_kept_a_pair(old: Meld) -> Limit:
+    return Limit(_more_of(lambda meld: _is_pair(meld) and face(meld[0]) == face(old[0])), low=0)
+
+
+def most_pairs(tiles: list[Tile]) -> int:
+    faces = [tile for tile in tiles if is_numbered(tile)]
+    twins = sum(faces.count(tile) // 2 for tile in set(faces))
+    singles, jokers = len(faces) - 2 * twins, tiles.count(JOKER)
+    if jokers <= singles:
+        return twins + jokers
+    return min(len(faces), (len(faces) + jokers) // 2)  # a pair of twins makes two pairs with two jokers
+
+
+def _won_with_pairs(scene: Scene) -> bool:
+    return bool(scene.state.ending == OUT and _WITH_PAIRS.get(scene.state, scene.state.seat))
+
+
+@per_game
+def _has_the_kind(game: Game) -> bool:
+    kinds = [kind for kind in shapes_of(game).added if kind.name == PAIR]
+    return any(all(map(_is_pair, kind.melds(shapes_of(game).faces, 0, 2, Holding()))) for kind in kinds)
+
+
+@frozen(kw_only=True)
+class Pairs(BaseMechanic, Measures, OtherOpenings, Positions, Prose, SolverHints, SolverPlans):
+    name = "pairs"
+    precedence = 32
+    needs = ("melds",)
+    heading = "Pairs"
+    declared_state = (_WITH_PAIRS,)
+    keys = {"pair-openers": "The seats that have opened with pairs, as in `1 3`."}
+    metrics = {"with_pairs": Share("share of players who play for pairs")}
+    variables = (Variable("loss", "won-with-pairs", Type.TRUTH, "the winner played for pairs", _won_with_pairs),)
+
+    fewest: int = setting("pairs.opening", Number(1, 40), "The fewest pairs in a first play of pairs.")
+
+    def problems(self, game: Game) -> Iterator[Problem]:
+        try:
+            has_the_kind = _has_the_kind(game)
+        except RulekitError:  # `melds` reports it
+            return
+        if not has_the_kind:
+            yield Problem(
+                f"`{self.name}` needs a kind of meld for two equal tiles", self.places[self.name], f"add `{USAGE}`"
+            )
+
+    def opens(self, game: Game, state: State, play: Play, holding: Tile | None) -> bool:
+        pairs = [meld for meld in _pairs_in(play.new) if not without(tiles_of([meld]), play.laid)]
+        is_enough = min(len(pairs), most_pairs(play.laid), _NEW_PAIRS.of(play)) >= self.fewest
+        return is_enough and (holding is None or holding in tiles_of(pairs))
+
+    def check(self, game: Game, state: State, action: Action) -> Refusal | None:
+        if not isinstance(action, Play):
+            return None
+        for old in _pairs_in(action.gone):
+            if not _is_kept_a_pair(old).holds(action):
+                return self.refuse(
+                    self.name, f"{shapes_of(game).text(old)} was changed, but nothing is added to a pair"
+                )
+        pairs, others = _NEW_PAIRS.of(action), _NEW_OTHERS.of(action)
+        if not has_opened(state, state.seat):
+            if pairs > 0 and others > 0:
+                return self.refuse(self.name, "a first play is of pairs or of other melds, and not of both")
+            if pairs > 0 and not self.opens(game, state, action, None):
+                why = f"a first play of pairs needs {self.fewest} of them from the rack"
+                return self.refuse("pairs.opening", why)
+        elif others > 0 and _WITH_PAIRS.get(state, state.seat):
+            return self.refuse(self.name, "a player who opened with pairs lays no other new melds")
+        elif pairs > 0 and not _WITH_PAIRS.given(state):
+            return self.refuse(self.name, "pairs may be laid only once someone has opened with pairs")
+        return None
+
+    def observe(self, game: Game, state: State, action: Action) -> None:
+        is_first_play = opens_in_this_turn(state) or not game.has(Opening)
+        if isinstance(action, Play) and is_first_play and _NEW_PAIRS.of(action) > 0:
+            _WITH_PAIRS.set(state, state.seat, True)
+
+    def _may_lay_pairs(self, state: State, search: Search) -> bool:
+        if not has_opened(state, state.seat):
+            return most_pairs(search.rack) >= self.fewest
+        may_free_a_joker = any(
+            not search.shapes.near(min(meld)).isdisjoint(search.rack) for meld in with_jokers(search.table)
+        )
+        could_pair = search.rearrange == "free" or may_free_a_joker or most_pairs(search.rack) > 0
+        return could_pair and bool(_WITH_PAIRS.given(state))
+
+    def narrow(self, game: Game, state: State, search: Search) -> None:
+        on_table = _pairs_in(search.table)
+        open_pairs = [old for old in with_jokers(on_table) if min(old) in search.rack or search.rearrange == "free"]
+        search.sealed += tuple(without(on_table, open_pairs))
+        search.limits += tuple(map(_is_kept_a_pair, open_pairs))
+        may_lay_pairs = self._may_lay_pairs(state, search)
+        if not may_lay_pairs and all(map(lacks_jokers, on_table)):
+            search.shapes = shapes_without(game, PAIR)  # which the fast kernel knows
+        elif not may_lay_pairs:
+            search.limits += (Limit(_NEW_PAIRS, high=0),)
+        if _WITH_PAIRS.get(state, state.seat):
+            search.limits += (Limit(_NEW_OTHERS, high=0),)
+
+    def solve(self, game: Game, state: State, search: Search, solve: Solve) -> Offer:
+        if has_opened(state, state.seat) or not self._may_lay_pairs(state, search):
+            return solve(search)
+        of_melds = evolve(search, limits=(*search.limits, Limit(_NEW_PAIRS, high=0)))
+        if not with_jokers(search.table):  # the joker rules have looked at no meld
+            of_melds = evolve(search, shapes=shapes_without(game, PAIR))
+        only_pairs = Limit(_NEW_PAIRS, low=self.fewest), Limit(_NEW_OTHERS, high=0)
+        of_pairs = evolve(search, opening=0, opening_holds=None, limits=(*search.limits, *only_pairs))
+        return best_of(solve(of_melds), solve(of_pairs))
+
+    def arrange(self, game: Game, state: State, position: Position) -> None:
+        for word in position.get("pair-openers", "").replace(",", " ").split():
+            seat = whole_number(word, "pair-openers")
+            if not 1 <= seat <= len(state.racks):
+                raise error(
+                    f"there is no seat {seat}", fix=f"the seats are 1 to {len(state.racks)}", key="pair-openers"
+                )
+            _WITH_PAIRS.set(state, seat - 1, True)
+        if "pair-openers" not in position and _pairs_in(state.table):  # someone else laid them
+            _WITH_PAIRS.set(state, (state.seat + 1) % len(state.racks), True)
+
+    def note(self, game: Game, state: State, moves: tuple[Action, ...]) -> Position:
+        seats = sorted(_WITH_PAIRS.given(state))
+        if not seats:
+            return {}
+        openers = " ".join(str(seat + 1) for seat in seats)
+        return {"pair-openers": openers, "seat": state.seat + 1, "players": len(state.racks)}
+
+    def measure(self, game: Game, state: State) -> dict[str, float]:
+        return {"with_pairs": len(_WITH_PAIRS.given(state)) / len(state.racks)}
+
+    def show(self, game: Game, state: State) -> Iterator[str]:
+        if seats := sorted(_WITH_PAIRS.given(state)):
+            yield "Opened with pairs: " + "   ".join(f"seat {seat + 1}" for seat in seats)
+
+    def sentences(self, game: Game) -> Iterator[Sentence]:
+        pairs = counted(self.fewest, "pair")
+        yield self.say(f"Your first play is of other melds alone, or else of {pairs} or more alone.", "pairs.opening")
+        if game.has(Opening):
+            yield self.say("A first play of pairs needs no points. After it you lay no other new melds.")
+            yield self.say("Once someone has opened with pairs, anyone who has opened may lay pairs.")
+            yield self.say("Nothing is added to a pair.")

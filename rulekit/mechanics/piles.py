@@ -1,0 +1,94 @@
+"""A pile of discards for each seat. A player may take the tile that the player before has just discarded."""
+
+from collections.abc import Iterator
+
+from attrs import frozen
+
+from rulekit.engine import Action, Candidate, Game, IllegalAction, Refusal, SeatZone, Sentence, Slot, State, Wish
+from rulekit.language.component import setting
+from rulekit.language.values import YesNo
+from rulekit.mechanics.discards import Discards
+from rulekit.mechanics.opening import has_opened
+from rulekit.mechanics.shared.actions import Play
+from rulekit.mechanics.shared.discarding import RIVER, TAKEN, Discard, Take
+from rulekit.mechanics.shared.search import Search
+from rulekit.mechanics.shared.taking import demand_key, is_in_no_meld, is_outside_the_opening, is_unlaid
+
+# The tile that may be taken is the `river`. It joins its discarder's pile once the next player has passed it over.
+_PILES = SeatZone("pile")
+_DISCARDER = Slot[int | None]("discarder", None)
+
+
+@frozen(kw_only=True)
+class Piles(Discards):
+    name = "piles"
+    needs = ("melds",)
+    declared_state = (*Discards.declared_state, _PILES, _DISCARDER)
+
+    play_taken: bool = setting("piles.play-taken", YesNo(), "Whether a tile that is taken must be laid in that turn.")
+
+    def check(self, game: Game, state: State, action: Action) -> Refusal | None:
+        if self.play_taken and TAKEN.get(state):
+            name = game.tileset.name(TAKEN.get(state)[0])
+            if is_unlaid(state, action):
+                return self.refuse("piles.play-taken", f"{name} was taken, and must be laid in this turn")
+            if is_outside_the_opening(game, state, action):
+                return self.refuse("piles.play-taken", f"{name} was taken, and must be part of the opening")
+        return super().check(game, state, action)
+
+    def narrow(self, game: Game, state: State, search: Search) -> None:
+        super().narrow(game, state, search)
+        if self.play_taken:
+            demand_key(state, search)
+
+    def observe(self, game: Game, state: State, action: Action) -> None:
+        super().observe(game, state, action)
+        if isinstance(action, Discard):
+            *passed_over, discard = RIVER.get(state)
+            owner = _DISCARDER.get(state)
+            if owner is None:
+                owner = state.seat
+            _PILES.set(state, owner, (*_PILES.get(state, owner), *passed_over))
+            RIVER.set(state, (discard,))
+            _DISCARDER.set(state, state.seat)
+
+    def takes(self, game: Game, state: State, wish: Wish) -> Iterator[Candidate]:
+        if not self.play_taken:
+            yield from super().takes(game, state, wish)
+            return
+        if not RIVER.get(state) or (not has_opened(state, state.seat) and is_in_no_meld(game, state, 1)):
+            return
+        try:
+            having_taken = game.after(state, [Take(1)])
+        except IllegalAction:
+            return
+        for play in game.plays(having_taken, wish).candidates if not having_taken.ending else ():
+            yield Candidate((Take(1), *play.actions), play.worth, play.gain)
+
+    def show(self, game: Game, state: State) -> Iterator[str]:
+        tops = []
+        for seat in range(len(state.racks)):
+            pile = _PILES.get(state, seat) + (RIVER.get(state) if seat == _DISCARDER.get(state) else ())
+            tops.append(f"seat {seat + 1} {game.tileset.text(pile[-1:]) or '-'}")
+        yield "Piles: " + "   ".join(tops)
+        if RIVER.get(state) and state.phase == Take.phase:
+            yield f"To take: {game.tileset.name(RIVER.get(state)[-1])}"
+        if self.play_taken and TAKEN.get(state) and state.phase == Play.phase:
+            yield f"You took {game.tileset.text(TAKEN.get(state))}: lay it in this turn"
+
+    def sentences(self, game: Game) -> Iterator[Sentence]:
+        yield self.say("Each player has a pile of discards, of which only the top tile shows.")
+        if self.turned_up:
+            yield self.say(f"Turn up {self.turned_up} from the pool for the first player.", "discards.turned-up")
+        yield self.say(
+            "On your turn, draw from the pool or take the last discard of the player before you. Play or not. Then "
+            "discard one tile to your own pile."
+        )
+        if self.play_taken:
+            text = "A tile that you take must be laid in that turn, as part of your opening if you have not opened."
+            yield self.say(text, "piles.play-taken")
+        else:
+            may = "may" if self.return_taken else "may not"
+            yield self.say(f"A tile that you took {may} be discarded in the same turn.", "discards.return-taken")
+        yield self.last_discard_sentence()
+        yield self.say("After the turn that empties the pool, the deal ends as blocked.")

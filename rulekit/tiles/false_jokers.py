@@ -1,0 +1,38 @@
+"""Names for a deal in which the copies of one numbered tile are wild, and false jokers take their place.
+
+To every rule the wild tiles are the jokers, and the false jokers are that numbered tile. Only the names change places.
+"""
+
+import re
+from functools import cache
+
+from attrs import evolve
+
+from rulekit.tiles.phrases import read_phrase
+from rulekit.tiles.tile import JOKER, Meld, Tile, named, tile_text
+from rulekit.tiles.tileset import TileSet
+from rulekit.tiles.words import Words
+
+FALSE_JOKER = "F"
+_TYPED_FALSE = named(FALSE_JOKER)  # while a meld is read, for its face still means the wild tile
+
+
+@cache
+def with_wild(tileset: TileSet, wild: Tile) -> TileSet:
+    names = (JOKER, tile_text(wild)), (wild, FALSE_JOKER)
+    return evolve(tileset, names=names, pictures=((JOKER, f"{tile_text(wild)}*"),), reader=_read)
+
+
+def _read(tileset: TileSet, text: str) -> Meld:
+    wild = next(tile for tile, name in tileset.names if name == FALSE_JOKER)
+    name = tile_text(wild)
+    text = re.sub(r"\b(?:false|fake)[ -]?(?:joker|okey)\b", "f", text)
+    text = re.sub(rf"\b{name}(?:\*|(?=\s*=))", "j", text)
+    text = re.sub(r"=\s*f\b", f"={name}", text)
+    meaning = {wild: JOKER, _TYPED_FALSE: wild}
+    return tuple(meaning.get(tile, tile) for tile in read_phrase(_words(tileset), text))
+
+
+@cache
+def _words(tileset: TileSet) -> Words:
+    return Words(evolve(tileset, names=((_TYPED_FALSE, FALSE_JOKER),)))
