@@ -44,3 +44,22 @@ def test_every_row_under_a_house_rule_is_proved(path, variant):
         play = rulekit.solve(rules, table=row["table"], rack=row["rack"], opened=row.get("opened", True))
         assert play.proved, row
         assert (play.tiles, play.changed) == (row.get("most_tiles", play.tiles), row.get("changed", play.changed)), row
+
+
+@pytest.mark.parametrize(
+    "path",
+    [path for name in ("family", "reported") for path in WIDER.glob(f"{name}.jsonl")],
+    ids=lambda path: path.name,
+)
+def test_every_row_of_the_wider_family_gets_its_known_answer(path):
+    for row in map(json.loads, path.read_text().splitlines()):
+        position = {key: row[key] for key in ("table", "rack", "after", "opened", "indicator") if key in row}
+        if "legal" in row:
+            assert rulekit.judge(row["variant"], position).legal == row["legal"], row
+            continue
+        play = rulekit.solve(row["variant"], position)
+        assert play.proved, row
+        if "can_open" in row:
+            assert bool(play.tiles) == row["can_open"], row
+        else:
+            assert play.tiles == row["most_tiles"], row

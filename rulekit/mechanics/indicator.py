@@ -82,7 +82,7 @@ class Indicator(BaseMechanic, Measures, Naming, Positions, Prose, Supplies):
             place, *related = game.rules.latest_first(settings["tiles.jokers"].place, settings["tiles.copies"].place)
             yield Problem(message, place, f"set `tiles.jokers: {tileset.copies}`", (here, *related))
         for other in game.mechanics:
-            if overrides(other, Supplies.supply) and cast(Supplies, other).supply(_plain(game)).names:
+            if overrides(other, Supplies.supply) and cast(Supplies, other).supply(_plain(game)).reader:
                 message = f"`{self.name}` names the tiles anew in each deal, and so does not go with `{other.name}`"
                 yield Problem(message, here, "drop one of them", (other.places[other.name],))
 

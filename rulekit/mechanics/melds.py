@@ -30,9 +30,11 @@ from rulekit.language.variables import Scene, Type, Variable
 from rulekit.mechanics.meld_kinds import USAGE, MeldMechanic, MeldStatement, problems_of, read_statement
 from rulekit.mechanics.shared.actions import Play, TableChange, lacking
 from rulekit.mechanics.shared.search import SMALL_MOVE, Search, SolverHints, grows, solved
+from rulekit.tiles.kinds import MeldKind
 from rulekit.tiles.kinds.groups import Group
 from rulekit.tiles.kinds.runs import Run
 from rulekit.tiles.shapes import Shapes
+from rulekit.tiles.special.kinds import special_kinds
 from rulekit.tiles.tile import HIDDEN, JOKER, Meld, Table, Tile, without
 from rulekit.tiles.tileset import TileSet
 
@@ -48,15 +50,15 @@ class Keeping(Protocol):
 @per_game
 def shapes_of(game: Game) -> Shapes:
     melds, tileset = game.mechanic(Melds), game.tileset
+    run, group = melds.run(tileset), melds.group(tileset)
     added = tuple(each.kind(tileset) for each in _added(game))
-    return _shapes(tileset, melds.run(tileset), melds.group(tileset), added)
+    special = special_kinds(tileset, run, group) if tileset.special_jokers else ()
+    return _shapes(tileset, run, group, added + special)
 
 
-def shapes_without(game: Game, kind: str) -> Shapes:
-    """For a search that has no use for one of the added kinds."""
-    shapes = shapes_of(game)
-    added = tuple(each for each in shapes.added if each.name != kind)
-    return _shapes(shapes.tileset, shapes.run, shapes.group, added)
+def shapes_without(shapes: Shapes, kinds: Iterable[MeldKind]) -> Shapes:
+    """For a search that has no use for some of the added kinds."""
+    return _shapes(shapes.tileset, shapes.run, shapes.group, tuple(without(shapes.added, kinds)))
 
 
 def _added(game: Game) -> list[MeldStatement | MeldMechanic]:
@@ -195,6 +197,7 @@ class Melds(TableRole, Invariants, Prose):
             if shapes.read(meld) != meld:
                 rule, why = shapes.why_not(meld)
                 places = {**self.places, **{each.name: each.place for each in _added(game)}}
+                places |= {name: each.place for name, each in game.rules.settings.items()}
                 return Refusal(rule or self.name, places[rule or self.name], why)
         if not isinstance(action, Play):
             return None
@@ -228,7 +231,7 @@ class Melds(TableRole, Invariants, Prose):
         return [shapes.why_not(meld).why for meld in state.table if shapes.read(meld) != meld]
 
     def sentences(self, game: Game) -> Iterator[Sentence]:
-        shapes = shapes_of(game)
+        shapes = shapes_without(shapes_of(game), shapes_of(game).special)  # those have their own sentences
         if shapes.run:
             yield from self._run_sentences(game, shapes.run)
         if shapes.group:
@@ -242,7 +245,8 @@ class Melds(TableRole, Invariants, Prose):
             text = "Tiles that could be several melds are the first of these, unless you say what a joker stands for."
             yield Sentence(text, tuple(each.place for each in _added(game)), ours=True, small=True)
         is_usual = shapes.run and shapes.group and not shapes.added
-        yield self.say("Runs and groups are the melds." if is_usual else "Nothing else is a meld.")
+        if not game.tileset.special_jokers:
+            yield self.say("Runs and groups are the melds." if is_usual else "Nothing else is a meld.")
         when = "Once you have opened, a" if "opening.points" in game.rules.settings else "A"
         changes = {
             "free": f"{when} play may lay new melds, add to those on the table, and rearrange them.",

@@ -32,7 +32,19 @@ from rulekit.mechanics.shared.actions import Play, whole_number
 from rulekit.mechanics.shared.search import Search, Solve, SolverHints, SolverPlans, best_of
 from rulekit.mechanics.shared.sums import Limit, Sum
 from rulekit.tiles.kinds import Holding
-from rulekit.tiles.tile import JOKER, Meld, Tile, face, is_numbered, lacks_jokers, tiles_of, with_jokers, without
+from rulekit.tiles.shapes import Shapes
+from rulekit.tiles.tile import (
+    JOKER,
+    Meld,
+    Tile,
+    face,
+    is_numbered,
+    is_wild,
+    lacks_jokers,
+    tiles_of,
+    with_jokers,
+    without,
+)
 
 PAIR = "pair"
 _WITH_PAIRS = SeatSlot("with-pairs", False, variable="the player opened with pairs")
@@ -57,6 +69,10 @@ _NEW_OTHERS = _more_of(lambda meld: not _is_pair(meld))
 
 def _is_kept_a_pair(old: Meld) -> Limit:
     return Limit(_more_of(lambda meld: _is_pair(meld) and face(meld[0]) == face(old[0])), low=0)
+
+
+def without_pairs(shapes: Shapes) -> Shapes:
+    return shapes_without(shapes, [kind for kind in shapes.added if kind.name == PAIR])
 
 
 def most_pairs(tiles: list[Tile]) -> int:
@@ -136,7 +152,9 @@ class Pairs(BaseMechanic, Measures, OtherOpenings, Positions, Prose, SolverHints
         if not has_opened(state, state.seat):
             return most_pairs(search.rack) >= self.fewest
         may_free_a_joker = any(
-            not search.shapes.near(min(meld)).isdisjoint(search.rack) for meld in with_jokers(search.table)
+            not search.shapes.stands_for(meld, joker).isdisjoint(search.rack)
+            for meld in with_jokers(search.table)
+            for joker in filter(is_wild, meld)
         )
         could_pair = search.rearrange == "free" or may_free_a_joker or most_pairs(search.rack) > 0
         return could_pair and bool(_WITH_PAIRS.given(state))
@@ -148,7 +166,7 @@ class Pairs(BaseMechanic, Measures, OtherOpenings, Positions, Prose, SolverHints
         search.limits += tuple(map(_is_kept_a_pair, open_pairs))
         may_lay_pairs = self._may_lay_pairs(state, search)
         if not may_lay_pairs and all(map(lacks_jokers, on_table)):
-            search.shapes = shapes_without(game, PAIR)  # which the fast kernel knows
+            search.shapes = without_pairs(search.shapes)  # which the fast kernel knows
         elif not may_lay_pairs:
             search.limits += (Limit(_NEW_PAIRS, high=0),)
         if _WITH_PAIRS.get(state, state.seat):
@@ -159,7 +177,7 @@ class Pairs(BaseMechanic, Measures, OtherOpenings, Positions, Prose, SolverHints
             return solve(search)
         of_melds = evolve(search, limits=(*search.limits, Limit(_NEW_PAIRS, high=0)))
         if not with_jokers(search.table):  # the joker rules have looked at no meld
-            of_melds = evolve(search, shapes=shapes_without(game, PAIR))
+            of_melds = evolve(search, shapes=without_pairs(search.shapes))
         only_pairs = Limit(_NEW_PAIRS, low=self.fewest), Limit(_NEW_OTHERS, high=0)
         of_pairs = evolve(search, opening=0, opening_holds=None, limits=(*search.limits, *only_pairs))
         return best_of(solve(of_melds), solve(of_pairs))

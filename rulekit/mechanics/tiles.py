@@ -15,7 +15,7 @@ from rulekit.language.values import Amount, Highest, Names, Number
 from rulekit.language.variables import Scene, Type, Variable
 from rulekit.mechanics.shared.bands import bands
 from rulekit.mechanics.teams import every_seat, player_counts, seat_scene
-from rulekit.tiles.tile import LETTERS, in_rack_order, jokers_in, number, numbered, suit
+from rulekit.tiles.tile import LETTERS, Tile, in_rack_order, number, numbered, suit
 from rulekit.tiles.tileset import TileSet
 
 MOST_REDEALS = 1000
@@ -23,6 +23,10 @@ MOST_REDEALS = 1000
 
 def _rack(scene: Scene) -> list[int]:
     return in_rack_order(scene.state.racks[scene.seat])
+
+
+def _jokers(scene: Scene, tiles: Iterable[Tile]) -> int:
+    return len([*filter(scene.game.tileset.is_wild, tiles)])
 
 
 def _pairs(scene: Scene) -> int:
@@ -57,13 +61,13 @@ class Tiles(BaseMechanic, Measures, Prose, Supplies):
         Variable("seat", "pairs", Type.NUMBER, "the number of identical pairs on the rack", _pairs),
         Variable("seat", "pool", Type.NUMBER, "the number of tiles left to draw", lambda s: len(s.state.pool)),
         Variable("play", "tiles", Type.NUMBER, "the number of tiles laid", lambda s: s.subject.tiles),
-        Variable("play", "jokers", Type.NUMBER, "the number of jokers laid", lambda s: s.subject.jokers),
+        Variable("play", "jokers", Type.NUMBER, "the number of jokers laid", lambda s: _jokers(s, s.subject.laid)),
         Variable(
             "play", "points", Type.NUMBER, "the value of the tiles laid", lambda s: s.subject.worth(s.game.tileset)
         ),
         Variable("play", "laid", Type.TILES, "the tiles laid", lambda s: in_rack_order(s.subject.placed)),
         Variable("meld", "tiles", Type.NUMBER, "its length", lambda s: len(s.subject)),
-        Variable("meld", "jokers", Type.NUMBER, "its number of jokers", lambda s: jokers_in(s.subject)),
+        Variable("meld", "jokers", Type.NUMBER, "its number of jokers", lambda s: _jokers(s, s.subject)),
         Variable("meld", "points", Type.NUMBER, "its value", lambda s: s.game.tileset.worth(s.subject)),
     )
 

@@ -8,7 +8,7 @@ from attrs import frozen
 from rulekit.base.errors import RulekitError, error
 from rulekit.engine import Action, Game, IllegalAction, Position, Positions, Reactions, Refusal, State, Wish
 from rulekit.language.values import as_text
-from rulekit.mechanics.melds import Melds
+from rulekit.mechanics.melds import Melds, shapes_of
 from rulekit.mechanics.shared.actions import Play
 from rulekit.mechanics.shared.search import check_goal
 from rulekit.questions.positions import TURN_KEYS, state_for
@@ -134,6 +134,14 @@ def judge(game: Game, position: Position) -> Verdict:
     return Verdict(True, None, None, "", results_of(game, before, state, position))
 
 
+def _points(game: Game, play: Play) -> int:
+    """A special joker has no value of its own, so a play with one counts what the table gains."""
+    if set(play.laid).isdisjoint(game.tileset.special_jokers):
+        return play.worth(game.tileset)
+    worth = shapes_of(game).worth
+    return max(0, sum(map(worth, play.new)) - sum(map(worth, play.gone)))
+
+
 def solve(game: Game, position: Position, goal: str = "tiles", tidy: bool = True) -> BestPlay:
     check_goal(goal)
     game = game.named_by(position)
@@ -167,5 +175,5 @@ def solve(game: Game, position: Position, goal: str = "tiles", tidy: bool = True
     laid = game.tileset.text(in_rack_order(play.laid))
     changed = len(play.gone) if game.has(Melds) else 0
     return BestPlay(
-        play.tiles, play.worth(game.tileset), laid, game.table_text(play.after), proved, results, changed=changed
+        play.tiles, _points(game, play), laid, game.table_text(play.after), proved, results, changed=changed
     )

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from itertools import chain
 from math import inf
+from typing import Protocol
 
 from rulekit.mechanics.melds import broken
 from rulekit.mechanics.shared.points import most_points
@@ -32,6 +33,12 @@ from rulekit.tiles.tile import (
 _SMALL_RACK = 24
 
 
+class Relaxation(Protocol):
+    is_exact: bool
+
+    def best(self, case: Case, beat: int, enough: float) -> Layout | None: ...
+
+
 class Bounds:
     """The bounds are `exact` unless a list of melds was cut short, or the general search met its budget."""
 
@@ -41,7 +48,7 @@ class Bounds:
         # Where nothing may be touched, the searches need not see the table at all.
         self.untouched = search.table if search.rearrange == "closed" else ()
         self._seen = () if self.untouched else search.table
-        self._fast = Fast(search, self._seen)
+        self._fast = self._first_to_ask()
         self._knows_every_rule = (
             self._fast.is_exact and not search.meld_rule and not search.opening and search.rearrange == "free"
         )
@@ -52,12 +59,19 @@ class Bounds:
         """The tiles to be laid out again."""
         return without(tiles_of(self._seen), self.search.taken)
 
+    def _first_to_ask(self) -> Relaxation:
+        if not self.search.shapes.special:
+            return Fast(self.search, self._seen)
+        from rulekit.solver.special import WithSpecialJokers  # it needs HiGHS
+
+        return WithSpecialJokers(self.search, self._seen, self.budget)
+
     def _cannot_open(self) -> bool:
         """For an opening that the kernel cannot count. Most racks fall short, and that is seen soonest in this way."""
         search = self.search
         if not search.opening or not has_own_points(search) or search.shapes.added or len(search.rack) > _SMALL_RACK:
             return False
-        melds = [*search.shapes.melds(set(search.rack), search.rack.count(JOKER))]
+        melds = [*search.shapes.melds(search.rack, search.rack.count(JOKER))]
         melds = [meld for meld in melds if search.worth_in_opening(meld)] * search.shapes.tileset.copies
         return most_points(search.worth_in_opening, melds, search.rack, search.opening) < search.opening
 

@@ -1,5 +1,6 @@
 """Lists of melds as arrays, from which the general search picks those that it can use."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from itertools import islice
@@ -27,6 +28,7 @@ Ints = NDArray[Any]
 Mask = NDArray[np.bool_]
 MeldRule = Callable[[Meld], bool] | None
 _MOST = 200_000
+_MOST_AT_HAND = 15_000
 
 
 class Catalogue(NamedTuple):
@@ -69,7 +71,8 @@ class Columns:
     """Numbers the kinds of tile, and so turns tiles and melds into arrays."""
 
     def __init__(self, shapes: Shapes) -> None:
-        self.tiles = [*sorted(shapes.faces), JOKER]
+        self.faces = sorted(shapes.faces)
+        self.tiles = [*self.faces, *shapes.special_jokers, JOKER]
         self._columns = {tile: at for at, tile in enumerate(self.tiles)}
         self._longest = shapes.longest
         self._shapes = shapes
@@ -81,10 +84,11 @@ class Columns:
 
     def _row(self, meld: Meld) -> Ints:
         row = np.zeros(1 + len(self.tiles) + self._longest, np.int16)
-        row[0] = self._shapes.tileset.worth(meld)
+        row[0] = self._shapes.worth(meld)
         for tile in meld:
             row[1 + self._columns[bare(tile)]] += 1
-        row[1 + len(self.tiles) :][: len(meld)] = self._shapes.spots(meld)
+        if min(meld) > 0:  # no search asks where a tile lies beside a special joker
+            row[1 + len(self.tiles) :][: len(meld)] = self._shapes.spots(meld)
         return row
 
     def hosting(self, catalogue: Catalogue, host: Host) -> Mask:
@@ -131,6 +135,26 @@ def short_melds(shapes: Shapes, jokers: int, rule: MeldRule) -> Listing:
     return Listing(short, np.ones(short.size, np.bool_), listing.is_complete)
 
 
+def melds_at_hand(shapes: Shapes, counts: Ints, rule: MeldRule) -> Listing:
+    """With special jokers there are far too many melds for one list, so each position has its own."""
+    tiles = tuple(np.repeat(columns_of(shapes).tiles, np.maximum(counts, 0)).tolist())
+    return _at_hand(shapes, tiles, rule)
+
+
+@lru_cache(64)
+def _at_hand(shapes: Shapes, tiles: tuple[Tile, ...], rule: MeldRule) -> Listing:
+    """If there are too many, it has only the shortest."""
+    have, jokers = Counter(tiles), tiles.count(JOKER)
+    melds = list(islice(shapes.melds(have, jokers), _MOST_AT_HAND))
+    is_complete = len(melds) < _MOST_AT_HAND
+    if not is_complete:
+        plain = Counter({tile: count for tile, count in have.items() if tile > 0})
+        shortest = shapes.melds(have, jokers, min(kind.sizes[0] for kind in shapes.kinds))
+        melds = list(dict.fromkeys([*shapes.melds(plain, jokers), *islice(shortest, _MOST_AT_HAND // 3)]))
+    allowed = [meld for meld in melds if rule is None or rule(meld)]
+    return Listing(columns_of(shapes).catalogue(allowed), np.ones(len(allowed), np.bool_), is_complete)
+
+
 def _listed(shapes: Shapes, jokers: int, rule: MeldRule, longest: int) -> Listing:
     """If there are too many, it leaves out the longest runs."""
 
@@ -151,12 +175,18 @@ def _listed(shapes: Shapes, jokers: int, rule: MeldRule, longest: int) -> Listin
 @lru_cache(1 << 11)
 def growths(shapes: Shapes, old: Meld, jokers: int, rule: MeldRule, rearrange: str, every: bool) -> Catalogue:
     """What an old meld can become. Unless `every` one is wanted, it leaves out long ends that are melds themselves."""
-    melds, columns = all_melds(shapes, jokers, rule).catalogue, columns_of(shapes)
-    real = columns.counts(plain_tiles(old))
-    melds = melds.where((melds.counts >= real).all(1) & (melds.keys != hash(old)))
+    melds = growths_among(all_melds(shapes, jokers, rule).catalogue, shapes, old, rearrange)
     if rearrange != "extend" or not lacks_jokers(old):
-        return melds.where(np.array([grows(shapes, old, meld, rearrange) for meld in melds.melds], np.bool_))
+        return melds
     run = shapes.run
     if every or rule or shapes.added or not run or jokers >= run.fewest or shapes.kind_of(old) is not run:
         return melds
     return melds.where(melds.counts.sum(1) <= len(old) + 2 * (run.fewest - 1))
+
+
+def growths_among(melds: Catalogue, shapes: Shapes, old: Meld, rearrange: str) -> Catalogue:
+    real = columns_of(shapes).counts(plain_tiles(old))
+    melds = melds.where((melds.counts >= real).all(1) & (melds.keys != hash(old)))
+    if rearrange == "extend" and lacks_jokers(old):
+        return melds
+    return melds.where(np.array([grows(shapes, old, meld, rearrange) for meld in melds.melds], np.bool_))

@@ -5,7 +5,20 @@ import numpy as np
 from rulekit.mechanics.shared.search import Search, grows
 from rulekit.mechanics.shared.sums import Limit
 from rulekit.solver.cases import Case
-from rulekit.solver.catalogue import Catalogue, Ints, Mask, all_melds, columns_of, growths, joined, short_melds
+from rulekit.solver.catalogue import (
+    Catalogue,
+    Ints,
+    Listing,
+    Mask,
+    MeldRule,
+    all_melds,
+    columns_of,
+    growths,
+    growths_among,
+    joined,
+    melds_at_hand,
+    short_melds,
+)
 from rulekit.tiles.tile import Meld, is_wild, tiles_of
 
 
@@ -40,17 +53,25 @@ class Choices:
         if search.rearrange == "closed" and search.opening:
             self.opening, self.new = self.new, self.opening
         elif search.opening and search.rearrange == "free":
-            listing = all_melds if search.opening_worth else short_melds
-            melds = listing(search.shapes, int(rack[-1]), None).catalogue
+            melds = self._listing(rack, int(rack[-1]), None, needs_all=bool(search.opening_worth)).catalogue
             self.opening = melds.where(melds.can_be_made(rack))
         elif search.opening:
             self.opening = self.new.where(self.new.can_be_made(rack))
 
+    def _listing(self, counts: Ints, jokers: int, rule: MeldRule, needs_all: bool) -> Listing:
+        """At least the melds that some tiles can make."""
+        shapes = self._search.shapes
+        if shapes.special:
+            listing = melds_at_hand(shapes, counts, rule)
+        else:
+            listing = (all_melds if needs_all else short_melds)(shapes, jokers, rule)
+        self.is_complete &= listing.is_complete
+        return listing
+
     def _new(self, counts: Ints) -> Catalogue:
         case = self._case
         needs_all = self._minds_long_runs or case.together or case.hosts
-        listing = (all_melds if needs_all else short_melds)(self._search.shapes, self._jokers, self._search.meld_rule)
-        self.is_complete &= listing.is_complete
+        listing = self._listing(counts, self._jokers, self._search.meld_rule, bool(needs_all))
         can_be_made = listing.catalogue.can_be_made(counts)
         melds = listing.catalogue.where(can_be_made)
         if needs_all and not self._minds_long_runs:  # a long meld is of use only as a host
@@ -65,17 +86,24 @@ class Choices:
         search, parts = self._search, []
         if search.rearrange in ("free", "closed") or not olds:
             return self._columns.catalogue([]), np.zeros(0)
-        self.is_complete &= all_melds(search.shapes, self._jokers, search.meld_rule).is_complete
-        every = self._minds_long_runs or bool(self._case.together)
         for old, own in zip(olds, self.kept.counts, strict=True):
-            melds = growths(search.shapes, old, self._jokers, search.meld_rule, search.rearrange, every)
-            melds = melds.where(melds.can_be_made(np.minimum(own + spare, self._loose)))
+            at_hand = np.minimum(own + spare, self._loose)
+            melds = self._growths(old, at_hand)
+            melds = melds.where(melds.can_be_made(at_hand))
             if fixed := [meld for meld in self._fixed if grows(search.shapes, old, meld, search.rearrange)]:
                 melds = joined([melds, self._columns.catalogue(fixed)])
             parts.append(melds)
         melds, origins = joined(parts), np.repeat(range(len(olds)), [part.size for part in parts])
         wanted = self._is_useful(melds) | np.isin(melds.keys, [*map(hash, self._fixed)])
         return melds.where(wanted), origins[wanted]
+
+    def _growths(self, old: Meld, at_hand: Ints) -> Catalogue:
+        search = self._search
+        melds = self._listing(at_hand, self._jokers, search.meld_rule, needs_all=True).catalogue
+        if search.shapes.special:
+            return growths_among(melds, search.shapes, old, search.rearrange)
+        every = self._minds_long_runs or bool(self._case.together)
+        return growths(search.shapes, old, self._jokers, search.meld_rule, search.rearrange, every)
 
     def _within_reach(self, melds: Catalogue, limit: Limit, rack: Ints) -> Catalogue:
         """The old melds that a limit lets change must hold all that the rack lacks of a meld."""

@@ -44,7 +44,7 @@ class General:
         self._rack = self._columns.counts(without(search.rack, case.kept))
         self.choices = Choices(search, case, self._olds, self._fixed, self._on_table, self._rack)
 
-        self._program = Program(is_loose=bool(search.shapes.added))
+        self._program = Program(is_loose=bool(without(search.shapes.added, search.shapes.special)))
         self._laid = self._program.variables(len(self._rack), self._rack, self._columns.counts(case.must), is_key=True)
         self._kept = self._block(self.choices.kept, 1)
         self._grown = self._block(self.choices.grown, 1)
@@ -150,9 +150,8 @@ class General:
         return terms, constant
 
     def _laid_terms(self, weight: Callable[[Tile], int]) -> Terms:
-        faces = self._columns.tiles[:-1]
-        real = [*map(weight, faces)]
-        wild = [weight(JOKER | face) for face in faces] if self._rack[-1] else [0]
+        real = [*map(weight, self._columns.tiles[:-1])]
+        wild = [weight(JOKER | face) for face in self._columns.faces] if self._rack[-1] else [0]
         if len(set(wild)) == 1:
             return [(self._laid, np.array([*real, wild[0]]))]
         return [(self._laid, np.array([*real, 0])), (self._laid_jokers, np.array(wild))]
@@ -160,4 +159,4 @@ class General:
     @cached_property
     def _laid_jokers(self) -> slice:
         rack_jokers = slice(self._laid.stop - 1, self._laid.stop)
-        return laid_jokers(self._program, self._columns.tiles[:-1], self._lying, self._olds, rack_jokers)
+        return laid_jokers(self._program, self._columns.faces, self._lying, self._olds, rack_jokers)

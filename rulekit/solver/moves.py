@@ -110,12 +110,12 @@ def _one_more(shapes: Shapes, move: Move, rack: list[Tile]) -> Iterator[Move]:
 def _taking(shapes: Shapes, old: Meld) -> dict[Tile, list[Table]]:
     """For each tile that a meld can take, what the meld may become. It may be cut, or have its joker moved."""
     found: dict[Tile, list[Table]] = {}
-    inside = [face(tile) for tile in old]
+    inside = [face(tile) for tile in old if tile > 0]
     near = shapes.takes(old).union(inside) if lacks_jokers(old) else shapes.near(min(old))
     for tile in (*sorted(near), JOKER):
         ways = [[(*old, tile)], [(tile, *old)], [(*map(bare, old), tile)]]
         tables = [table for parts in ways if (table := _read(shapes, parts))]
-        if not tables and tile in inside:
+        if not tables and tile in inside and len(inside) == len(old):
             cut = inside.index(tile)
             ways = [[(*old[:cut], tile), old[cut:]], [old[: cut + 1], (tile, *old[cut + 1 :])]]
             tables = [table for parts in ways if (table := _read(shapes, parts))]

@@ -1,5 +1,6 @@
 """Splits a case whose best layout was refused into narrower ones, which hold all of its legal plays."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from math import inf
 from typing import NamedTuple
@@ -105,7 +106,9 @@ def _blindly(bounds: Bounds, case: Case, failed: TableChange) -> Iterator[Case]:
     needed = without(bounds.table, [tile for meld in case.fixed for tile in meld])
     optional = without(real, needed)
     tile = min(set(optional).intersection(failed.laid) or optional or real)
-    for meld in filter(_makeable(bounds, case), bounds.search.shapes.holding(tile, set(real), at_hand.count(JOKER))):
+    for meld in filter(
+        _makeable(bounds, case), bounds.search.shapes.holding(tile, Counter(real), at_hand.count(JOKER))
+    ):
         yield case._replace(fixed=(*case.fixed, meld))
     if tile not in needed:
         yield case._replace(kept=case.kept + (tile,) * real.count(tile))

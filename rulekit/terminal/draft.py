@@ -131,7 +131,11 @@ class Draft:
     def _with(self, at: int, tiles: Meld) -> "Draft":
         """Jokers keep their values if that makes a meld, and else are read afresh."""
         game, table = self.game, self.game.table_role
-        for reading in (tiles, tuple(map(bare, tiles))) if tiles else ():
+        readings = [tiles, tuple(map(bare, tiles))] if tiles else []
+        is_read_as_written = not set(tiles).isdisjoint(game.tileset.special_jokers)
+        if is_read_as_written:  # what was added last may belong at the front
+            readings += [each[-cut:] + each[:-cut] for each in readings for cut in range(1, len(each))]
+        for reading in readings:
             try:
                 read = table.read_table(game, (reading,))
             except RulekitError:
@@ -140,5 +144,6 @@ class Draft:
                 tiles = read[0]
                 break
         else:
-            tiles = tuple(sorted(tiles, key=lambda tile: number(tile) or JOKER))
+            if not is_read_as_written:
+                tiles = tuple(sorted(tiles, key=lambda tile: number(tile) or JOKER))
         return evolve(self, melds=(*self.melds[:at], tiles, *self.melds[at + 1 :]))

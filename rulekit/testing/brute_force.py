@@ -34,16 +34,18 @@ def _rows_through(game: Game, tile: Tile, longest: int) -> Iterator[list[Tile]]:
         for first in range(number(tile) - size, number(tile)):
             yield [numbered((first + step) % top + 1, suit(tile)) for step in range(size)]
     shapes = shapes_of(game)
-    for kind in shapes.added:
+    for kind in without(shapes.added, shapes.special):
         yield from (list(row) for row in kind.through(tile, shapes.faces, 0) if len(row) <= longest)
 
 
 def _melds_with(game: Game, tile: Tile, tiles: list[Tile]) -> list[Meld]:
     """Those that the referee takes, with a joker in any place."""
-    melds = {}
+    melds: dict[Meld, bool] = {}
     jokers = tiles.count(JOKER)
     table = game.table_role
-    for row in _rows_through(game, tile, len(tiles)):
+    for kind in shapes_of(game).special:
+        melds |= {meld: True for meld in kind.through(tile, tiles, jokers) if tile in meld}
+    for row in _rows_through(game, tile, len(tiles)) if tile > 0 else ():
         lacking = without(row, tiles)
         held = without(row, [tile, *lacking])
         for spare in range(jokers - len(lacking) + 1):
@@ -70,8 +72,10 @@ def legal_plays(game: Game, state: State) -> Iterator[Play]:
     """Those that lay the most tiles come first."""
     at_hand = tiles_of([*state.table, state.rack])
     melds_with = {tile: _melds_with(game, tile, at_hand) for tile in set(at_hand) - {JOKER}}
+    on_table = tiles_of(state.table)
     for size in range(len(state.rack), 0, -1):
         for laid in sorted(set(combinations(sorted(state.rack), size))):
-            tables = layouts(melds_with, [*tiles_of(state.table), *laid])
-            plays = (Play.between(state.table, table) for table in tables)
-            yield from (play for play in plays if not game.judge(state, play))
+            for kept in range(on_table.count(JOKER) + 1 if game.rules.values.get("joker.keep") else 1):
+                tables = layouts(melds_with, [*without(on_table, [JOKER] * kept), *laid])
+                plays = (Play.between(state.table, table) for table in tables)
+                yield from (play for play in plays if play.tiles == size and not game.judge(state, play))

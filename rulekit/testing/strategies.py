@@ -12,7 +12,7 @@ from rulekit.mechanics.shared.actions import TableChange
 from rulekit.mechanics.teams import player_counts
 from rulekit.questions.positions import state_for
 from rulekit.studies.samples import small_turn
-from rulekit.tiles.tile import JOKER, Table, Tile, is_wild, number
+from rulekit.tiles.tile import Table, Tile, number
 
 __all__ = ["actions", "candidates", "deals", "positions", "tiles", "turns"]
 
@@ -126,7 +126,7 @@ def positions(draw: st.DrawFn, game: Game, most_tiles: int = 10) -> dict[str, An
     """A small position whose rack has much to do with its table. For variants that have melds."""
     turn = draw(turns(game, most_tiles - 1))
     numbers = {number(tile) for tile in game.notation.tiles(turn["after"])}
-    near = [tile for tile in (*game.tileset.faces, JOKER) if is_wild(tile) or number(tile) in numbers]
+    near = [tile for tile in game.tileset.stock if game.tileset.is_wild(tile) or number(tile) in numbers]
     spare = draw(st.lists(st.sampled_from(near), max_size=most_tiles - len(game.notation.tiles(turn.pop("after")))))
     position = {**turn, "rack": f"{turn['rack']} {game.tileset.text(spare)}".strip()}
     assume(_is_valid(game, position))

@@ -34,6 +34,22 @@ class Shapes:
         return tuple(kind for kind in (self.run, self.group, *self.added) if kind)
 
     @cached_property
+    def special(self) -> tuple[MeldKind, ...]:
+        """The added kinds whose melds hold a special joker."""
+        return tuple(kind for kind in self.added if kind.reads_special_jokers)
+
+    @cached_property
+    def special_jokers(self) -> tuple[Tile, ...]:
+        return self.tileset.special_jokers if self.special else ()
+
+    @cached_property
+    def _usual(self) -> tuple[MeldKind, ...]:
+        return tuple(without(self.kinds, self.special))
+
+    def _kinds_for(self, tiles: Meld) -> tuple[MeldKind, ...]:
+        return self.special if self.special and min(tiles) < 0 else self._usual
+
+    @cached_property
     def faces(self) -> frozenset[Tile]:
         return frozenset(self.tileset.faces)
 
@@ -50,15 +66,15 @@ class Shapes:
 
     @cached_property
     def _meldable(self) -> frozenset[Tile]:
-        return self.faces.union([JOKER], [JOKER | tile for tile in self.faces])
+        return self.faces.union([JOKER], [JOKER | tile for tile in self.faces], self.special_jokers)
 
     def _read(self, tiles: Meld) -> Meld | None:
         if not tiles or not has_plain_tile(tiles) or not self._meldable.issuperset(tiles):
             return None
-        for kind in self.kinds:
+        for kind in self._kinds_for(tiles):
             if meld := kind.as_written(tiles):
                 return self._by_first_kind(meld, kind)
-        for kind in self.kinds:
+        for kind in self._kinds_for(tiles):
             if meld := kind.rearranged(tiles):
                 return self._by_first_kind(meld, kind)
         return None
@@ -66,7 +82,8 @@ class Shapes:
     def _by_first_kind(self, meld: Meld, kind: MeldKind) -> Meld:
         if kind is self.run or kind is self.group:  # no meld is both
             return meld
-        for earlier in self.kinds[: self.kinds.index(kind)]:
+        kinds = self._kinds_for(meld)
+        for earlier in kinds[: kinds.index(kind)]:
             if other := earlier.as_written(meld) or earlier.rearranged(meld):
                 return self._by_first_kind(other, earlier)
         return meld
@@ -77,10 +94,8 @@ class Shapes:
         return memo(self._kind_of, _REMEMBERED)
 
     def _kind_of(self, meld: Meld) -> MeldKind:
-        for kind in self.kinds[:-1]:
-            if kind.as_written(meld):
-                return kind
-        return self.kinds[-1]
+        *others, last = self._kinds_for(meld)
+        return next((kind for kind in others if kind.as_written(meld)), last)
 
     @cached_property
     def text(self) -> Callable[[Meld], str]:
@@ -98,16 +113,20 @@ class Shapes:
         text = self.tileset.text(tiles)
         if not has_plain_tile(tiles):
             return Complaint("", f"{text} is no meld: a meld needs one tile that is no joker")
+        if self.special and min(tiles) < 0:
+            complaints = filter(None, (kind.why_not(tiles, text) for kind in self.special))
+            return next(complaints, Complaint("", f"{text} is no meld"))
+        added = without(self.added, self.special)
         # Fewer tiles look like a group than like a run, so it is asked first.
-        for kind in filter(None, (self.group, self.run, *self.added)) if self._meldable.issuperset(tiles) else ():
+        for kind in filter(None, (self.group, self.run, *added)) if self._meldable.issuperset(tiles) else ():
             complaint = kind.why_not(tiles, text)
-            if complaint and self.added and kind not in self.added:
-                return Complaint(complaint.rule, f"{complaint.why}; nor is it {_described(self.added)}")
+            if complaint and added and kind not in added:
+                return Complaint(complaint.rule, f"{complaint.why}; nor is it {_described(added)}")
             if complaint:
                 return complaint
-        if self.kinds == (self.run, self.group):
+        if self._usual == (self.run, self.group):
             return Complaint("", f"{text} is neither a run, which is of one suit, nor a group, which is of one number")
-        return Complaint("", f"{text} is no meld: it is not {_described(self.kinds)}")
+        return Complaint("", f"{text} is no meld: it is not {_described(self._usual)}")
 
     # What one meld is like.
 
@@ -116,7 +135,7 @@ class Shapes:
         """The tiles that one joker of a meld stands for: any that would leave it a meld."""
 
         def stands_for(meld: Meld, joker: Tile) -> frozenset[Tile]:
-            return _union(kind.stands_for(meld, joker) for kind in self.kinds)
+            return _union(kind.stands_for(meld, joker) for kind in self._kinds_for(meld))
 
         return lru_cache(_REMEMBERED)(stands_for)
 
@@ -128,10 +147,10 @@ class Shapes:
     def _takes(self, meld: Meld) -> frozenset[Tile]:
         # With added kinds, one more tile may make it a meld of another kind.
         tiles = self.near(min(meld)) if self.added else self.kind_of(meld).extensions(meld)
-        return frozenset(tile for tile in tiles if self.read((*meld, tile)))
+        return frozenset(tile for tile in tiles if self.read((*meld, tile)) or self.read((tile, *meld)))
 
     def worth(self, meld: Meld) -> int:
-        return self.tileset.worth(meld)
+        return self.kind_of(meld).worth(meld, self.tileset) if self.special else self.tileset.worth(meld)
 
     def splits(self, meld: Meld) -> Iterator[tuple[Meld, Meld]]:
         """Each way to cut a sequence into two melds."""
@@ -163,7 +182,7 @@ class Shapes:
     def holding(self, tile: Tile, have: Container[Tile], jokers: int) -> list[Meld]:
         """Those of `melds` that hold one tile."""
         melds: list[Meld] = []
-        for kind in reversed(self.kinds):
+        for kind in reversed(self.kinds if tile > 0 else self.special):
             melds += self._own(kind, kind.through(tile, have, jokers))
         return [meld for meld in melds if tile in meld]
 
@@ -176,7 +195,7 @@ class Shapes:
     @cached_property
     def near(self) -> Callable[[Tile], frozenset[Tile]]:
         """At least the tiles that can lie in one meld with a tile."""
-        return cache(lambda tile: _union(kind.near(tile) for kind in self.kinds))
+        return cache(lambda tile: _union(kind.near(tile) for kind in (self.kinds if tile > 0 else self.special)))
 
     @cached_property
     def shortest(self) -> Callable[[Tile], list[list[Tile]]]:

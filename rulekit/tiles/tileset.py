@@ -20,6 +20,7 @@ class TileSet:
     copies: int = 0
     jokers: int = 0
     extras: tuple[tuple[str, int], ...] = ()
+    special_jokers: tuple[Tile, ...] = ()  # those of the `extras` that lie in melds
     nicknames: tuple[str, ...] = ()  # a second name for each suit
     names: tuple[tuple[Tile, str], ...] = ()  # of the tiles that do not have their usual ones
     values: tuple[int, ...] = ()  # of each number from 1 up; with none, a tile is worth its number
@@ -28,8 +29,11 @@ class TileSet:
     piece: str = "tile"  # what people call one
     description: str = ""  # for the rule sheet, if the usual one would be wrong
 
-    # A tile set makes a tile wild by supplying it as a joker, so the answer needs no lookup.
-    is_wild = staticmethod(is_wild)
+    @cached_property
+    def is_wild(self) -> Callable[[Tile], bool]:
+        if not self.special_jokers:
+            return is_wild
+        return lambda tile: is_wild(tile) or tile in self.special_jokers
 
     @cached_property
     def suit_by_name(self) -> dict[str, int]:

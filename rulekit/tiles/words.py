@@ -41,7 +41,7 @@ class Words:
         self.tileset = tileset
         self._names = tileset.suit_by_any_name
         colours = {COLOURS[name]: suit for name, suit in self._names.items() if name in COLOURS}
-        self._whole = {name: named(name) for name, _ in tileset.extras}
+        self._whole = {name.lower(): named(name) for name, _ in tileset.extras}
         self._whole |= {name.lower(): tile for tile, name in tileset.names}
         self._letters = colours | {LETTERS[suit]: suit for suit in tileset.suits}
 

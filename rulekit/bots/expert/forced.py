@@ -10,7 +10,7 @@ from rulekit.engine import Candidate, State, Wish
 from rulekit.mechanics.melds import search_for, shapes_of
 from rulekit.mechanics.shared.actions import Draw
 from rulekit.mechanics.shared.search import solved
-from rulekit.tiles.tile import JOKER, Tile, is_wild, tiles_of, without
+from rulekit.tiles.tile import JOKER, Tile, tiles_of, without
 
 _LOST_DRAW = 0.05  # a play that leaves another to be made costs a draw, and draws bring partners for stuck tiles
 _JOKER = 0.04
@@ -74,7 +74,7 @@ def _stuck(view: View, state: State, tiles: Counter[Tile]) -> Counter[Tile]:
 
 def _hardness(view: View, tile: Tile, in_sight: set[Tile], unseen: Counter[Tile]) -> float:
     """Minus the logarithm of the chance that one of a tile's shortest melds comes together."""
-    if is_wild(tile):
+    if view.game.tileset.is_wild(tile):
         return 0
 
     def chance(partner: Tile) -> float:

@@ -11,7 +11,7 @@ from rulekit.engine import Wish
 from rulekit.mechanics.melds import search_for
 from rulekit.solver.cases import Case
 from rulekit.solver.fast import Fast, GaveUp
-from rulekit.tiles.tile import Tile, is_wild, tiles_of, without
+from rulekit.tiles.tile import JOKER, Tile, is_wild, tiles_of, without
 
 _PER_STUCK_TILE = 0.6  # the share of its hopes that a rack keeps with each tile that it cannot lay
 
@@ -23,6 +23,8 @@ class Outlook:
         self._table = search.table if search.rearrange == "free" else ()
         self._added = {*chain(*map(search.shapes.takes, search.table))} if search.rearrange == "extend" else set()
         self._draws = unknown(view.game, view.state)
+        for special in view.game.tileset.special_jokers:  # the fast kernel does not know them
+            self._draws[JOKER] += self._draws.pop(special, 0)
 
     def stuck(self, rack: list[Tile]) -> int:
         """How many tiles could not be laid."""

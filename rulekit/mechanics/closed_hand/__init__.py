@@ -22,8 +22,8 @@ from rulekit.engine import (
     per_game,
 )
 from rulekit.mechanics.closed_hand.distance import Nearness, ToMelds, to_pairs
-from rulekit.mechanics.melds import shapes_of, shapes_without
-from rulekit.mechanics.pairs import PAIR, Pairs
+from rulekit.mechanics.melds import shapes_of
+from rulekit.mechanics.pairs import PAIR, Pairs, without_pairs
 from rulekit.mechanics.shared.actions import Play
 from rulekit.mechanics.shared.discarding import RIVER, Discard, Discarding, Take
 from rulekit.mechanics.shared.racks import promises
@@ -37,7 +37,7 @@ _NEEDED = 100  # what a tile of the nearest hand is worth keeping, beside what i
 
 @per_game
 def _to_melds(game: Game) -> ToMelds:
-    return ToMelds(shapes_without(game, PAIR) if game.has(Pairs) else shapes_of(game), most_dealt(game))
+    return ToMelds(without_pairs(shapes_of(game)) if game.has(Pairs) else shapes_of(game), most_dealt(game))
 
 
 def nearness(game: Game, rack: Iterable[Tile]) -> Nearness:

@@ -198,7 +198,7 @@ class Jokers(BaseMechanic, Keeping, Prose, SolverHints, SolverPlans):
     def sentences(self, game: Game) -> Iterator[Sentence]:
         if not game.tileset.jokers:
             return
-        if shapes_of(game).added:
+        if without(shapes_of(game).added, shapes_of(game).special):
             yield self.say("A joker stands for any tile that could take its place in its meld.")
         else:
             yield self.say("A joker stands for one tile in a run, and for any missing suit in a group.")

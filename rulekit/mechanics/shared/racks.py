@@ -5,7 +5,7 @@ from collections.abc import Callable, Container
 from rulekit.engine import Game, per_game
 from rulekit.mechanics.melds import shapes_of
 from rulekit.tiles.shapes import Shapes
-from rulekit.tiles.tile import Tile, is_wild, number, numbered, suit
+from rulekit.tiles.tile import Tile, number, numbered, suit
 
 
 def _partners(shapes: Shapes) -> dict[Tile, dict[Tile, float]]:
@@ -30,7 +30,7 @@ def promises(game: Game) -> Callable[[Tile, Container[Tile]], float]:
     weights = _partners(shapes_of(game))
 
     def promise(tile: Tile, rack: Container[Tile]) -> float:
-        total = 20.0 if is_wild(tile) else 0.0
+        total = 20.0 if game.tileset.is_wild(tile) else 0.0
         for partner, weight in weights.get(tile, {}).items():
             if partner in rack:
                 total += weight

@@ -5,6 +5,7 @@ from collections.abc import Container, Iterator
 from typing import NamedTuple
 
 from rulekit.tiles.tile import Meld, Tile
+from rulekit.tiles.tileset import TileSet
 
 # A tile as it lies in a meld. In a group it is negative, and a joker there has no suit.
 Spot = int
@@ -30,6 +31,7 @@ class MeldKind(ABC):
 
     name: str
     is_sequence: bool  # a joker's place fixes its number, and a long meld may be split
+    reads_special_jokers = False  # it is asked about the melds that hold one, and about no others
 
     @property
     @abstractmethod
@@ -75,6 +77,9 @@ class MeldKind(ABC):
     def extensions(self, meld: Meld) -> frozenset[Tile]:
         """At least the tiles that can each be added to a meld."""
         return self.near(min(meld))
+
+    def worth(self, meld: Meld, tileset: TileSet) -> int:
+        return tileset.worth(meld)
 
     def spot(self, tile: Tile) -> Spot:
         return tile

@@ -28,7 +28,7 @@ class Run(MeldKind):
         return range(self.fewest, self.numbers + 1)
 
     @cached_property
-    def _lines(self) -> dict[int, list[Meld]]:
+    def lines(self) -> dict[int, list[Meld]]:
         """For each suit, the longest run from each number that can begin one."""
         lines = []
         for first in range(1, self.numbers + 1):
@@ -40,7 +40,7 @@ class Run(MeldKind):
 
     @cached_property
     def _line_from(self) -> dict[Tile, Meld]:
-        return {line[0]: line for lines in self._lines.values() for line in lines}
+        return {line[0]: line for lines in self.lines.values() for line in lines}
 
     def as_written(self, tiles: Meld) -> Meld | None:
         at = 0
@@ -65,14 +65,14 @@ class Run(MeldKind):
         known = {face(tile): tile for tile in tiles if tile != JOKER}
         if len(known) + tiles.count(JOKER) < len(tiles):
             return None
-        lines = [line[: len(tiles)] for line in reversed(self._lines[suit(min(known))]) if len(line) >= len(tiles)]
+        lines = [line[: len(tiles)] for line in reversed(self.lines[suit(min(known))]) if len(line) >= len(tiles)]
         fitting = [line for line in lines if not known.keys() - line]
         line = min(fitting, key=lambda line: line[0] > line[-1], default=())
         return self.as_written(tuple([known.get(tile, JOKER) for tile in line])) if line else None
 
     def melds(self, have: Container[Tile], jokers: int, longest: int, holding: Holding) -> Iterator[Meld]:
         for each in self.suits:
-            for line in self._lines[each]:
+            for line in self.lines[each]:
                 if holding.fewest <= 0:
                     yield from _beginnings(line[:longest], self.fewest, have, jokers)
                     continue
@@ -82,7 +82,7 @@ class Run(MeldKind):
                     yield from filter(holding.is_met, _beginnings(line[:longest], shortest, have, jokers))
 
     def through(self, tile: Tile, have: Container[Tile], jokers: int) -> Iterator[Meld]:
-        for line in self._lines[suit(tile)]:
+        for line in self.lines[suit(tile)]:
             if tile in line:
                 yield from _beginnings(line, max(self.fewest, line.index(tile) + 1), have, jokers)
 

@@ -1,0 +1,199 @@
+"""Runs, groups and mirrors that hold a special joker. Melds with none are of the usual kinds."""
+
+from abc import abstractmethod
+from collections import Counter
+from collections.abc import Container, Iterator
+from itertools import chain
+
+from attrs import frozen
+
+from rulekit.tiles.kinds import Complaint, Holding, MeldKind
+from rulekit.tiles.kinds.groups import Group
+from rulekit.tiles.kinds.runs import Run
+from rulekit.tiles.special import CHANGE, DOUBLE, MIRROR
+from rulekit.tiles.special.listing import fillings, group_places, run_places
+from rulekit.tiles.special.reading import as_group, as_run, folded, pinned, places_of
+from rulekit.tiles.tile import HIDDEN, JOKER, Meld, Tile, bare, is_numbered, is_wild, without
+from rulekit.tiles.tileset import TileSet
+
+
+@frozen
+class SpecialKind(MeldKind):
+    reads_special_jokers = True
+
+    tileset: TileSet
+    run: Run | None
+    group: Group | None
+
+    @abstractmethod
+    def faces(self, tiles: Meld) -> Meld | None:
+        """What each place stands for, if the tiles make such a meld as they are written."""
+
+    @abstractmethod
+    def _layouts(self, tiles: Counter[Tile], longest: int) -> Iterator[Meld]:
+        """At least the melds that some tiles can make, with no more than `longest` places in a row."""
+
+    def as_written(self, tiles: Meld) -> Meld | None:
+        if len(tiles) < self.sizes[0] or not any(map(is_numbered, tiles)):
+            return None
+        faces = self.faces(tiles)
+        return pinned(tiles, faces) if faces else None
+
+    def rearranged(self, tiles: Meld) -> Meld | None:
+        return None
+
+    def worth(self, meld: Meld, tileset: TileSet) -> int:
+        return tileset.worth(self.faces(meld) or ())
+
+    def melds(self, have: Container[Tile], jokers: int, longest: int, holding: Holding) -> Iterator[Meld]:
+        """Given a list or a `Counter`, it minds the copies too."""
+        if isinstance(have, list | Counter):
+            tiles = Counter[Tile](have)
+        else:
+            tiles = Counter({tile: count for tile, count in self.tileset.stock.items() if tile in have})
+        tiles[JOKER] = jokers
+        if not any(tiles[tile] for tile in self.tileset.special_jokers):
+            return
+        seen = set()
+        for layout in self._layouts(tiles, longest):
+            if min(layout) < 0 and layout not in seen and holding.is_met(layout):
+                seen.add(layout)
+                if self.as_written(layout) == layout:
+                    yield layout
+
+    def through(self, tile: Tile, have: Container[Tile], jokers: int) -> Iterator[Meld]:
+        return self.melds(have, jokers, self.tileset.numbers, Holding())
+
+    def stands_for(self, meld: Meld, joker: Tile) -> frozenset[Tile]:
+        at = meld.index(joker)
+        others = [*map(bare, meld)] if not self.is_sequence else list(meld)
+        return frozenset(
+            tile for tile in self.tileset.faces if self.as_written((*others[:at], tile, *others[at + 1 :]))
+        )
+
+    def near(self, tile: Tile) -> frozenset[Tile]:
+        return frozenset(self.tileset.stock) - {JOKER}
+
+
+@frozen
+class SpecialRun(SpecialKind):
+    name = Run.name
+    is_sequence = True
+    description = "a run with a double or a colour-change joker"
+
+    @property
+    def sizes(self) -> range:
+        return self.run.sizes if self.run else range(0)
+
+    def faces(self, tiles: Meld) -> Meld | None:
+        return None if MIRROR in tiles else as_run(self.run, places_of(tiles))
+
+    def rearranged(self, tiles: Meld) -> Meld | None:
+        """A meld with a colour-change joker is read only as it is written."""
+        if CHANGE in tiles or MIRROR in tiles:
+            return None
+        if backwards := self.as_written(tiles[::-1]):
+            return backwards
+        unpinned = [*map(bare, tiles)]
+        whole = [meld for meld in self._layouts(Counter(unpinned), self.tileset.numbers) if len(meld) == len(tiles)]
+        fitting = [meld for meld in whole if not without([tile for tile in tiles if tile != JOKER], meld)]
+        return next(filter(None, map(self.as_written, reversed(fitting))), None)
+
+    def _layouts(self, tiles: Counter[Tile], longest: int) -> Iterator[Meld]:
+        for places in run_places(self.run, tiles.copy(), longest):
+            yield from fillings(places, tiles)
+
+    def why_not(self, tiles: Meld, text: str) -> Complaint | None:
+        if MIRROR in tiles:
+            return None
+        if not any(map(is_numbered, tiles)):
+            return Complaint("", f"{text} is no meld: a meld needs one tile that is no joker")
+        if self.run and len(tiles) < self.run.fewest:
+            return Complaint(
+                "run.min", f"{text} is too short: a meld has {self.run.fewest} tiles, even with a double joker"
+            )
+        if CHANGE in tiles:
+            why = "a colour-change joker fills one number of a run, and the suit on its two sides differs"
+            return Complaint("jokers.colour-change", f"{text} is no meld as it is written: {why}")
+        why = "a double joker is two consecutive numbers of a run, or two missing suits of a group"
+        return Complaint("jokers.double", f"{text} is no meld: {why}")
+
+
+@frozen
+class SpecialGroup(SpecialKind):
+    name = Group.name
+    is_sequence = False
+    description = "a group with a double joker"
+
+    @property
+    def sizes(self) -> range:
+        return self.group.sizes if self.group else range(0)
+
+    def faces(self, tiles: Meld) -> Meld | None:
+        return None if MIRROR in tiles else as_group(self.group, places_of(tiles))
+
+    def as_written(self, tiles: Meld) -> Meld | None:
+        """A group has no order, and its jokers stand for the first suits that it lacks."""
+        if not super().as_written(tiles):
+            return None
+        plain = sorted(filter(is_numbered, tiles))
+        jokers = [JOKER for tile in tiles if is_wild(tile)]
+        return super().as_written((*plain, *jokers, *[DOUBLE] * tiles.count(DOUBLE)))
+
+    def _layouts(self, tiles: Counter[Tile], longest: int) -> Iterator[Meld]:
+        for places in group_places(self.group, tiles.copy()) if tiles[DOUBLE] else ():
+            yield from fillings(places, tiles)
+
+    def why_not(self, tiles: Meld, text: str) -> Complaint | None:
+        return None
+
+
+@frozen
+class Mirror(SpecialKind):
+    name = "mirror"
+    is_sequence = True
+    description = "a run or a group that ends in a mirror joker, and then the same backwards"
+
+    @property
+    def sizes(self) -> range:
+        fewest = min(kind.fewest for kind in (self.run, self.group) if kind)
+        return range(fewest, 2 * max(self.tileset.numbers, len(self.tileset.suits)))
+
+    def faces(self, tiles: Meld) -> Meld | None:
+        left = folded(tiles)
+        if not left:
+            return None
+        faces = as_run(self.run, [*left, None]) or as_group(self.group, [*left, None])
+        return (*faces[:-1], HIDDEN, *faces[-2::-1]) if faces else None  # the mirror itself is worth nothing
+
+    def _layouts(self, tiles: Counter[Tile], longest: int) -> Iterator[Meld]:
+        if not tiles[MIRROR]:
+            return
+        at_hand = tiles.copy()
+        for places in chain(
+            run_places(self.run, at_hand, longest, sides=2), group_places(self.group, at_hand, sides=2)
+        ):
+            for left in fillings(places, tiles):
+                for right in fillings(places[::-1], tiles):
+                    yield *left, MIRROR, *right
+
+    def why_not(self, tiles: Meld, text: str) -> Complaint | None:
+        if MIRROR not in tiles:
+            return None
+        why = f"its left side, with the mirror at its end, must be a run or a group of {self.sizes[0]} places or more"
+        if tiles.count(MIRROR) > 1:
+            why = "a meld has one mirror joker at most"
+        elif folded(tiles) is None:
+            why = "the mirror joker lies at the centre, and the right side is the left backwards"
+        return Complaint("jokers.mirror", f"{text} is no meld as it is written: {why}")
+
+
+def special_kinds(tileset: TileSet, run: Run | None, group: Group | None) -> tuple[SpecialKind, ...]:
+    kinds: list[SpecialKind] = []
+    if run:
+        kinds.append(SpecialRun(tileset, run, group))
+    if group:
+        kinds.append(SpecialGroup(tileset, run, group))
+    if kinds:
+        kinds.append(Mirror(tileset, run, group))
+    return tuple(kinds)

@@ -1,0 +1,70 @@
+"""Lists the melds with special jokers that some tiles can make: first their places, and then ways to fill those."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import permutations
+
+from rulekit.tiles.kinds.groups import Group
+from rulekit.tiles.kinds.runs import Run
+from rulekit.tiles.special import CHANGE, DOUBLE
+from rulekit.tiles.tile import JOKER, Meld, Tile, number, numbered
+
+
+def _gaps(tiles: Counter[Tile]) -> int:
+    """The places that jokers can fill."""
+    return tiles[JOKER] + 2 * tiles[DOUBLE]
+
+
+def run_places(run: Run | None, tiles: Counter[Tile], longest: int, sides: int = 1) -> Iterator[Meld]:
+    """Each place is a face or a colour-change joker. With two `sides` it is filled twice, and a mirror follows."""
+    if not run:
+        return
+    fewest = run.fewest - (sides - 1)
+
+    def continued(places: Meld, numbers: list[int], suit: int, gaps: int, changes: int) -> Iterator[Meld]:
+        if len(places) >= fewest:
+            yield places
+        if len(places) == len(numbers):
+            return
+        tile = numbered(numbers[len(places)], suit)
+        lacking = max(0, sides - tiles[tile])
+        if lacking <= gaps:
+            yield from continued((*places, tile), numbers, suit, gaps - lacking, changes)
+        for other in run.suits if changes >= sides else ():
+            if other != suit:
+                yield from continued((*places, CHANGE), numbers, other, gaps, changes - sides)
+
+    for suit in run.suits:
+        for line in run.lines[suit]:
+            numbers = [*map(number, line)][: min(longest, len(line) - (sides - 1))]
+            yield from continued((), numbers, suit, _gaps(tiles), tiles[CHANGE])
+
+
+def group_places(group: Group | None, tiles: Counter[Tile], sides: int = 1) -> Iterator[Meld]:
+    """In every order, for a double joker fills two places side by side."""
+    if not group:
+        return
+    for each in range(1, group.numbers + 1):
+        for size in group.sizes:
+            for places in permutations(sorted(group.near(numbered(each, 0))), size - (sides - 1)):
+                if sum(max(0, sides - tiles[tile]) for tile in places) <= _gaps(tiles):
+                    yield places
+
+
+def fillings(places: Meld, tiles: Counter[Tile]) -> Iterator[Meld]:
+    """While one is in the caller's hands, `tiles` holds only what it leaves."""
+    if not places:
+        yield ()
+        return
+    place = places[0]
+    options = [(place, place, 1)]  # the tile that is used, how it lies, and the places that it fills
+    if place > 0:
+        options.append((JOKER, JOKER | place, 1))
+    if place > 0 and len(places) > 1 and places[1] > 0:
+        options.append((DOUBLE, DOUBLE, 2))
+    for tile, lying, size in options:
+        if tiles[tile] > 0:
+            tiles[tile] -= 1
+            for rest in fillings(places[size:], tiles):
+                yield lying, *rest
+            tiles[tile] += 1
