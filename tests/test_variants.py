@@ -6,6 +6,8 @@ from project import ROOT, SHIPPED
 
 import rulekit
 
+RECORDED = sorted(path.stem for path in (ROOT / "tests/released/records").glob("*.jsonl"))
+
 
 @pytest.mark.parametrize("name", SHIPPED)
 def test_examples_and_properties_pass(name, run):
@@ -35,14 +37,14 @@ def test_every_pair_runs_or_shows_both_clashing_lines(first):
             assert rulekit.simulate(rules, deals=1).cut_off == 0
 
 
-@pytest.mark.parametrize("name", SHIPPED)
+@pytest.mark.parametrize("name", RECORDED)
 def test_the_stored_record_still_replays(name, run):
     result = run(f"replay {ROOT}/tests/released/records/{name}.jsonl")
     assert (result.exit_code, result.stderr) == (0, "")
     assert "\nWon " in result.stdout
 
 
-@pytest.mark.parametrize("name", SHIPPED)
+@pytest.mark.parametrize("name", RECORDED)
 def test_the_stored_record_is_legal_under_todays_file(name, run):
     assert run(f"replay {ROOT}/tests/released/records/{name}.jsonl --under {name}").exit_code == 0
 

@@ -112,6 +112,8 @@ class Bounds:
             layout = self._fast.best(case, beat, enough)
         except GaveUp:
             return self._general(case, beat, enough)
+        if self.budget.simplex <= 0:
+            self.exact, self.gave_up = False, True
         if not layout or (self._knows_every_rule and not case.limits) or self._keeps_every_rule(layout, case):
             return layout
         if self.search.goal == "tiles" and any(self._falls_short(limit, layout.bound) for limit in case.limits):

@@ -188,7 +188,7 @@ class Shapes:
 
     def _own(self, kind: MeldKind, melds: Iterator[Meld]) -> Iterator[Meld]:
         """Without those that an earlier kind lists."""
-        if kind not in self.added:
+        if kind not in self.added or kind in self.special:
             return melds
         return (meld for meld in melds if self.read(meld) == meld and self.kind_of(meld) is kind)
 

@@ -12,7 +12,7 @@ import numpy as np
 from rulekit.mechanics.shared.search import Search
 from rulekit.solver.budget import Budget
 from rulekit.solver.cases import Case
-from rulekit.solver.catalogue import columns_of
+from rulekit.solver.catalogue import Catalogue, Ints, columns_of
 from rulekit.solver.fast import GaveUp, Layout
 from rulekit.solver.program import TASTE, Program
 from rulekit.solver.special.pieces import pieces_of
@@ -42,9 +42,7 @@ class WithSpecialJokers:
         at_hand = on_table + rack
         if (at_hand < 0).any() or (must > rack).any():
             return None
-        pieces = pieces_of(search.shapes)
-        lacking = np.maximum(pieces.counts - at_hand, 0)
-        pieces = pieces.where((lacking[:, :faces].sum(1) <= at_hand[-1]) & (lacking[:, faces:].sum(1) == 0))
+        pieces = _within_reach(pieces_of(search.shapes), at_hand, faces)
         olds = columns.catalogue(without(self._table, case.fixed))
 
         program = Program()
@@ -52,7 +50,7 @@ class WithSpecialJokers:
         stood_for = program.variables(faces, at_hand[-1])
         spare = program.variables(len(_MAY_BE_SPARE), _OFTEN)
         kept = program.variables(olds.size, 1)
-        made = program.variables(pieces.size, _OFTEN)
+        made = program.variables(pieces.size, _OFTEN, is_key=True)
         a_joker_for_a_face = -np.eye(kinds, faces)
         a_joker_for_a_face[-1] = 1
         each_spare = np.array([columns.counts([tile]) for tile in _MAY_BE_SPARE]).T
@@ -62,17 +60,25 @@ class WithSpecialJokers:
         slight = TASTE / (3 * int(at_hand.sum()) + 1)
         taste = [(made, -slight), (stood_for, -slight), (spare, -3 * slight)]
         solution = program.best([(laid, 1)], taste, beat, enough, self._budget)
-        if self._budget.simplex <= 0:
-            raise GaveUp
         if not solution:
             return None
         values = solution.values
-        new = _with_plain_jokers(
-            np.repeat(pieces.melds, values[made]), np.repeat(columns.faces, values[stood_for]).tolist()
-        )
+        held = np.repeat(columns.tiles, at_hand).tolist()
+        new = [with_jokers_for(piece, without(piece, held)) for piece in np.repeat(pieces.melds, values[made])]
+        new = _with_plain_jokers(new, np.repeat(columns.faces, values[stood_for]).tolist())
         left_over = np.repeat(_MAY_BE_SPARE, values[spare]).tolist()
         melds = _with_spare_jokers(search.shapes, [*new, *np.repeat(olds.melds, values[kept])], left_over)
         return Layout(solution.gain, case.fixed, melds)
+
+
+def _within_reach(pieces: Catalogue, at_hand: Ints, faces: int) -> Catalogue:
+    """Each counts a plain joker for every tile that is sure to be lacking. Else half of one would often do."""
+    lacking = np.maximum(pieces.counts - at_hand, 0)
+    can_be_made = (lacking[:, :faces].sum(1) <= at_hand[-1]) & (lacking[:, faces:].sum(1) == 0)
+    pieces, lacking = pieces.where(can_be_made), lacking[can_be_made]
+    counts = pieces.counts - lacking
+    counts[:, -1] = lacking.sum(1)
+    return pieces._replace(counts=counts)
 
 
 def _with_plain_jokers(pieces: Iterable[Meld], faces: list[Tile]) -> list[Meld]:

@@ -8,6 +8,7 @@ from rulekit.solver.catalogue import Catalogue, columns_of
 from rulekit.tiles.kinds import Holding
 from rulekit.tiles.shapes import Shapes
 from rulekit.tiles.special import DOUBLE, MIRROR
+from rulekit.tiles.special.kinds import Mirror
 from rulekit.tiles.tile import Meld, is_numbered
 
 
@@ -25,7 +26,8 @@ def most_places(shapes: Shapes) -> int:
 def pieces(shapes: Shapes, longest: int) -> Iterator[Meld]:
     fewest = _fewest(shapes)
     for kind in shapes.kinds:
-        for meld in kind.melds(Counter(shapes.tileset.stock), 0, longest, Holding()):
+        places = longest - 1 if kind.name == Mirror.name else longest  # the mirror itself has one
+        for meld in kind.melds(Counter(shapes.tileset.stock), 0, places, Holding()):
             if not kind.is_sequence or not _can_be_cut(meld, fewest):
                 yield meld
 

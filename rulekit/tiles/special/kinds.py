@@ -31,12 +31,13 @@ class SpecialKind(MeldKind):
 
     @abstractmethod
     def _layouts(self, tiles: Counter[Tile], longest: int) -> Iterator[Meld]:
-        """At least the melds that some tiles can make, with no more than `longest` places in a row."""
+        """The melds that some tiles can make in up to `longest` places, and any rows that only lack a tile."""
+
+    def _has_enough(self, tiles: Meld) -> bool:
+        return len(tiles) >= self.sizes[0] and any(map(is_numbered, tiles))
 
     def as_written(self, tiles: Meld) -> Meld | None:
-        if len(tiles) < self.sizes[0] or not any(map(is_numbered, tiles)):
-            return None
-        faces = self.faces(tiles)
+        faces = self.faces(tiles) if self._has_enough(tiles) else None
         return pinned(tiles, faces) if faces else None
 
     def rearranged(self, tiles: Meld) -> Meld | None:
@@ -56,10 +57,9 @@ class SpecialKind(MeldKind):
             return
         seen = set()
         for layout in self._layouts(tiles, longest):
-            if min(layout) < 0 and layout not in seen and holding.is_met(layout):
+            if layout not in seen and min(layout) < 0 and self._has_enough(layout) and holding.is_met(layout):
                 seen.add(layout)
-                if self.as_written(layout) == layout:
-                    yield layout
+                yield layout
 
     def through(self, tile: Tile, have: Container[Tile], jokers: int) -> Iterator[Meld]:
         return self.melds(have, jokers, self.tileset.numbers, Holding())
@@ -142,7 +142,7 @@ class SpecialGroup(SpecialKind):
 
     def _layouts(self, tiles: Counter[Tile], longest: int) -> Iterator[Meld]:
         for places in group_places(self.group, tiles.copy()) if tiles[DOUBLE] else ():
-            yield from fillings(places, tiles)
+            yield from filter(None, map(self.as_written, fillings(places, tiles)))
 
     def why_not(self, tiles: Meld, text: str) -> Complaint | None:
         return None
