@@ -30,7 +30,7 @@ deep:
 	$(PYTHON) -m venv build/deep
 	build/deep/bin/pip wheel -q --no-deps --wheel-dir build/deep .
 	build/deep/bin/pip install -q build/deep/*.whl
-	cd build/deep && for seed in $(DEEP_SEEDS); do bin/rulekit list | sed "s/ .*/ --seed $$seed/"; done | \
+	cd build/deep && for seed in $(DEEP_SEEDS); do bin/rulekit list | sed -n "s/^  \([^ ]*\).*/\1 --seed $$seed/p"; done | \
 		xargs -L 1 -P "$$(getconf _NPROCESSORS_ONLN)" sh -c \
 		'said=$$(bin/rulekit test "$$@" --runs 250 2>&1) && echo "ok $$*" || { echo "$$said"; exit 1; }' deep
 

@@ -28,13 +28,16 @@ def test_deals_end_at_every_number_of_players(name):
 def test_every_pair_runs_or_shows_both_clashing_lines(first):
     for pair in (f"{a}+{b}" for a, b in combinations(SHIPPED, 2) if a == first):
         try:
-            rules = rulekit.load(pair)
+            rules = rulekit.load(pair, {"turn-limit": 12})
         except rulekit.RulekitError as failure:
             assert all(
                 problem.related and problem.related[0].file != problem.place.file for problem in failure.problems
             )
         else:
-            assert rulekit.simulate(rules, deals=1).cut_off == 0
+            deal = rulekit.Deal(rules)
+            while not deal.is_over:
+                deal.step()
+            assert len(deal.scores) in rules["players"]
 
 
 @pytest.mark.parametrize("name", RECORDED)

@@ -16,6 +16,7 @@ from rulekit.games.loading import game_of, load
 from rulekit.language.citing import SUFFIX, shipped
 from rulekit.language.resolve import Resolver, heading_of
 from rulekit.language.syntax import canonical
+from rulekit.reports.families import by_family, family_of
 from rulekit.reports.text import report, say, table
 
 _PRINT = "-"
@@ -25,7 +26,7 @@ _SUFFIXES = {"html": (".html", ".htm"), "markdown": (".md", ".markdown")}
 @click.command("list")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 def list_command(as_json: bool) -> None:
-    """List the shipped variants.
+    """List the shipped variants, by family.
 
     \b
     Example:
@@ -33,9 +34,12 @@ def list_command(as_json: bool) -> None:
     """
     titles = {name: heading_of(path) for name, path in shipped().items()}
     if as_json:
-        print_json({"variants": [{"name": name, "title": title} for name, title in titles.items()]})
-    else:
-        say(*(f"{name:{max(map(len, titles))}}  {title}" for name, title in titles.items()))
+        rows = [{"name": name, "title": title, "family": family_of(name)} for name, title in titles.items()]
+        print_json({"variants": rows})
+        return
+    width = max(map(len, titles))
+    for family, names in by_family().items():
+        say(family, *(f"  {name:{width}}  {titles[name]}" for name in names))
 
 
 @click.command("new")
@@ -182,7 +186,8 @@ def explain_command(
     elif form == "text":
         say(*plain.as_text(made))
     else:
-        page = printed.as_html(made, None if changes else game_of(rules)) if form == "html" else plain.as_markdown(made)
+        examples = () if changes else rules.examples
+        page = printed.as_html(made, game_of(rules), examples) if form == "html" else plain.as_markdown(made)
         if file == _PRINT:
             click.echo(page.encode(), nl=False)
             return

@@ -77,6 +77,7 @@ class Vocabulary:
     constants: Mapping[str, tuple[Type, Any]]
     definitions: Mapping[str, Node]
     unused_variables: Mapping[str, str]
+    dropped_at: Mapping[str, Place]  # the line that takes a mechanic away
     used: set[str] = field(factory=set)
 
     def formula(self, node: Node, wanted: Type, *scopes: str) -> Formula:
@@ -173,7 +174,11 @@ class _Compiler:
             return _constant(*vocabulary.constants[name])
         if name in TRUTHS:
             return _constant(Type.TRUTH, TRUTHS[name])
-        raise error(f"`{name[:60]}` means nothing here", node.place, self._fix_for(name, loops))
+        dropped_at = vocabulary.dropped_at.get(vocabulary.unused_variables.get(name, ""))
+        related = (dropped_at,) if dropped_at else ()
+        raise RulekitError(
+            Problem(f"`{name[:60]}` means nothing here", node.place, self._fix_for(name, loops), related)
+        )
 
     def _fix_for(self, name: str, loops: Loops) -> str:
         vocabulary, known = self._vocabulary, [*loops, *self._variables, *self._vocabulary.definitions]

@@ -170,11 +170,13 @@ def without_superseded(merged: Bindings, parents: list[Bindings]) -> Bindings:
         for (space, _), binding in merged.items()
         if space == "role" and len(parents) > 1
         for older in binding.history()
-        if older.value not in using
+        if older.value and older.value not in using
     }
 
     def is_superseded(statement: Statement) -> bool:
         if statement.place.file not in replaced and not is_amendment(statement):
+            return False
+        if any(mechanic.is_implied_by(statement) for mechanic in installed().values()):
             return False
         those = owners(statement)
         return bool(those) and not those & using

@@ -173,7 +173,7 @@ def compile_rules(resolved: Resolved, problems: list[Problem]) -> Rules | None:
     values = {name: binding.value for name, binding in given.items()}
     for cls in classes:
         values |= {each.name: _as_before(each) for each in cls.settings().values() if each.name not in given}
-    vocabulary = _vocabulary(classes, values, bindings, problems)
+    vocabulary = _vocabulary(classes, values, resolved.bindings, problems)
     known = len(problems)
 
     def attempt(build: Callable[..., T], *arguments: Any) -> T | None:
@@ -278,7 +278,7 @@ def _vocabulary(
     for cls in classes:
         constants |= cls.constants(values)
         taken.update(cls.constants(values), reserved_by(cls.name))
-    statements = [binding.statement for binding in bindings.values()]
+    statements = [binding.statement for binding in bindings.values() if binding.value is not None]
     variables: list[Variable] = []
     for cls in classes:
         variables += cls.variables_with([each for each in statements if each.kind in cls.statements], classes)
@@ -291,4 +291,7 @@ def _vocabulary(
         each.name: cls.name for cls in installed().values() if cls not in classes for each in cls.variables_with((), ())
     }
     definitions = formulas | {name: binding.value for name, binding in defined.items()}
-    return Vocabulary(tuple(variables), constants, definitions, unused)
+    dropped_at = {
+        each.statement.name: each.statement.place for each in bindings.values() if each.statement.kind == "drop"
+    }
+    return Vocabulary(tuple(variables), constants, definitions, unused, dropped_at)

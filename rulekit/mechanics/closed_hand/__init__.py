@@ -60,7 +60,7 @@ class ClosedHand(BaseMechanic, Advice, Measures, Positions, Prose, SolverHints, 
     precedence = 25
     needs = ("melds",)
     heading = "A turn"
-    results = ("away", "spare")
+    results = ("away", "spare", "lacks")
     metrics = {"tiles_away": "tiles that a player who has not won still wants at the end"}
 
     def problems(self, game: Game) -> Iterator[Problem]:
@@ -103,7 +103,10 @@ class ClosedHand(BaseMechanic, Advice, Measures, Positions, Prose, SolverHints, 
         if not position or not after.racks[before.seat] or after.table != before.table:
             return {}
         away, spare = nearness(game, after.racks[before.seat])
-        return {"away": away, "spare": game.tileset.text(in_rack_order(spare))}
+        results = {"away": away, "spare": game.tileset.text(in_rack_order(spare))}
+        if not away and len(after.racks[before.seat]) == most_dealt(game):
+            return {**results, "lacks": "only a tile to discard"}
+        return results
 
     def measure(self, game: Game, state: State) -> dict[str, float]:
         wanted = [nearness(game, rack).away for rack in state.racks if rack]

@@ -34,7 +34,7 @@ from rulekit.mechanics.melds import Melds, shapes_of
 from rulekit.mechanics.opening import has_opened
 from rulekit.mechanics.shared.actions import Play, TableChange
 from rulekit.mechanics.shared.search import Search, SolverHints
-from rulekit.tiles.tile import Meld
+from rulekit.tiles.tile import JOKER, Meld, Tile
 from rulekit.tiles.tileset import TileSet
 
 _MOST_TRIED = 20_000
@@ -46,6 +46,11 @@ class Totals(NamedTuple):
     tiles: int
     jokers: int
     points: int = 0
+
+    @property
+    def laid(self) -> tuple[Tile, ...]:
+        """Only its jokers are ever looked at."""
+        return (JOKER,) * self.jokers
 
     def worth(self, tileset: TileSet) -> int:
         return self.points

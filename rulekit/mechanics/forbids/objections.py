@@ -15,7 +15,7 @@ from rulekit.mechanics.shared.actions import TableChange
 from rulekit.mechanics.shared.search import Search
 from rulekit.mechanics.shared.sums import Limit, Objection, Sum
 from rulekit.tiles.memo import memo
-from rulekit.tiles.tile import Meld, Table, Tile, is_wild, jokers_in
+from rulekit.tiles.tile import Meld, Table, Tile, is_wild
 from rulekit.tiles.tileset import TileSet
 
 T = TypeVar("T")
@@ -36,8 +36,8 @@ class _Piece(NamedTuple):
         return len(self.placed)
 
     @property
-    def jokers(self) -> int:
-        return jokers_in(self.placed)
+    def laid(self) -> tuple[Tile, ...]:
+        return self.placed
 
     def worth(self, tileset: TileSet) -> int:
         return tileset.worth(self.placed)

@@ -1,6 +1,6 @@
 """The rule sheet as a page, to print or to read on a phone. It also draws the file's examples."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from rulekit import questions
 from rulekit.base.errors import RulekitError, as_sentence, counted
@@ -42,12 +42,12 @@ _CIRCUMSTANCES = {"action": "The player's action", "scored": "Scores so far", "e
 _SHOWN_OTHERWISE = ("triggers", "messages", "counters-after")
 
 
-def as_html(sheet: Sheet, game: Game | None) -> str:
-    """With a `game`, its examples follow the rules."""
+def as_html(sheet: Sheet, game: Game, shown: Iterable[Example]) -> str:
+    """The examples that are `shown` follow the rules."""
     sections = {heading: _section(sheet, heading) for heading in sheet.sections}
     first, last = sections.pop(OWN, ""), sections.pop(SMALL_PRINT, "")
     parts = [first, f"<div class=rules>{''.join(sections.values())}</div>"]
-    if game and (cards := "".join(card for each in game.rules.examples for card in _card(game, each))):
+    if cards := "".join(card for each in shown for card in _card(game, each)):
         parts.append(f"{page.tag('h2', 'Examples')}<div class=examples>{cards}</div>")
     notes = [note.replace(STAR, "\u2605", 1) if note.startswith(STAR) else note for note in sheet.notes]
     return page.page(sheet.title, [*parts, last, *(page.tag("p", note, "note") for note in notes)], _STYLE)

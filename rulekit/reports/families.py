@@ -1,0 +1,25 @@
+"""The shipped variants, by family."""
+
+from rulekit.language.citing import shipped
+
+# Those that are not named here are editions and house rules.
+_EDITIONS = "Rummikub: editions and house rules"
+_FAMILIES = {
+    "Rummikub: readings of the joker rules": (
+        "joker-free", "official", "joker-new-meld", "joker-two-from-rack", "pressman-2009", "joker-strict",
+    ),
+    "Rummikub: with discards": ("american", "international", "river-draw"),
+    "Rummikub: other boxes": ("junior", "kids", "twist", "xp"),
+    "Okey and Remi": ("okey", "okey-101", "remi"),
+    "Card games": ("machiavelli", "vatikan"),
+}  # fmt: skip
+
+
+def family_of(name: str) -> str:
+    return next((family for family, names in _FAMILIES.items() if name in names), _EDITIONS)
+
+
+def by_family() -> dict[str, list[str]]:
+    editions = [name for name in shipped() if family_of(name) == _EDITIONS]
+    editions.sort(key=lambda name: name != "classic")
+    return {_EDITIONS: editions} | {family: list(names) for family, names in _FAMILIES.items()}
