@@ -60,7 +60,7 @@ def solve(
     tidy: bool = True,
     **keys: Any,
 ) -> BestPlay:
-    """The best turn, for most `tiles` or most `points`. `tidy` leaves alone the melds that need not move."""
+    """The best turn, for most `tiles` or most `points`. `tidy` changes few melds, and tells the `moves`."""
     return questions.solve(game_of(load(variant)), checked_keys(position, keys), goal, tidy)
 
 

@@ -16,6 +16,8 @@ from rulekit.commands.options import NO, print_json, set_and_json, variant_argum
 from rulekit.engine import Game, Position
 from rulekit.games.loading import game_of, load
 from rulekit.language.citing import is_shipped
+from rulekit.mechanics.melds import Melds
+from rulekit.mechanics.shared.actions import THEN
 from rulekit.mechanics.shared.search import GOALS
 from rulekit.questions.answers import BestPlay, Verdict, described
 from rulekit.questions.positions import (
@@ -27,6 +29,7 @@ from rulekit.questions.positions import (
     normalised,
     unknown_keys,
 )
+from rulekit.reports.plays import key_to_numbers, numbered_lines, with_changes_marked
 from rulekit.reports.text import report, say, table
 from rulekit.tiles.drawing import TILE
 
@@ -43,9 +46,8 @@ READINGS = (
 
 
 def _position_options(*left_out: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    keys = {
-        key: doc for key, doc in (CORE_KEYS | mechanics_keys()).items() if key not in ("opened", "unopened", *left_out)
-    }
+    others = ("opened", "unopened", "after", "via", *left_out)
+    keys = {key: doc for key, doc in (CORE_KEYS | mechanics_keys()).items() if key not in others}
     return with_options(
         variant_argument("variants", nargs=-1),
         click.option("--readings", is_flag=True, help="All the shipped readings of the joker rules."),
@@ -57,8 +59,11 @@ def _position_options(*left_out: str) -> Callable[[Callable[..., None]], Callabl
 
 
 @click.command("judge")
+@click.option(
+    "--after", metavar="TEXT", multiple=True, help="The table as the turn leaves it. For a turn in steps, one for each."
+)
 @_position_options()
-def judge_command(**options: Any) -> None:
+def judge_command(after: tuple[str, ...], **options: Any) -> None:
     """Say whether a turn is legal, under each variant. Exit status 1 if any refuses it.
 
     \b
@@ -77,16 +82,17 @@ def judge_command(**options: Any) -> None:
             else:
                 details = [f"{verdict.rule} at {verdict.at}", *verdict.notes, *follows]
                 rows += [[name, "illegal", verdict.why], *(["", "", detail] for detail in details)]
+            rows += [["", "", f"step {at}: {step}"] for at, step in enumerate(verdict.steps, 1)]
         return table(rows)
 
-    _answer("verdicts", questions.judge, lines, **options)
+    _answer("verdicts", questions.judge, lines, after=THEN.join(after), **options)
 
 
 @click.command("solve")
 @click.option("--goal", type=click.Choice(GOALS), default="tiles", show_default=True, help="What to lay most of.")
 @_position_options(*TURN_KEYS)
 def solve_command(goal: str, **options: Any) -> None:
-    """Find the best turn, under each variant.
+    """Find the best turn, under each variant, and tell it as moves. Changed melds are in brackets.
 
     \b
     Examples:
@@ -102,14 +108,23 @@ def solve_command(goal: str, **options: Any) -> None:
             lays = f"lays {play.laid} for {counted(play.points, 'point')}" if play.tiles else "no play"
             if play.changed:
                 lays += f", and changes {counted(play.changed, 'meld')}"
+            if play.steps:
+                lays += f", in {len(play.steps)} steps"
             notes = "; ".join([lays, *described(play.results), *doubt, *_follows(games[name], len(games) > 1)])
             rows.append([name, counted(play.tiles, "tile"), notes])
             if play.tiles:
-                rows.append(["", "", play.after])
+                rows += [["", "", line] for line in _told(games[name], play)]
             rows += [["", "", note] for note in play.notes]
         return table(rows)
 
     _answer("plays", lambda game, position: questions.solve(game, position, goal), lines, **options)
+
+
+def _told(game: Game, play: BestPlay) -> list[str]:
+    if not game.has(Melds):
+        return [*numbered_lines(play.moves), play.after]
+    final = with_changes_marked(play.before, play.after)
+    return [*key_to_numbers(play.before, play.moves), *numbered_lines(play.moves), final]
 
 
 def _follows(game: Game, wanted: bool) -> list[str]:

@@ -82,6 +82,8 @@ def _show(game: Game, turn: Turn) -> None:
         _tell(news(game, None, before))
     moves = ", ".join(move.summary(game) for move in turn.moves)
     say(*wrapped(moves, " " * 14, f"{after.turn:4}  seat {before.seat + 1}  "))
+    for change in (move for move in turn.moves if isinstance(move, TableChange)):
+        say(*(line for step in change.via for line in wrapped(game.table_text(step), " " * 21, " " * 14 + "step:  ")))
     if after.table != before.table:
         say(*wrapped(game.table_text(after.table), " " * 21, " " * 14 + "table: "))
     _tell(news(game, before, after))
@@ -102,7 +104,7 @@ def _show_refusal(game: Game, other: Game, turn: Turn, as_json: bool) -> bool:
         if "after" not in row:
             return False
         rack = game.after(turn.before, takewhile(lambda move: not isinstance(move, TableChange), turn.moves)).rack
-        position = {key: row[key] for key in ("table", "after", "opened", "indicator") if key in row} | {
+        position = {key: row[key] for key in ("table", "via", "after", "opened", "indicator") if key in row} | {
             "rack": game.named_in(turn.before).tileset.text(rack)
         }
     try:
@@ -114,7 +116,7 @@ def _show_refusal(game: Game, other: Game, turn: Turn, as_json: bool) -> bool:
     if as_json:
         print_json({**row, "verdict": verdict.row()})
     else:
-        keys = [[key, str(row[key]) or "empty"] for key in ("table", "rack", "after", "action") if key in row]
+        keys = [[key, str(row[key]) or "empty"] for key in ("table", "rack", "via", "after", "action") if key in row]
         deal = f"Match {turn.match}, deal {turn.deal}" if turn.match else f"Deal {turn.deal}"
         say(*wrapped(f"{deal}, turn {row['turn']}, seat {row['seat'] + 1}: {verdict}", "    ", ""))
         say(*table(keys, indent="    "))

@@ -27,6 +27,7 @@ from rulekit.mechanics.melds import search_for, shapes_of
 from rulekit.mechanics.opening import has_opened
 from rulekit.mechanics.shared.actions import TableChange
 from rulekit.mechanics.shared.racks import promises
+from rulekit.mechanics.shared.search import solved
 from rulekit.tiles.shapes import Shapes
 from rulekit.tiles.tile import JOKER, Table, number, tiles_of, without
 
@@ -121,7 +122,7 @@ class Swapping(BaseMechanic, Advice, Positions, Prose):
                 if abs(number(wanted) - number(given)) <= game.rules["run.min"]:
                     search = search_for(game, state, wish._replace(keep=tuple(rest), goal="tiles"), Swap)
                     search.taken = (wanted,)
-                    for found in game.solver(search).candidates:
+                    for found in solved(game, state, search).candidates:
                         better = promise(wanted, rest) - promise(given, rest)
                         yield Candidate(found.actions, 0.2 + better / 10)
 

@@ -3,15 +3,18 @@
 from collections.abc import Mapping
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from rulekit.base.errors import RulekitError, error
 from rulekit.engine import Action, Game, IllegalAction, Position, Positions, Reactions, Refusal, State, Wish
+from rulekit.games.moves import moves_of
 from rulekit.language.values import as_text
+from rulekit.mechanics.jokers.steps.layouts import OutOfWork
 from rulekit.mechanics.melds import Melds, shapes_of
-from rulekit.mechanics.shared.actions import Play
+from rulekit.mechanics.shared.actions import THEN, Play
 from rulekit.mechanics.shared.search import check_goal
 from rulekit.questions.positions import TURN_KEYS, state_for
+from rulekit.questions.steps import is_about_jokers, is_judged_in_steps, steps_to
 from rulekit.tiles.drawing import position_html
 from rulekit.tiles.tile import in_rack_order
 
@@ -26,10 +29,11 @@ class Verdict:
     why: str
     results: Mapping[str, Any]  # what the variant's mechanics add, such as `stars`
     notes: tuple[str, ...] = ()  # how the position was read, where that is not as it was written
+    steps: tuple[str, ...] = ()  # the table after each step, if some were found that the joker rules allow
 
     def row(self) -> dict[str, Any]:
         plain = {"legal": self.legal, "rule": self.rule, "at": self.at, "why": self.why}
-        return {**plain, **self.results, **_noted(self.notes)}
+        return {**plain, **self.results, **_if_any(notes=self.notes, steps=self.steps)}
 
     def __bool__(self) -> bool:
         return self.legal
@@ -39,7 +43,8 @@ class Verdict:
             said = f"illegal: {self.why}" + (f" ({self.rule}, {self.at})" if self.at else "")
         else:
             said = ", ".join(["legal", *described(self.results)])
-        return "; ".join([said, *self.notes])
+        steps = [f"in steps: {THEN.join(self.steps)}"] if self.steps else []
+        return "; ".join([said, *self.notes, *steps])
 
 
 @frozen
@@ -54,17 +59,20 @@ class BestPlay:
     results: Mapping[str, Any]
     notes: tuple[str, ...] = ()
     changed: int = 0  # old melds
+    moves: tuple[str, ...] = ()  # as the terminal game takes them
+    steps: tuple[str, ...] = ()  # the table after each step, if it takes several
+    before: str = ""  # the table, whose melds the moves number from 1
 
     def row(self) -> dict[str, Any]:
         plain = {name: getattr(self, name) for name in ("tiles", "points", "laid", "after", "proved", "changed")}
-        return {**plain, **self.results, **_noted(self.notes)}
+        return {**plain, "moves": list(self.moves), **self.results, **_if_any(notes=self.notes, steps=self.steps)}
 
     def _repr_html_(self) -> str:
         return position_html({"lays": self.laid or "nothing", "after": self.after})
 
 
-def _noted(notes: tuple[str, ...]) -> dict[str, list[str]]:
-    return {"notes": list(notes)} if notes else {}
+def _if_any(**lists: tuple[str, ...]) -> dict[str, list[str]]:
+    return {name: list(items) for name, items in lists.items() if items}
 
 
 def described(results: Mapping[str, Any]) -> list[str]:
@@ -76,6 +84,8 @@ def _next_action(game: Game, state: State, position: Position, begun: int) -> Ac
     """Later mechanics build on earlier ones, so they are asked first."""
     if "action" in position and len(state.moves) == begun:
         return game.read_action(state, position["action"])
+    if "via" in position and "after" in position:
+        position = {**position, "after": position["via"] + THEN + position["after"]}
     for act in reversed(game.each(Positions.act)):
         if action := act(game, state, position):
             return action
@@ -122,8 +132,25 @@ def results_of(game: Game, before: State, after: State, position: Position) -> d
     return found
 
 
-def judge(game: Game, position: Position) -> Verdict:
+def judge(game: Game, position: Position, effort: str = "great") -> Verdict:
+    """Where turns are judged in steps and none are given, it searches for some with this effort."""
     game = game.named_by(position)
+    verdict = _as_given(game, position)
+    if not is_judged_in_steps(game) or not is_about_jokers(game, verdict.rule):
+        return verdict
+    if "via" in position or "after" not in position:
+        return verdict
+    try:
+        steps = steps_to(game, position, effort)
+    except OutOfWork:
+        message = f"the search for an order of moves met its budget. In one step, {verdict.why}"
+        raise error(message, fix="give the table after each step, with --after for each", key="after") from None
+    if not steps:
+        return evolve(verdict, why=f"{verdict.why}, and no order of moves gets there either")
+    return evolve(_as_given(game, {**position, "via": THEN.join(steps[:-1])}), steps=tuple(steps))
+
+
+def _as_given(game: Game, position: Position) -> Verdict:
     before = state_for(game, position)
     state = before.copy()
     if refusal := act_out(game, state, position):
@@ -145,7 +172,7 @@ def _points(game: Game, play: Play) -> int:
 def solve(game: Game, position: Position, goal: str = "tiles", tidy: bool = True) -> BestPlay:
     check_goal(goal)
     game = game.named_by(position)
-    given = {key: value for key, value in position.items() if key not in ("after", "action", "discard")}
+    given = {key: value for key, value in position.items() if key not in ("after", "via", "action", "discard")}
     before = state_for(game, given)
     ways = [
         given,
@@ -165,15 +192,22 @@ def solve(game: Game, position: Position, goal: str = "tiles", tidy: bool = True
             best = offer.candidates[0], state, way
     if len(refusals) == len(ways):
         raise error(refusals[0].why)
+    table = game.table_text(before.table)
     if not best:
-        return BestPlay(0, 0, "", game.table_text(before.table), proved, results_of(game, before, before, given))
-    (play,) = best[0].actions
-    state = best[1]
-    way = best[2]
+        return BestPlay(0, 0, "", table, proved, results_of(game, before, before, given), before=table)
+    candidate, state, way = best
+    (play,) = candidate.actions
     assert isinstance(play, Play)
-    results = results_of(game, before, game.after(state, [play]), way) if _has_results(game, way) else {}
-    laid = game.tileset.text(in_rack_order(play.laid))
-    changed = len(play.gone) if game.has(Melds) else 0
+    lead_up = [action.text(game) for action in state.moves[len(before.moves) :]]
     return BestPlay(
-        play.tiles, _points(game, play), laid, game.table_text(play.after), proved, results, changed=changed
+        tiles=play.tiles,
+        points=_points(game, play),
+        laid=game.tileset.text(in_rack_order(play.laid)),
+        after=game.table_text(play.after),
+        proved=proved,
+        results=results_of(game, before, game.after(state, [play]), way) if _has_results(game, way) else {},
+        changed=len(play.gone) if game.has(Melds) else 0,
+        moves=(*lead_up, *moves_of(game, play, state.rack)) if tidy else (),
+        steps=tuple(map(game.table_text, (*play.via, play.after))) if play.via else (),
+        before=table,
     )

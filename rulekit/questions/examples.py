@@ -9,6 +9,7 @@ from rulekit.base.errors import Place, Problem, RulekitError, suggest
 from rulekit.engine import Game, Position
 from rulekit.language.syntax import Example, Statement, canonical
 from rulekit.mechanics.counters import counters_of
+from rulekit.mechanics.shared.actions import split_steps
 from rulekit.questions.loose_table import arranged, is_loose
 from rulekit.questions.positions import keys_of, normalised, state_for
 
@@ -43,10 +44,12 @@ def read(game: Game, example: Example) -> tuple[Position, dict[str, str]]:
         state_for(game, {**position, "table": arranged(game, position) if is_loose(game, table) else table})
     except RulekitError as failure:
         problems += at_example(failure, example).problems
-    try:
-        game.read_table(fields.get("after", ""))
-    except RulekitError as failure:
-        problems += at_example(failure.about("after"), example).problems
+    for key in ("via", "after"):
+        try:
+            for table in split_steps(fields.get(key, "")):
+                game.read_table(table)
+        except RulekitError as failure:
+            problems += at_example(failure.about(key), example).problems
     if problems:
         raise RulekitError(*problems)
     return position, expected

@@ -17,7 +17,7 @@ from rulekit.language.values import as_text
 from rulekit.language.variables import Type
 from rulekit.mechanics.owners import Owners
 from rulekit.mechanics.seats import began_dry
-from rulekit.mechanics.shared.actions import Pass, TableChange, has_played, whole_number, yes_or_no
+from rulekit.mechanics.shared.actions import THEN, Pass, TableChange, has_played, split_steps, whole_number, yes_or_no
 from rulekit.mechanics.teams import Teams, fewest_players, player_counts
 from rulekit.mechanics.tiles import most_dealt
 from rulekit.tiles.tile import HIDDEN, Tile, bare, in_rack_order, tiles_of
@@ -25,7 +25,8 @@ from rulekit.tiles.tile import HIDDEN, Tile, bare, in_rack_order, tiles_of
 CORE_KEYS = {
     "table": "The melds on the table, with | between them.",
     "rack": "The player's tiles.",
-    "after": "The table as the turn leaves it.",
+    "after": "The table as the turn leaves it. For a turn in steps, each step's table, with `then` between them.",
+    "via": "Those tables but the last, if `after` has only the last.",
     "opened": "`no` for a player who has yet to open.",
     "unopened": "The opposite of `opened`.",
     "seat": "The player's seat, from 1. By default it is the first.",
@@ -93,6 +94,9 @@ def normalised(position: Mapping[str, Any]) -> Position:
             known[key] = text
     if "seat" in known and "deal" in position and "turn" in position:  # a row of `replay`, which counts from 0
         known["seat"] = str(whole_number(known["seat"], "seat") + 1)
+    *via, last = split_steps(known.get("after", ""))
+    if via:
+        known |= {"after": last.strip(), "via": THEN.join(table.strip() for table in via)}
     if "opened" in known:
         known["opened"] = yes_or_no(known["opened"], "opened")
     if "unopened" in known:
@@ -222,7 +226,9 @@ def position_of(game: Game, state: State, moves: tuple[Action, ...]) -> dict[str
         "rack": game.tileset.text(in_rack_order(state.rack)),
     }
     if change := next((move for move in moves if isinstance(move, TableChange)), None):
-        position["after"] = change.argument(game)
+        if change.via:
+            position["via"] = THEN.join(map(game.table_text, change.via))
+        position["after"] = game.table_text(change.after)
     elif rest := moves[len(state.moves) :]:
         position |= {"action": rest[0].text(game)} if len(rest) == 1 else {}
     if minds_seats(game):

@@ -47,7 +47,7 @@ def judge_any_rack(game: Game, position: Position) -> Verdict:
 
 def _needed(game: Game, position: Position) -> list[Tile]:
     """The tiles that are laid or named, less those that the turn takes before it plays."""
-    lead_up = {key: value for key, value in position.items() if key not in ("after", *RACK_KEYS)}
+    lead_up = {key: value for key, value in position.items() if key not in ("after", "via", *RACK_KEYS)}
     state = state_for(game, {**lead_up, "rack": ""})
     answers.act_out(game, state, lead_up)
     try:

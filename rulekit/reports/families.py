@@ -7,6 +7,7 @@ _EDITIONS = "Rummikub: editions and house rules"
 _FAMILIES = {
     "Rummikub: readings of the joker rules": (
         "joker-free", "official", "joker-new-meld", "joker-two-from-rack", "pressman-2009", "joker-strict",
+        "joker-in-steps",
     ),
     "Rummikub: with discards": ("american", "international", "river-draw"),
     "Rummikub: other boxes": ("junior", "kids", "twist", "xp"),

@@ -68,7 +68,10 @@ def _changes(search: Search, so_far: TableChange | None, options: list[Move]) ->
         return len(without(owed, move.laid)), -gain, move.laid.count(JOKER), len(move.gone)
 
     for move in sorted(dict.fromkeys(options), key=rank):
-        yield search.kind.between(search.table, (*without(table, move.gone), *move.new))
+        change = search.kind.between(search.table, (*without(table, move.gone), *move.new))
+        yield change
+        if so_far and search.in_steps:
+            yield evolve(change, via=(*so_far.via, so_far.after))
 
 
 def _rearrangements(search: Search) -> Iterator[TableChange]:

@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping, Sequence
 from random import Random
 from typing import TypeVar
 
-from rulekit import solver
 from rulekit.base.arguments import NUMBER, allow
 from rulekit.base.errors import error, listed
 from rulekit.bots.view import Bot, Memory, View
@@ -14,6 +13,7 @@ from rulekit.language.rules import Rules
 from rulekit.language.values import as_text
 from rulekit.mechanics.match import MOST_DEALS
 from rulekit.mechanics.seats import CUT_OFF
+from rulekit.mechanics.shared.search import unproved
 from rulekit.mechanics.teams import player_counts
 from rulekit.tiles.tile import in_rack_order
 
@@ -76,9 +76,9 @@ def play_out(game: Game, state: State, bots: Sequence[Bot], watch: Watcher | Non
     random = Random(f"{state.seed}/bots")
     memories: list[Memory] = [{} for _ in bots]
     while not state.ending:
-        before = solver.unproved()
+        before = unproved()
         choice = choose(game, state, bots[state.seat], random, memories[state.seat])
-        if missed := solver.unproved() - before:
+        if missed := unproved() - before:
             state.count("unproved", missed)
         for action in choice.actions:
             if watch:

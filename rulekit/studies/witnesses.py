@@ -121,7 +121,7 @@ def diff(variants: Mapping[str, Rules]) -> Diff:
 
 def _witness(games: Mapping[str, Game], sample: Sample) -> Witness:
     """Its home is a variant that knows all its keys: one that refuses it if possible, and else the last."""
-    verdicts = {label: judge(game, sample) for label, game in games.items()}
+    verdicts = {label: judge(game, sample, "little") for label, game in games.items()}
 
     def fitness(label: str) -> tuple[bool, bool, bool]:
         return sample.keys() <= set(keys_of(games[label])), not verdicts[label], bool(_effects(verdicts[label]))
@@ -167,7 +167,7 @@ def _dealt(games: list[Game], random: Random) -> Iterator[Sample]:
 def _disagreement(games: Mapping[str, Game], sample: Sample) -> str | None:
     """Who allows the turn alone, or that it is scored differently; empty if they agree, None if one cannot judge."""
     try:
-        first, second = (judge(game, sample) for game in games.values())
+        first, second = (judge(game, sample, "little") for game in games.values())
     except RulekitError:
         return None
     if first.legal != second.legal:

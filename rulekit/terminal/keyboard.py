@@ -2,20 +2,27 @@
 
 import signal
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
+from attrs import evolve
+
 from rulekit.base.errors import RulekitError, error, suggest
 from rulekit.engine import Action, Game, Positions, State, Wish
+from rulekit.games.draft import BOARD_STEPS, STEPS, Draft
+from rulekit.games.moves import moves_of
 from rulekit.mechanics.clock import Timeout
+from rulekit.mechanics.jokers import Jokers
+from rulekit.mechanics.jokers.steps.walk import Route
 from rulekit.mechanics.melds import Melds
-from rulekit.mechanics.shared.actions import TableChange
+from rulekit.mechanics.shared.actions import Play, TableChange
+from rulekit.questions.steps import is_judged_in_steps
 from rulekit.reports.picture import picture, table_picture
+from rulekit.reports.plays import numbered_lines, with_changes_marked
 from rulekit.reports.sheet import plain, sheet
 from rulekit.reports.text import columns, safe, say, wrapped
-from rulekit.terminal.draft import BOARD_STEPS, STEPS, Draft
 
 _OTHERS = {
     "done": "done: hand the table to the referee",
@@ -157,7 +164,19 @@ class Keyboard:
             raise error("nothing has been laid", fix="Lay some tiles, or type help for the other choices.")
         actions = (act(game, state, {"after": draft.text}) for act in reversed(game.each(Positions.act)))
         changes = [action for action in actions if isinstance(action, TableChange)]
-        return [*changes[:1]] or [self._changes()[0].read(game, state, draft.text)]
+        change = changes[0] if changes else self._changes()[0].read(game, state, draft.text)
+        return [self._in_steps(change) if is_judged_in_steps(game) else change]
+
+    def _in_steps(self, change: TableChange) -> TableChange:
+        """Each valid table along the way counts as a step. Those that the turn can do without are left out."""
+        game, state = self._game, self._history[-1][0]
+        drafts = [draft for each, draft in self._history if each is state]
+        tables = [tuple(filter(None, draft.melds)) for draft in drafts[1:-1]]
+        walk = game.mechanic(Jokers).walk(game)
+        whole = [table for table in tables if walk.reading.keep or not Play.between(state.table, table).taken]
+        valid = [table for table in whole if not game.table_faults(table)]
+        route = Route((state.table, *valid, change.after), [])
+        return evolve(change, via=(walk.shortened(route, state.rack) or route).tables[1:-1])
 
     def _act(self, verb: str, words: str) -> None:
         """An action of a later phase, such as a discard, first finishes the play."""
@@ -191,12 +210,24 @@ class Keyboard:
             raise error("nothing can follow from here", fix="Type undo.")
         actions = max(candidates, key=lambda each: each.worth).actions
         say(*wrapped("Hint: " + ", ".join(action.summary(game) for action in actions), "      ", ""))
-        for change in (action for action in actions if isinstance(action, TableChange)):
-            changing = tuple(meld if meld in change.new else () for meld in change.after)
-            say("The part of the table that changes would be:")
-            show(table_picture(game, game.suppose(state, state.phase, table=changing)))
+        for at, change in enumerate(actions):
+            if isinstance(change, TableChange):
+                self._tell(actions[:at], change, actions[at + 1 :])
         if follow:
             self._take(list(actions))
+
+    def _tell(self, earlier: Sequence[Action], change: TableChange, later: Sequence[Action]) -> None:
+        game, (state, draft) = self._game, self._history[-1]
+        moves = ["reset"] if draft.melds != state.table else []
+        moves += [action.text(game) for action in earlier]
+        moves += moves_of(game, change, game.after(state, earlier).rack)
+        moves += [action.text(game) for action in later] or ["done"]
+        say(*(f"  {line}" for line in numbered_lines(moves)))
+        if game.has(Melds):
+            marked = with_changes_marked(game.table_text(change.before), game.table_text(change.after))
+            show(["Then: " + marked.replace(" | ", "   ")])
+        else:
+            show(table_picture(game, game.suppose(state, state.phase, table=change.after)))
 
     def _push(self, state: State, draft: Draft) -> None:
         self._history.append((state, draft))

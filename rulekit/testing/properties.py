@@ -18,7 +18,7 @@ from rulekit.base.errors import RulekitError
 from rulekit.engine import Action, Candidate, Game, IllegalAction, Invariants, State, Wish
 from rulekit.mechanics.melds import Melds
 from rulekit.mechanics.seats import BLOCKED, CUT_OFF
-from rulekit.mechanics.shared.actions import Play
+from rulekit.mechanics.shared.actions import THEN, Play
 from rulekit.questions import answers
 from rulekit.questions.positions import as_example, state_for
 from rulekit.reports.picture import picture
@@ -198,9 +198,10 @@ def solver_is_exact(game: Game, seed: int, options: settings) -> None:
         state = state_for(game, position)
         state.phase = Play.phase
         play, most = answers.solve(game, position), next((each.tiles for each in legal_plays(game, state)), 0)
-        if play.tiles and not answers.judge(game, {**position, "after": play.after}).legal:
+        if play.tiles and not answers.judge(game, {**position, "after": THEN.join(play.steps) or play.after}).legal:
             raise Broken(f"the solver's play is illegal:\n{as_example(position, 'found', after=play.after)}")
-        if play.tiles > most or (play.tiles < most and play.proved):
+        is_too_many = play.tiles > most and not play.steps  # brute force takes one step
+        if is_too_many or (play.tiles < most and play.proved):
             raise Broken(f"the solver lays {play.tiles} tiles, not {most}:\n{as_example(position, 'found', best=most)}")
 
     agrees()

@@ -5,10 +5,12 @@ itself, to the exact matching.
 """
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
-from rulekit.mechanics.jokers.fates import Decision, Step, Undecided, ways
+from rulekit.mechanics.jokers.fates import Decision, Task, Undecided, undecided, ways
 from rulekit.mechanics.jokers.hosts import Hosts, hosts_for, least_rack_tiles
+from rulekit.mechanics.jokers.judging import allows
 from rulekit.mechanics.jokers.matching import RACK, UNMATCHED, After, Before, Matching
 from rulekit.mechanics.jokers.needs import Need, ReplacedFromTable, Reused, Stays
 from rulekit.mechanics.shared.actions import TableChange
@@ -23,21 +25,21 @@ class JokerDuty(NamedTuple):
     before: Before
     is_met: Callable[[TableChange], bool]
     known: dict[object, Any]  # what has been worked out, shared by all the cases of one search
-    steps: tuple[Step, ...]
+    tasks: tuple[Task, ...]
     matching: Matching = UNMATCHED  # the replacements from the rack so far
-    placed: dict[Step, tuple[Hosts, int]] = {}  # needs, each met by one of some melds, and not by the first fixed ones
+    placed: dict[Task, tuple[Hosts, int]] = {}  # needs, each met by one of some melds, and not by the first fixed ones
     housed: tuple[tuple[Need, int], ...] = ()  # needs, each with the fixed meld that is to meet it
     laid: tuple[Tile, ...] = ()
 
     @property
     def is_settled(self) -> bool:
-        return not self.steps and not self.housed
+        return not self.tasks and not self.housed
 
     def implies(self, fixed: Table) -> Implied:
         laid = [*self.laid]
         if self.matching.spent:
             laid += without(_rack_tiles(self.before, self.matching), laid)
-        needs = [step for step in self.steps if not isinstance(step, Decision)]
+        needs = [task for task in self.tasks if not isinstance(task, Decision)]
         hosts = [need.host for need in needs if need.host and not any(map(need.host.test, fixed))]
         if fixed:
             needs = [need for need in needs if not self._has_its_spots(need, fixed)]
@@ -70,29 +72,29 @@ class JokerDuty(NamedTuple):
     def cases(
         self, fixed: Table, failed: TableChange, can_make: Callable[[Meld], bool], splits: bool
     ) -> Iterator[tuple["JokerDuty", Meld | None]]:
-        if not self.steps:
+        if not self.tasks:
             laid = dict.fromkeys(tuple(sorted(_rack_tiles(self.before, each))) for each in self._matchings(fixed))
             yield from ((self._replace(housed=(), laid=tiles), None) for tiles in laid)
             return
-        step = self._most_pressing(failed)
-        rest = self._replace(steps=tuple(other for other in self.steps if other is not step))
-        if isinstance(step, Decision):
-            options = step.options(self.before, self.matching)
-            chosen = (rest._replace(matching=matching, steps=rest.steps + more) for matching, more in options)
+        task = self._most_pressing(failed)
+        rest = self._replace(tasks=tuple(other for other in self.tasks if other is not task))
+        if isinstance(task, Decision):
+            options = task.options(self.before, self.matching)
+            chosen = (rest._replace(matching=matching, tasks=rest.tasks + more) for matching, more in options)
             yield from ((each, None) for each in chosen if each._has_replacements())
             return
-        yield from ((each, None) for each in rest._in_fixed_melds(step, fixed))
-        is_bounded = step in self.placed and self.placed[step][0].is_whole and not self._may_host(step, fixed)
+        yield from ((each, None) for each in rest._in_fixed_melds(task, fixed))
+        is_bounded = task in self.placed and self.placed[task][0].is_whole and not self._may_host(task, fixed)
         tried = {spot for meld in with_jokers(failed.after) for spot in self.before.shapes.spots(meld)}
-        for hosts in sorted(self._hosts(step, splits), key=lambda each: not tried.issuperset(each.spots)):
+        for hosts in sorted(self._hosts(task, splits), key=lambda each: not tried.issuperset(each.spots)):
             melds = filter(can_make, hosts.melds)
             if is_bounded or not hosts.spots or len(hosts.melds) == 1:
-                yield from rest._in_new_melds(step, melds, fixed)
+                yield from rest._in_new_melds(task, melds, fixed)
             elif any(melds):  # their spots bound them all at once
-                yield self._replace(placed={**self.placed, step: (hosts, len(fixed))}), None
+                yield self._replace(placed={**self.placed, task: (hosts, len(fixed))}), None
 
-    def _needs(self) -> list[Step]:
-        return [*self.steps, *(need for need, _ in self.housed)]
+    def _needs(self) -> list[Task]:
+        return [*self.tasks, *(need for need, _ in self.housed)]
 
     def _has_replacements(self) -> bool:
         """Whether the table has a tile of its own for each joker that one is to replace."""
@@ -139,21 +141,28 @@ class JokerDuty(NamedTuple):
         for matched in need.met(self.before, matching or self.matching, at, fixed[at]):
             yield from self._matchings(fixed, done + 1, matched)
 
-    def _most_pressing(self, failed: TableChange) -> Step:
-        """A step that the failed play does not settle: a joker's fate if there is one, else where it goes."""
-        steps: list[Step] = [step for step in self.steps if isinstance(step, Undecided)]
-        ranked = steps or sorted(self.steps, key=lambda step: not isinstance(step, Reused))
+    def _most_pressing(self, failed: TableChange) -> Task:
+        """A task that the failed play does not settle: a joker's fate if there is one, else where it goes."""
+        tasks: list[Task] = [task for task in self.tasks if isinstance(task, Undecided)]
+        ranked = tasks or sorted(self.tasks, key=lambda task: not isinstance(task, Reused))
         if len(ranked) == 1:
             return ranked[0]
         played, after = self.before.with_rack(failed.laid), After(failed.after)
-        step = next((step for step in ranked if not any(ways(played, after, UNMATCHED, (step,)))), ranked[0])
-        if isinstance(step, Reused) and self._melds_to_try(step) > _FEW_MELDS:
+        task = next((task for task in ranked if not any(ways(played, after, UNMATCHED, (task,)))), ranked[0])
+        if isinstance(task, Reused) and self._melds_to_try(task) > _FEW_MELDS:
             # Pairs of spots are far fewer than pairs of melds, so each freed joker is placed before any gets its meld.
             return min((each for each in ranked if isinstance(each, Reused)), key=self._melds_to_try)
-        return step
+        return task
 
     def _melds_to_try(self, need: Need) -> int:
         return len(self.placed[need][0].melds) if need in self.placed and self.placed[need][0].is_whole else 0
+
+
+def duty_for(before: Before, tasks: tuple[Task, ...] | None = None) -> JokerDuty | None:
+    """By default, to give every table joker a fate."""
+    if tasks is None:
+        tasks = tuple([undecided(joker).narrowed(before) for joker in before.jokers])
+    return JokerDuty(before, partial(allows, before.shapes, before.reading), {}, tasks) if tasks else None
 
 
 def _rack_tiles(before: Before, matching: Matching) -> list[Tile]:

@@ -21,6 +21,13 @@ class Reading(NamedTuple):
     group_of_three: str
     reuse: str
     locked: bool
+    slide: bool = False
+    keep: bool = False
+
+    @property
+    def is_free(self) -> bool:
+        """Whether a joker moves on the table like any other tile."""
+        return self.release == "any" and self.reuse == "anywhere" and not self.locked
 
 
 @frozen(eq=False)
@@ -145,8 +152,8 @@ class Matching(NamedTuple):
             yield self
             return
         (origin, tile), *rest = tiles
-        for place in places_of(tile, meld):
-            if matched := self.put(origin, (at, place)):
+        for place, there in enumerate(meld):
+            if bare(there) == tile and (matched := self.put(origin, (at, place))):
                 yield from matched.with_all(rest, at, meld)
 
 

@@ -111,6 +111,33 @@ class Stays:
 
 
 @frozen
+class Slides:
+    """A joker that ends with all the other tiles of its old meld, whatever it then stands for."""
+
+    joker: TableJoker
+    kind: MeldKind | None
+
+    def met(self, before: Before, matching: Matching, at: int, meld: Meld) -> Iterator[Matching]:
+        if not self.kind or before.shapes.kind_of(meld) is self.kind:
+            yield from matching.with_all([*self.joker.mates, (self.joker.origin, JOKER)], at, meld)
+
+    def melds(self, before: Before, have: Container[Tile], jokers: int) -> Iterable[Meld]:
+        tile = min(self.joker.meld)
+        melds = self.kind.through(tile, have, jokers) if self.kind else before.shapes.holding(tile, have, jokers)
+        return filter(self.could_be_met_by, melds)
+
+    def spots(self, before: Before) -> list[Spot]:
+        return list(map(self.kind.spot, plain_tiles(self.joker.meld))) if self.kind else []
+
+    @property
+    def host(self) -> Host | None:
+        return None if self.kind else Host(JOKER, _remembering(self))
+
+    def could_be_met_by(self, meld: Meld) -> bool:
+        return not without(map(bare, self.joker.meld), map(bare, meld))
+
+
+@frozen
 class ReplacedFromTable:
     joker: TableJoker
     tile: Tile
@@ -154,7 +181,7 @@ def _holds_a_mate(joker: TableJoker, meld: Meld, besides: Tile) -> bool:
 
 
 @lru_cache(64)
-def _remembering(need: Stays | ReplacedFromTable) -> Callable[[Meld], bool]:
+def _remembering(need: Stays | Slides | ReplacedFromTable) -> Callable[[Meld], bool]:
     """A joker lies for many turns, and each of them asks about the same melds."""
     return memo(need.could_be_met_by, 1 << 15)
 

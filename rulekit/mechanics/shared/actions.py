@@ -1,6 +1,7 @@
 """Actions that more than one mechanic offers or judges."""
 
 import re
+from itertools import pairwise
 from typing import Any, Self
 
 from attrs import field, frozen
@@ -24,6 +25,11 @@ from rulekit.tiles.tile import (
 from rulekit.tiles.tileset import TileSet
 
 _ANSWERS = {**TRUTHS, "1": True, "1.0": True, "0": False, "0.0": False}
+THEN = " then "  # between the tables of a turn in steps
+
+
+def split_steps(text: str) -> list[str]:
+    return re.split(r"\bthen\b", text, flags=re.I) if "then" in text.lower() else [text]
 
 
 @frozen
@@ -36,20 +42,29 @@ class TableChange(Action):
     new: list[tuple[Tile, ...]] = field(eq=False)
     laid: list[Tile] = field(eq=False)
     taken: list[Tile] = field(eq=False)  # from the table to the rack
+    via: tuple[Table, ...] = ()  # the tables on the way, if it is made in steps
     # What mechanics have worked out from the tables alone: the solver, the engine and the metrics all ask.
     known: dict[object, Any] = field(factory=dict, init=False, eq=False, repr=False)
 
     @classmethod
-    def between(cls, before: Table, after: Table) -> Self:
+    def between(cls, before: Table, after: Table, via: tuple[Table, ...] = ()) -> Self:
         gone, new = difference(before, after)
-        return cls(before, after, gone, new, *difference(tiles_of(new), tiles_of(gone)))
+        laid, taken = difference(tiles_of(new), tiles_of(gone))
+        return cls(before, after, gone, new, laid, taken, via)
 
     @classmethod
     def read(cls, game: Game, state: State, argument: str) -> Self:
-        return cls.between(state.table, game.read_table(argument))
+        *via, after = map(game.read_table, split_steps(argument))
+        return cls.between(state.table, after, tuple(via))
 
     def argument(self, game: Game) -> str:
-        return game.table_text(self.after)
+        return THEN.join(map(game.table_text, (*self.via, self.after)))
+
+    @property
+    def steps(self) -> list[Self]:
+        if not self.via:
+            return [self]
+        return [self.between(*tables) for tables in pairwise((self.before, *self.via, self.after))]
 
     def summary(self, game: Game) -> str:
         laid, taken = game.tileset.text(in_rack_order(self.laid)), game.tileset.text(self.taken)

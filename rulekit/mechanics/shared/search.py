@@ -1,6 +1,7 @@
 """The question that the mechanics put to the solver. They fill it in, and the referee has the last word."""
 
 from collections.abc import Callable, Iterator
+from contextvars import ContextVar
 from functools import partial
 from typing import NamedTuple, Protocol
 
@@ -16,6 +17,8 @@ from rulekit.tiles.tile import Meld, Table, Tile, difference, is_wild, jokers_in
 
 GOALS = ("tiles", "points")
 SMALL_MOVE = 2  # the most old melds that one of a person's moves changes
+
+_unproved = ContextVar("unproved", default=0)
 
 
 def check_goal(goal: str) -> None:
@@ -85,6 +88,7 @@ class Search:
     minds_old_melds: bool = False  # some rule may ask how any meld lay before, and not only one with a joker
     effort: str = "usual"
     reach: int | None = None  # look only as a person would, with up to so many small moves
+    in_steps: bool = False  # a play may pass through other tables
 
     def is_legal(self, change: TableChange) -> bool:
         if self.duty and not self.duty.is_met(change):
@@ -128,7 +132,15 @@ def solved(game: Game, state: State, search: Search) -> Offer:
     solve: Solve = game.solver
     for plan in reversed(game.each(SolverPlans.solve)):
         solve = partial(plan, game, state, solve=solve)
-    return solve(search)
+    offer = solve(search)
+    if not offer.proved:
+        _unproved.set(_unproved.get() + 1)
+    return offer
+
+
+def unproved() -> int:
+    """How many of this thread's searches have met their budget."""
+    return _unproved.get()
 
 
 def best_of(*offers: Offer) -> Offer:

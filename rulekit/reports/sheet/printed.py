@@ -7,6 +7,7 @@ from rulekit.base.errors import RulekitError, as_sentence, counted
 from rulekit.engine import Game, Position
 from rulekit.language.syntax import Example
 from rulekit.language.values import as_text
+from rulekit.mechanics.shared.actions import split_steps
 from rulekit.questions import examples
 from rulekit.questions.answers import Verdict
 from rulekit.reports import page
@@ -36,6 +37,7 @@ _ROWS = {
     "market": "Market",
     "rack": "Rack",
     "others": "Others",
+    "via": "Step",
     "after": "After",
 }
 _CIRCUMSTANCES = {"action": "The player's action", "scored": "Scores so far", "event": "At"}
@@ -100,7 +102,7 @@ def _card(game: Game, example: Example) -> Iterator[str]:
 def _rows(game: Game, position: Position) -> Iterator[str]:
     game = game.renamed(game.named_by(position).tileset.pictured)
     for key, label in _ROWS.items():
-        if written := game.notation.table(position.get(key, "")):
+        for written in filter(None, map(game.notation.table, split_steps(position.get(key, "")))):
             text = " | ".join(map(game.tileset.text, written))
             yield f"<tr><th>{label}</th><td>{tiles_html(text)}</td></tr>"
 
