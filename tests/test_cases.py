@@ -28,7 +28,7 @@ def test_every_row_gets_its_known_answer(path, run):
 
 
 WIDER = ROOT.parent / "shared" / "cases" / "wider"
-BUILT = ("limits", "melds", "slow")
+BUILT = ("limits", "melds", "slow", "steps")
 
 
 @pytest.mark.parametrize(

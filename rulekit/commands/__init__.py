@@ -18,6 +18,11 @@ _MODULES = {
     "judge": "positions", "solve": "positions", "diff": "diff", "simulate": "runs", "compare": "runs",
     "review": "review", "tune": "tune", "replay": "replay", "play": "play", "lsp": "variants",
 }  # fmt: skip
+_USES = {
+    "Write a variant": ("list", "new", "check", "test", "explain", "lsp"),
+    "Compare readings of the rules": ("judge", "solve", "diff", "compare"),
+    "Simulate and play": ("simulate", "review", "tune", "play", "replay"),
+}
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 
 add_completion_class(Bash)
@@ -40,6 +45,14 @@ class _Commands(click.Group):
             return None
         command: click.Command = getattr(import_module(f"{__name__}.{_MODULES[cmd_name]}"), f"{cmd_name}_command")
         return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, _MODULES))
+        for use, names in _USES.items():
+            commands = {name: command for name in names if (command := self.get_command(ctx, name))}
+            rows = [(name.ljust(width), each.get_short_help_str(100)) for name, each in commands.items()]
+            with formatter.section(use):
+                formatter.write_dl(rows)
 
     def main(self, *arguments: Any, **options: Any) -> Any:
         try:

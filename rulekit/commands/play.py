@@ -33,6 +33,7 @@ _LATEST = "latest"
 @click.option("--bots", default="greedy", show_default=True, help="Who takes the other seats, with commas between.")
 @click.option("--match", "is_match", is_flag=True, help="Play a whole match.")
 @click.option("--clock", is_flag=True, help="Run the clock. --set clock.seconds=120 changes it.")
+@click.option("--sort", type=click.Choice(["suit", "number"]), default="suit", help="The order of your rack.")
 @click.option("--seed", type=int, help="The same seed gives the same tiles.  [default: a new one]")
 @click.option("--record", "--save", type=click.Path(dir_okay=False, path_type=Path), help="[default: game-N.jsonl]")
 @click.option(
@@ -46,6 +47,7 @@ def play_command(
     bots: str,
     is_match: bool,
     clock: bool,
+    sort: str,
     seed: int | None,
     record: Path | None,
     resume: str | None,
@@ -86,6 +88,7 @@ def play_command(
         )
     else:
         raise click.UsageError("name a VARIANT, such as classic, or give --resume")
+    sitting.display.sort(sort)
     sitting.has_clock |= clock
     if sitting.has_clock and not sitting.game.has(Clock):
         raise error(f"{sitting.game.rules.name} has no clock")

@@ -3,7 +3,7 @@
 import os
 import re
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 import click
@@ -15,9 +15,10 @@ from rulekit.commands.options import NO, F, complete_variant, print_json, set_an
 from rulekit.games.loading import game_of, load
 from rulekit.language.citing import SUFFIX, shipped
 from rulekit.language.resolve import Resolver, heading_of
+from rulekit.language.rules import Rules
 from rulekit.language.syntax import canonical
 from rulekit.reports.families import by_family, family_of
-from rulekit.reports.text import report, say, table
+from rulekit.reports.text import report, say, table, wrapped
 
 _PRINT = "-"
 _SUFFIXES = {"html": (".html", ".htm"), "markdown": (".md", ".markdown")}
@@ -54,13 +55,15 @@ def list_command(as_json: bool) -> None:
     shell_complete=complete_variant,
     help="The variant to begin from.",
 )
+@click.option("--ask", is_flag=True, help="Find your joker rules by a few questions.")
 @set_and_json
-def new_command(name: str, parent: str, settings: tuple[str, ...], as_json: bool) -> None:
+def new_command(name: str, parent: str, ask: bool, settings: tuple[str, ...], as_json: bool) -> None:
     """Start a variant file, NAME.rules. It never overwrites one.
 
     \b
     Examples:
       rulekit new kitchen
+      rulekit new family --ask
       rulekit new club --extends river-draw+joker-strict --set deal=12
     """
     from rulekit.reports.template import template
@@ -74,15 +77,32 @@ def new_command(name: str, parent: str, settings: tuple[str, ...], as_json: bool
         )
     if os.path.lexists(path):
         raise error(f"{path} exists already, and is left as it is", fix="choose another name")
+    text, found = _asked(path, load(parent, settings)) if ask else (template(path, parent, settings), {})
     with writing(path) as file:
-        file.write(template(path, parent, settings))
+        file.write(text)
     if as_json:
-        print_json({"file": str(path)})
+        print_json({"file": str(path), **found})
     else:
+        if ask:
+            say("", *wrapped(str(found["summary"])))
         say(
             f"Wrote {path}. Edit it, and then try:",
             *(f"  rulekit {verb} {shlex.quote(str(path))}" for verb in ("check", "test", "explain")),
         )
+
+
+def _asked(path: Path, parent: Rules) -> tuple[str, Mapping[str, object]]:
+    """The file's text, and what the answers come to."""
+    from rulekit.quiz.questions import Quiz
+    from rulekit.quiz.variant_file import on_nearest_edition, variant_text
+    from rulekit.quiz.ways import nearest_edition
+    from rulekit.terminal.asking import ask
+
+    quiz = Quiz(parent)
+    ask(quiz)
+    way = quiz.result
+    found = {"settings": way.settings, "nearest": nearest_edition(way).name, "summary": on_nearest_edition(way)}
+    return variant_text(path, quiz), found
 
 
 @click.command("check")

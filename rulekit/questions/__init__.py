@@ -43,7 +43,7 @@ def _steps_that_would_do(game: Game, position: Position, verdict: Verdict) -> tu
     if is_judged_in_steps(game) or not is_about_jokers(game, verdict.rule) or "after" not in position:
         return ()
     try:
-        return tuple(steps_to(game, position, "usual"))
+        return tuple(steps_to(game, position, "aside"))
     except OutOfWork:
         return ()
 

@@ -9,10 +9,10 @@ from rulekit.engine.game import overrides
 from rulekit.mechanics.seats import OUT
 from rulekit.mechanics.teams import side_of, team_of
 from rulekit.reports.text import table
-from rulekit.tiles.tile import in_rack_order
+from rulekit.tiles.tile import in_number_order, in_rack_order
 
 
-def picture(game: Game, state: State, everything: bool = False) -> list[str]:
+def picture(game: Game, state: State, everything: bool = False, by_number: bool = False) -> list[str]:
     """What the seat to move sees or, with `everything`, the other racks too."""
     game = game.pictured(state)
     lines = [line for show in game.each(Prose.show) for line in show(game, state)]
@@ -25,7 +25,8 @@ def picture(game: Game, state: State, everything: bool = False) -> list[str]:
     names = {seat: f"seat {seat}, your partner," if seat - 1 in partners else f"seat {seat}" for seat, _ in others}
     sizes = [] if everything else [f"{names[seat]} has {len(rack)}" for seat, rack in others]
     lines.append("   ".join([f"To draw: {counted(len(state.pool), game.tileset.piece)}", *sizes]))
-    return [*lines, f"Rack: {game.tileset.text(in_rack_order(state.rack)) or 'empty'}"]
+    rack = in_number_order(state.rack) if by_number else in_rack_order(state.rack)
+    return [*lines, f"Rack: {game.tileset.text(rack) or 'empty'}"]
 
 
 def table_picture(game: Game, state: State) -> list[str]:

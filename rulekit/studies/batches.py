@@ -205,7 +205,8 @@ class _Scorer:
                     values[f"bot {bot}", "wins"].append(won)
                     values[f"bot {bot}", "score"].append(score)
                 for name in () if lineup else DISTRIBUTIONS:
-                    self.batch.tally.count(Key(lineup, at, "metric", name), round(metrics[name]))
+                    if name in metrics:  # a deal may have no winner
+                        self.batch.tally.count(Key(lineup, at, "metric", name), round(metrics[name]))
             if self.study.rows:
                 numbers = {"match": number, "deal": deal} if self.study.matches else {"deal": number}
                 seating = {f"bot_seat_{seat}": name for seat, name in enumerate(names, 1)}

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
-from attrs import evolve
+from attrs import define, evolve
 
 from rulekit.base.errors import RulekitError, error, suggest
 from rulekit.engine import Action, Game, Positions, State, Wish
@@ -30,15 +30,35 @@ _OTHERS = {
     "reset": "reset: take back all of this turn's steps",
     "hint": "hint: ask the solver; `hint play` does what it says",
     "show": "show: the table again",
+    "sort": "sort: show your rack by number, or by suit again",
     "rules": "rules: the rule sheet",
     "help": "help: this list",
     "quit": "quit: save the game and leave",
 }
+_ORDERS = dict.fromkeys(["number", "numbers", "rank"], True) | dict.fromkeys(
+    ["suit", "suits", "colour", "color"], False
+)
 _SYNONYMS = {"exit": "quit", "q": "quit", "save": "quit", "?": "help", "end": "done", "u": "undo", "table": "show"}
 
 
 class Quit(Exception):
     """The person leaves."""
+
+
+@define
+class Display:
+    """How a person likes to see things. It lasts from turn to turn."""
+
+    by_number: bool = False
+
+    def sort(self, words: str) -> None:
+        order = words.lower().removeprefix("by").strip()
+        if not order:
+            self.by_number = not self.by_number
+        elif order in _ORDERS:
+            self.by_number = _ORDERS[order]
+        else:
+            raise error(f"a rack cannot be sorted by `{order[:40]}`", fix="Type sort number, or sort suit.")
 
 
 class _TimeUp(Exception):
@@ -62,7 +82,10 @@ class Keyboard:
     They can be undone until one shows something hidden, or ends the turn. Then they are `commit`ted.
     """
 
-    def __init__(self, game: Game, state: State, commit: Callable[[Action], State], seconds: int | None) -> None:
+    def __init__(
+        self, game: Game, state: State, commit: Callable[[Action], State], seconds: int | None, display: Display
+    ) -> None:
+        self._display = display
         self._game = game = game.pictured(state)
         self._real = state
         self._commit = commit
@@ -134,6 +157,9 @@ class Keyboard:
         elif verb == "hint":
             self._hint(follow=bool(words))
         elif verb == "show":
+            self._show()
+        elif verb == "sort":
+            self._display.sort(words)
             self._show()
         elif verb == "rules":
             say(*plain.as_text(sheet(game)))
@@ -235,7 +261,8 @@ class Keyboard:
 
     def _show(self) -> None:
         state, draft = self._history[-1]
-        show(picture(self._game, self._game.suppose(state, state.phase, rack=draft.hand, table=draft.melds)))
+        drafted = self._game.suppose(state, state.phase, rack=draft.hand, table=draft.melds)
+        show(picture(self._game, drafted, by_number=self._display.by_number))
 
 
 def _ring(*_: object) -> NoReturn:

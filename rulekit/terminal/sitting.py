@@ -20,7 +20,7 @@ from rulekit.questions.answers import described, results_of
 from rulekit.reports.picture import ending, news
 from rulekit.reports.text import safe, say, wrapped
 from rulekit.studies.deals import choose
-from rulekit.terminal.keyboard import Keyboard
+from rulekit.terminal.keyboard import Display, Keyboard
 from rulekit.tiles.tile import in_rack_order, without
 
 
@@ -36,6 +36,7 @@ class Sitting:
     outcomes: list[Outcome] = Factory(list)
     memories: dict[int, Memory] = Factory(dict)  # the bots', for this deal
     told: State | None = None  # up to which the news of this deal has been told
+    display: Display = Factory(Display)
 
     @classmethod
     def new(cls, game: Game, players: list[str], seed: int, path: Path, is_match: bool, has_clock: bool) -> "Sitting":
@@ -86,7 +87,8 @@ class Sitting:
             else:
                 self._hand_over()
                 seconds = self.game.mechanic(Clock).seconds_for(self.game, state) if self.has_clock else None
-                Keyboard(self.game, state.copy(), self._commit_for_person, seconds).run(f"seat {state.seat + 1}")
+                keyboard = Keyboard(self.game, state.copy(), self._commit_for_person, seconds, self.display)
+                keyboard.run(f"seat {state.seat + 1}")
         if self.is_match:
             winners = self.game.mechanic(Match).winners(self.game, self.outcomes)
             say(f"The match goes to seat {listed((seat + 1 for seat in winners), 'and')}.")

@@ -57,6 +57,10 @@ def _melds_with(game: Game, tile: Tile, tiles: list[Tile]) -> list[Meld]:
     return list(melds)
 
 
+def melds_by_tile(game: Game, tiles: list[Tile]) -> dict[Tile, list[Meld]]:
+    return {tile: _melds_with(game, tile, tiles) for tile in set(tiles) - {JOKER}}
+
+
 def layouts(melds_with: Mapping[Tile, list[Meld]], tiles: list[Tile]) -> Iterator[Table]:
     """Every way to put all these tiles in melds."""
     if not tiles:
@@ -70,8 +74,7 @@ def layouts(melds_with: Mapping[Tile, list[Meld]], tiles: list[Tile]) -> Iterato
 
 def legal_plays(game: Game, state: State) -> Iterator[Play]:
     """Those that lay the most tiles come first."""
-    at_hand = tiles_of([*state.table, state.rack])
-    melds_with = {tile: _melds_with(game, tile, at_hand) for tile in set(at_hand) - {JOKER}}
+    melds_with = melds_by_tile(game, tiles_of([*state.table, state.rack]))
     on_table = tiles_of(state.table)
     for size in range(len(state.rack), 0, -1):
         for laid in sorted(set(combinations(sorted(state.rack), size))):

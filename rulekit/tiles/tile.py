@@ -128,6 +128,10 @@ def in_rack_order(tiles: Iterable[Tile]) -> list[Tile]:
     return sorted(tiles, key=lambda tile: (0, suit(tile), tile) if 0 < tile < JOKER else (1, 0, -tile))
 
 
+def in_number_order(tiles: Iterable[Tile]) -> list[Tile]:
+    return sorted(in_rack_order(tiles), key=lambda tile: number(tile) or JOKER)
+
+
 @cache
 def tile_text(tile: Tile) -> str:
     """Its usual name. What it is called in a game is `TileSet.name`."""

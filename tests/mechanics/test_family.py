@@ -93,3 +93,8 @@ def test_each_opening_may_have_to_beat_the_highest(variant):
 
 def test_a_parent_that_drops_a_mechanic_keeps_its_counters():
     assert rulekit.judge("classic+junior", rack="r2 r3 r4 b9", after="r2-4").results["counters-after"] == {"tokens": 4}
+
+
+def test_a_deal_with_no_winner_has_no_winners_score():
+    result = rulekit.simulate("okey", players=4, first=17, deals=2)
+    assert (result.metrics["blocked"].mean, result.metrics["winner_score"].n) == (0.5, 1)

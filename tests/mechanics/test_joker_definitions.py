@@ -9,6 +9,7 @@ import pytest
 import rulekit
 from rulekit.mechanics.melds import shapes_of
 from rulekit.plugin import game_of
+from rulekit.questions.answers import judge
 from rulekit.studies.samples import small_turn
 from rulekit.tiles.tile import JOKER, bare, face, jokers_in, number, numbered, suit
 
@@ -17,6 +18,7 @@ SETTINGS = {
     "joker.group-of-three": ["either", "both"],
     "joker.reuse": ["anywhere", "new-meld", "two-from-rack"],
     "joker.locked": [False, True],
+    "joker.slide": [False, True],
 }
 
 
@@ -33,7 +35,7 @@ def matchings(old, new):
     return ({k: v for part in parts for k, v in part} for parts in product(*map(ways, set(old.values()))))
 
 
-def allows(shapes, before, after, moved, release, group_of_three, reuse, locked):
+def allows(shapes, before, after, moved, release, group_of_three, reuse, locked, slide):
     old, new = slots(before), slots(after)
     jokers, from_rack = [slot for slot in old if old[slot] == JOKER], new.keys() - moved.values()
 
@@ -49,6 +51,8 @@ def allows(shapes, before, after, moved, release, group_of_three, reuse, locked)
         return {moved[slot][0] for slot in old if slot[0] == joker[0] and slot not in (joker, *but)}
 
     def may_stay(joker):
+        if slide and homes_of_mates(joker) == {moved[joker][0]}:
+            return [True, False]
         same = bool(stands_for(before, joker) & stands_for(after, moved[joker]))
         kind = shapes.kind_of(before[joker[0]])
         if same and kind.is_sequence and kind is shapes.kind_of(after[moved[joker][0]]):
@@ -109,13 +113,13 @@ def test_the_referee_follows_the_definitions(kind, tries):
                 allows(shapes_of(game), before, after, moved, *reading)
                 for moved in matchings(slots(before), slots(after))
             )
-            assert rulekit.judge(rules[reading], turn).legal == legal, (reading, turn)
+            assert judge(game_of(rules[reading]), turn).legal == legal, (reading, turn)
             verdicts[legal] += 1
     assert min(verdicts[True], verdicts[False]) > tries / 4
 
 
 def is_legal(game, turn):
     try:
-        return rulekit.judge(game.rules, turn).legal
+        return judge(game, turn).legal
     except rulekit.RulekitError:  # a third copy of a tile
         return False

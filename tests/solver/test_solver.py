@@ -20,6 +20,7 @@ CHOICES = {
     "joker.reuse": ["anywhere", "new-meld", "two-from-rack"],
     "joker.group-of-three": ["either", "both"],
     "joker.locked": ["no", "yes"],
+    "joker.slide": ["no", "yes"],
     "run.wrap": ["no", "high", "around"],
     "table.rearrange": ["free", "free", "extend", "none"],
     "opening.then": ["none", "extend", "free"],
@@ -35,6 +36,7 @@ CHOICES = {
     "rule",
     [
         "",
+        "joker.keep: yes",
         "forbid meld when jokers > 1",
         "forbid meld when run and tiles > 4 or group and tiles = 4",
         "forbid play when tiles > 3 or jokers > 0 and tiles < 3",

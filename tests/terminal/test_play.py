@@ -3,13 +3,15 @@ from pathlib import Path
 from random import Random
 
 import pytest
+from hypothesis import given, settings
 
 import rulekit
+from rulekit import strategies
 from rulekit.bots.simple import greedy
 from rulekit.plugin import game_of
 from rulekit.questions.positions import state_for
 from rulekit.studies.deals import choose
-from rulekit.terminal.keyboard import Keyboard, Quit
+from rulekit.terminal.keyboard import Display, Keyboard, Quit
 
 
 @pytest.fixture
@@ -27,7 +29,7 @@ def typed(monkeypatch):
 
         monkeypatch.setattr("builtins.input", lambda prompt: waiting.pop(0) or time.sleep(60))
         try:
-            Keyboard(game, state.copy(), commit, seconds).run("you")
+            Keyboard(game, state.copy(), commit, seconds, Display()).run("you")
         except Quit:
             committed.append("quit")
         return committed
@@ -111,3 +113,60 @@ def test_bots_leave_alone_the_melds_that_need_not_move():
     state = state_for(game, {"table": "r9 b9 k9 | r4-6 | b4-6 | k4-6", "rack": "o9 k1"})
     (play,) = choose(game, state, greedy, Random(0), {}, tidy=True).actions
     assert play.argument(game) == "r9 b9 k9 o9 | r4 r5 r6 | b4 b5 b6 | k4 k5 k6"
+
+
+def test_the_rack_can_be_sorted_by_number(typed, capsys):
+    typed("classic", {"rack": "r9 J b2 r1 k2"}, "sort", "sort by suit", "sort size")
+    racks = [line for line in capsys.readouterr().out.splitlines() if "ack" in line]
+    assert racks[:3] == ["Rack: r1 r9 b2 k2 J", "Rack: r1 b2 k2 r9 J", "Rack: r1 r9 b2 k2 J"]
+    assert "cannot be sorted by `size`" in racks[3]
+
+
+def test_the_order_of_the_rack_lasts_from_turn_to_turn(run):
+    output = run("play classic --seed 1 --set tiles.jokers=0", "sort\ndraw\nquit\n").output
+    numbers = [int(tile[1:]) for tile in output.rpartition("Rack: ")[2].splitlines()[0].split()]
+    assert (len(numbers), numbers) == (15, sorted(numbers))
+
+
+def test_each_valid_table_along_the_way_is_a_step(typed):
+    position = {"table": "r7 b7 k7 J | o7-10", "rack": "b1 k1 o5 o6"}
+    lines = "move o7 from 2 to 1", "lay b1 k1", "move J from 1 to 3", "move o7 from 1 to 2", "add o5 o6 to 2", "done"
+    assert typed("classic", position, *lines) == ["quit"]
+    (play,) = typed("joker-in-steps", position, *lines)
+    assert play == "play r7 b7 k7 o7 | o8 o9 o10 | b1 k1 J then r7 b7 k7 | o5 o6 o7 o8 o9 o10 | b1 k1 J"
+    assert typed("joker-in-steps", position, "lay b1 k1", "move J from 1 to 3", "done") == ["quit"]
+
+
+def assert_moves_arrive(typed, name, position):
+    play = rulekit.solve(name, position)
+    if play.tiles:
+        game = game_of(rulekit.load(name)).named_by(position)
+        committed = typed(name, position, *play.moves, "done")
+        plays = [text.removeprefix("play ").split(" then ")[-1] for text in committed if text.startswith("play")]
+        assert [sorted(game.read_table(each)) for each in plays] == [sorted(game.read_table(play.after))], play
+
+
+@pytest.mark.parametrize(
+    "name", ["classic", "pressman-2009+joker-in-steps", "junior", "twist", "vatikan", "wrap-around"]
+)
+def test_the_moves_of_solve_can_be_typed_and_arrive_at_its_table(name, typed):
+    @settings(max_examples=40)
+    @given(strategies.positions(game_of(rulekit.load(name)), 14))
+    def arrive(position):
+        assert_moves_arrive(typed, name, position)
+
+    arrive()
+
+
+@pytest.mark.parametrize("name", ["joker-free", "joker-in-steps", "kids"])
+def test_so_can_those_of_whole_deals(name, typed):
+    for number in (1, 2):
+        deal = rulekit.Deal(name, number=number)
+        while not deal.is_over:
+            assert_moves_arrive(typed, name, deal.position)
+            deal.step()
+
+
+def test_a_hint_is_told_as_moves(typed, capsys):
+    typed("classic", {"table": "r4 J r6", "rack": "r5 b9 k9 o1"}, "hint")
+    assert "  1. replace r5 in 1\n  2. lay b9 k9 J\n  3. done\n" in capsys.readouterr().out

@@ -7,7 +7,12 @@ from rulekit.tiles.shapes import Shapes
 from rulekit.tiles.tile import JOKER, Meld, Table, Tile, has_plain_tile, tiles_of, without
 
 # One unit is about the work of looking at one meld.
-_WORK = {"little": 1_500, "usual": 3_000, "great": 1_000_000}
+_WORK = {
+    "little": 1_500,  # property tests and `diff`
+    "usual": 1_500,  # bots
+    "aside": 3_000,  # a remark on a refusal
+    "great": 200_000,  # `solve` and `judge`
+}
 
 
 class OutOfWork(Exception):

@@ -1,0 +1,130 @@
+"""Chooses each question to split the ways that remain. The turns are those that `diff` makes up."""
+
+from collections.abc import Iterator
+from random import Random
+from typing import NamedTuple
+
+from rulekit.base.errors import RulekitError, error
+from rulekit.engine import Game
+from rulekit.games.loading import game_of
+from rulekit.language.rules import Rules
+from rulekit.mechanics.jokers import Jokers
+from rulekit.mechanics.jokers.steps.layouts import OutOfWork
+from rulekit.mechanics.melds import shapes_of
+from rulekit.mechanics.shared.actions import Play
+from rulekit.questions import answers
+from rulekit.quiz.ways import Way, all_ways
+from rulekit.studies.samples import Sample, small_turn
+from rulekit.studies.shrinking import size_of
+from rulekit.tiles.tile import JOKER, Table, face, jokers_in, tiles_of, with_jokers
+
+MOST_QUESTIONS = 10
+_LOOSEST = ("joker.release: any", "joker.reuse: anywhere", "joker.locked: no", "joker.keep: yes", "joker.judged: turn")
+_TRIES, _MOST_TILES = 9_000, 11
+_POLLED = 12  # ways that show whether a turn is worth putting to all of them
+_VERDICTS = 2_000  # that may go into choosing one question
+_EVEN = 0.42  # the smaller side of a split that is good enough
+
+
+class Question(NamedTuple):
+    position: Sample
+    play: Play
+    allowing: dict[Way, tuple[Table, ...]]  # each with the tables that it must pass through
+
+    @property
+    def via(self) -> tuple[Table, ...]:
+        """Steps to show, if some way allows the turn only so."""
+        return min(filter(None, self.allowing.values()), key=len, default=())
+
+
+class Quiz:
+    def __init__(self, parent: Rules) -> None:
+        self.game = game_of(parent)
+        if not self.game.has(Jokers) or not self.game.tileset.jokers:
+            raise error(f"{parent.name} has no joker rules to ask about", fix="leave out --ask, or extend classic")
+        self.ways = all_ways()
+        self.answers: list[tuple[Question, bool]] = []
+        self._turns = _small_turns(game_of(parent.changed(_LOOSEST, ())))
+
+    @property
+    def result(self) -> Way:
+        """Of the ways that fit the answers, the one that changes least."""
+        inherited = Way.of(self.game)
+        return min(self.ways, key=lambda way: len(way.apart_from(inherited)))
+
+    def answer(self, question: Question, is_allowed: bool) -> None:
+        self.answers.append((question, is_allowed))
+        self.ways = [way for way in self.ways if (way in question.allowing) == is_allowed]
+
+    def question(self) -> Question | None:
+        """The smallest turn that splits them evenly, or else the most even. None once nothing splits them."""
+        if len(self.ways) == 1 or len(self.answers) == MOST_QUESTIONS:
+            return None
+        best, most = None, 0.0
+        for question in self._promising():
+            if (evenness := _evenness(question, self.ways)) > most:
+                best, most = question, evenness
+            if most >= min(_EVEN, len(self.ways) // 2 / len(self.ways)):
+                break
+        return best
+
+    def _promising(self) -> Iterator[Question]:
+        polled = Random(0).sample(self.ways, min(_POLLED, len(self.ways)))
+        spent, has_split = 0, False
+        for position, play in self._turns:
+            if spent > _VERDICTS and has_split:
+                return
+            try:
+                question = self._put(position, play, polled)
+                spent += len(polled)
+                if len(polled) < len(self.ways) and _evenness(question, polled) > 0.3:
+                    question = self._put(position, play, self.ways)
+                    spent += len(self.ways) // 4  # one that is so near is worth its cost
+                elif len(polled) < len(self.ways):
+                    continue
+            except OutOfWork:  # no example may be in doubt
+                continue
+            has_split = has_split or _evenness(question, self.ways) > 0
+            yield question
+
+    def _put(self, position: Sample, play: Play, ways: list[Way]) -> Question:
+        steps = {way: way.steps_for(shapes_of(self.game), play) for way in ways}
+        return Question(position, play, {way: via for way, via in steps.items() if via is not None})
+
+
+def _evenness(question: Question, ways: list[Way]) -> float:
+    share = len(question.allowing) / len(ways)
+    return min(share, 1 - share)
+
+
+def _small_turns(game: Game) -> list[tuple[Sample, Play]]:
+    """Those that change a joker's meld, and that only a joker rule could refuse. The smallest come first."""
+    random, found = Random(0), dict[object, tuple[Sample, Play]]()
+    for _ in range(_TRIES):
+        position = small_turn(game, random, _MOST_TILES, melds=random.choice([1, 1, 2]))
+        if not position or not position["opened"]:
+            continue
+        named = game.named_by(position)
+        play = Play.between(named.read_table(position["table"]), named.read_table(position["after"]))
+        if len(play.gone) < len(play.before) or jokers_in(tiles_of([*play.before, play.laid])) != 1:
+            continue
+        if with_jokers(play.gone) and _pattern(play) not in found and _is_legal(game, position):
+            found[_pattern(play)] = {**position, "after": named.table_text(play.after)}, play
+    return sorted(found.values(), key=lambda each: size_of(each[0]))
+
+
+def _pattern(play: Play) -> object:
+    """The same for turns that differ only in their suits and numbers."""
+    names: dict[int, int] = {}
+
+    def named(table: Table) -> tuple[object, ...]:
+        return tuple(tuple((names.setdefault(face(tile), len(names)), tile > JOKER) for tile in meld) for meld in table)
+
+    return named(play.before), named(play.after)
+
+
+def _is_legal(game: Game, position: Sample) -> bool:
+    try:
+        return answers.judge(game, position).legal
+    except RulekitError:  # such as a third copy of a tile
+        return False
