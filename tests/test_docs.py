@@ -69,6 +69,16 @@ def test_joker_witnesses_part_their_readings():
         assert not rulekit.judge(refuses, position).legal
 
 
+def test_each_dispute_has_a_turn_that_only_its_value_allows():
+    row = r"^\| `(joker\.\w+: \w+)` \| `(.*)` \| `(.*)` \| `(.*)` \|$"
+    rows = re.findall(row, (ROOT / "docs/jokers.md").read_text(), re.M)
+    assert len(rows) == 3
+    for line, *texts in rows:
+        position = dict(zip(("table", "rack", "after"), (text.replace("\\", "") for text in texts), strict=True))
+        assert rulekit.judge(f"extends classic\n{line}", position).legal
+        assert not rulekit.judge("classic", position).legal
+
+
 def test_casual_makes_each_small_move():
     rows = re.findall(r"^\| [a-z ]+ \| `(.*)` \| `(.*)` \| `(.*)` \|$", (ROOT / "docs/bots.md").read_text(), re.M)
     assert len(rows) == 5

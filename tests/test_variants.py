@@ -71,3 +71,9 @@ def test_the_bots_use_each_mechanic(name, metrics):
 def test_the_engine_names_no_mechanic():
     source = "".join(path.read_text() for path in (ROOT / "rulekit/engine").glob("*.py"))
     assert re.findall("river|swap|joker|kids|star(?!t)", source, re.I) == []
+
+
+@pytest.mark.parametrize("name", SHIPPED)
+def test_a_new_file_may_extend_it(name, run):
+    assert run(f"new mine --extends {name}").exit_code == 0
+    assert run("test mine.rules --runs 0").exit_code == 0

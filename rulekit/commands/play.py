@@ -54,7 +54,7 @@ def play_command(
     settings: tuple[str, ...],
     as_json: bool,
 ) -> None:
-    """Play in the terminal. The game is saved after every turn; type `help` in it for the steps.
+    """Play in the terminal. The game is saved after every turn; type `help` in it for the moves.
 
     \b
     Examples:
@@ -105,7 +105,7 @@ def _run(sitting: Sitting) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     say(*wrapped(f"{sitting.game.rules.name}: {sitting.game.rules.title}"))
     if not sitting.is_over:
-        say("Type help for the steps, or hint for advice.")
+        say("Type help for the moves, or hint for advice.")
     try:
         sitting.run()
     except (Quit, KeyboardInterrupt, EOFError, UnicodeDecodeError):

@@ -220,7 +220,7 @@ def explain_command(
 def lsp_command() -> None:
     """Serve an editor, over standard input and output.
 
-    It needs the extra `lsp`. docs/editors.md says how to set an editor up.
+    It needs the extra `lsp`. docs/commands.md says how to set an editor up.
     """
     try:
         from rulekit.commands.language_server import server

@@ -1,4 +1,4 @@
-"""A table that is being rearranged, in short typed steps. Nothing here is judged: the referee sees the end."""
+"""A table that is being rearranged, in short typed moves. Nothing here is judged: the referee sees the end."""
 
 import re
 
@@ -9,7 +9,7 @@ from rulekit.engine import Game, State
 from rulekit.mechanics.shared.actions import lacking
 from rulekit.tiles.tile import JOKER, Meld, Table, Tile, bare, face, is_wild, number, without
 
-STEPS = {
+MOVES = {
     "lay": "lay TILES: a new meld from your rack, as in `lay r4 r5 r6` or `lay r4-6`",
     "add": "add TILES to N: add rack tiles to meld N, as in `add r7 to 3`",
     "split": "split N at TILE: cut meld N before that tile",
@@ -17,7 +17,7 @@ STEPS = {
     "join": "join N M: make two melds one",
     "replace": "replace TILE [in N]: put a rack tile in a joker's place, and hold the joker",
 }
-BOARD_STEPS = {
+BOARD_MOVES = {
     "lay": "lay TILES: put tiles on their pictures, as in `lay r1 r2 J=r3`, where a joker covers r3",
     "replace": "replace TILE: put a tile in the place of the joker that covers it, and hold the joker",
 }
@@ -48,10 +48,10 @@ class Draft:
     def text(self) -> str:
         return " | ".join(self.game.tileset.text(meld) for meld in self.melds if meld)
 
-    def step(self, verb: str, words: str) -> "Draft":
+    def after(self, verb: str, words: str) -> "Draft":
         matches = (re.fullmatch(form, words.strip(), re.I) for form in _FORMS[verb])
         if not (match := next(filter(None, matches), None)):
-            raise error(f"write it as {STEPS[verb]}")
+            raise error(f"write it as {MOVES[verb]}")
         text = match.groupdict().get("tiles", "")
         places = [
             group and group.lower()

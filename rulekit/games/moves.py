@@ -34,7 +34,7 @@ def _on_another_table(draft: Draft, change: TableChange) -> list[str]:
         moves.append(("lay", game.tileset.text(laid)))
     try:
         for verb, words in moves:
-            draft = draft.step(verb, words)
+            draft = draft.after(verb, words)
         if game.read_table(draft.text) == change.after:
             return [f"{verb} {words}" for verb, words in moves]
     except RulekitError:
@@ -109,7 +109,7 @@ class _Teller:
         return self.draft.melds[at - 1]
 
     def _do(self, verb: str, words: str) -> None:
-        self.draft = self.draft.step(verb, words)
+        self.draft = self.draft.after(verb, words)
         self.moves.append(f"{verb} {words}")
 
     def _text(self, tiles: list[Tile], meld: Meld = ()) -> str:
@@ -198,6 +198,6 @@ class _Teller:
         jokers = tuple(filter(is_wild, meld))
         for tiles in filter(None, (jokers, meld)):
             words = f"{self.draft.game.tileset.text(tiles)} from {place} to {place}"
-            if self._meld(place) != meld and self.draft.step("move", words).melds[place - 1] == meld:
+            if self._meld(place) != meld and self.draft.after("move", words).melds[place - 1] == meld:
                 self.has_corrected = True
                 self._do("move", words)

@@ -11,6 +11,7 @@ from rulekit.engine import (
     Invariants,
     Measures,
     Moment,
+    Naming,
     Offer,
     Outcome,
     Position,
@@ -51,8 +52,8 @@ from rulekit.tiles.tileset import TileSet
 
 __all__ = [
     "END", "JOKER", "Action", "Advice", "Amount", "BaseMechanic", "Candidate", "Choice", "Draw", "Effect", "Expression",
-    "Formula", "Game", "Invariants", "Measures", "Mechanic", "Meld", "MeldMechanic", "Moment", "Number", "Offer",
-    "Outcome", "Pass", "Play", "Position", "Positions", "Problem", "Prose", "Reactions", "Refusal", "Scene",
+    "Formula", "Game", "Invariants", "Measures", "Mechanic", "Meld", "MeldMechanic", "Moment", "Naming", "Number",
+    "Offer", "Outcome", "Pass", "Play", "Position", "Positions", "Problem", "Prose", "Reactions", "Refusal", "Scene",
     "ScoreRole", "SeatSlot", "SeatZone", "Sentence", "Settlement", "Share", "Sight", "Slot", "State", "Statement",
     "Supplies", "Table", "TableRole", "Tile", "TileSet", "Triggering", "TurnRole", "Type", "Variable", "Vocabulary",
     "Wish", "Words", "YesNo", "Zone", "amount", "fire", "game_of", "number", "numbered", "per_game", "setting", "suit",

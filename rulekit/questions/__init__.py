@@ -25,7 +25,7 @@ def judge(game: Game, position: Position) -> Verdict:
         notes.append("only the last table is judged")
     if steps := _steps_that_would_do(game, position, verdict):
         verdict = evolve(verdict, steps=steps)
-        notes.append("`joker.judged: steps` would allow it, for the same table can be reached in steps")
+        notes.append("the same table can be reached in steps, under `joker.judged: steps`")
     if "totals" in verdict.results and _ends_unscored(game, position):
         notes.append("this turn ends the deal, which `totals` leaves out: give `others` to have it scored")
     return evolve(verdict, notes=tuple(dict.fromkeys(notes))) if notes else verdict

@@ -3,7 +3,11 @@
 import os
 import re
 from pathlib import Path
+from random import Random
+from typing import cast
 
+from rulekit.engine import Naming, Positions
+from rulekit.engine.game import overrides
 from rulekit.games.loading import game_of, load
 from rulekit.language.citing import is_shipped
 from rulekit.language.resolve import COMMAND_LINE
@@ -54,6 +58,9 @@ def template(path: Path, parent: str, settings: tuple[str, ...]) -> str:
     suit = game.tileset.faces[:: len(game.tileset.suits)]
     run = game.tileset.text(suit[: rules["run.min"] if "run.min" in declared else 3])
     position = {"rack": run, "after": run}
+    for mechanic in game.mechanics:
+        if overrides(mechanic, Naming.names_by):  # no tile can be read without its keys
+            position |= cast(Positions, mechanic).make_up(game, Random(0), position)
     expect = "legal" if judge(game, position).legal else "illegal"
     lines += [
         "",

@@ -11,7 +11,7 @@ from attrs import define, evolve
 
 from rulekit.base.errors import RulekitError, error, suggest
 from rulekit.engine import Action, Game, Positions, State, Wish
-from rulekit.games.draft import BOARD_STEPS, STEPS, Draft
+from rulekit.games.draft import BOARD_MOVES, MOVES, Draft
 from rulekit.games.moves import moves_of
 from rulekit.mechanics.clock import Timeout
 from rulekit.mechanics.jokers import Jokers
@@ -26,8 +26,8 @@ from rulekit.reports.text import columns, safe, say, wrapped
 
 _OTHERS = {
     "done": "done: hand the table to the referee",
-    "undo": "undo: take back the last step",
-    "reset": "reset: take back all of this turn's steps",
+    "undo": "undo: take back the last move",
+    "reset": "reset: take back all of this turn's moves",
     "hint": "hint: ask the solver; `hint play` does what it says",
     "show": "show: the table again",
     "sort": "sort: show your rack by number, or by suit again",
@@ -77,7 +77,7 @@ def show(lines: list[str]) -> None:
 
 
 class Keyboard:
-    """A person's steps in one turn.
+    """A person's moves in one turn.
 
     They can be undone until one shows something hidden, or ends the turn. Then they are `commit`ted.
     """
@@ -141,10 +141,10 @@ class Keyboard:
         verb, _, words = line.strip().partition(" ")
         verb = _SYNONYMS.get(verb.lower(), verb.lower())
         game, (state, draft) = self._game, self._history[-1]
-        if verb in STEPS and verb in self._usages():
+        if verb in MOVES and verb in self._usages():
             if not any(kind.between(state.table, ()).is_due(state) for kind in self._changes()):
                 raise error(f"it is time to {state.phase}", fix="Type help for the choices.")
-            self._push(state, draft.step(verb, words))
+            self._push(state, draft.after(verb, words))
         elif verb in game.verbs and verb != Timeout.verb and (words or not issubclass(game.verbs[verb], TableChange)):
             self._act(verb, words)
         elif verb in game.verbs or verb == "done":
@@ -168,13 +168,13 @@ class Keyboard:
         elif verb == "quit":
             raise Quit
         elif verb:
-            raise error(f"there is no step `{verb[:40]}`", fix=suggest(verb, self._usages()))
+            raise error(f"there is no move `{verb[:40]}`", fix=suggest(verb, self._usages()))
 
     def _usages(self) -> dict[str, str]:
         actions = {
             verb: each.usage for verb, each in self._game.verbs.items() if not issubclass(each, TableChange | Timeout)
         }
-        return {**(STEPS if self._game.has(Melds) else BOARD_STEPS), **actions, **_OTHERS}
+        return {**(MOVES if self._game.has(Melds) else BOARD_MOVES), **actions, **_OTHERS}
 
     def _changes(self) -> list[type[TableChange]]:
         return [kind for kind in self._game.verbs.values() if issubclass(kind, TableChange)]
