@@ -24,8 +24,9 @@ test: .venv/dev
 	$(BIN)/mypy & $(BIN)/python -c "from rulekit import solver; solver.warm_up()" && wait $$!
 	$(BIN)/pytest -q -n auto --dist worksteal
 
-# `rulekit test` on every shipped variant, from a wheel, with several seeds and ten times the usual runs.
-deep:
+# The slow tests. Then `rulekit test` on every shipped variant, from a wheel, with several seeds and ten times the usual runs.
+deep: .venv/dev
+	$(BIN)/pytest -q -n auto --dist worksteal -m slow
 	rm -rf build/deep build/lib
 	$(PYTHON) -m venv build/deep
 	build/deep/bin/pip wheel -q --no-deps --wheel-dir build/deep .

@@ -31,6 +31,7 @@ from rulekit.solver.kernel import walk
 _SIZE, _PEER_SIZE, _DEALS, _ROUNDS, _REPEATS = 1000, 200, 300, 10, 10
 _RULEKIT = [sys.executable, os.path.join(os.path.dirname(sys.executable), "rulekit")]
 _LONG_RUN = [*_RULEKIT, "simulate", "joker-free", "--json"]
+_WIDER_FAMILY = dict.fromkeys(["junior", "machiavelli", "vatikan", "remi", "okey", "okey-101"], 0.05) | {"twist": 0.01}
 _ONE_JOKER = os.path.join(os.path.dirname(__file__), "one-joker.rules")
 
 
@@ -124,6 +125,7 @@ def _simulated(variant: str, count: int, turn: int) -> list[tuple[float, float]]
 
 def deals() -> Iterator[Row]:
     counts = dict.fromkeys([*shipped(), _ONE_JOKER], _DEALS // _ROUNDS) | {"classic": 4 * _DEALS // _ROUNDS}
+    counts |= dict.fromkeys(_WIDER_FAMILY, _DEALS // 3 // _ROUNDS)
     work: dict[str, Callable[[int], list[Any]]] = {name: partial(_simulated, name, n) for name, n in counts.items()}
     for simulate in work.values():
         simulate(_ROUNDS)  # other deals first fill the caches of melds
@@ -139,7 +141,8 @@ def deals() -> Iterator[Row]:
             ratio, target = rates[name] / rates["classic"], 0.2
             if name == _ONE_JOKER or rules.values.get("run.wrap", "no") != "no":
                 target = 0.05
-            yield what, figure, f"{ratio:.2f} of classic's turns", verdict(ratio, target, True)
+            target = _WIDER_FAMILY.get(name, target)
+            yield what, figure, f"{ratio:.3f} of classic's turns", verdict(ratio, target, True)
 
 
 def _run(*words: str) -> tuple[float, bytes]:

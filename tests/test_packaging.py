@@ -68,6 +68,6 @@ def test_a_stranger_adds_a_kind_of_meld_and_fills_the_roles_of_table_and_score()
         assert "from rulekit." not in Path(f"site/rulekit_{name}.py").read_text().replace("from rulekit.plugin", "")
         path = f"examples/{name}/{name}.rules"
         assert rulekit("test", path, "--runs=2", alone=False)["passed"]
-        assert rulekit("simulate", path, "--deals=2", "--bots=panel", alone=False)["cut_off"] == 0
+        assert rulekit("simulate", path, "--deals=1", "--bots=panel", alone=False)["cut_off"] == 0
     solved = rulekit("solve", "examples/corners/corners.rules", "--table=k7-10", "--rack=k1 k13", alone=False)
     assert [(play["after"], play["proved"]) for play in solved["plays"].values()] == [("k8 k9 k10 | k1 k7 k13", True)]

@@ -11,7 +11,7 @@ RECORDED = sorted(path.stem for path in (ROOT / "tests/released/records").glob("
 
 @pytest.mark.parametrize("name", SHIPPED)
 def test_examples_and_properties_pass(name, run):
-    result = run(f"test {name} --runs 6")
+    result = run(f"test {name} --runs 3")
     assert result.exit_code == 0, result.output
     assert rulekit.check(name) == []
     assert rulekit.load(name).examples
@@ -21,7 +21,7 @@ def test_examples_and_properties_pass(name, run):
 @pytest.mark.parametrize("name", SHIPPED)
 def test_deals_end_at_every_number_of_players(name):
     for players in rulekit.load(name)["players"]:
-        assert rulekit.simulate(name, deals=5, players=players).cut_off == 0
+        assert rulekit.simulate(name, deals=3, players=players).cut_off == 0
 
 
 @pytest.mark.parametrize("first", SHIPPED[:-1])

@@ -14,7 +14,7 @@ from rulekit.base.errors import RulekitError, suggest
 from rulekit.commands.bash import Bash
 
 _MODULES = {
-    "list": "variants", "new": "variants", "check": "variants", "explain": "variants", "test": "test",
+    "list": "variants", "new": "new", "check": "variants", "explain": "variants", "test": "test",
     "judge": "positions", "solve": "positions", "diff": "diff", "simulate": "runs", "compare": "runs",
     "review": "review", "tune": "tune", "replay": "replay", "play": "play", "lsp": "variants",
 }  # fmt: skip

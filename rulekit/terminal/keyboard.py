@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
-from attrs import define, evolve
+from attrs import evolve
 
 from rulekit.base.errors import RulekitError, error, suggest
 from rulekit.engine import Action, Game, Positions, State, Wish
@@ -22,7 +22,8 @@ from rulekit.questions.steps import is_judged_in_steps
 from rulekit.reports.picture import picture, table_picture
 from rulekit.reports.plays import numbered_lines, with_changes_marked
 from rulekit.reports.sheet import plain, sheet
-from rulekit.reports.text import columns, safe, say, wrapped
+from rulekit.reports.text import safe, say, wrapped
+from rulekit.terminal.screen import Display, show
 
 _OTHERS = {
     "done": "done: hand the table to the referee",
@@ -35,9 +36,6 @@ _OTHERS = {
     "help": "help: this list",
     "quit": "quit: save the game and leave",
 }
-_ORDERS = dict.fromkeys(["number", "numbers", "rank"], True) | dict.fromkeys(
-    ["suit", "suits", "colour", "color"], False
-)
 _SYNONYMS = {"exit": "quit", "q": "quit", "save": "quit", "?": "help", "end": "done", "u": "undo", "table": "show"}
 
 
@@ -45,35 +43,8 @@ class Quit(Exception):
     """The person leaves."""
 
 
-@define
-class Display:
-    """How a person likes to see things. It lasts from turn to turn."""
-
-    by_number: bool = False
-
-    def sort(self, words: str) -> None:
-        order = words.lower().removeprefix("by").strip()
-        if not order:
-            self.by_number = not self.by_number
-        elif order in _ORDERS:
-            self.by_number = _ORDERS[order]
-        else:
-            raise error(f"a rack cannot be sorted by `{order[:40]}`", fix="Type sort number, or sort suit.")
-
-
 class _TimeUp(Exception):
     pass
-
-
-def show(lines: list[str]) -> None:
-    """Lines wrap between their parts, which three spaces set apart, so that no meld is cut in two."""
-    for line in lines:
-        rows = [""]
-        for part in line.split("   ") if len(line) > columns() else [line]:
-            if rows[-1] and len(rows[-1]) + len(part) + 3 > columns():
-                rows.append("    ")
-            rows[-1] += f"   {part}" if rows[-1] else part
-        say(*(each for row in rows for each in ([row] if len(row) <= columns() else wrapped(row, " " * 7, ""))))
 
 
 class Keyboard:

@@ -20,7 +20,8 @@ from rulekit.questions.answers import described, results_of
 from rulekit.reports.picture import ending, news
 from rulekit.reports.text import safe, say, wrapped
 from rulekit.studies.deals import choose
-from rulekit.terminal.keyboard import Display, Keyboard
+from rulekit.terminal.keyboard import Keyboard
+from rulekit.terminal.screen import Display
 from rulekit.tiles.tile import in_rack_order, without
 
 

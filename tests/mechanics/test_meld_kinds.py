@@ -6,6 +6,7 @@ from pathlib import Path
 from random import Random
 
 import pytest
+from project import in_ci
 
 import rulekit
 from rulekit.mechanics.melds import shapes_of
@@ -155,6 +156,7 @@ def test_the_solver_agrees_with_brute_force(lines, tries=12):
 
 
 @pytest.mark.parametrize("lines", [PAIR, RAINBOW])
+@pytest.mark.slow
 def test_the_three_ways_to_settle_a_program_agree_on_whole_deals(lines, monkeypatch):
     game, positions = rules(lines), []
     for deal in (rulekit.Deal(game, number=each) for each in (1, 2)):
@@ -211,7 +213,7 @@ def test_a_child_replaces_or_drops_a_kind_and_a_record_keeps_it_all(variant, run
     assert run("replay deal.jsonl").exit_code == 0
 
 
-@pytest.mark.parametrize(("lines", "name"), [(PAIR, "pair"), (STAIRS, "stairs"), (RAINBOW, "rainbow")])
+@pytest.mark.parametrize(("lines", "name"), in_ci(1, [(PAIR, "pair"), (STAIRS, "stairs"), (RAINBOW, "rainbow")]))
 def test_every_command_knows_a_kind(lines, name, variant, run):
     path = variant(lines)
     assert f'The meld called "{name}" is' in run(f"explain {path} --changes").stdout
@@ -221,6 +223,7 @@ def test_every_command_knows_a_kind(lines, name, variant, run):
     assert "Won by" in run(f"play {path} --seed 1", "hint play\n" * 100).stdout
 
 
+@pytest.mark.slow
 def test_diff_finds_the_smallest_turn_in_each_direction(variant):
     found = rulekit.diff("classic", variant(RAINBOW))
     assert [len(each.position["rack"].split()) for each in found.witnesses] == [3, 3]

@@ -92,6 +92,7 @@ def test_greedy_lays_fewer_tiles_to_win_a_reward(variant):
     assert deal.view.table == "r2 b2 k2"
 
 
+@pytest.mark.slow
 def test_diff_finds_an_effect(variant):
     found = rulekit.diff("classic", variant("on play when tiles > 3 then skip"))
     assert "effects: skip" in found.scoring.example

@@ -3,6 +3,7 @@ from pathlib import Path
 from random import Random
 
 import pytest
+from project import in_ci
 
 import rulekit
 from rulekit.plugin import game_of
@@ -31,7 +32,7 @@ def test_a_family_that_plays_a_shipped_reading_is_told_so(name, fresh):
     assert name not in EDITIONS or nearest_edition(way).name == name
 
 
-@pytest.mark.parametrize("way", Random(0).sample(all_ways(), 8))
+@pytest.mark.parametrize("way", in_ci(3, [(way,) for way in Random(0).sample(all_ways(), 40)]))
 def test_any_way_is_found_before_the_questions_run_out_and_its_file_passes(way, fresh, run):
     quiz = answered_as(rulekit.load("classic", way.settings), fresh)
     assert way in quiz.ways

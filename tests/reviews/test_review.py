@@ -28,6 +28,7 @@ def test_the_search_discovers_stalling_in_classic_and_its_cure(run):
     assert again["by_bot"]["found/2-players-perfect.style"]["wins"] == perfect["challenge"]["wins"]
 
 
+@pytest.mark.slow
 def test_a_game_in_which_one_must_play_has_no_stalling():
     review = rulekit.review(SMALL + "forbid draw when can-play", bots="greedy", effort=0.15)
     assert kinds(review) == []
@@ -63,6 +64,7 @@ def test_what_too_few_deals_cannot_settle_is_a_doubt_and_a_needed_rule_is_named(
     assert "`deal: 3` (mine.rules:4) was not tried" in said
 
 
+@pytest.mark.slow
 def test_a_game_of_skill_gets_no_warning_of_luck_and_a_page(run, variant):
     path = variant(SMALL + 'forbid meld when points > 200 "<script>"')
     result = run(f"review {path} --effort 0.1 --html review.html")

@@ -28,6 +28,7 @@ def test_a_planted_effect_is_found_with_its_size(variant):
     assert differences["winner_score"].mean == 30
 
 
+@pytest.mark.slow
 def test_intervals_cover_a_long_runs_value_about_95_times_in_100():
     rules = rulekit.load("kids", SMALL_GAME)
     runs = [rulekit.simulate(rules, deals=25, seed=seed, players=2).metrics["turns"] for seed in range(150)]
@@ -155,6 +156,7 @@ def test_a_count_of_none_still_has_width():
     assert estimate(Sums.of([(0, 1)] * 100)).high == pytest.approx(0.037, abs=1e-3)
 
 
+@pytest.mark.slow
 def test_the_line_ups_of_a_run_are_one_family_for_holms_correction():
     def turns(result, differences):
         rows = [each for by_variant in (result.differences, *result.by_bot.values()) for each in by_variant.values()]
@@ -177,6 +179,7 @@ def test_a_result_as_json_is_the_commands(command, run):
     assert result.as_json() == json.loads(run(f"{command} --deals 5 --json").stdout)
 
 
+@pytest.mark.slow
 def test_several_bots_get_a_column_each_and_what_holds_for_all_comes_first(run):
     line = "compare classic opening-50 --players 2 --bots greedy,holder,planner --deals 40"
     lines = run(f"{line} --html page.html").stdout.splitlines()

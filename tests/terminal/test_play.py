@@ -11,7 +11,8 @@ from rulekit.bots.simple import greedy
 from rulekit.plugin import game_of
 from rulekit.questions.positions import state_for
 from rulekit.studies.deals import choose
-from rulekit.terminal.keyboard import Display, Keyboard, Quit
+from rulekit.terminal.keyboard import Keyboard, Quit
+from rulekit.terminal.screen import Display
 
 
 @pytest.fixture

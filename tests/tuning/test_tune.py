@@ -39,6 +39,7 @@ def test_a_game_that_is_as_wanted_is_left_alone():
     assert (result.met, result.changes, result.tried) == (True, {}, 1)
 
 
+@pytest.mark.slow
 def test_seat_fairness_and_skill_can_be_wished_for_at_several_tables():
     game = "extends classic\nplayers: 2\ndeal: 10\nforbid play when joker.penalty = 30 and turns % 2 = 1"
     wishes = ["seat-gap<=20%", "skill>=70%"]
