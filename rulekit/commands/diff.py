@@ -32,6 +32,9 @@ def diff_command(first: str, second: str, settings: tuple[str, ...], as_json: bo
         if " " in rule:
             say(*wrapped(f"Only in {next(filter(holders.get, names))}: {rule}", "    ", ""))
     allowing = {name: witness for witness in found.witnesses for name in names if witness.verdicts[name].legal}
+    if not found.tried:
+        say("", *wrapped("No turn could be put to both, for their pieces or their positions differ."))
+        return
     for name, other in (names, names[::-1]):
         if name in allowing:
             _show(f"Legal in {name}, but not in {other}:", allowing[name])

@@ -16,7 +16,7 @@ from rulekit.commands.options import NO, print_json, set_and_json, variant_argum
 from rulekit.engine import Game, Position
 from rulekit.games.loading import game_of, load
 from rulekit.language.citing import is_shipped
-from rulekit.mechanics.melds import Melds
+from rulekit.mechanics.melds import Melds, counts_tile_values
 from rulekit.mechanics.shared.actions import THEN
 from rulekit.mechanics.shared.search import GOALS
 from rulekit.questions.answers import BestPlay, Verdict, described
@@ -105,7 +105,9 @@ def solve_command(goal: str, **options: Any) -> None:
         rows = []
         for name, play in plays.items():
             doubt = [] if play.proved else ["not proved best: the search met its budget"]
-            lays = f"lays {play.laid} for {counted(play.points, 'point')}" if play.tiles else "no play"
+            lays = f"lays {play.laid}" if play.tiles else "no play"
+            if play.tiles and (goal == "points" or counts_tile_values(games[name])):
+                lays += f" for {counted(play.points, 'point')}"
             if play.changed:
                 lays += f", and changes {counted(play.changed, 'meld')}"
             if play.steps:

@@ -74,7 +74,7 @@ def _row(game: Game, turn: Turn) -> dict[str, Any]:
 
 def _show(game: Game, turn: Turn) -> None:
     before, after = turn.before, turn.after
-    game = game.named_in(before)
+    game = game.pictured(before)
     if not before.turn:
         if turn.match and turn.deal == 1:
             say("", f"Match {turn.match}")

@@ -90,6 +90,8 @@ class Draft:
         jokers = [(at, each) for at, each in jokers if not source or at == self._index(source)]
         fitting = [pair for pair in jokers if face(pair[1]) == tiles[0]]
         homes = dict(fitting or [pair for pair in jokers if number(pair[1]) == number(tiles[0])])
+        if not homes and self.game.tileset.special_jokers:
+            raise error("only a plain joker is replaced in this way", fix="Use add, and then move the joker.")
         at = self._only(list(homes), f"has a joker for {self.game.tileset.text(tiles)}", "in N")
         draft = self._from_hand(tiles)._with(at, tuple(without(self.melds[at], [homes[at]])))
         return draft._onto(str(at + 1), tiles)._onto("rack", (JOKER,))

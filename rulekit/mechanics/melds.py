@@ -267,7 +267,14 @@ class Melds(TableRole, Invariants, Prose):
         }
         yield self.say(wraps[self.wrap], "run.wrap")
         if self.wrap != "no":
-            yield self.say("A run holds no number twice, and a 1 counts 1 wherever it lies.", "run.wrap", ours=True)
+            yield self.say("A run holds no number twice.", "run.wrap", ours=True)
+        if self.wrap != "no" and counts_tile_values(game):
+            yield self.say("A 1 counts the same wherever it lies.", "run.wrap", ours=True)
+
+
+def counts_tile_values(game: Game) -> bool:
+    """Whether there is an opening, in which a meld is worth the sum of its tiles."""
+    return game.rules.values.get("opening.worth") == "points"
 
 
 def _sample(game: Game, kind: str) -> str:

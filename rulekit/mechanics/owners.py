@@ -188,6 +188,8 @@ class Owners(BaseMechanic, Positions, Prose, Reactions):
 
     def sentences(self, game: Game) -> Iterator[Sentence]:
         yield self.say(
-            "A meld belongs to whoever made it, and its age is the number of turns since then. It keeps both if it "
-            "only grows. Changed in any other way, it is new, and belongs to whoever changed it."
+            "A meld belongs to whoever made it, even if it grows. Changed in any other way, it is new, and belongs to "
+            "whoever changed it."
         )
+        if game.rules.mentions("age"):
+            yield self.say("A meld's age is the number of turns since it was new.")

@@ -209,8 +209,10 @@ class Pairs(BaseMechanic, Measures, OtherOpenings, Positions, Prose, SolverHints
 
     def sentences(self, game: Game) -> Iterator[Sentence]:
         pairs = counted(self.fewest, "pair")
-        yield self.say(f"Your first play is of other melds alone, or else of {pairs} or more alone.", "pairs.opening")
-        if game.has(Opening):
+        if not game.has(Opening):
+            yield self.say(f"You may lay {pairs} in place of other melds. The two do not mix.", "pairs.opening")
+        else:
+            yield self.say(f"You open with other melds alone, or else with {pairs} or more alone.", "pairs.opening")
             yield self.say("A first play of pairs needs no points. After it you lay no other new melds.")
             yield self.say("Once someone has opened with pairs, anyone who has opened may lay pairs.")
             yield self.say("Nothing is added to a pair.")

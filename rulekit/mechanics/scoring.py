@@ -148,7 +148,7 @@ class Scoring(ScoreRole, Measures, Prose):
                 f"The winner gains {'what the others lose' if self.zero_sum else 'nothing'}.", "score.zero-sum"
             )
         else:
-            lead = "The winner gains what the others lose, and also" if self.zero_sum else "The winner gains only"
+            lead = "The winner gains what the others lose, and also" if self.zero_sum else "The winner gains"
             yield self.say_value(lead, self.bonus, "score.zero-sum", "score.bonus")
         if self.is_won_on_score:
             text = "The deal then goes to the highest score, whoever ended it. A tie goes to a player who went out."

@@ -11,7 +11,7 @@ from rulekit.games.moves import moves_of
 from rulekit.language.values import as_text
 from rulekit.mechanics.jokers.steps.layouts import OutOfWork
 from rulekit.mechanics.melds import Melds, shapes_of
-from rulekit.mechanics.shared.actions import THEN, Play
+from rulekit.mechanics.shared.actions import THEN, Draw, Play
 from rulekit.mechanics.shared.search import check_goal
 from rulekit.questions.positions import TURN_KEYS, state_for
 from rulekit.questions.steps import is_about_jokers, is_judged_in_steps, steps_to
@@ -198,7 +198,7 @@ def solve(game: Game, position: Position, goal: str = "tiles", tidy: bool = True
     candidate, state, way = best
     (play,) = candidate.actions
     assert isinstance(play, Play)
-    lead_up = [action.text(game) for action in state.moves[len(before.moves) :]]
+    lead_up = [action.text(game) for action in state.moves[len(before.moves) :] if action.verb != Draw.verb]
     return BestPlay(
         tiles=play.tiles,
         points=_points(game, play),

@@ -96,6 +96,8 @@ def normalised(position: Mapping[str, Any]) -> Position:
         known["seat"] = str(whole_number(known["seat"], "seat") + 1)
     *via, last = split_steps(known.get("after", ""))
     if via:
+        if not all(table.strip() for table in (*via, last)):
+            raise error("a step of `after` has no table", fix="give the whole table after each step", key="after")
         known |= {"after": last.strip(), "via": THEN.join(table.strip() for table in via)}
     if "opened" in known:
         known["opened"] = yes_or_no(known["opened"], "opened")

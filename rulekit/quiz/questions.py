@@ -9,6 +9,7 @@ from rulekit.engine import Game
 from rulekit.games.loading import game_of
 from rulekit.language.rules import Rules
 from rulekit.mechanics.jokers import Jokers
+from rulekit.mechanics.jokers.judging import allows
 from rulekit.mechanics.jokers.steps.layouts import OutOfWork
 from rulekit.mechanics.melds import shapes_of
 from rulekit.mechanics.shared.actions import Play
@@ -31,11 +32,6 @@ class Question(NamedTuple):
     play: Play
     allowing: dict[Way, tuple[Table, ...]]  # each with the tables that it must pass through
 
-    @property
-    def via(self) -> tuple[Table, ...]:
-        """Steps to show, if some way allows the turn only so."""
-        return min(filter(None, self.allowing.values()), key=len, default=())
-
 
 class Quiz:
     def __init__(self, parent: Rules) -> None:
@@ -51,6 +47,16 @@ class Quiz:
         """Of the ways that fit the answers, the one that changes least."""
         inherited = Way.of(self.game)
         return min(self.ways, key=lambda way: len(way.apart_from(inherited)))
+
+    def steps_to_show(self, question: Question) -> tuple[Table, ...]:
+        """Tables on the way, if some way needs steps. Whoever says yes must have allowed these very ones."""
+        shapes, play = shapes_of(self.game), question.play
+        needing = [way for way, via in question.allowing.items() if via]
+        for via in sorted({question.allowing[way] for way in needing}, key=lambda via: (len(via), via)):
+            stepped = Play.between(play.before, play.after, via)
+            if all(allows(shapes, way.reading, stepped) for way in question.allowing):
+                return via
+        return ()
 
     def answer(self, question: Question, is_allowed: bool) -> None:
         self.answers.append((question, is_allowed))

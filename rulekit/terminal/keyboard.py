@@ -17,7 +17,7 @@ from rulekit.mechanics.clock import Timeout
 from rulekit.mechanics.jokers import Jokers
 from rulekit.mechanics.jokers.steps.walk import Route
 from rulekit.mechanics.melds import Melds
-from rulekit.mechanics.shared.actions import Play, TableChange
+from rulekit.mechanics.shared.actions import Pass, Play, TableChange
 from rulekit.questions.steps import is_judged_in_steps
 from rulekit.reports.picture import picture, table_picture
 from rulekit.reports.plays import numbered_lines, with_changes_marked
@@ -202,16 +202,22 @@ class Keyboard:
 
     def _hint(self, follow: bool) -> None:
         game, (state, _) = self._game, self._history[-1]
-        candidates = [each for each in game.candidates(state.seen_by(state.seat), Wish(tidy=True)) if not each.chance]
-        if not candidates:
-            raise error("nothing can follow from here", fix="Type undo.")
-        actions = max(candidates, key=lambda each: each.worth).actions
+        actions = self._advised(state)
+        if actions == (Pass(),) and (later := game.after(state, actions)).turn == state.turn:
+            actions += self._advised(later)  # such as the discard
         say(*wrapped("Hint: " + ", ".join(action.summary(game) for action in actions), "      ", ""))
         for at, change in enumerate(actions):
             if isinstance(change, TableChange):
                 self._tell(actions[:at], change, actions[at + 1 :])
         if follow:
             self._take(list(actions))
+
+    def _advised(self, state: State) -> tuple[Action, ...]:
+        offered = self._game.candidates(state.seen_by(state.seat), Wish(tidy=True))
+        candidates = [each for each in offered if not each.chance]
+        if not candidates:
+            raise error("nothing can follow from here", fix="Type undo.")
+        return max(candidates, key=lambda each: each.worth).actions
 
     def _tell(self, earlier: Sequence[Action], change: TableChange, later: Sequence[Action]) -> None:
         game, (state, draft) = self._game, self._history[-1]

@@ -139,3 +139,7 @@ def test_the_solver_agrees_with_trying_every_order_of_moves(changes):
         play = rulekit.solve(rules, position, tidy=False)
         assert (play.tiles, play.proved) == (most_in_steps(game, position), True), position
         tried += 1
+
+
+def test_a_step_with_no_table_is_bad_input(run):
+    assert run(f'judge joker-in-steps {flags(TURN)} --after "{FIRST} then"').exit_code == 2

@@ -171,3 +171,7 @@ def test_so_can_those_of_whole_deals(name, typed):
 def test_a_hint_is_told_as_moves(typed, capsys):
     typed("classic", {"table": "r4 J r6", "rack": "r5 b9 k9 o1"}, "hint")
     assert "  1. replace r5 in 1\n  2. lay b9 k9 J\n  3. done\n" in capsys.readouterr().out
+
+
+def test_a_hint_to_lay_nothing_goes_on_to_the_discard(run):
+    assert "Hint: pass, discard " in run("play okey --seed 1", "hint\nquit\n").output

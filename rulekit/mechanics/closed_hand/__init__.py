@@ -118,6 +118,4 @@ class ClosedHand(BaseMechanic, Advice, Measures, Positions, Prose, SolverHints, 
 
     def sentences(self, game: Game) -> Iterator[Sentence]:
         size = most_dealt(game)
-        yield self.say(
-            f"Nothing is laid until a player shows {size} tiles in melds, and discards the one that is left."
-        )
+        yield self.say(f"Nothing is laid until a player wins, by laying {size} tiles in melds and discarding one.")

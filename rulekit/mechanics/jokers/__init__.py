@@ -202,7 +202,7 @@ class Jokers(BaseMechanic, Keeping, Prose, SolverHints, SolverPlans):
             }
             yield self.say(f"A freed joker is laid again in the same turn, in {reuse[self.reuse]}.", "joker.reuse")
             if self.keep:
-                yield self.say("Or, if you replaced it from your rack, you may take it to your rack.", "joker.keep")
+                yield self.say("A joker that you replace from your rack may instead go to your rack.", "joker.keep")
         if self.slide:
             yield self.say(
                 "A joker that stays with all the other tiles of its meld needs no replacing to change its value.",
