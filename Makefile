@@ -54,7 +54,7 @@ pins:
 	{ echo "# The versions that make installs. \`make pins\` writes this file."; \
 	  build/pins/bin/pip list --format freeze --exclude-editable --exclude pip; } > constraints.txt
 
-# The bytecode is compiled first, as pip has done for the libraries.
+# The bytecode is compiled first, so that no timing includes that.
 bench: .venv/bench
 	$(BIN)/python -m compileall -q rulekit
 	$(BIN)/python -m bench
@@ -77,5 +77,5 @@ $(BIN)/python:
 	@touch $@
 
 .venv/dev .venv/bench: .venv/%: pyproject.toml constraints.txt | $(BIN)/python
-	$(BIN)/python -m pip install -q -e ".[$*]"
+	$(BIN)/python -m pip install -q --no-compile -e ".[$*]"
 	@touch $@ .venv/base

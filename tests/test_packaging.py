@@ -10,7 +10,7 @@ import tarfile
 from pathlib import Path
 
 import pytest
-from project import ROOT
+from project import ROOT, in_ci
 
 
 def install(*sources):
@@ -50,7 +50,7 @@ def test_the_source_distribution_holds_all_that_the_tests_need():
     assert {"Makefile", "constraints.txt", *(path.relative_to("source").as_posix() for path in needed)} <= packed
 
 
-@pytest.mark.parametrize("folder", ["examples/gifts", "tests/released/gifts"])
+@pytest.mark.parametrize("folder", in_ci(1, ["tests/released/gifts", "examples/gifts"]))
 def test_a_strangers_mechanic_brings_its_own_syntax_and_action(folder):
     shutil.copytree(ROOT / folder, "gifts")
     install("./gifts")
@@ -61,6 +61,7 @@ def test_a_strangers_mechanic_brings_its_own_syntax_and_action(folder):
     assert rulekit("test", "gifts/generous.rules", "--runs=3", alone=False)["passed"]
 
 
+@pytest.mark.slow
 def test_a_stranger_adds_a_kind_of_meld_and_fills_the_roles_of_table_and_score():
     shutil.copytree(ROOT / "examples", "examples")
     install("./examples/corners", "./examples/stacks")

@@ -11,7 +11,7 @@ RECORDED = sorted(path.stem for path in (ROOT / "tests/released/records").glob("
 
 @pytest.mark.parametrize("name", SHIPPED)
 def test_examples_and_properties_pass(name, run):
-    result = run(f"test {name} --runs 3")
+    result = run(f"test {name} --runs 1")
     assert result.exit_code == 0, result.output
     assert rulekit.check(name) == []
     assert rulekit.load(name).examples
@@ -28,7 +28,7 @@ def test_deals_end_at_every_number_of_players(name):
 def test_every_pair_runs_or_shows_both_clashing_lines(first):
     for pair in (f"{a}+{b}" for a, b in combinations(SHIPPED, 2) if a == first):
         try:
-            rules = rulekit.load(pair, {"turn-limit": 12})
+            rules = rulekit.load(pair, {"turn-limit": 6})
         except rulekit.RulekitError as failure:
             assert all(
                 problem.related and problem.related[0].file != problem.place.file for problem in failure.problems

@@ -93,6 +93,8 @@ class Bounds:
 
     def _takes_a_tile(self, old: Meld) -> bool:
         search, shapes = self.search, self.search.shapes
+        if not search.plain and len(old) == shapes.tileset.numbers:  # a whole run that wraps may begin elsewhere
+            return True
         if lacks_jokers(old):
             return search.rearrange == "extend" and not shapes.takes(old).isdisjoint(search.rack)
         if not search.plain:  # some rule may want its joker moved

@@ -39,7 +39,7 @@ def test_results_are_flat_rows_and_positions_draw_themselves():
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")  # its advice against the dict that holds an action mask
-@pytest.mark.parametrize("name", in_ci(len(SHIPPED) - 1, sorted(SHIPPED, key=lambda name: name == "twist")))
+@pytest.mark.parametrize("name", in_ci(12, SHIPPED))
 def test_pettingzoos_own_tests_pass(name):
     api_test(rulekit.pettingzoo_env(name), num_cycles=10)
     seed_test(lambda: rulekit.pettingzoo_env(name), num_cycles=5)

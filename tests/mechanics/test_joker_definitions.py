@@ -5,6 +5,7 @@ from itertools import combinations, permutations, product
 from random import Random
 
 import pytest
+from project import in_ci
 
 import rulekit
 from rulekit.mechanics.melds import shapes_of
@@ -89,13 +90,16 @@ def allows(shapes, before, after, moved, release, group_of_three, reuse, locked,
 
 @pytest.mark.parametrize(
     ("kind", "tries"),
-    [
-        ("", 3000),
-        ("meld pair { tiles: 2; numbers: same; suits: same }", 600),
-        ("meld stairs { tiles: 3..7; numbers: rising by 2; suits: same }", 600),
-        ("meld rainbow { tiles: 3..4; numbers: rising; suits: different }", 600),
-        ("meld set { tiles: 3..4; numbers: same; suits: any }", 600),
-    ],
+    in_ci(
+        2,
+        [
+            ("", 3000),
+            ("meld pair { tiles: 2; numbers: same; suits: same }", 600),
+            ("meld stairs { tiles: 3..7; numbers: rising by 2; suits: same }", 600),
+            ("meld rainbow { tiles: 3..4; numbers: rising; suits: different }", 600),
+            ("meld set { tiles: 3..4; numbers: same; suits: any }", 600),
+        ],
+    ),
 )
 def test_the_referee_follows_the_definitions(kind, tries):
     game, random, verdicts = game_of(rulekit.load(f"extends joker-free\n{kind}")), Random(0), Counter()

@@ -15,6 +15,7 @@ def kinds(review):
     return sorted(warning.kind for warning in review.warnings)
 
 
+@pytest.mark.slow
 def test_the_search_discovers_stalling_in_classic_and_its_cure(run):
     found = run("review classic --players 2 --bots greedy --effort 0.08 --jobs 1 --json --styles found").json()
     stalling = found["warnings"][0]

@@ -231,3 +231,8 @@ def test_two_jokers_that_may_be_freed_on_a_crowded_table_are_proved(name, table,
     assert (play.tiles, play.proved) == (tiles, True)
     assert kernel.call_count < 2500
     assert not tiles or rulekit.judge(name, table=table, rack=rack, after=play.after).legal
+
+
+def test_a_whole_run_may_be_turned_if_a_rule_wants_it_changed(variant):
+    rules = "deal: 2\ntiles.numbers: 4\nrun.wrap: high\ntable.rearrange: extend\nforbid play when count(touched) = 1"
+    assert rulekit.solve(variant(rules), table="r1-4 | r1-3", rack="r4").after == "r2 r3 r4 r1 | r2 r3 r4 r1"

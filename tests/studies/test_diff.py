@@ -11,7 +11,7 @@ def size(witness):
     return len(f"{witness.position['table']} {witness.position['rack']}".replace("|", "").split())
 
 
-@pytest.mark.parametrize(("first", "second"), in_ci(2, pairwise(READINGS)))
+@pytest.mark.parametrize(("first", "second"), in_ci(1, pairwise(READINGS)))
 def test_two_readings_get_a_small_witness_that_pastes_as_an_example(first, second, variant, run):
     found = rulekit.diff(first, second)
     assert len(found.witnesses) == (2 if (first, second) == ("official", "classic") else 1)

@@ -117,6 +117,7 @@ def test_a_failing_deal_gives_the_command_that_repeats_it(variant, run):
     assert again.stderr == first.stderr
 
 
+@pytest.mark.slow
 def test_a_cluster_that_loses_a_worker_gives_the_local_figures(variant, monkeypatch):
     dask = [sys.executable, "-m", "dask"]
     common = [
@@ -194,6 +195,7 @@ multiprocessing.get_context = lambda method=None: get_context("spawn")
         ("if True:", 'under `if __name__ == "__main__":`'),
     ],
 )
+@pytest.mark.slow
 def test_spawned_workers_that_fail_give_the_real_cause(guard, says):
     Path("script.py").write_text(SPAWNING.format(guard=guard))
     assert says in subprocess.run([sys.executable, "script.py"], capture_output=True, text=True, timeout=100).stdout

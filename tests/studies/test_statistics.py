@@ -79,6 +79,7 @@ def test_other_tiles_are_compared_unpaired(run):
     assert any("unpaired" in finding for finding in found["findings"])
 
 
+@pytest.mark.slow
 def test_each_kind_of_bot_is_asked(run):
     output = " ".join(run("compare classic opening-50 --deals 50 --jobs 1 --bots greedy,novice").stdout.split())
     assert "for every kind of bot" in output

@@ -141,6 +141,7 @@ def test_pressman_gives_two_minutes(run):
     assert "a turn lasts 120 seconds" in run("explain pressman-2009").stdout
 
 
+@pytest.mark.slow
 def test_a_seed_tries_the_same_deals_whatever_is_imported_and_leaves_no_folder():
     Path("local.py").write_text(f"NUMBERS = {list(range(101, 9999, 7))}")
     Path("spy.py").write_text(
