@@ -10,6 +10,7 @@ from rulekit.studies.deals import players_for
 from rulekit.studies.workers import all_cores
 
 _MAIN_GAMES = ("classic", "river-draw", "american", "kids")  # reviewed with two players too, and at twice the effort
+_LEFT_OUT = ("joker-in-steps", "junior", "machiavelli", "okey", "okey-101", "remi", "twist", "vatikan")
 
 
 def _review(name: str, players: int) -> dict[str, Any]:
@@ -41,7 +42,8 @@ def _row(name: str, players: int) -> list[str]:
 
 def main() -> None:
     rows = [["game", "players", "warnings", "turns", "best style", "skill", "same winner"]]
-    for name in sorted(shipped(), key=lambda name: name not in _MAIN_GAMES):
+    names = [name for name in shipped() if name not in _LEFT_OUT]
+    for name in sorted(names, key=lambda name: name not in _MAIN_GAMES):
         if name in _MAIN_GAMES:
             rows.append(_row(name, 2))
         rows.append(_row(name, players_for({name: rulekit.load(name)}, None)))

@@ -1,29 +1,35 @@
 """The most points that melds of some tiles can make."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 
 from rulekit.tiles.tile import Meld, Tile, tiles_of, without
 
 Worth = Callable[[Meld], int]
 
 
-def _ways(
-    worth_of: Worth, melds: list[Meld], tiles: list[Tile], needed: int, worth: int = 0
-) -> Iterator[tuple[int, list[Tile]]]:
-    """The worth and the tiles left over, for each choice of melds that has just reached the needed points."""
-    for at, meld in enumerate(melds):
-        left = without(tiles, tiles_of([meld]))
-        if len(left) + len(meld) == len(tiles):
-            total = worth + worth_of(meld)
-            if total >= needed:
-                yield total, left
-            else:
-                yield from _ways(worth_of, melds[at + 1 :], left, needed, total)
-
-
 def most_points(worth_of: Worth, melds: Iterable[Meld], tiles: list[Tile], needed: int) -> int:
-    """What melds made of these tiles are worth, looking no further once that is enough."""
-    choices, best = sorted(melds, key=worth_of, reverse=True), 0
-    while best < needed and (better := next(_ways(worth_of, choices, tiles, best + 1), None)):
-        best = better[0]
-    return best
+    """What melds made of these tiles are worth, looking no further once that is enough. Each is made once at most."""
+    beginning_with: dict[Tile, list[tuple[int, list[Tile]]]] = {}
+    for meld in sorted(filter(worth_of, melds), key=worth_of, reverse=True):
+        own = tiles_of([meld])
+        beginning_with.setdefault(own[0], []).append((worth_of(meld), own))
+    known: dict[tuple[tuple[Tile, ...], int], int] = {}
+
+    def most(left: list[Tile], first: int, wanted: int) -> int:
+        """The lowest tile is in one of its melds from the `first` on, or in none."""
+        if not left or wanted <= 0:
+            return 0
+        key = tuple(left), first
+        if key in known:
+            return known[key]
+        lowest, best = left[0], 0
+        for at, (worth, own) in enumerate(beginning_with.get(lowest, [])[first:], first):
+            rest = without(left, own)
+            if len(rest) + len(own) == len(left):
+                best = max(best, worth + most(rest, at + 1 if lowest in rest else 0, wanted - worth))
+                if best >= wanted:
+                    return best
+        known[key] = max(best, most([tile for tile in left if tile != lowest], 0, wanted))
+        return known[key]
+
+    return most(sorted(tiles), 0, needed)
