@@ -92,7 +92,7 @@ class Jokers(BaseMechanic, Keeping, Prose, SolverHints, SolverPlans):
         idle = {
             0: ["joker.release", "joker.group-of-three", "joker.reuse", "joker.locked", "joker.keep", "joker.slide"],
             "never": ["joker.group-of-three", "joker.reuse", "joker.keep"],
-            "any": ["joker.group-of-three"],
+            "any": [] if self.keep else ["joker.group-of-three"],
         }
         for name in idle.get(cause.value, ()):
             if game.rules[name] not in ANYTHING and game.rules.is_changed(name):
