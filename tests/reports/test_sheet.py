@@ -38,3 +38,7 @@ def test_every_sheet_says_the_aim_and_who_goes_first(run, name):
     sections = sheet(run, name)
     assert next(iter(sections)) == "The aim"
     assert any("goes first" in each for each in sections["Players"])
+
+
+def test_an_example_of_a_best_play_is_drawn_whatever_else_it_expects(run):
+    assert "No play.</b> A false joker is only a red 5" in run("explain okey --html").output

@@ -79,7 +79,7 @@ def _card(game: Game, example: Example) -> Iterator[str]:
     """The referee marks it, whatever the example expects. One that has an error is for `check` to report."""
     try:
         position, expected = examples.read(game, example)
-        if expected.keys() == {"best"}:
+        if "best" in expected and "expect" not in expected:
             play = questions.solve(game, position)
             position = {**position, "after": play.after} if play.tiles else position
             is_legal, mark = bool(play.tiles), "Allowed" if play.tiles else "No play"
