@@ -14,9 +14,8 @@ from project import ROOT, in_ci
 
 
 def install(*sources):
-    subprocess.run(
-        [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--target", "site", *sources], check=True
-    )
+    options = ["-q", "--no-deps", "--no-build-isolation", "--no-compile", "--target", "site"]
+    subprocess.run([sys.executable, "-m", "pip", "install", *options, *sources], check=True)
 
 
 def rulekit(*words, alone):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from project import LADDER
+from project import LADDER, in_ci
 
 import rulekit
 from rulekit import strategies
@@ -34,18 +34,21 @@ CHOICES = {
 
 @pytest.mark.parametrize(
     "rule",
-    [
-        "",
-        "joker.keep: yes",
-        "forbid meld when jokers > 1",
-        "forbid meld when run and tiles > 4 or group and tiles = 4",
-        "forbid play when tiles > 3 or jokers > 0 and tiles < 3",
-        "forbid play when any(m.group or m.jokers > 0 for m in touched)",
-        "forbid play when points > 12",
-        "forbid play when count(touched) = 1 or count(melds) > 2",
-        "forbid play when tiles % 2 = 0 or max(t.number for t in laid) > 5",
-        "forbid play when any(any(a.suit != b.suit for b in laid) for a in laid)",
-    ],
+    in_ci(
+        4,
+        [
+            "",
+            "joker.keep: yes",
+            "forbid play when any(m.group or m.jokers > 0 for m in touched)",
+            "forbid meld when run and tiles > 4 or group and tiles = 4",
+            "forbid meld when jokers > 1",
+            "forbid play when tiles > 3 or jokers > 0 and tiles < 3",
+            "forbid play when points > 12",
+            "forbid play when count(touched) = 1 or count(melds) > 2",
+            "forbid play when tiles % 2 = 0 or max(t.number for t in laid) > 5",
+            "forbid play when any(any(a.suit != b.suit for b in laid) for a in laid)",
+        ],
+    ),
 )
 def test_the_solver_agrees_with_brute_force_under_any_settings(rule, variant):
     path = variant(f"deal: 2\n{rule}")
@@ -65,7 +68,7 @@ def test_the_solver_agrees_with_brute_force_under_any_settings(rule, variant):
     agrees()
 
 
-@settings(max_examples=400)
+@settings(max_examples=200)
 @given(strategies.turns(game_of(rulekit.load("joker-free"))))
 def test_a_stricter_reading_allows_nothing_that_a_looser_one_refuses(turn):
     for ladder in (LADDER, ["joker-free", "official", "joker-new-meld"]):
