@@ -18,7 +18,8 @@ demo: .venv/base
 	$(BIN)/rulekit compare classic joker-free --deals 1000
 
 # The tests start many processes. Without stored bytecode, each would compile every library again.
-test: export PYTHONDONTWRITEBYTECODE :=
+test deep versions docs: export PYTHONDONTWRITEBYTECODE :=
+
 test: .venv/dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
