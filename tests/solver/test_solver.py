@@ -68,7 +68,7 @@ def test_the_solver_agrees_with_brute_force_under_any_settings(rule, variant):
     agrees()
 
 
-@settings(max_examples=200)
+@settings(max_examples=400)
 @given(strategies.turns(game_of(rulekit.load("joker-free"))))
 def test_a_stricter_reading_allows_nothing_that_a_looser_one_refuses(turn):
     for ladder in (LADDER, ["joker-free", "official", "joker-new-meld"]):

@@ -132,7 +132,7 @@ def test_a_report_replaces_no_other_kind_of_file(flag, variant, run):
 
 
 def test_users_text_stays_text_in_the_csv_and_the_page(variant, run):
-    path = variant('title "<script>alert(1)</script> $x^$ 规则"\nforbid meld when jokers > 0 "<img src=x>"', "=cmd$_$")
+    path = variant('title "<script>alert(1)</script> $x^$ 规则"\nforbid play when tiles > 3 "<img src=x>"', "=cmd$_$")
     Path(path).write_text(Path(path).read_text().replace("variant =cmd$_$", "variant cmd"))
     assert run(f"compare classic '{path}' --deals 5 --csv deals.csv --html report.html").exit_code == 0
     rows = list(csv.DictReader(Path("deals.csv").read_text().splitlines()))
