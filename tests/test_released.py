@@ -1,4 +1,4 @@
-"""What users made with the first release. Nothing in `released/` is ever rewritten."""
+"""What users made with each release. Nothing in `released/` is ever rewritten."""
 
 import json
 import re
@@ -11,6 +11,7 @@ import pytest
 from project import ROOT, SHIPPED
 
 import rulekit
+from rulekit.bots.lookup import find_bot
 from rulekit.games.records import Record
 from rulekit.language import releases
 from rulekit.language.registry import installed, known_settings
@@ -18,15 +19,17 @@ from rulekit.language.variables import Type, Variable
 from rulekit.mechanics.seats import Seats
 
 RELEASED = ROOT / "tests/released"
+SECOND = RELEASED / "second"
 
 
 def stored_rules(name):
     return json.loads((RELEASED / f"records/{name}.jsonl").read_text().splitlines()[0])["rules"]["statements"]
 
 
-def test_the_program_prints_what_it_printed():
-    printed = subprocess.check_output([sys.executable, RELEASED / "program.py"], text=True)
-    assert printed == (RELEASED / "program.txt").read_text()
+@pytest.mark.parametrize("folder", [RELEASED, SECOND], ids=["first", "second"])
+def test_the_program_prints_what_it_printed(folder):
+    printed = subprocess.check_output([sys.executable, folder / "program.py"], text=True)
+    assert printed == (folder / "program.txt").read_text()
 
 
 def test_a_whole_game_gets_new_settings_as_before_and_keeps_its_fingerprint(run):
@@ -128,3 +131,51 @@ def test_a_definition_may_have_a_later_keyword_but_no_first_name(variant):
     assert rulekit.check(variant("define note: 3\nforbid play when tiles >\n  note")) == []
     assert "has a meaning already" in rulekit.check(variant("define tiles: 3"))[0].message
     assert set(releases._RESERVED) <= set(installed())
+
+
+@pytest.mark.parametrize(
+    "path",
+    [*sorted(SECOND.glob("records/*")), SECOND / "house.jsonl", SECOND / "junior-after-a-pass.jsonl"],
+    ids=lambda path: path.stem,
+)
+def test_a_record_of_the_second_release_replays(path, run):
+    result = run(f"replay {path}")
+    assert result.stderr == ""
+    assert result.stdout.endswith(f"all legal in {json.loads(path.read_text().splitlines()[0])['rules']['name']}.\n")
+
+
+def test_a_saved_game_of_the_second_release_goes_on(run):
+    shutil.copy(SECOND / "saved-junior.jsonl", "game.jsonl")
+    assert "The game is over" in run("play --resume game.jsonl", "hint play\n" * 100).stdout
+    assert Path("game.jsonl").read_text().startswith((SECOND / "saved-junior.jsonl").read_text())
+
+
+def test_a_variant_file_of_the_second_release_keeps_its_meaning(run):
+    stored = Record((SECOND / "house.jsonl").read_text().splitlines(), "house.jsonl").game.rules
+    assert rulekit.load(SECOND / "house.rules").fingerprint == stored.fingerprint
+    assert rulekit.check(SECOND / "house.rules") == []
+
+
+def test_a_style_file_keeps_its_meaning():
+    style = rulekit.Style(reach=3, open_round=2, open_with="fewest", hold="jokers", danger=2, pool_end=4)
+    assert find_bot(str(SECOND / "patient.style")) == style
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("international", "international"),
+        ("junior", "junior"),
+        ("remi", "remi"),
+        ("okey", "okey --set turn-limit=4"),
+        ("okey-101", "okey-101 --set turn-limit=4"),
+        ("house", "house.rules --bots patient.style,greedy --set turn-limit=8"),
+    ],
+)
+def test_a_checkpoint_of_the_second_release_goes_on(name, options, run):
+    shutil.copy(SECOND / "house.rules", ".")
+    shutil.copy(SECOND / "patient.style", ".")
+    shutil.copy(SECOND / f"checkpoints/{name}.json", "run.json")
+    stored = json.loads(Path("run.json").read_text())
+    assert run(f"simulate {options} --deals 26 --checkpoint run.json --json").json()["deals"] == 26
+    assert json.loads(Path("run.json").read_text())["run"] == stored["run"]
