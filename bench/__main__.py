@@ -108,7 +108,7 @@ def kernel() -> Iterator[Row]:
                 raise click.ClickException(f"the yardstick lays {tiles} tiles, not {play.tiles}, in {position}")
             theirs.append(time)
     if not theirs:
-        yield "the kernel alone", duration(mean(own)), "no yardstick here", ""
+        yield "the kernel alone", duration(mean(own)), "the yardstick needs a C compiler", ""
         return
     ratio = mean(own) / mean(theirs)
     yield "the C yardstick", duration(mean(theirs)), "", ""

@@ -11,7 +11,7 @@ from rummikub_solver import MILPSolver, RuleSet, SolverMode
 
 from bench.measuring import Position
 
-YARDSTICK = Path(__file__).parents[2] / "shared" / "yardstick" / "limit.c"
+YARDSTICK = Path(__file__).with_name("yardstick.c")
 _SUITS = "rbko"
 
 
@@ -37,12 +37,12 @@ def peer(backend: str | None) -> Callable[[Position], int]:
 
 
 def yardstick() -> Callable[[Position, int], tuple[int, float]] | None:
-    """The most tiles, and the seconds for one solve over some repeats; None without the source or a compiler."""
-    if not YARDSTICK.exists() or not shutil.which("cc"):
+    """The most tiles, and the seconds for one solve over some repeats; None without a C compiler."""
+    if not shutil.which("cc"):
         return None
     with tempfile.TemporaryDirectory() as folder:
-        subprocess.run(["cc", "-O2", "-shared", "-fPIC", "-o", f"{folder}/limit.so", YARDSTICK], check=True)
-        library = ctypes.CDLL(f"{folder}/limit.so")
+        subprocess.run(["cc", "-O2", "-shared", "-fPIC", "-o", f"{folder}/yardstick.so", YARDSTICK], check=True)
+        library = ctypes.CDLL(f"{folder}/yardstick.so")
     library.seconds_per_solve.restype = ctypes.c_double
 
     def solve(position: Position, repeats: int) -> tuple[int, float]:
