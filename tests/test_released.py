@@ -51,10 +51,11 @@ def test_every_new_setting_of_a_released_mechanic_says_what_was_before():
             assert (name in settings) == (setting.as_before is None), name
 
 
-@pytest.mark.parametrize("path", sorted(RELEASED.glob("records/*")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", sorted(RELEASED.glob("**/records/*")), ids=lambda path: path.stem)
 def test_every_change_to_a_shipped_file_is_a_known_amendment(path):
     then = Record(path.read_text().splitlines(), path.name).game.rules
-    assert rulekit.load(path.stem).before_amendments().fingerprint == then.fingerprint
+    release = 2 if path.is_relative_to(SECOND) else 1
+    assert rulekit.load(path.stem).before_amendments(release).fingerprint == then.fingerprint
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,9 +14,10 @@ from attrs import evolve
 
 from rulekit import questions
 from rulekit.base.arguments import FUNCTION, MAPPING, NUMBER, PATH, TEXT, WHOLE, allow, require
-from rulekit.base.errors import Problem, error
-from rulekit.base.files import check_new_file, writing
+from rulekit.base.errors import Place, Problem, RulekitError, error
+from rulekit.base.writing import check_new_file, write_new
 from rulekit.games.loading import Settings, Variant, game_of, is_text, load, setting_lines
+from rulekit.language.resolve import COMMAND_LINE
 from rulekit.language.rules import Rules
 from rulekit.language.syntax import canonical
 from rulekit.mechanics.teams import fewest_players, player_counts
@@ -87,12 +90,8 @@ def simulate(
     """
     from rulekit.studies import simulation
 
-    allow(WHOLE, deals=deals, matches=matches)
     allow(PATH, record=record, csv=csv)
-    if deals is not None and matches is not None:
-        raise error("a run is of deals or of matches", fix="ask for one of them")
-    count = next(each for each in (matches, deals, _DEALS) if each is not None)
-    how = _run(count, first, jobs, scheduler, checkpoint, progress)
+    how = _run(_count(deals, matches, _DEALS), first, jobs, scheduler, checkpoint, progress)
     is_of_matches = matches is not None
     rules = load(variant)
     return simulation.simulate(rules, how, players, bots, seed, is_of_matches, _path(record), _path(csv), keep_deals)
@@ -104,6 +103,7 @@ def compare(
     vary: Mapping[str, Sequence[Any]] | None = None,
     until: float | Mapping[str, float] | None = None,
     deals: int | None = None,
+    matches: int | None = None,
     players: int | None = None,
     bots: Bots = "greedy",
     seed: int = 0,
@@ -114,7 +114,7 @@ def compare(
     scheduler: str | None = None,
     progress: Callable[[int], None] | None = None,
 ) -> Comparison:
-    """Play the same deals under each variant, and compare each with the first.
+    """Play the same deals, or whole `matches`, under each variant, and compare each with the first.
 
     `vary` maps settings to lists of values: each variant is played with every combination. `until` stops the run once
     the differences in `turns`, or in the metrics that it names, are known to within that margin.
@@ -122,17 +122,17 @@ def compare(
     from rulekit.reports.findings import findings
     from rulekit.studies import comparison
 
-    allow(WHOLE, deals=deals)
     allow(PATH, csv=csv)
     allow(MAPPING, vary=vary)
     margins = {} if until is None else until if isinstance(until, Mapping) else {"turns": until}
     for margin in margins.values():
         require(NUMBER, until=margin)
-    count = deals if deals is not None else _DEALS_UNTIL if margins else _DEALS
+    count = _count(deals, matches, _DEALS_UNTIL if margins else _DEALS)
     how = _run(count, first, jobs, scheduler, checkpoint, progress)
     found = labelled(variants, settings, vary)
     sweeps_players = "players" in map(canonical, vary or ())
-    result = comparison.compare(found, how, players, bots, seed, margins, _path(csv), sweeps_players)
+    is_of_matches = matches is not None
+    result = comparison.compare(found, how, players, bots, seed, margins, _path(csv), sweeps_players, is_of_matches)
     return evolve(result, findings=tuple(findings(result)))
 
 
@@ -178,6 +178,7 @@ def tune(
     """Search the values in `vary` for the fewest changes that meet each wish in `want`, such as `turns<=25`.
 
     The wishes must hold for each kind of bot and each number of players. If they are met, `out` gets the variant file.
+    No file is replaced: if one of that name appears during the search, the result's `file` has another name.
     """
     from rulekit.studies.running import kinds_in, lineup
     from rulekit.studies.trials import Trials
@@ -196,14 +197,16 @@ def tune(
         check_new_file(path)
     counts, kinds = _counts(rules, players), kinds_in(lineup(bots))
     trials = Trials(seed, jobs, scheduler)
-    result = tuning.tune(rules, _sweeps(vary), wishes, counts, kinds, effort, trials, progress or (lambda share: None))
+    with _blaming_vary(vary):
+        result = tuning.tune(rules, _sweeps(vary), wishes, counts, kinds, effort, trials, progress or _ignore)
     if not result.met:
         return result
-    result = evolve(result, text=variant_text(rules, result, path))
-    if path:
-        with writing(path) as file:
-            file.write(result.text)
-    return result
+    text = variant_text(rules, result, path)
+    return evolve(result, text=text, file=str(write_new(path, text)) if path else None)
+
+
+def _ignore(share: float) -> None:
+    """Stand in for a `progress` function that was not given."""
 
 
 def _check_search(effort: float, jobs: int, scheduler: str | None, progress: object) -> None:
@@ -260,7 +263,8 @@ def labelled(
     for variant, changes in ((variant, changes) for variant in variants for changes in product(*sweeps)):
         if len(found) >= _MOST_SWEPT:
             raise error(f"that is more than {_MOST_SWEPT} variants, the limit for one run")
-        rules = load(variant, [*setting_lines(settings), *changes])
+        with _blaming_vary(vary or ()):
+            rules = load(variant, [*setting_lines(settings), *changes])
         if isinstance(variant, Rules):
             names = [variant.name, *variant.arguments[2::2]]
         else:
@@ -271,12 +275,40 @@ def labelled(
     return found
 
 
+@contextmanager
+def _blaming_vary(names: Iterable[str]) -> Iterator[None]:
+    """A varied setting is applied as `--set` is. This places its errors at `--vary`, where the user wrote it."""
+    varied = {canonical(str(name)) for name in names}
+
+    def placed(place: Place) -> Place:
+        name = re.split("[:=]", place.text)[0].strip()
+        is_varied = place.file == COMMAND_LINE and canonical(name) in varied
+        return evolve(place, file="--vary") if is_varied else place
+
+    try:
+        yield
+    except RulekitError as failure:
+        problems = (
+            evolve(each, place=each.place and placed(each.place), related=tuple(map(placed, each.related)))
+            for each in failure.problems
+        )
+        raise RulekitError(*problems) from None
+
+
 def _sweeps(vary: Mapping[str, Sequence[Any]]) -> dict[str, list[str]]:
     """For each setting, a line for each of its values."""
     for name, values in vary.items():
         if isinstance(values, str) or not isinstance(values, Iterable):
             raise error(f"`vary` needs a list of values for `{name}`, not {values!r:.40}")
     return {name: [setting_lines({name: value})[0] for value in values] for name, values in vary.items()}
+
+
+def _count(deals: int | None, matches: int | None, default: int) -> int:
+    """Return how many deals or matches a run plays."""
+    allow(WHOLE, deals=deals, matches=matches)
+    if deals is not None and matches is not None:
+        raise error("a run is of deals or of matches", fix="ask for one of them")
+    return next(each for each in (matches, deals, default) if each is not None)
 
 
 def _run(

@@ -23,7 +23,10 @@ def read_style(name: str) -> Style:
     path = Path(name).expanduser()
     if not os.path.exists(path):
         raise error(f"there is no style file {name}", fix="check its path: a saved game, too, needs it where it was")
-    text = decode(read_bytes(path, limits.FILE_BYTES), name)
+    data = read_bytes(path, limits.FILE_BYTES + 1)
+    if len(data) > limits.FILE_BYTES:
+        raise error(f"{name} is larger than {limits.FILE_BYTES // 1024} KB, the limit for a style file", Place(name, 1))
+    text = decode(data, name)
     problems: list[Problem] = []
     values: dict[str, Any] = {}
     places: dict[str, Place] = {}

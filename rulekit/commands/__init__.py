@@ -1,5 +1,6 @@
 """The command line. Each command's module is imported only when it is run."""
 
+import codecs
 import gc
 import os
 import sys
@@ -24,8 +25,21 @@ _USES = {
     "Simulate and play": ("simulate", "review", "tune", "play", "replay"),
 }
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
+_SPELL_OUT = "rulekit.spell-out"
 
 add_completion_class(Bash)
+
+
+def _spell_out(failure: UnicodeError) -> tuple[str, int]:
+    """Where the output cannot hold a card's suit sign, give its letter, as it is typed."""
+    from rulekit.tiles.cards import SIGNS
+
+    assert isinstance(failure, UnicodeEncodeError)
+    letters = {sign: name[0] for name, sign in SIGNS.items()}
+    return letters.get(failure.object[failure.start], "?"), failure.start + 1
+
+
+codecs.register_error(_SPELL_OUT, _spell_out)
 
 
 def _drop(stream: TextIO) -> None:
@@ -70,7 +84,7 @@ class _Commands(click.Group):
 
         for stream in (sys.stdout, sys.stderr):
             if hasattr(stream, "reconfigure"):
-                stream.reconfigure(errors="replace")
+                stream.reconfigure(errors=_SPELL_OUT)
         gc.set_threshold(50_000)  # imports and searches make many objects, and next to no cycles
         try:
             return super().invoke(ctx)

@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from rulekit.base.errors import error
-from rulekit.base.files import writing
+from rulekit.base.writing import appeared, check_new_file, write_new
 from rulekit.commands.options import complete_variant, print_json, set_and_json
 from rulekit.games.loading import load
 from rulekit.language.citing import SUFFIX, shipped
@@ -44,7 +44,7 @@ def new_command(name: str, parent: str, ask: bool, settings: tuple[str, ...], as
     from rulekit.reports.template import template
 
     path = Path(name if name.lower().endswith(SUFFIX) else name + SUFFIX)
-    if not re.search(r"\w", path.name.removesuffix(SUFFIX)) or "+" in path.name:
+    if not re.search(r"\w", path.name.removesuffix(SUFFIX)) or re.search(r"[+\x00-\x1f]", path.name):
         raise error(f"`{name}` cannot name a variant", fix="use letters, digits and hyphens, as in `kitchen`")
     if canonical(path.stem) in shipped():
         raise error(
@@ -52,29 +52,46 @@ def new_command(name: str, parent: str, ask: bool, settings: tuple[str, ...], as
         )
     if os.path.lexists(path):
         raise error(f"{path} exists already, and is left as it is", fix="choose another name")
-    text, found = _asked(path, load(parent, settings)) if ask else (template(path, parent, settings), {})
-    with writing(path) as file:
-        file.write(text)
-    if as_json:
-        print_json({"file": str(path), **found})
+    check_new_file(path)
+    if ask:
+        _ask(path, load(parent, settings), as_json)
     else:
-        if ask:
-            say("", *wrapped(str(found["summary"])))
-        say(
-            f"Wrote {path}. Edit it, and then try:",
-            *(f"  rulekit {verb} {shlex.quote(str(path))}" for verb in ("check", "test", "explain")),
-        )
+        _write(path, template(path, parent, settings), as_json, {})
 
 
-def _asked(path: Path, parent: Rules) -> tuple[str, Mapping[str, object]]:
-    """The file's text, and what the answers come to."""
+def _ask(path: Path, parent: Rules, as_json: bool) -> None:
+    """Put the questions, and write the answers, even if the input ends or Ctrl-C comes before the last one."""
     from rulekit.quiz.questions import Quiz
-    from rulekit.quiz.variant_file import on_nearest_edition, variant_text
-    from rulekit.quiz.ways import nearest_edition
+    from rulekit.quiz.variant_file import nearest_edition, on_nearest_edition, variant_text
     from rulekit.terminal.asking import ask
 
     quiz = Quiz(parent)
-    ask(quiz)
-    way = quiz.result
-    found = {"settings": way.settings, "nearest": nearest_edition(way).name, "summary": on_nearest_edition(way)}
-    return variant_text(path, quiz), found
+    stop: BaseException | None = None
+    try:
+        ask(quiz)
+    except (EOFError, KeyboardInterrupt) as reason:
+        stop = reason
+
+    if quiz.verdicts:
+        summary = on_nearest_edition(quiz)
+        if stop:
+            summary += " The questions were not finished, so the file may miss some of your rules."
+        found = {"settings": quiz.result.settings, "nearest": nearest_edition(quiz).name, "summary": summary}
+        if not as_json:
+            say("", *wrapped(summary))
+        _write(path, variant_text(path, quiz), as_json, {**found, "finished": not stop})
+    if isinstance(stop, KeyboardInterrupt):
+        raise stop
+    if not quiz.verdicts:
+        raise error("no question was answered, so no file is written", fix="answer y or n to at least one")
+
+
+def _write(path: Path, text: str, as_json: bool, found: Mapping[str, object]) -> None:
+    written = write_new(path, text)
+    if written != path:
+        say(*wrapped(appeared(path, written)), err=True)
+    if as_json:
+        print_json({"file": str(written), **found})
+    else:
+        commands = (f"  rulekit {verb} {shlex.quote(str(written))}" for verb in ("check", "test", "explain"))
+        say(f"Wrote {written}. Edit it, and then try:", *commands)

@@ -1,12 +1,17 @@
 """Arguments and options that several commands share."""
 
 import json
+import sys
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext, redirect_stdout
+from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 from click.shell_completion import CompletionItem
 
+from rulekit.base.errors import error, listed
+from rulekit.base.writing import STANDARD_OUTPUT
 from rulekit.language.citing import shipped
 from rulekit.language.registry import known_settings
 
@@ -51,6 +56,21 @@ set_and_json = with_options(
     ),
     click.option("--json", "as_json", is_flag=True, help="Print JSON."),
 )
+
+
+def report_stream(as_json: bool, **files: Path | None) -> AbstractContextManager[object]:
+    """Return a context in which to print a command's report.
+
+    If one of the command's files is `-`, that file takes standard output, and the report goes to standard error.
+    """
+    flags = [f"--{name} -" for name, path in files.items() if path == STANDARD_OUTPUT]
+    if not flags:
+        return nullcontext()
+    if as_json:
+        flags.append("--json")
+    if len(flags) > 1:
+        raise error(f"{listed(flags, 'and')} cannot share standard output", fix="name a file in place of -")
+    return redirect_stdout(sys.stderr)
 
 
 def print_json(data: object) -> None:

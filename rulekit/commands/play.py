@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 
 from rulekit.base.errors import error
-from rulekit.base.files import has_content
+from rulekit.base.writing import STANDARD_OUTPUT, has_content
 from rulekit.bots.lookup import find_bot, names_in
 from rulekit.commands.options import print_json, set_and_json, variant_argument
 from rulekit.games.loading import game_of, load
@@ -121,6 +121,8 @@ def _run(sitting: Sitting) -> None:
 
 
 def _unused(asked: Path | None) -> Path:
+    if asked == STANDARD_OUTPUT:
+        raise error("a game is saved after every turn, so it cannot go to standard output", fix="name a file")
     if asked and has_content(asked):
         raise error(f"{asked} exists already", fix=f"go on with it by --resume {asked}, or name another file")
     return asked or next(path for number in count(1) if not (path := Path(f"game-{number}.jsonl")).exists())

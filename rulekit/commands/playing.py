@@ -14,7 +14,7 @@ from rulekit.language.syntax import canonical
 from rulekit.language.values import Amount, Number
 from rulekit.studies.workers import all_cores
 
-FILE = click.Path(dir_okay=False, path_type=Path)
+FILE = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
 BOTS = "casual, greedy, expert, novice, holder, planner, panel, a .style file or module:function, with commas between."
 
 playing_options = with_options(

@@ -1,6 +1,5 @@
 """`judge` and `solve`."""
 
-import json
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
@@ -10,9 +9,9 @@ from attrs import evolve
 
 from rulekit import questions
 from rulekit.base.errors import Place, RulekitError, counted, error, warning
-from rulekit.base.files import lines_of
 from rulekit.commands import BAD_INPUT
 from rulekit.commands.options import NO, print_json, set_and_json, variant_argument, with_options
+from rulekit.commands.position_files import position_texts, read_position
 from rulekit.engine import Game, Position
 from rulekit.games.loading import game_of, load
 from rulekit.language.citing import is_shipped
@@ -53,7 +52,9 @@ def _position_options(*left_out: str) -> Callable[[Callable[..., None]], Callabl
         click.option("--readings", is_flag=True, help="All the shipped readings of the joker rules."),
         click.option("--unopened", is_flag=True, help="The player has yet to open."),
         *(click.option(f"--{key}", metavar="TEXT", help=doc) for key, doc in keys.items()),
-        click.option("--positions", metavar="FILE", help="JSON Lines with the same keys; - is standard input."),
+        click.option(
+            "--positions", metavar="FILE", help="JSON Lines, or an array, with the same keys; - is standard input."
+        ),
         set_and_json,
     )
 
@@ -171,11 +172,9 @@ def _answer(
     if positions is None:
         raise SystemExit(answer(given))
     status, warned = 0, set[str]()
-    for number, line in enumerate(lines_of(positions), 1):
-        if not line.strip():
-            continue
+    for number, text in position_texts(positions):
         try:
-            row = _row(line)
+            row = read_position(text)
             for ignored in [each for each in unknown_keys(row) if each not in warned]:
                 warned.add(ignored)
                 message = f"the key `{ignored[:40]}` is ignored"
@@ -198,17 +197,3 @@ def _under(name: str, is_one_of_several: bool, ask: Callable[[Game, Position], A
         if not is_one_of_several:
             raise
         raise failure.within(f"under {name}") from None
-
-
-def _row(line: str) -> Position:
-    fix = 'write one object a line, as in {"table": "r1 r2 r3", "rack": "r4"}'
-    try:
-        row = json.loads(line)
-    except (ValueError, RecursionError) as failure:
-        try:  # as a word processor saves it
-            row = json.loads(line.translate({0x201C: '"', 0x201D: '"'}))
-        except (ValueError, RecursionError):
-            raise error(f"this line is not JSON: {getattr(failure, 'msg', 'it is too large')}", fix=fix) from None
-    if not isinstance(row, dict):
-        raise error("this line is not a position", fix=fix)
-    return row

@@ -1,5 +1,7 @@
 """`review`."""
 
+import os
+import re
 import shlex
 from contextlib import ExitStack
 from pathlib import Path
@@ -9,15 +11,17 @@ import click
 
 from rulekit import api
 from rulekit.base.errors import error
-from rulekit.base.files import writing
+from rulekit.base.writing import write_new, writing
 from rulekit.bots.style_file import SUFFIX
 from rulekit.commands import INTERRUPTED
-from rulekit.commands.options import print_json, variant_argument
+from rulekit.commands.options import print_json, report_stream, variant_argument
 from rulekit.commands.playing import BOTS, FILE, counts_of, playing_options, progress_bar
 from rulekit.games.loading import load
 from rulekit.reports.text import figure_table, say, wrapped
 from rulekit.reviews import wording
 from rulekit.reviews.results import Review
+
+_LONGEST_NAME = 60  # of a variant, in the name of a style file
 
 
 @click.command("review")
@@ -29,7 +33,7 @@ from rulekit.reviews.results import Review
 @click.option(
     "--styles",
     type=click.Path(file_okay=False, path_type=Path),
-    help="Save the styles that were found in this folder, for --bots.",
+    help="Save the styles that were found in this folder, for --bots. No file is replaced.",
 )
 @playing_options
 def review_command(
@@ -50,6 +54,7 @@ def review_command(
       rulekit review river-draw --players 3,4 --effort 0.25
     """
     rules, counts = load(variant, settings), counts_of(players)
+    reporting = report_stream(as_json, html=html)
     with ExitStack() as stack:
         file = stack.enter_context(writing(html, ".html", ".htm")) if html else None
         if styles:
@@ -63,7 +68,8 @@ def review_command(
         if as_json:
             print_json(result.as_json())
         else:
-            _show(variant, result)
+            with reporting:
+                _show(variant, result)
         if file:
             from rulekit.reviews.page import review_page
 
@@ -83,14 +89,16 @@ def _make_folder(folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as failure:
         raise error(f"cannot make the folder {folder}: {failure.strerror}") from None
+    if not os.access(folder, os.W_OK):
+        raise error(f"cannot write in {folder}: it is read-only")
 
 
 def _save_styles(result: Review, folder: Path) -> None:
+    variant = re.sub(r"[^\w+-]+", "-", result.variant).strip("-")[:_LONGEST_NAME]
     for part in result.parts:
         for exploit in part.exploits:
-            path = folder / f"{part.players}-players-{exploit.reach}{SUFFIX}"
-            with writing(path) as file:
-                file.write(f"# {exploit.in_words}\n{exploit.style}")
+            name = f"{variant}-{part.players}-players-{exploit.reach}{SUFFIX}"
+            path = write_new(folder / name, f"# {exploit.in_words}\n{exploit.style}")
             say(f"Wrote {path}", err=True)
 
 

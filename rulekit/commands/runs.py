@@ -1,6 +1,7 @@
 """`simulate` and `compare`."""
 
 import shlex
+from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -9,19 +10,22 @@ import click
 
 from rulekit import api
 from rulekit.base.errors import error
-from rulekit.base.files import writing
+from rulekit.base.writing import writing
 from rulekit.commands import INTERRUPTED
-from rulekit.commands.options import print_json, variant_argument, with_options
+from rulekit.commands.options import print_json, report_stream, variant_argument, with_options
 from rulekit.commands.playing import BOTS, FILE, playing_options, progress_bar, sweeps
 from rulekit.games.loading import game_of, load
+from rulekit.language.rules import Rules
 from rulekit.language.values import as_text
 from rulekit.mechanics.match import Match
 from rulekit.reports import figures, findings
 from rulekit.reports.text import figure_table, report, say, table, wrapped
 from rulekit.studies.comparison import Comparison
+from rulekit.studies.simulation import Simulation
 
 _run_options = with_options(
     click.option("--deals", type=click.IntRange(1), help="How many deals to play.  [default: 1000]"),
+    click.option("--matches", type=click.IntRange(1), help="Play this many whole matches, not single deals."),
     click.option("--players", type=int, help="[default: the allowed number nearest to 4]"),
     click.option("--bots", default="greedy", show_default=True, help=f"{BOTS} Several take turns at the seats."),
     click.option("--first", type=click.IntRange(1), default=1, help="The number of the first deal, to repeat one."),
@@ -32,9 +36,8 @@ _run_options = with_options(
 
 @click.command("simulate")
 @variant_argument()
-@click.option("--matches", type=click.IntRange(1), help="Play this many whole matches, not single deals.")
 @click.option("--record", type=FILE, help="Write every deal here, for `rulekit replay`.")
-@click.option("--csv", type=FILE, help="Write a row for each deal.")
+@click.option("--csv", type=FILE, help="Write a row for each deal. - is standard output.")
 @_run_options
 def simulate_command(variant: str, settings: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """Have bots play deals, and report what happens, with 95% intervals.
@@ -46,20 +49,31 @@ def simulate_command(variant: str, settings: tuple[str, ...], as_json: bool, **o
       rulekit simulate classic --set match.target=200 --matches 100
     """
     rules = load(variant, settings)
-    game = game_of(rules)
-    if options["matches"] and game.has(Match) and (doubts := list(game.mechanic(Match).doubts(game))):
-        report(doubts)
+    reporting = report_stream(as_json, csv=options["csv"], record=options["record"])
+    if options["matches"]:
+        _warn_about_matches([rules])
     with progress_bar(options["matches"] or options["deals"] or 1000) as progress:
         result = api.simulate(rules, progress=progress, **options)
     if as_json:
         print_json(result.as_json())
     else:
-        rows = figures.simulation_rows(game, result)
-        say(*wrapped(f"{variant}: {figures.heading(result)}"), "", *table(rows, right=[1, 2]))
-        if len(set(result.bots)) == 1:
-            say("", *wrapped(f"This holds for {result.bots[0]} bots. `rulekit review` tries weaker and stronger ones."))
+        with reporting:
+            _show_simulation(variant, rules, result)
     if result.interrupted:
         raise SystemExit(INTERRUPTED)
+
+
+def _warn_about_matches(variants: Iterable[Rules]) -> None:
+    for game in map(game_of, variants):
+        if game.has(Match) and (doubts := list(game.mechanic(Match).doubts(game))):
+            report(doubts)
+
+
+def _show_simulation(variant: str, rules: Rules, result: Simulation) -> None:
+    rows = figures.simulation_rows(game_of(rules), result)
+    say(*wrapped(f"{variant}: {figures.heading(result)}"), "", *table(rows, right=[1, 2]))
+    if len(set(result.bots)) == 1:
+        say("", *wrapped(f"This holds for {result.bots[0]} bots. `rulekit review` tries weaker and stronger ones."))
 
 
 @click.command("compare")
@@ -71,7 +85,7 @@ def simulate_command(variant: str, settings: tuple[str, ...], as_json: bool, **o
     metavar="[METRIC=]MARGIN",
     help="Go on until each difference in turns, or in METRIC, is known to within this much. --deals caps it.",
 )
-@click.option("--csv", type=FILE, help="Write a row for each deal under each variant.")
+@click.option("--csv", type=FILE, help="Write a row for each deal under each variant. - is standard output.")
 @click.option("--html", type=FILE, help="Write a self-contained report.")
 @_run_options
 def compare_command(
@@ -94,20 +108,25 @@ def compare_command(
     margins = dict(map(_margin, until))
     if html and html == options["csv"]:
         raise error(f"--csv and --html both name {html}", fix="give each its own file")
+    reporting = report_stream(as_json, csv=options["csv"], html=html)
+    if options["matches"]:
+        _warn_about_matches(api.labelled(variants, options["settings"], sweeps(vary)).values())
     with ExitStack() as stack:
         file = stack.enter_context(writing(html, ".html", ".htm")) if html else None
-        with progress_bar(options["deals"] or (None if margins else 1000)) as progress:
+        with progress_bar(options["matches"] or options["deals"] or (None if margins else 1000)) as progress:
             result = api.compare(*variants, vary=sweeps(vary), until=margins, progress=progress, **options)
         if as_json:
             print_json(result.as_json())
         else:
-            _show(result)
+            with reporting:
+                _show_comparison(result)
         if file:
             from rulekit.reports.study import comparison_page
 
             flags = {"--set": options["settings"], "--vary": vary, "--until": until, "--bots": [options["bots"]]}
             flags["--players"] = [result.players] if result.players else []
-            flags |= {"--seed": [result.seed], "--deals": [result.deals]}
+            flags["--seed"] = [result.seed]
+            flags |= {"--matches": [result.matches]} if result.matches else {"--deals": [result.deals]}
             flags["--first"] = [options["first"]] if options["first"] > 1 else []
             words = [word for flag, values in flags.items() for value in values for word in (flag, str(value))]
             file.write(comparison_page(result, shlex.join(["rulekit", "compare", *variants, *words])))
@@ -123,7 +142,7 @@ def _margin(text: str) -> tuple[str, float]:
         raise error(f"--until {text} gives no margin", fix="write it as in --until 0.5 or --until blocked=1%") from None
 
 
-def _show(result: Comparison) -> None:
+def _show_comparison(result: Comparison) -> None:
     say(*wrapped(figures.heading(result)))
     for doubt in dict.fromkeys(each for variant in result.differences for each in findings.doubts(result, variant)):
         say("", *wrapped(doubt))
@@ -134,7 +153,7 @@ def _show(result: Comparison) -> None:
             keys = [[key, as_text(value) or "empty"] for key, value in example.items() if key not in ("deal", "plays")]
             for name, play in example["plays"].items():
                 keys.append([name, f"lays {play['laid']}: {play['after']}" if play["tiles"] else "has no play"])
-            say("", f"  It bites in deal {example['deal']}:", *table(keys, indent="    "))
+            say("", f"  It bites in {figures.unit(result)} {example['deal']}:", *table(keys, indent="    "))
     for title, rows in figures.wins_tables(result).items():
         say("", title, *figure_table(rows))
     say("", *wrapped(findings.method(result)), "", "Findings")

@@ -7,11 +7,11 @@ import click
 
 from rulekit import api
 from rulekit.base.errors import counted, listed
-from rulekit.commands.options import NO, print_json, variant_argument
+from rulekit.base.writing import STANDARD_OUTPUT, appeared
+from rulekit.commands.options import NO, print_json, report_stream, variant_argument
 from rulekit.commands.playing import BOTS, FILE, counts_of, playing_options, progress_bar, sweeps
 from rulekit.games.loading import as_typed, game_of, load
 from rulekit.language.rules import Rules
-from rulekit.language.values import as_text
 from rulekit.reports.figures import cells
 from rulekit.reports.text import say, table, wrapped
 from rulekit.tuning.results import Check, Tuning
@@ -53,18 +53,22 @@ def tune_command(
       rulekit tune river-draw --vary deal=7..14 --want "seat-gap<=3%" --players 2,4 --out fair.rules
     """
     rules = load(variant, settings)
+    reporting = report_stream(as_json, out=out)
     with progress_bar(1) as progress:
         result = api.tune(rules, vary=sweeps(vary), players=counts_of(players), out=out, progress=progress, **options)
     if as_json:
         print_json(result.as_json())
     else:
-        _show(rules, result, out)
+        with reporting:
+            _show(rules, result, out)
     if not result.met:
         raise SystemExit(NO)
 
 
 def _show(rules: Rules, result: Tuning, out: Path | None) -> None:
-    changes = [f"{name} from {as_text(rules[name])} to {as_typed(value)}" for name, value in result.changes.items()]
+    changes = [
+        f"{name} from {as_typed(rules.value_of(name))} to {as_typed(value)}" for name, value in result.changes.items()
+    ]
     if result.met:
         found = f"Change {listed(changes, 'and')}." if changes else f"{rules.name} needs no change."
     else:
@@ -78,16 +82,15 @@ def _show(rules: Rules, result: Tuning, out: Path | None) -> None:
     say(*table(rows + [_row(rules, check) for check in result.checks], right=[1, 3, 4, 5], indent="  "), "")
     if not result.met:
         say(*wrapped("No file was written. Vary more settings or wider ranges, or ask for less."))
-    elif out:
+    elif out and result.file and result.file != str(out):
+        say(*wrapped(appeared(out, Path(result.file))))
+    elif out and out != STANDARD_OUTPUT:
         say(f"Wrote {out}")
-    else:
+    elif not out:
         say("Save this as a .rules file, or give --out:", "", *result.text.splitlines())
 
 
 def _row(rules: Rules, check: Check) -> list[str]:
     percent = read_wish(check.wish, game_of(rules)).is_percent
-    verdict = "missed"
-    if check.met:
-        verdict = "met" if check.sure else "met, but not surely"
     before, _ = cells(check.before, percent)
-    return [check.wish, str(check.players), check.bots, before, *cells(check.after, percent), verdict]
+    return [check.wish, str(check.players), check.bots, before, *cells(check.after, percent), check.verdict]

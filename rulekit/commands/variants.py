@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from rulekit.base.errors import RulekitError, counted, error
-from rulekit.base.files import writing
+from rulekit.base.writing import writing
 from rulekit.commands import BAD_INPUT
 from rulekit.commands.options import NO, F, print_json, set_and_json, variant_argument
 from rulekit.games.loading import game_of, load

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from attrs import frozen
 
-from rulekit.engine.actions import Offer, Wish
+from rulekit.engine.actions import Action, Offer, Wish
 from rulekit.engine.mechanic import BaseMechanic
 from rulekit.engine.state import State
 from rulekit.tiles.tile import Table
@@ -54,6 +54,11 @@ class TurnRole(BaseMechanic):
     """Gives a turn its phases, and says what a player does besides laying tiles."""
 
     role = "turn"
+    last_resorts: ClassVar[tuple[str, ...]] = ()  # the verbs of what a player does who can do nothing else
+
+    def can_play_instead(self, game: Game, state: State, action: Action) -> bool:
+        """Return whether a player who has a play could still make one in this turn without taking an action."""
+        return True
 
     def largest_rack(self, game: Game) -> int:
         """The most tiles that a rack can come to hold while nobody lays any."""

@@ -50,11 +50,15 @@ def is_text(variant: Variant) -> bool:
 
 def with_changes(rules: Rules, added: Iterable[str] = (), removed: Iterable[Statement] = ()) -> Rules:
     """Rules with some lines taken out, and others put in over those of the same name."""
-    changed = rules.changed(added, removed)
-    game = game_of(changed)
+    return playable(rules.changed(added, removed))
+
+
+def playable(rules: Rules) -> Rules:
+    """Return the rules if they can work together. Otherwise raise their errors."""
+    game = game_of(rules)
     if errors := [problem for mechanic in game.mechanics for problem in mechanic.problems(game)]:
         raise RulekitError(*errors)
-    return changed
+    return rules
 
 
 @cache

@@ -79,6 +79,7 @@ class Vocabulary:
     unused_variables: Mapping[str, str]
     dropped_at: Mapping[str, Place]  # the line that takes a mechanic away
     used: set[str] = field(factory=set)
+    may_offer: Callable[[str], bool] | None = None  # which variables a fix may name, if not all of a scope
 
     def formula(self, node: Node, wanted: Type, *scopes: str) -> Formula:
         term = _Compiler(self, scopes).typed(node, wanted, {})
@@ -168,7 +169,7 @@ class _Compiler:
             return self._field(node, loops[owner])
         if vocabulary.definition(node):
             return self._definition(node)
-        if variable := self._variables.get(rest if rest and owner in self._scopes else name):
+        if variable := self._variable(rest if rest and owner in self._scopes else name, node.place):
             return _Term(variable.type, lambda scene, _: variable.get(scene), frozenset([variable.name]))
         if name in vocabulary.constants:
             return _constant(*vocabulary.constants[name])
@@ -180,20 +181,43 @@ class _Compiler:
             Problem(f"`{name[:60]}` means nothing here", node.place, self._fix_for(name, loops), related)
         )
 
+    def _variable(self, name: str, place: Place) -> Variable | None:
+        """A user's counter wins over a built-in variable, but not where a shipped file uses that name."""
+        variable = self._variables.get(name)
+        if variable and not variable.is_built_in and is_shipped(place.file):
+            built_in = (each for each in self._vocabulary.variables if each.name == name and each.is_built_in)
+            return next(built_in, variable)
+        return variable
+
     def _fix_for(self, name: str, loops: Loops) -> str:
-        vocabulary, known = self._vocabulary, [*loops, *self._variables, *self._vocabulary.definitions]
+        vocabulary = self._vocabulary
+        variables = [*filter(vocabulary.may_offer, self._variables)]
+        known = [*loops, *variables, *(each for each in vocabulary.definitions if self._would_do(each, name))]
+        usual = suggest(name, [*known, *(each for each in vocabulary.constants if "." in name)])
         if "-" in name and all(part in known or part.isdigit() for part in name.split("-")):
             return f"to subtract, put spaces round the sign: `{name.replace('-', ' - ')}`"
+        if vocabulary.may_offer and not vocabulary.may_offer(name):
+            return usual
         if name in vocabulary.in_scope(LYING):
             return f"it belongs to a meld on the table: write `forbid play when any(m.{name} ... for m in touched)`"
         if name in vocabulary.unused_variables and all(each.name != name for each in vocabulary.variables):
             return f"it belongs to a mechanic that is not in use: add `use {vocabulary.unused_variables[name]}`"
-        lists = [each for each, variable in self._variables.items() if variable.type in (Type.TILES, Type.MELD)]
+        lists = [each for each in variables if self._variables[each].type in (Type.TILES, Type.MELD)]
         if lists and name in vocabulary.in_scope("tile") and not nearest(name, known, 0.9):
             tile = next((each for each, kind in loops.items() if kind is Type.TILE), None)
             form = f"{tile}.{name}" if tile else f"any(t.{name} ... for t in {lists[0]})"
             return f"it belongs to a tile: write `{form}`"
-        return suggest(name, [*known, *(each for each in vocabulary.constants if "." in name)])
+        return usual
+
+    def _would_do(self, definition: str, unknown: str) -> bool:
+        """Return whether a definition could take the place of an unknown name: all that it uses is allowed here."""
+        vocabulary = self._vocabulary
+        names = [definition]
+        for each in names:
+            if each in vocabulary.definitions:
+                names += set(vocabulary.definitions[each].names()).difference(names)
+        variables = {each.name for each in vocabulary.variables}.intersection(names)
+        return unknown not in names and variables <= set(filter(vocabulary.may_offer, self._variables))
 
     def _field(self, node: Node, owner_type: Type) -> _Term:
         owner, _, name = node.word.partition(".")
@@ -285,6 +309,7 @@ class _Compiler:
         term = self.term(node, loops)
         if term.type not in _LISTS:
             lists = [name for name, variable in self._variables.items() if variable.type in _LISTS]
+            lists = [*filter(self._vocabulary.may_offer, lists)]
             message = f"`{str(node)[:60]}` is {term.type.value}, but a list is needed here"
             raise error(message, node.place, suggest("", lists))
         return term

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from attrs import evolve
+
 from rulekit.base.errors import error, listed
 from rulekit.language.component import Setting
 from rulekit.language.expressions import Formula, Vocabulary
@@ -18,7 +20,7 @@ def amount(value: int | Formula, scene: Scene) -> int:
 def compiled_value(setting: Setting, value: Any, vocabulary: Vocabulary) -> Any:
     kind = setting.kind
     if isinstance(kind, Expression):
-        formula = vocabulary.formula(value, kind.gives, *kind.scopes)
+        formula = _offering(vocabulary, kind.only).formula(value, kind.gives, *kind.scopes)
         _check_uses(setting.name, formula, kind.only)
         return formula
     if isinstance(kind, Amount) and isinstance(value, Node):
@@ -29,7 +31,7 @@ def compiled_value(setting: Setting, value: Any, vocabulary: Vocabulary) -> Any:
 def _amount(name: str, kind: Amount, node: Node, vocabulary: Vocabulary) -> int | Formula:
     if node.kind == "name" and not vocabulary.knows(node, *kind.scopes):
         raise kind.refusal(name, node)
-    formula = vocabulary.formula(node, Type.NUMBER, *kind.scopes)
+    formula = _offering(vocabulary, kind.only, kind.never).formula(node, Type.NUMBER, *kind.scopes)
     _check_uses(name, formula, kind.only)
     if circular := formula.uses.intersection(kind.never):
         message = f"`{name}` cannot depend on `{min(circular)}`, which depends on it"
@@ -40,6 +42,11 @@ def _amount(name: str, kind: Amount, node: Node, vocabulary: Vocabulary) -> int 
     if not kind.low <= number <= kind.high:
         raise kind.refusal(name, node)
     return number
+
+
+def _offering(vocabulary: Vocabulary, only: tuple[str, ...], never: tuple[str, ...] = ()) -> Vocabulary:
+    """Return the vocabulary whose fixes name only the variables that a setting may use."""
+    return evolve(vocabulary, may_offer=lambda name: (not only or name in only) and name not in never)
 
 
 def _check_uses(name: str, formula: Formula, only: tuple[str, ...]) -> None:

@@ -8,7 +8,7 @@ from attrs import evolve, field, frozen
 from rulekit.base.errors import Problem, RulekitError, nearest, suggest, warning
 from rulekit.language.grammar import usages
 from rulekit.language.registry import installed, known_settings
-from rulekit.language.releases import is_amendment
+from rulekit.language.releases import gives_way
 from rulekit.language.syntax import Statement
 
 
@@ -46,9 +46,9 @@ def _merged(ours: Binding, theirs: Binding) -> Binding:
         kept = theirs
     elif base and theirs.value == base.value:
         kept = ours
-    elif (base and ours.value == base.value) or is_amendment(ours.statement):
+    elif (base and ours.value == base.value) or gives_way(ours.statement):
         kept = theirs
-    elif ours.value == theirs.value or is_amendment(theirs.statement):
+    elif ours.value == theirs.value or gives_way(theirs.statement):
         kept = ours
     else:
         return evolve(ours, rivals=(*ours.rivals, theirs))
@@ -174,7 +174,7 @@ def without_superseded(merged: Bindings, parents: list[Bindings]) -> Bindings:
     }
 
     def is_superseded(statement: Statement) -> bool:
-        if statement.place.file not in replaced and not is_amendment(statement):
+        if statement.place.file not in replaced and not gives_way(statement):
             return False
         if any(mechanic.is_implied_by(statement) for mechanic in installed().values()):
             return False

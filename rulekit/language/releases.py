@@ -1,17 +1,45 @@
-"""What has changed since the first release, so that users' files and stored runs keep their meaning."""
+"""What has changed since each release, so that users' files and stored runs keep their meaning."""
 
 import re
+from typing import NamedTuple
 
 from rulekit.language.citing import is_shipped
 from rulekit.language.syntax import Statement
 
-# Settings that a shipped file has gained or reworded, each with the statement that it used to have in their place.
+RELEASES = (1, 2)
+
+
+class Amendment(NamedTuple):
+    """A line that a shipped file gained or changed after a release."""
+
+    release: int  # the last one that did not have it
+    was: str  # the statement that was in force in its place, if there was one
+    gives_way: bool = True  # to any other parent, because the two files used to combine
+
+
+# By the file, and by the name of the setting, rule or mechanic.
 AMENDMENTS = {
-    ("variants/classic.rules", "score.tile"): "score.tile: if joker then joker.penalty else number",
-    ("variants/official.rules", "match.deals"): "match.deals: 4 [ours]",
-    ("variants/official.rules", "match.winner"): "match.winner: points",
-    ("variants/pressman-2009.rules", "clock.seconds"): "clock.seconds: 60",
+    ("variants/classic.rules", "score.tile"): Amendment(1, "score.tile: if joker then joker.penalty else number"),
+    ("variants/official.rules", "match.deals"): Amendment(1, "match.deals: 4 [ours]"),
+    ("variants/official.rules", "match.winner"): Amendment(1, "match.winner: points"),
+    ("variants/pressman-2009.rules", "clock.seconds"): Amendment(1, "clock.seconds: 60"),
+    ("variants/international.rules", "win.gain"): Amendment(2, ""),
+    ("variants/international.rules", "score.loss"): Amendment(2, "score.loss: owed + win [ours]", gives_way=False),
+    ("variants/junior.rules", "drop-out"): Amendment(2, ""),
+    ("variants/junior.rules", "score.loss"): Amendment(
+        2, "score.loss: if blocked then -tokens else count(rack) - tokens", gives_way=False
+    ),
+    ("variants/okey.rules", "pairs.two-wilds"): Amendment(2, ""),
+    ("variants/okey-101.rules", "pairs.two-wilds"): Amendment(2, ""),
+    ("variants/remi.rules", "no-run"): Amendment(
+        2,
+        'forbid no-run: play when not opened and not any(m.run for m in melds) "The opening holds a run"',
+        gives_way=False,
+    ),
 }
+
+# Variables that came after the release that brought counters. A user's counter may have one of these names.
+LATER_THAN_COUNTERS = ("dropped-out",)
 
 # The first release's variables, by mechanic. No file can have defined these, but it may have any later name.
 _DISCARDING = "river taken depth joker number"
@@ -35,16 +63,23 @@ def reserved_by(mechanic: str) -> list[str]:
     return _RESERVED.get(mechanic, "").split()
 
 
-def is_amendment(statement: Statement) -> bool:
-    """Such a line gives way to any other parent, with which the file used to combine."""
-    return (statement.place.file, statement.name) in AMENDMENTS
+def gives_way(statement: Statement) -> bool:
+    """Return whether a line of a shipped file gives way to any other parent that disagrees with it."""
+    amendment = AMENDMENTS.get((statement.place.file, statement.name))
+    return amendment is not None and amendment.gives_way
+
+
+def as_released(statement: Statement, release: int) -> str:
+    """Return the text that a release had in the place of a statement. It is empty if the release had none."""
+    amendment = AMENDMENTS.get((statement.place.file, statement.name))
+    return amendment.was if amendment and amendment.release >= release else statement.text
 
 
 def as_first_worded(texts: list[str]) -> list[str]:
     """Unless tiles have values of their own, a tile's `points` is its `number`, as fingerprints have it."""
     if any(text.startswith("tiles.value:") for text in texts):
         return texts
-    first = AMENDMENTS["variants/classic.rules", "score.tile"]
+    first = AMENDMENTS["variants/classic.rules", "score.tile"].was
     return [first if text == first.replace("number", "points") else text for text in texts]
 
 

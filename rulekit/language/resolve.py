@@ -95,7 +95,8 @@ class Resolver:
             if len(self._open) > limits.EXTENDS_DEPTH or len(self._done) >= limits.FILES:
                 limit = f"{limits.EXTENDS_DEPTH} deep and {limits.FILES} files in all"
                 raise error(f"`extends` goes past its limit of {limit}", asked_at)
-            source = Source(_read(path, asked_at, self._unsaved.get(Path(os.path.abspath(path)))), cited(path))
+            unsaved = self._unsaved.get(Path(os.path.abspath(path)))
+            source = Source(_read(path, asked_at, unsaved, self.problems), cited(path))
             self._open.append(key)
             known = len(self.problems)
             file = parse(source, self.problems)
@@ -135,7 +136,7 @@ class Resolver:
         )
 
 
-def _read(path: Path, asked_at: Place | None, unsaved: str | None = None) -> str:
+def _read(path: Path, asked_at: Place | None, unsaved: str | None, problems: list[Problem]) -> str:
     name = cited(path)
     place = asked_at or Place(name, 1)
     data = read_bytes(path, limits.FILE_BYTES + 1) if unsaved is None else unsaved.encode(errors="replace")
@@ -144,7 +145,7 @@ def _read(path: Path, asked_at: Place | None, unsaved: str | None = None) -> str
     if unsaved is not None or is_shipped(name):
         return data.decode()
     try:
-        text = decode(data, name)
+        text = decode(data, name, problems)
     except RulekitError as failure:
         raise RulekitError(evolve(failure.problems[0], place=place)) from None
     if text.startswith(("{\\rtf", "%PDF")) or "\0\0" in text:

@@ -17,7 +17,7 @@ from rulekit.language.formulas import compiled_value
 from rulekit.language.inheritance import Bindings
 from rulekit.language.parser import parse
 from rulekit.language.registry import installed, known_settings
-from rulekit.language.releases import AMENDMENTS, as_first_worded, cited_today, reserved_by
+from rulekit.language.releases import as_first_worded, as_released, cited_today, reserved_by
 from rulekit.language.resolve import COMMAND_LINE, Resolved
 from rulekit.language.source import Source
 from rulekit.language.syntax import Example, Node, Statement
@@ -65,6 +65,12 @@ class Rules:
         """The settings as JSON holds them."""
         return {name: as_data(rule.value) for name, rule in self.settings.items()}
 
+    def value_of(self, setting: str) -> object:
+        """Return a setting as JSON holds it. One such as `teams` has a value even if its mechanic is not in use."""
+        if setting in self.values:
+            return self.values[setting]
+        return as_data(_as_before(known_settings()[setting][0]))
+
     def is_changed(self, setting: str) -> bool:
         """Whether the variant itself, or `--set`, changes a setting that it inherits."""
         file = self.settings[setting].place.file
@@ -93,12 +99,10 @@ class Rules:
         texts = sorted(as_first_worded([each.text for each in self.statements if _is_rule(each)]))
         return hashlib.sha256("\n".join(texts).encode()).hexdigest()[:16]
 
-    def before_amendments(self) -> "Rules":
-        """These rules as they were before their shipped files were amended."""
-        data = self.as_data()
-        for line, statement in zip(data["statements"], self.statements, strict=True):
-            line[0] = AMENDMENTS.get((statement.place.file, statement.name), statement.text)
-        return from_data(data)
+    def before_amendments(self, release: int = 1) -> "Rules":
+        """Return these rules as they were in a release, before their shipped files were amended."""
+        lines = [[as_released(each, release), each.place.file, each.place.line] for each in self.statements]
+        return from_data({**self.as_data(), "statements": lines})
 
     def changed(self, added: Iterable[str], removed: Iterable[Statement]) -> "Rules":
         """`added` lines count as given by `--set`. A `removed` one gives way to the line that it had replaced."""

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 from enum import Enum
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
-from attrs import frozen
+from attrs import field, frozen
 
 
 class Type(Enum):
@@ -34,8 +34,11 @@ class Variable:
     The variables of the scopes `tile` and `meld` are also the fields of each tile and meld in a loop.
     """
 
+    is_built_in: ClassVar[bool] = True  # false if a statement of the variant declares it
+
     scope: str
     name: str
     type: Type
     doc: str
     get: Callable[[Scene], Any]
+    reads_rack: bool = field(default=False, kw_only=True)  # so a verdict without a rack cannot be sure of it

@@ -31,6 +31,7 @@ class Bank(TurnRole, Advice, Prose):
     heading = "A turn"
     phases = {"play": 50}
     actions = (Draw, Pass)
+    last_resorts = (Draw.verb, Pass.verb)
     declared_state = (_PASSES,)
 
     refill: int = setting("bank.refill", Number(0, 100), "The size to which a rack is filled after its turn.")

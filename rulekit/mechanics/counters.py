@@ -12,6 +12,7 @@ from rulekit.engine import Action, BaseMechanic, Game, Position, Positions, Pros
 from rulekit.language import limits
 from rulekit.language.component import Component
 from rulekit.language.expressions import Formula, Vocabulary
+from rulekit.language.releases import LATER_THAN_COUNTERS
 from rulekit.language.syntax import Node, Statement, canonical
 from rulekit.language.variables import Scene, Type, Variable
 from rulekit.mechanics.shared.effects import Effect, Triggering, Words
@@ -52,6 +53,8 @@ class Counter(NamedTuple):
 
 @frozen
 class _CounterVariable(Variable):
+    is_built_in = False
+
     counter: Counter
 
 
@@ -151,6 +154,7 @@ class Counters(BaseMechanic, Positions, Prose, Triggering):
         counter = Counter.of(statement)
         name = counter.name
         is_variable = any(each.name == name and not isinstance(each, _CounterVariable) for each in vocabulary.variables)
+        is_variable = is_variable and name not in LATER_THAN_COUNTERS
         if is_variable or name in vocabulary.constants or name in vocabulary.definitions:
             raise error(f"`{name}` has a meaning already", counter.place, f"choose another name, such as `my-{name}`")
         if "." in name:
@@ -170,7 +174,12 @@ class Counters(BaseMechanic, Positions, Prose, Triggering):
         if rest := _GIVEN.sub("", text).strip():
             raise error(f"`counters` cannot hold `{rest[:40]}`", fix="write it as in `waits 2`", key="counters")
         known = {counter.name: counter for counter in self.clauses}
-        for typed, numbers in _GIVEN.findall(text):
+        given = _GIVEN.findall(text)
+        names = [canonical(typed) for typed, _ in given]
+        for typed, numbers in given:
+            if names.count(canonical(typed)) > 1:
+                fix = f"give it once; `{typed[:40]} 1 2` gives each seat's"
+                raise error(f"the counter `{typed[:40]}` is given twice", fix=fix, key="counters")
             if canonical(typed) not in known:
                 raise error(f"there is no counter `{typed[:40]}`", fix=suggest(canonical(typed), known), key="counters")
             counter, values = known[canonical(typed)], [int(each) for each in re.findall(r"-?\d+", numbers)]

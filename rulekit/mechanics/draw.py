@@ -60,6 +60,7 @@ class Drawing(TurnRole, Advice, Positions, Prose, SolverHints):
     heading = "A turn"
     phases = {"play": 50}
     actions = (DrawOrPlay, Pass)
+    last_resorts = (Draw.verb, Pass.verb)
     declared_state = (_PASSES,)
     keys = {"drawn": "The tile of the rack that has just been drawn."}
 
@@ -126,6 +127,8 @@ class Drawing(TurnRole, Advice, Positions, Prose, SolverHints):
             state.rack.remove(tile)
             state.rack.append(tile)
             state.moves = (DrawOrPlay(),)
+            if "pool" in position:  # which is as the turn began
+                del state.pool[-1:]
 
     def note(self, game: Game, state: State, moves: tuple[Action, ...]) -> Position:
         return {"drawn": game.tileset.name(state.rack[-1])} if state.did(Draw) and not state.ending else {}

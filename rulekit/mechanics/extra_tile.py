@@ -5,18 +5,18 @@ from collections.abc import Iterator
 from attrs import frozen
 
 from rulekit.base.errors import Problem
-from rulekit.engine import Action, BaseMechanic, Game, Prose, Sentence, Slot, State, Zone
+from rulekit.engine import Action, BaseMechanic, Game, Position, Positions, Prose, Sentence, Slot, State, Zone
 from rulekit.language.component import setting
 from rulekit.language.values import YesNo
 from rulekit.mechanics.shared.actions import Play
 from rulekit.mechanics.shared.discarding import RIVER, Discard, Discarding
 
-_IS_FIRST_TURN = Slot("first turn", False)
+_IS_FIRST_TURN = Slot("first-turn", False, key="`yes` on the first turn of a deal, which has no draw.")
 _OUT_OF_PLAY = Zone("first discard")
 
 
 @frozen(kw_only=True)
-class ExtraTile(BaseMechanic, Prose):
+class ExtraTile(BaseMechanic, Positions, Prose):
     name = "extra-tile"
     precedence = 45
     heading = "Setting up"
@@ -47,6 +47,9 @@ class ExtraTile(BaseMechanic, Prose):
 
     def end_turn(self, game: Game, state: State) -> None:
         _IS_FIRST_TURN.set(state, False)
+
+    def arrange(self, game: Game, state: State, position: Position) -> None:
+        self.begin_turn(game, state)
 
     def sentences(self, game: Game) -> Iterator[Sentence]:
         first_turn = "begins without drawing" if self.may_play else "begins by discarding, and does nothing else"

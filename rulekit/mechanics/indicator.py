@@ -48,14 +48,29 @@ def _plain(game: Game) -> TileSet:
     return evolve(game.tileset, names=(), pictures=(), reader=None)
 
 
-def _read(plain: Notation, text: str) -> Tile:
+def _indicator_in(game: Game, position: Position) -> Tile | None:
+    """Return the indicator that a position gives, either by itself or by the tile that it makes wild."""
+    plain = notation(_plain(game))
+    indicator = _read(plain, position, "indicator") if "indicator" in position else None
+    if "wild" not in position:
+        return indicator
+    wild = _read(plain, position, "wild")
+    if indicator and _wild_after(game, indicator) != wild:
+        message = f"the indicator {tile_text(indicator)} makes {tile_text(_wild_after(game, indicator))} wild"
+        raise error(f"{message}, and not {tile_text(wild)}", fix="give only one of the two", key="wild")
+    return next(tile for tile in game.tileset.faces if _wild_after(game, tile) == wild)
+
+
+def _read(plain: Notation, position: Position, key: str) -> Tile:
+    text = position[key].strip().removesuffix("*")
     try:
-        is_false_joker = text.strip().upper() == FALSE_JOKER
-        if not is_false_joker and is_numbered(tile := plain.tile(text)):
+        is_false_joker = text.upper() == FALSE_JOKER
+        if text and not is_false_joker and is_numbered(tile := plain.tile(text)):
             return tile
     except RulekitError as failure:
-        raise failure.within("in `indicator`").about("indicator") from None
-    raise error("the indicator is a numbered tile", fix="write one, as in --indicator r4", key="indicator")
+        raise failure.within(f"in `{key}`").about(key) from None
+    what = "the indicator" if key == "indicator" else "the wild tile"
+    raise error(f"{what} is a numbered tile", fix=f"write one, as in --{key} r4", key=key)
 
 
 @frozen(kw_only=True)
@@ -65,9 +80,12 @@ class Indicator(BaseMechanic, Measures, Naming, Positions, Prose, Supplies):
     needs = ("melds",)
     heading = "Setting up"
     declared_state = (_INDICATOR, _TWIN_WAS_DEALT)
+    keys = {"wild": "The tile that is wild. It may be given in place of the indicator."}
     results = ("wild",)
     metrics = {"twin_dealt": Share("share of deals in which someone is dealt the indicator's twin")}
-    variables = (Variable("seat", "twin", Type.TRUTH, "the player holds the indicator's twin", _holds_twin),)
+    variables = (
+        Variable("seat", "twin", Type.TRUTH, "the player holds the indicator's twin", _holds_twin, reads_rack=True),
+    )
 
     def supply(self, tileset: TileSet) -> TileSet:
         suits = listed((f"{name} ({LETTERS[each]})" for name, each in tileset.suit_by_name.items()), "and")
@@ -102,13 +120,16 @@ class Indicator(BaseMechanic, Measures, Naming, Positions, Prose, Supplies):
         return game.tileset
 
     def names_by(self, game: Game, position: Position) -> TileSet:
-        if "indicator" in position:
-            indicator = _read(notation(_plain(game)), position["indicator"])
+        if indicator := _indicator_in(game, position):
             return with_wild(_plain(game), _wild_after(game, indicator))
         if "scored" in position and "after" not in position and "discard" not in position:
             return game.tileset
         message = f"{game.rules.name} needs the indicator, for it says which tile is wild"
-        raise error(message, fix='give it, as in --indicator r4 or "indicator": "r4"', key="indicator")
+        raise error(message, fix='give it, as in --indicator r4, --wild r5 or "indicator": "r4"', key="indicator")
+
+    def arrange(self, game: Game, state: State, position: Position) -> None:
+        if indicator := _indicator_in(game, position):
+            _INDICATOR.set(state, (indicator,))
 
     def make_up(self, game: Game, random: Random, position: Position) -> Position:
         """One that leaves the position's tiles as they are."""
@@ -118,7 +139,7 @@ class Indicator(BaseMechanic, Measures, Naming, Positions, Prose, Supplies):
         return {"indicator": tile_text(random.choice(free or game.tileset.faces))}
 
     def report(self, game: Game, before: State, after: State, position: Position) -> Position:
-        return {"wild": game.tileset.name(JOKER)} if "indicator" in position else {}
+        return {"wild": game.tileset.name(JOKER)} if position and _INDICATOR.get(before) else {}
 
     def measure(self, game: Game, state: State) -> dict[str, float]:
         return {"twin_dealt": _TWIN_WAS_DEALT.get(state)}

@@ -5,7 +5,22 @@ from itertools import chain
 
 from attrs import frozen
 
-from rulekit.engine import Action, Advice, BaseMechanic, Candidate, Game, Prose, Refusal, Sentence, State, Wish, Zone
+from rulekit.base.errors import error
+from rulekit.engine import (
+    Action,
+    Advice,
+    BaseMechanic,
+    Candidate,
+    Game,
+    Position,
+    Positions,
+    Prose,
+    Refusal,
+    Sentence,
+    State,
+    Wish,
+    Zone,
+)
 from rulekit.language.component import setting
 from rulekit.language.values import Number
 from rulekit.language.variables import Type, Variable
@@ -48,7 +63,7 @@ class MarketDraw(DrawOrPlay):
 
 
 @frozen(kw_only=True)
-class Market(BaseMechanic, Advice, Prose):
+class Market(BaseMechanic, Advice, Positions, Prose):
     name = "market"
     precedence = 42
     needs = ("draw", "melds")
@@ -81,6 +96,11 @@ class Market(BaseMechanic, Advice, Prose):
             for tile in dict.fromkeys(_MARKET.get(state)):
                 if tile != HIDDEN:
                     yield Candidate((MarketDraw(tile),), _worth(game, state, tile))
+
+    def arrange(self, game: Game, state: State, position: Position) -> None:
+        if (given := len(_MARKET.get(state))) > self.size:
+            message = f"`market` has {given} tiles, but `market.tiles` is {self.size}"
+            raise error(message, fix=f"give {self.size} at most", key="market")
 
     def show(self, game: Game, state: State) -> Iterator[str]:
         if state.pool:

@@ -6,7 +6,7 @@ from attrs import frozen
 
 from rulekit.engine import Action, BaseMechanic, Game, Measures, Position, Positions, Prose, SeatSlot, Sentence, State
 from rulekit.language.variables import Scene
-from rulekit.mechanics.owners import Owners, owned_melds
+from rulekit.mechanics.owners import owned_melds
 from rulekit.mechanics.scoring import Scoring
 from rulekit.mechanics.shared.actions import TableChange
 from rulekit.tiles.tile import Tile, tiles_of
@@ -39,10 +39,15 @@ class Melded(BaseMechanic, Measures, Positions, Prose):
             _MELDED.set(state, state.seat, _MELDED.get(state, state.seat) + gained)
 
     def arrange(self, game: Game, state: State, position: Position) -> None:
-        """A position that gives the melds' owners need not say more: each is taken to have laid its own."""
-        for seat in range(len(state.racks)) if game.has(Owners) and "owners" in position else ():
-            if seat != state.seat or _MELDED.name not in position:
+        """Unless a position says what the player has laid, each seat is taken to have laid the melds that it owns."""
+        for seat in range(len(state.racks)):
+            is_given = seat == state.seat and _MELDED.name in position
+            is_unopened = seat == state.seat and position.get("opened") is False
+            if not is_given and not is_unopened:
                 _MELDED.set(state, seat, _count(game, state, tiles_of(owned_melds(game, state, seat))))
+
+    def note(self, game: Game, state: State, moves: tuple[Action, ...]) -> Position:
+        return {_MELDED.name: _MELDED.get(state, state.seat)} if state.table else {}
 
     def measure(self, game: Game, state: State) -> dict[str, float]:
         return {"melded": sum(_MELDED.given(state).values()) / len(state.racks)}

@@ -47,18 +47,28 @@ class Keeping(Protocol):
         return False
 
 
+class JokersAlone(Protocol):
+    def kind_of_jokers(self) -> str:
+        """Return the name of a kind of meld that jokers can make with no other tile, or an empty one."""
+        return ""
+
+
 @per_game
 def shapes_of(game: Game) -> Shapes:
     melds, tileset = game.mechanic(Melds), game.tileset
     run, group = melds.run(tileset), melds.group(tileset)
     added = tuple(each.kind(tileset) for each in _added(game))
     special = special_kinds(tileset, run, group) if tileset.special_jokers else ()
-    return _shapes(tileset, run, group, added + special)
+    names = [kind_of_jokers() for kind_of_jokers in game.each(JokersAlone.kind_of_jokers)]
+    of_jokers = next((kind for kind in added if kind.name in names), None)
+    return _shapes(tileset, run, group, added + special, of_jokers)
 
 
 def shapes_without(shapes: Shapes, kinds: Iterable[MeldKind]) -> Shapes:
     """For a search that has no use for some of the added kinds."""
-    return _shapes(shapes.tileset, shapes.run, shapes.group, tuple(without(shapes.added, kinds)))
+    added = tuple(without(shapes.added, kinds))
+    of_jokers = shapes.of_jokers if shapes.of_jokers in added else None
+    return _shapes(shapes.tileset, shapes.run, shapes.group, added, of_jokers)
 
 
 def _added(game: Game) -> list[MeldStatement | MeldMechanic]:

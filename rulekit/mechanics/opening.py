@@ -5,7 +5,7 @@ from typing import Protocol
 
 from attrs import frozen
 
-from rulekit.base.errors import Problem, counted, warning
+from rulekit.base.errors import Problem, counted, error, warning
 from rulekit.engine import (
     Action,
     BaseMechanic,
@@ -53,6 +53,10 @@ class OtherOpenings(Protocol):
     def opens(self, game: Game, state: State, play: Play, holding: Tile | None) -> bool:
         """Whether a first play needs no points. With `holding`, that tile must be part of what makes it so."""
         return False
+
+    def refusal_of_opening(self, game: Game, state: State, play: Play) -> Refusal | None:
+        """Say why a first play does not open, if it was meant to open in this mechanic's way."""
+        return None
 
 
 def has_opened(state: State, seat: int) -> bool:
@@ -118,7 +122,7 @@ class Opening(BaseMechanic, Invariants, Measures, Positions, Prose, SolverHints)
     keys = {"others-opened": "How many other players have opened. By default all have, unless the table is empty."}
     variables = (
         Variable("seat", "opened", Type.TRUTH, "the player has opened", lambda s: has_opened(s.state, s.seat)),
-        Variable("seat", "can-open", Type.TRUTH, "the rack could open", _can_open),
+        Variable("seat", "can-open", Type.TRUTH, "the rack could open", _can_open, reads_rack=True),
         Variable("seat", "others-opened", Type.NUMBER, "the number of other players who have opened", _others_opened),
     )
 
@@ -179,14 +183,17 @@ class Opening(BaseMechanic, Invariants, Measures, Positions, Prose, SolverHints)
             return None
         needed = self.needed(game, state)
         worth = self.worth(game, action, needed)
+        if worth >= (needed or 1):
+            return None
+        for refusal_of_opening in game.each(OtherOpenings.refusal_of_opening):
+            if refusal := refusal_of_opening(game, state, action):
+                return refusal
         if not worth and _own_worth(game):
             counts = f"a meld counts {self.meld_worth.in_words}"
             return self.refuse("opening.worth", f"an opening needs a meld from the rack alone that counts: {counts}")
         if not worth:
             return self.refuse("opening.points", "an opening needs a new meld from the rack alone")
-        if worth < needed:
-            return self.refuse("opening.points", f"the opening is worth {worth} points, but needs {needed}")
-        return None
+        return self.refuse("opening.points", f"the opening is worth {worth} points, but needs {needed}")
 
     def is_met(self, game: Game, state: State, play: Play, holding: Tile | None = None) -> bool:
         """Whether a first play is enough; with `holding`, in melds that hold that tile."""
@@ -232,11 +239,22 @@ class Opening(BaseMechanic, Invariants, Measures, Positions, Prose, SolverHints)
             _OPENED.set(state, state.seat, _LONG_AGO)
         others = without(range(len(state.racks)), [state.seat])
         usual = len(others) if state.table else 0
-        for seat in others[: whole_number(position.get("others-opened", usual), "others-opened")]:
+        count = whole_number(position.get("others-opened", usual), "others-opened")
+        is_table_known = "players" in position or "others" in position
+        most = len(others) if is_table_known else game.rules["players"][-1] - 1
+        if count > most:
+            raise error(
+                f"`others-opened` is {count}, but the player has {counted(most, 'opponent')} at most",
+                key="others-opened",
+            )
+        for seat in others[:count]:
             _OPENED.set(state, seat, _LONG_AGO)
 
     def note(self, game: Game, state: State, moves: tuple[Action, ...]) -> Position:
-        return {"opened": has_opened(state, state.seat)}
+        keys: dict[str, object] = {"opened": has_opened(state, state.seat)}
+        if game.rules.mentions("others-opened"):
+            keys["others-opened"] = _others_opened(Scene(game, state, state.seat))
+        return keys
 
     def measure(self, game: Game, state: State) -> Mapping[str, float]:
         players = len(state.racks)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from attrs import evolve, frozen
 
-from rulekit.base.errors import Problem, RulekitError, counted, error
+from rulekit.base.errors import Problem, RulekitError, counted
 from rulekit.engine import (
     Action,
     BaseMechanic,
@@ -22,13 +22,13 @@ from rulekit.engine import (
     per_game,
 )
 from rulekit.language.component import setting
-from rulekit.language.values import Number
+from rulekit.language.values import Number, YesNo
 from rulekit.language.variables import Scene, Type, Variable
 from rulekit.mechanics.meld_kinds import USAGE
-from rulekit.mechanics.melds import shapes_of, shapes_without
+from rulekit.mechanics.melds import JokersAlone, shapes_of, shapes_without
 from rulekit.mechanics.opening import Opening, OtherOpenings, has_opened, opens_in_this_turn
-from rulekit.mechanics.seats import OUT
-from rulekit.mechanics.shared.actions import Play, whole_number
+from rulekit.mechanics.seats import OUT, given_seats
+from rulekit.mechanics.shared.actions import Play, TableChange
 from rulekit.mechanics.shared.search import Search, Solve, SolverHints, SolverPlans, best_of
 from rulekit.mechanics.shared.sums import Limit, Sum
 from rulekit.tiles.kinds import Holding
@@ -40,6 +40,7 @@ from rulekit.tiles.tile import (
     face,
     is_numbered,
     is_wild,
+    jokers_in,
     lacks_jokers,
     tiles_of,
     with_jokers,
@@ -47,6 +48,7 @@ from rulekit.tiles.tile import (
 )
 
 PAIR = "pair"
+_WILD_PAIR = (JOKER, JOKER)
 _WITH_PAIRS = SeatSlot("with-pairs", False, variable="the player opened with pairs")
 
 
@@ -75,15 +77,6 @@ def without_pairs(shapes: Shapes) -> Shapes:
     return shapes_without(shapes, [kind for kind in shapes.added if kind.name == PAIR])
 
 
-def most_pairs(tiles: list[Tile]) -> int:
-    faces = [tile for tile in tiles if is_numbered(tile)]
-    twins = sum(faces.count(tile) // 2 for tile in set(faces))
-    singles, jokers = len(faces) - 2 * twins, tiles.count(JOKER)
-    if jokers <= singles:
-        return twins + jokers
-    return min(len(faces), (len(faces) + jokers) // 2)  # a pair of twins makes two pairs with two jokers
-
-
 def _won_with_pairs(scene: Scene) -> bool:
     return bool(scene.state.ending == OUT and _WITH_PAIRS.get(scene.state, scene.state.seat))
 
@@ -95,7 +88,7 @@ def _has_the_kind(game: Game) -> bool:
 
 
 @frozen(kw_only=True)
-class Pairs(BaseMechanic, Measures, OtherOpenings, Positions, Prose, SolverHints, SolverPlans):
+class Pairs(BaseMechanic, JokersAlone, Measures, OtherOpenings, Positions, Prose, SolverHints, SolverPlans):
     name = "pairs"
     precedence = 32
     needs = ("melds",)
@@ -106,6 +99,7 @@ class Pairs(BaseMechanic, Measures, OtherOpenings, Positions, Prose, SolverHints
     variables = (Variable("loss", "won-with-pairs", Type.TRUTH, "the winner played for pairs", _won_with_pairs),)
 
     fewest: int = setting("pairs.opening", Number(1, 40), "The fewest pairs in a first play of pairs.")
+    of_wilds: bool = setting("pairs.two-wilds", YesNo(), "Whether two wild tiles are a pair.", as_before="no")
 
     def problems(self, game: Game) -> Iterator[Problem]:
         try:
@@ -117,12 +111,30 @@ class Pairs(BaseMechanic, Measures, OtherOpenings, Positions, Prose, SolverHints
                 f"`{self.name}` needs a kind of meld for two equal tiles", self.places[self.name], f"add `{USAGE}`"
             )
 
+    def _most_pairs(self, tiles: list[Tile]) -> int:
+        faces = [tile for tile in tiles if is_numbered(tile)]
+        twins = sum(faces.count(tile) // 2 for tile in set(faces))
+        singles, jokers = len(faces) - 2 * twins, tiles.count(JOKER)
+        if jokers <= singles:
+            return twins + jokers
+        most = (len(faces) + jokers) // 2  # a pair of twins makes two pairs with two jokers
+        return most if self.of_wilds else min(len(faces), most)
+
     def opens(self, game: Game, state: State, play: Play, holding: Tile | None) -> bool:
         pairs = [meld for meld in _pairs_in(play.new) if not without(tiles_of([meld]), play.laid)]
-        is_enough = min(len(pairs), most_pairs(play.laid), _NEW_PAIRS.of(play)) >= self.fewest
+        is_enough = min(len(pairs), self._most_pairs(play.laid), _NEW_PAIRS.of(play)) >= self.fewest
         return is_enough and (holding is None or holding in tiles_of(pairs))
 
+    def refusal_of_opening(self, game: Game, state: State, play: Play) -> Refusal | None:
+        return self.check(game, state, play)
+
+    def kind_of_jokers(self) -> str:
+        return PAIR if self.of_wilds else ""
+
     def check(self, game: Game, state: State, action: Action) -> Refusal | None:
+        if isinstance(action, TableChange) and _WILD_PAIR in action.gone:
+            why = f"{shapes_of(game).text(_WILD_PAIR)} was changed, but these two stand for no tile, and stay together"
+            return self.refuse("pairs.two-wilds", why)
         if not isinstance(action, Play):
             return None
         for old in _pairs_in(action.gone):
@@ -150,18 +162,19 @@ class Pairs(BaseMechanic, Measures, OtherOpenings, Positions, Prose, SolverHints
 
     def _may_lay_pairs(self, state: State, search: Search) -> bool:
         if not has_opened(state, state.seat):
-            return most_pairs(search.rack) >= self.fewest
+            return self._most_pairs(search.rack) >= self.fewest
         may_free_a_joker = any(
             not search.shapes.stands_for(meld, joker).isdisjoint(search.rack)
             for meld in with_jokers(search.table)
             for joker in filter(is_wild, meld)
         )
-        could_pair = search.rearrange == "free" or may_free_a_joker or most_pairs(search.rack) > 0
+        could_pair = search.rearrange == "free" or may_free_a_joker or self._most_pairs(search.rack) > 0
         return could_pair and bool(_WITH_PAIRS.given(state))
 
     def narrow(self, game: Game, state: State, search: Search) -> None:
         on_table = _pairs_in(search.table)
-        open_pairs = [old for old in with_jokers(on_table) if min(old) in search.rack or search.rearrange == "free"]
+        with_one_joker = [old for old in with_jokers(on_table) if old != _WILD_PAIR]
+        open_pairs = [old for old in with_one_joker if min(old) in search.rack or search.rearrange == "free"]
         search.sealed += tuple(without(on_table, open_pairs))
         search.limits += tuple(map(_is_kept_a_pair, open_pairs))
         may_lay_pairs = self._may_lay_pairs(state, search)
@@ -173,23 +186,30 @@ class Pairs(BaseMechanic, Measures, OtherOpenings, Positions, Prose, SolverHints
             search.limits += (Limit(_NEW_OTHERS, high=0),)
 
     def solve(self, game: Game, state: State, search: Search, solve: Solve) -> Offer:
-        if has_opened(state, state.seat) or not self._may_lay_pairs(state, search):
+        if not self._may_lay_pairs(state, search):
             return solve(search)
+        if has_opened(state, state.seat):
+            return best_of(*map(solve, self._with_wild_pairs(search)))
         of_melds = evolve(search, limits=(*search.limits, Limit(_NEW_PAIRS, high=0)))
         if not with_jokers(search.table):  # the joker rules have looked at no meld
             of_melds = evolve(search, shapes=without_pairs(search.shapes))
         only_pairs = Limit(_NEW_PAIRS, low=self.fewest), Limit(_NEW_OTHERS, high=0)
         of_pairs = evolve(search, opening=0, opening_holds=None, limits=(*search.limits, *only_pairs))
-        return best_of(solve(of_melds), solve(of_pairs))
+        return best_of(solve(of_melds), *map(solve, self._with_wild_pairs(of_pairs)))
+
+    def _with_wild_pairs(self, search: Search) -> Iterator[Search]:
+        """Yield a search for each number of pairs of two wilds, which the solver does not make by itself."""
+        yield search
+        if not self.of_wilds or (search.meld_rule and not search.meld_rule(_WILD_PAIR)):
+            return
+        may_be_freed = [meld for meld in search.table if meld != _WILD_PAIR and search.rearrange != "closed"]
+        jokers = jokers_in(tiles_of([search.rack, *may_be_freed]))
+        for count in range(1, jokers // 2 + 1):
+            yield evolve(search, made=(_WILD_PAIR,) * count)
 
     def arrange(self, game: Game, state: State, position: Position) -> None:
-        for word in position.get("pair-openers", "").replace(",", " ").split():
-            seat = whole_number(word, "pair-openers")
-            if not 1 <= seat <= len(state.racks):
-                raise error(
-                    f"there is no seat {seat}", fix=f"the seats are 1 to {len(state.racks)}", key="pair-openers"
-                )
-            _WITH_PAIRS.set(state, seat - 1, True)
+        for seat in given_seats(state, position, "pair-openers"):
+            _WITH_PAIRS.set(state, seat, True)
         if "pair-openers" not in position and _pairs_in(state.table):  # someone else laid them
             _WITH_PAIRS.set(state, (state.seat + 1) % len(state.racks), True)
 
@@ -216,3 +236,5 @@ class Pairs(BaseMechanic, Measures, OtherOpenings, Positions, Prose, SolverHints
             yield self.say("A first play of pairs needs no points. After it you lay no other new melds.")
             yield self.say("Once someone has opened with pairs, anyone who has opened may lay pairs.")
             yield self.say("Nothing is added to a pair.")
+        if self.of_wilds:
+            yield self.say("Two wild tiles are a pair too. Neither of them can be freed.", "pairs.two-wilds")

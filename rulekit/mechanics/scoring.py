@@ -1,7 +1,7 @@
 """Going out, and paying for the tiles that are left."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import NamedTuple, Protocol
 
 from attrs import frozen
 
@@ -22,6 +22,16 @@ from rulekit.tiles.tile import JOKER, Tile, in_rack_order
 class Debt(NamedTuple):
     owed: int
     winner: int
+
+
+class Prizes(Protocol):
+    def prize(self) -> Callable[[Scene], int] | None:
+        """Return a function for what a player gains by going out, if that is not what the others lose."""
+        return None
+
+
+def _prize(game: Game) -> Callable[[Scene], int] | None:
+    return next(filter(None, (prize() for prize in game.each(Prizes.prize))), None)
 
 
 def _rack_value(scene: Scene) -> int:
@@ -107,13 +117,16 @@ class Scoring(ScoreRole, Measures, Prose):
         debts = {seat: Debt(counts[seat] - least, winner) for seat in seats if seat not in winners}
         losses = {seat: self.loss(Scene(game, state, seat, debt)) for seat, debt in debts.items()}
         pot = sum(losses.values()) if self.zero_sum else 0
+        prize = _prize(game) if state.ending == OUT else None
+        if prize:
+            pot = prize(Scene(game, state, winner))
         scores: dict[int, float] = {seat: -loss for seat, loss in losses.items()}
         bonuses = {seat: self.bonus(Scene(game, state, seat, Debt(0, seat))) for seat in winners}
         for seat, bonus in bonuses.items():
             share = pot / len(winners) if pot % len(winners) else pot // len(winners)
             scores[seat] = share + bonus
         in_order = tuple(scores[seat] for seat in seats)
-        is_zero_sum = self.zero_sum and bool(winners) and not any(bonuses.values())
+        is_zero_sum = self.zero_sum and bool(winners) and not prize and not any(bonuses.values())
         return Outcome(in_order, self.leaders(state, in_order) if self.is_won_on_score else winners, is_zero_sum)
 
     def _winners(self, state: State, counts: list[int]) -> tuple[int, ...]:
@@ -143,16 +156,23 @@ class Scoring(ScoreRole, Measures, Prose):
             yield self.say_value(f"Each other player owes {owed} They lose", self.loss, "score.loss")
         else:
             yield self.say_value("Each other player loses", self.loss, "score.loss")
-        if self.bonus.text == "0":
-            yield self.say(
-                f"The winner gains {'what the others lose' if self.zero_sum else 'nothing'}.", "score.zero-sum"
-            )
-        else:
-            lead = "The winner gains what the others lose, and also" if self.zero_sum else "The winner gains"
-            yield self.say_value(lead, self.bonus, "score.zero-sum", "score.bonus")
+        yield from self._gain_sentences(game)
         if self.is_won_on_score:
             text = "The deal then goes to the highest score, whoever ended it. A tie goes to a player who went out."
             yield self.say(text, "score.winner")
+
+    def _gain_sentences(self, game: Game) -> Iterator[Sentence]:
+        gain = "what the others lose" if self.zero_sum else "nothing"
+        has_bonus = self.bonus.text != "0"
+        if _prize(game):
+            yield self.say(f"The winner of a blocked deal gains {gain}.", "score.zero-sum")
+            if has_bonus:
+                yield self.say_value("Any winner also gains", self.bonus, "score.bonus")
+        elif has_bonus:
+            lead = f"The winner gains {gain}, and also" if self.zero_sum else "The winner gains"
+            yield self.say_value(lead, self.bonus, "score.zero-sum", "score.bonus")
+        else:
+            yield self.say(f"The winner gains {gain}.", "score.zero-sum")
 
     def _winner_sentences(self, game: Game) -> Iterator[Sentence]:
         aim = "Be the first to lay all of your tiles on the table."

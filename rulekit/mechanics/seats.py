@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from attrs import frozen
 
-from rulekit.base.errors import listed
+from rulekit.base.errors import error, listed
 from rulekit.engine import (
     Action,
     BaseMechanic,
@@ -13,6 +13,7 @@ from rulekit.engine import (
     Position,
     Positions,
     Prose,
+    SeatSlot,
     Sentence,
     Share,
     Slot,
@@ -30,6 +31,7 @@ from rulekit.mechanics.teams import player_counts
 CUT_OFF, BLOCKED, OUT = "cut off", "blocked", "out"
 _NEVER_AT_A_TABLE = 300  # turns
 _DRY_SINCE = Slot[int | None]("dry since", None)  # the first turn that began with an empty pool
+HAS_LEFT = SeatSlot("has left", False)  # such a seat takes no more turns in the deal
 
 
 def began_dry(state: State) -> bool:
@@ -54,6 +56,24 @@ def step_of(game: Game) -> int:
     return 1 if game.rules["direction"] == "clockwise" else -1
 
 
+def seat_after(state: State, seat: int, step: int) -> int:
+    """Return the next seat in a direction that still takes turns."""
+    for _ in state.racks:
+        seat = (seat + step) % len(state.racks)
+        if not HAS_LEFT.get(state, seat):
+            break
+    return seat
+
+
+def given_seats(state: State, position: Position, key: str) -> list[int]:
+    """Return the seats that a position lists under a key, counted from 0."""
+    numbers = [whole_number(word, key) for word in position.get(key, "").replace(",", " ").split()]
+    for number in numbers:
+        if not 1 <= number <= len(state.racks):
+            raise error(f"there is no seat {number}", fix=f"the seats are 1 to {len(state.racks)}", key=key)
+    return [number - 1 for number in numbers]
+
+
 @per_game
 def _counts_rounds(game: Game) -> bool:
     return game.rules.mentions("round") or game.rules.mentions("turns")
@@ -64,14 +84,18 @@ class Seats(BaseMechanic, Measures, Positions, Prose):
     name = "seats"
     role = "seats"
     heading = "Players"
-    declared_state = (_DRY_SINCE,)
+    declared_state = (_DRY_SINCE, HAS_LEFT)
     grammar = """
         end: "end" [label] "when" expression
         %extend statement: end
     """
     statements = {"end": "end when dry-turns >= players"}
     metrics = {"turns": "turns of all players in a deal", "blocked": Share("share of deals that nobody finishes")}
-    keys = {"round": "The round, from 1. By default it is 2, or 1 for an opening on an empty table."}
+    keys = {
+        "round": "The round, from 1. By default it is 2, or 1 for an opening on an empty table.",
+        "turns": "How many turns have been played. By default, those of the rounds before this one.",
+        "dry-turns": "How many turns have been played since the pool ran out. By default, none.",
+    }
     variables = (
         Variable("seat", "seat", Type.NUMBER, "the player's seat", lambda s: s.seat + 1),
         Variable("seat", "players", Type.NUMBER, "the number of players", lambda s: len(s.state.racks)),
@@ -97,7 +121,7 @@ class Seats(BaseMechanic, Measures, Positions, Prose):
         return vocabulary.formula(statement.parts[0], Type.TRUTH, "seat")
 
     def begin_turn(self, game: Game, state: State) -> None:
-        state.following = (state.seat + step_of(game)) % len(state.racks)
+        state.following = seat_after(state, state.seat, step_of(game))
         if not state.pool and not began_dry(state):
             _DRY_SINCE.set(state, state.turn)
         if self.clauses and state.history:
@@ -109,12 +133,22 @@ class Seats(BaseMechanic, Measures, Positions, Prose):
 
     def arrange(self, game: Game, state: State, position: Position) -> None:
         if "round" in position or state.table or position.get("opened", True):
-            state.turn = max(0, whole_number(position.get("round", 2), "round") - 1) * len(state.racks)
+            number = whole_number(position.get("round", 2), "round")
+            if not number:
+                raise error("there is no round 0", fix="the first round is 1", key="round")
+            state.turn = (number - 1) * len(state.racks)
+        if "turns" in position:
+            state.turn = whole_number(position["turns"], "turns")
         if not state.pool:
-            _DRY_SINCE.set(state, state.turn)
+            _DRY_SINCE.set(state, state.turn - whole_number(position.get("dry-turns", 0), "dry-turns"))
 
     def note(self, game: Game, state: State, moves: tuple[Action, ...]) -> Position:
-        return {"round": _round(state)} if _counts_rounds(game) else {}
+        keys = {"round": _round(state)} if _counts_rounds(game) else {}
+        if game.rules.mentions("turns"):
+            keys["turns"] = state.turn
+        if dry_turns(state) and game.rules.mentions("dry-turns"):
+            keys["dry-turns"] = dry_turns(state)
+        return keys
 
     def measure(self, game: Game, state: State) -> Mapping[str, float]:
         return {"turns": state.turn, "blocked": state.ending == BLOCKED}

@@ -23,7 +23,7 @@ from rulekit.engine import (
 )
 from rulekit.language.component import setting
 from rulekit.language.values import YesNo
-from rulekit.mechanics.melds import search_for, shapes_of
+from rulekit.mechanics.melds import Keeping, search_for, shapes_of
 from rulekit.mechanics.opening import has_opened
 from rulekit.mechanics.shared.actions import TableChange
 from rulekit.mechanics.shared.racks import promises
@@ -130,7 +130,11 @@ class Swapping(BaseMechanic, Advice, Positions, Prose):
         if state.moves or "after" not in position:
             return None
         swap = Swap.read(game, state, position["after"])
-        return swap if (swap.gone or "discard" not in position) and (swap.taken or not swap.laid) else None
+        if swap.taken:  # a joker is never traded, but a play may keep one
+            is_kept = any(lets_keep(swap.taken) for lets_keep in game.each(Keeping.lets_keep))
+            return None if is_kept else swap
+        is_a_plain_discard = "discard" in position and not swap.gone
+        return None if swap.laid or is_a_plain_discard else swap
 
     def sentences(self, game: Game) -> Iterator[Sentence]:
         yield self.say(

@@ -1,6 +1,6 @@
 """Kinds of win, each with its price: melding over several turns, or all in one."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from attrs import frozen
 
@@ -20,9 +20,10 @@ from rulekit.engine import (
 from rulekit.language.component import Component, setting
 from rulekit.language.expressions import Formula, Vocabulary
 from rulekit.language.syntax import Statement
-from rulekit.language.values import Expression
+from rulekit.language.values import Choice, Expression
 from rulekit.language.variables import Scene, Type, Variable
 from rulekit.mechanics.opening import has_opened, opened_in_last_turn
+from rulekit.mechanics.scoring import Prizes
 from rulekit.mechanics.seats import OUT
 from rulekit.mechanics.shared.actions import Play
 from rulekit.mechanics.shared.discarding import joker_discarded
@@ -65,7 +66,7 @@ def _value(scene: Scene) -> int:
 
 
 @frozen(kw_only=True)
-class Wins(BaseMechanic, Advice, Measures, Positions, Prose):
+class Wins(BaseMechanic, Advice, Measures, Positions, Prizes, Prose):
     name = "wins"
     precedence = 95
     needs = ("melds", "opening", "scoring")
@@ -83,6 +84,7 @@ class Wins(BaseMechanic, Advice, Measures, Positions, Prose):
         Variable("hand", "price", Type.NUMBER, "the price of the best type that fits", _price),
         Variable("win", "value", Type.NUMBER, "that worth", _plain_value),
         Variable("win", "joker-discarded", Type.TRUTH, "the last discard was a joker", joker_discarded),
+        Variable("loss", "joker-discarded", Type.TRUTH, "the last discard was a joker", joker_discarded),
         Variable("loss", "win", Type.NUMBER, "the value of the win", _value),
     )
 
@@ -90,12 +92,21 @@ class Wins(BaseMechanic, Advice, Measures, Positions, Prose):
     foot: Formula = setting("win.foot", Expression("play", "seat"), "Of going out in one turn, adding to the table.")
     hand: Formula = setting("win.hand", Expression("hand", "play", "seat"), "Of going out in one turn, adding nothing.")
     value: Formula = setting("win.value", Expression("win", "seat"), "The value of any win, in the end.")
+    gain: str = setting(
+        "win.gain",
+        Choice("losses", "value"),
+        "What a player gains by going out: what the others lose, or the value of the win.",
+        as_before="losses",
+    )
 
     @classmethod
     def clause(cls, statement: Statement, vocabulary: Vocabulary, others: Iterable[type[Component]]) -> Hand:
         price, condition, *words = statement.parts
         formulas = vocabulary.formula(price, Type.NUMBER, "play"), vocabulary.formula(condition, Type.TRUTH, "play")
         return Hand(words[0].word if words else f"{statement.name}, when {formulas[1].in_words}", *formulas)
+
+    def prize(self) -> Callable[[Scene], int] | None:
+        return _value if self.gain == "value" else None
 
     def weigh(self, game: Game, state: State, candidate: Candidate) -> Candidate:
         """Advise a player with a promising rack to hold it back for a hand, while nobody is about to go out."""
@@ -127,3 +138,5 @@ class Wins(BaseMechanic, Advice, Measures, Positions, Prose):
                 "The types of hand have these prices:", tuple(each.price.place for each in self.clauses), rows=rows
             )
         yield self.say_value("The value of the win is", self.value, "win.value")
+        if self.gain == "value":
+            yield self.say("A player who goes out gains the value of the win.", "win.gain")

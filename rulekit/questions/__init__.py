@@ -28,7 +28,7 @@ def judge(game: Game, position: Position) -> Verdict:
         notes.append("the same table can be reached in steps, under `joker.judged: steps`")
     if "totals" in verdict.results and _ends_unscored(game, position):
         notes.append("this turn ends the deal, which `totals` leaves out: give `others` to have it scored")
-    return evolve(verdict, notes=tuple(dict.fromkeys(notes))) if notes else verdict
+    return evolve(verdict, notes=tuple(dict.fromkeys([*verdict.notes, *notes]))) if notes else verdict
 
 
 def solve(game: Game, position: Position, goal: str = "tiles", tidy: bool = True) -> BestPlay:

@@ -12,6 +12,7 @@ from rulekit.language.values import as_text
 from rulekit.mechanics.jokers.steps.layouts import OutOfWork
 from rulekit.mechanics.melds import Melds, shapes_of
 from rulekit.mechanics.shared.actions import THEN, Draw, Play
+from rulekit.mechanics.shared.discarding import Drawn, put_back_drawn_tile
 from rulekit.mechanics.shared.search import check_goal
 from rulekit.questions.positions import TURN_KEYS, state_for
 from rulekit.questions.steps import is_about_jokers, is_judged_in_steps, steps_to
@@ -107,6 +108,8 @@ def act_out(game: Game, state: State, position: Position) -> Refusal | None:
             raise failure.within("in the turn") from None
         if not action:
             break
+        if isinstance(action, Drawn):
+            put_back_drawn_tile(game, state, is_in_pool="pool" in position)
         if refusal := game.judge(state, action):
             return refusal
         game.apply(state, action)
@@ -156,9 +159,15 @@ def _as_given(game: Game, position: Position) -> Verdict:
     if refusal := act_out(game, state, position):
         unchanged = {name: value for name, value in results_of(game, before, before, position).items() if value == 0}
         return Verdict(False, refusal.rule, str(refusal.place), refusal.why, unchanged)
-    if position.keys().isdisjoint(TURN_KEYS):
+    if position.keys().isdisjoint(TURN_KEYS) and not _has_acted(before, state):
         raise error("the position names no turn to judge", fix='give the table as it ends: --after "r1 r2 r3"')
     return Verdict(True, None, None, "", results_of(game, before, state, position))
+
+
+def _has_acted(before: State, after: State) -> bool:
+    """Return whether a position named an action, besides the draw that it implies."""
+    named = [move for move in after.moves[len(before.moves) :] if not isinstance(move, Drawn)]
+    return bool(named) or after.turn > before.turn
 
 
 def _points(game: Game, play: Play) -> int:

@@ -33,7 +33,8 @@ def read(game: Game, example: Example) -> tuple[Position, dict[str, str]]:
         problems += _field_problems(game, key, text, place, fields)
         fields[key] = " ".join(canonical(text).split()) if key not in keys_of(game) else text
     expected = {key: text for key, text in fields.items() if key not in keys_of(game)}
-    if not expected:
+    # A key such as `wild` is both a part of the position and a result, which must agree with the rest.
+    if not expected and not any(name in fields for mechanic in game.mechanics for name in mechanic.results):
         problems.append(
             Problem("this example expects nothing", example.place, "add `expect: legal` or `expect: illegal`")
         )

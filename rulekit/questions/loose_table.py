@@ -10,7 +10,7 @@ from rulekit.mechanics.shared.search import Search
 from rulekit.questions.positions import state_for
 from rulekit.tiles.tile import JOKER, Table, Tile, difference, is_pinned, is_wild, tiles_of, with_jokers
 
-_MOMENT = ("opened", "round", "seat", "players", "counters", "indicator")
+_MOMENT = ("opened", "round", "seat", "players", "counters", "indicator", "wild")
 PUT_BARS = 'put | between the melds, as in "r1 r2 r3 | b5 k5 o5"'
 _MOST_STEPS = 20_000
 

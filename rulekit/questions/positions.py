@@ -1,7 +1,7 @@
 """Positions as people and programs give them: text under a few keys."""
 
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from functools import cache
 from itertools import compress
 from operator import eq
@@ -9,7 +9,7 @@ from typing import Any
 
 from rulekit.base.arguments import MAPPING, require
 from rulekit.base.errors import RulekitError, counted, error, listed, nearest
-from rulekit.engine import Action, BaseMechanic, Game, Position, Positions, State, per_game
+from rulekit.engine import Action, BaseMechanic, Game, Position, Positions, SeatZone, State, Zone, per_game
 from rulekit.engine.declared import Declared
 from rulekit.language.registry import installed
 from rulekit.language.syntax import canonical, quoted
@@ -17,7 +17,16 @@ from rulekit.language.values import as_text
 from rulekit.language.variables import Type
 from rulekit.mechanics.owners import Owners
 from rulekit.mechanics.seats import began_dry
-from rulekit.mechanics.shared.actions import THEN, Pass, TableChange, has_played, split_steps, whole_number, yes_or_no
+from rulekit.mechanics.shared.actions import (
+    THEN,
+    Draw,
+    Pass,
+    TableChange,
+    has_played,
+    split_steps,
+    whole_number,
+    yes_or_no,
+)
 from rulekit.mechanics.teams import Teams, fewest_players, player_counts
 from rulekit.mechanics.tiles import most_dealt
 from rulekit.tiles.tile import HIDDEN, Tile, bare, in_rack_order, tiles_of
@@ -35,7 +44,7 @@ CORE_KEYS = {
     "pool": "How many tiles are left to draw as the turn begins. By default, all that are not seen.",
     "others": "The other players' racks by seat, with | between them, for a turn that ends the deal to be scored.",
 }
-TURN_KEYS = ("after", "action", "discard", "scored", "event")  # those that give something to judge
+TURN_KEYS = ("after", "action", "discard", "scored", "event")  # a mechanic's own keys may name a turn too
 RACK_KEYS = ("drawn", "discard")  # those that name a tile of the rack
 _WRITTEN_BESIDE = ("match", "deal", "turn", "verdict", "verdicts", "legal", "example", "plays")
 _OTHER_NAMES = {"board": "table", "before": "table", "melds": "table", "hand": "rack", "tiles": "rack"}
@@ -131,27 +140,38 @@ def state_for(game: Game, position: Position, players: int | None = None) -> Sta
         racks += [list(map(bare, rack)) for rack in game.notation.table(position[key])] if key in position else ()
     except RulekitError as failure:
         raise failure.within(f"in `{key}`").about(key) from None
-    seen: list[Sequence[Tile]] = [*table, *racks]
-    unseen = len(game.tileset.tiles) - sum(map(len, seen))
+    seen = tiles_of([*table, *racks])
+    given = [part for part in game.declared_state if part.key and part.name in position]
+    values = [_read_value(game, part, position[part.name]) for part in given]
+    in_zones = sum(len(value) for part, value in zip(given, values, strict=True) if isinstance(part, Zone | SeatZone))
+    unseen = len(game.tileset.tiles) - len(seen) - in_zones
     seat, players = _seating(game, position, len(racks) if len(racks) > 1 else players)
     if len(racks) == 1:
         others = players - 1
         size = max(1, min(most_dealt(game), unseen // (others + 1)))
         racks += [[HIDDEN] * size for _ in range(others)]
         unseen -= size * others
-    pool = min(whole_number(position["pool"], "pool"), len(game.tileset.tiles)) if "pool" in position else unseen
+    pool = _given_pool(game, position, seen) if "pool" in position else unseen
     racks.insert(seat, racks.pop(0))
     state = State(racks, [HIDDEN] * pool, table, seat=seat)
     game.begin_turn(state)
-    for part in game.declared_state:
-        if part.key and part.name in position:
-            part.set_for_seat(state, state.seat, _read_value(game, part, position[part.name]))
+    for part, value in zip(given, values, strict=True):
+        part.set_for_seat(state, state.seat, value)
     for arrange in game.each(Positions.arrange):
         arrange(game, state, position)
     _check_stock(game, state, seen)
     if faults := game.faults(state):
         raise error(f"the table is not valid to begin with: {faults[0]}", key="table")
     return state
+
+
+def _given_pool(game: Game, position: Position, seen: list[Tile]) -> int:
+    pool = whole_number(position["pool"], "pool")
+    most = max(0, len(game.tileset.tiles) - len(seen) + 1)  # one that is seen may have been drawn in this turn
+    if pool > most:
+        message = f"`pool` is {pool:,}, but of the {len(game.tileset.tiles)} tiles {most} at most can be left to draw"
+        raise error(message, fix="lower it, or leave it out", key="pool")
+    return pool
 
 
 def _seating(game: Game, position: Position, players: int | None) -> tuple[int, int]:
@@ -176,10 +196,11 @@ def _seating(game: Game, position: Position, players: int | None) -> tuple[int, 
 
 @per_game
 def minds_seats(game: Game) -> bool:
-    return game.rules.mentions("seat") or game.has(Teams) or game.has(Owners)
+    is_mentioned = any(map(game.rules.mentions, ("seat", "players", "round", "others-opened")))
+    return is_mentioned or game.has(Teams) or game.has(Owners)
 
 
-def _read_value(game: Game, part: Declared, text: str) -> object:
+def _read_value(game: Game, part: Declared, text: str) -> Any:
     if part.type is Type.TRUTH:
         return yes_or_no(text, part.name)
     if part.type is Type.NUMBER:
@@ -207,8 +228,8 @@ def _declared_keys(game: Game, state: State) -> dict[str, object]:
     return keys
 
 
-def _check_stock(game: Game, state: State, seen: list[Sequence[Tile]]) -> None:
-    tiles = tiles_of([*seen, *state.zones.values()])
+def _check_stock(game: Game, state: State, seen: list[Tile]) -> None:
+    tiles = [tile for tile in tiles_of([seen, *state.zones.values()]) if tile != HIDDEN]
     stock = game.tileset.stock
     # The tiles are in order, so one that comes too often is its own neighbour at this distance.
     for tile in compress(tiles, map(eq, tiles, tiles[game.tileset.scarcest :])):
@@ -239,7 +260,9 @@ def position_of(game: Game, state: State, moves: tuple[Action, ...]) -> dict[str
         position |= note(game, state, moves)
     for key, value in _declared_keys(game, state).items():
         position.setdefault(key, value)
-    return {**position, "pool": 0} if began_dry(state) and not has_played(state) else position
+    if not has_played(state) and (began_dry(state) or game.rules.mentions("pool")):
+        position["pool"] = len(state.pool) + state.did(Draw)  # as the turn began
+    return position
 
 
 def turn_position(game: Game, state: State, moves: tuple[Action, ...]) -> dict[str, Any]:

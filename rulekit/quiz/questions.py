@@ -33,13 +33,18 @@ class Question(NamedTuple):
     allowing: dict[Way, tuple[Table, ...]]  # each with the tables that it must pass through
 
 
+class Answer(NamedTuple):
+    question: Question
+    is_allowed: bool | None  # None if the question was skipped
+
+
 class Quiz:
     def __init__(self, parent: Rules) -> None:
         self.game = game_of(parent)
         if not self.game.has(Jokers) or not self.game.tileset.jokers:
             raise error(f"{parent.name} has no joker rules to ask about", fix="leave out --ask, or extend classic")
         self.ways = all_ways()
-        self.answers: list[tuple[Question, bool]] = []
+        self.answers: list[Answer] = []
         self._turns = _small_turns(game_of(parent.changed(_LOOSEST, ())))
 
     @property
@@ -58,21 +63,43 @@ class Quiz:
                 return via
         return ()
 
-    def answer(self, question: Question, is_allowed: bool) -> None:
-        self.answers.append((question, is_allowed))
-        self.ways = [way for way in self.ways if (way in question.allowing) == is_allowed]
+    @property
+    def verdicts(self) -> list[Answer]:
+        """The answers that are a yes or a no."""
+        return [answer for answer in self.answers if answer.is_allowed is not None]
+
+    def answer(self, question: Question, is_allowed: bool | None) -> None:
+        self.answers.append(Answer(question, is_allowed))
+        self.ways = [way for way in self.ways if _fits(way, self.answers[-1])]
+
+    def take_back(self) -> None:
+        """Forget the last answer."""
+        self.answers.pop()
+        self.ways = [way for way in all_ways() if all(_fits(way, answer) for answer in self.answers)]
+
+    def agreements(self, way: Way) -> int:
+        """Return how many of the answers a way would have given too."""
+        return sum(self._allows(way, question.play) == is_allowed for question, is_allowed in self.verdicts)
+
+    def _allows(self, way: Way, play: Play) -> bool:
+        return way.steps_for(shapes_of(self.game), play) is not None
 
     def question(self) -> Question | None:
         """The smallest turn that splits them evenly, or else the most even. None once nothing splits them."""
         if len(self.ways) == 1 or len(self.answers) == MOST_QUESTIONS:
             return None
         best, most = None, 0.0
-        for question in self._promising():
+        for question in filter(self._is_new, self._promising()):
             if (evenness := _evenness(question, self.ways)) > most:
                 best, most = question, evenness
             if most >= min(_EVEN, len(self.ways) // 2 / len(self.ways)):
                 break
         return best
+
+    def _is_new(self, question: Question) -> bool:
+        """Return whether a question differs from those that were skipped, in which of the ways it tells apart."""
+        skipped = (answer.question for answer in self.answers if answer.is_allowed is None)
+        return all(question.allowing.keys() != each.allowing.keys() & self.ways for each in skipped)
 
     def _promising(self) -> Iterator[Question]:
         polled = Random(0).sample(self.ways, min(_POLLED, len(self.ways)))
@@ -90,12 +117,16 @@ class Quiz:
                     continue
             except OutOfWork:  # no example may be in doubt
                 continue
-            has_split = has_split or _evenness(question, self.ways) > 0
+            has_split = has_split or (_evenness(question, self.ways) > 0 and self._is_new(question))
             yield question
 
     def _put(self, position: Sample, play: Play, ways: list[Way]) -> Question:
         steps = {way: way.steps_for(shapes_of(self.game), play) for way in ways}
         return Question(position, play, {way: via for way, via in steps.items() if via is not None})
+
+
+def _fits(way: Way, answer: Answer) -> bool:
+    return answer.is_allowed in (None, way in answer.question.allowing)
 
 
 def _evenness(question: Question, ways: list[Way]) -> float:

@@ -4,8 +4,6 @@ from itertools import product
 from typing import NamedTuple
 
 from rulekit.engine import Game
-from rulekit.games.loading import game_of, load
-from rulekit.language.rules import Rules
 from rulekit.mechanics.jokers import Jokers
 from rulekit.mechanics.jokers.judging import allows
 from rulekit.mechanics.jokers.matching import Reading
@@ -15,7 +13,10 @@ from rulekit.mechanics.shared.actions import Play
 from rulekit.tiles.shapes import Shapes
 from rulekit.tiles.tile import Table
 
-EDITIONS = ("classic", "official", "joker-new-meld", "joker-two-from-rack", "pressman-2009")
+# Of two that are equally near to a family's rules, the earlier is named.
+EDITIONS = (
+    "classic", "official", "joker-new-meld", "joker-two-from-rack", "pressman-2009", "joker-strict", "joker-free",
+)  # fmt: skip
 
 
 class Way(NamedTuple):
@@ -61,7 +62,3 @@ def _has_idle_setting(way: Way) -> bool:
     if reading.release == "any" and reading.group_of_three == "both" and not reading.keep:
         return True
     return reading.is_free and (reading.slide or way.in_steps)
-
-
-def nearest_edition(way: Way) -> Rules:
-    return min(map(load, EDITIONS), key=lambda rules: len(way.apart_from(Way.of(game_of(rules)))))

@@ -37,9 +37,13 @@ def cells(figure: Estimate, percent: bool, signed: bool = False) -> tuple[str, s
     return number(figure.mean) + unit, f"{number(figure.low)} to {number(figure.high)}{unit}"
 
 
+def unit(result: Comparison) -> str:
+    """Return what the statistics of a comparison count: "deal" or "match"."""
+    return "match" if result.matches else "deal"
+
+
 def heading(result: Simulation | Comparison) -> str:
-    count = result.matches if isinstance(result, Simulation) else None
-    matches = f" in {count:,} {'match' if count == 1 else 'matches'}" if count else ""
+    matches = f" in {counted(result.matches, 'match')}" if result.matches else ""
     stopped = ", stopped early" if result.interrupted else ""
     bots = listed(dict.fromkeys(result.bots), "and")
     players = f"{result.players} players, " if result.players else ""
@@ -101,7 +105,7 @@ def _metrics_shown(result: Comparison, variant: str) -> dict[str, bool]:
     first, game = (game_of(result.variants[each]) for each in labels)
     sides = [metrics[each] for metrics in (result.metrics, *result.metrics_by_bot.values()) for each in labels]
     shown = {}
-    for name in meanings(first) | meanings(game):
+    for name in meanings(first) | meanings(game, of_matches=True):
         means = [side[name].mean for side in sides if name in side]
         if any(means) or (means and name not in _SHOWN_IF_ANY):
             shown[name] = is_percent(game, name) or is_percent(first, name)
@@ -115,16 +119,20 @@ def _change(difference: Estimate, percent: bool) -> tuple[str, str]:
 
 def wins_tables(result: Comparison) -> dict[str, Rows]:
     """By their titles."""
-    tables = {"Wins by seat": _seat_rows(result)}
+    tables = {"Wins by seat": _seat_rows(result, "wins")}
     if result.by_bot:
-        tables["Wins by bot at the mixed table, for one seat"] = _bot_rows(result)
+        tables["Wins by bot at the mixed table, for one seat"] = _bot_rows(result, "wins")
+    if result.matches:
+        tables["Matches won by seat"] = _seat_rows(result, "match_wins")
+    if result.matches and result.by_bot:
+        tables["Matches won by bot at the mixed table, for one seat"] = _bot_rows(result, "match_wins")
     return tables
 
 
-def _seat_rows(result: Comparison) -> Rows:
+def _seat_rows(result: Comparison, wins: str) -> Rows:
     tables = {**result.metrics_by_bot, MIXED: result.metrics} if result.by_bot else {"": result.metrics}
     shares = {
-        ": ".join(filter(None, [kind, variant])): [share_text(each) for each in seat_shares(metrics)]
+        ": ".join(filter(None, [kind, variant])): [share_text(each) for each in seat_shares(metrics, wins)]
         for kind, variants in tables.items()
         for variant, metrics in variants.items()
     }
@@ -133,10 +141,11 @@ def _seat_rows(result: Comparison) -> Rows:
     return rows + [[name, *row, *[""] * (most - len(row))] for name, row in shares.items()]
 
 
-def _bot_rows(result: Comparison) -> Rows:
+def _bot_rows(result: Comparison, wins: str) -> Rows:
     rows = [["", *result.by_bot]]
     for variant, figures in result.mixed_table.items():
-        rows.append([variant, *(share_text(figures[bot]["wins"]) if bot in figures else "-" for bot in result.by_bot)])
+        shares = [figures.get(bot, {}).get(wins) for bot in result.by_bot]
+        rows.append([variant, *(share_text(share) if share else "-" for share in shares)])
     return rows
 
 

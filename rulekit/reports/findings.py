@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Iterator, Mapping
 
-from rulekit.base.errors import counted, listed
+from rulekit.base.errors import counted, listed, plural
 from rulekit.engine import Game
 from rulekit.games.loading import game_of
-from rulekit.reports.figures import cells, is_percent, label, with_interval
+from rulekit.reports.figures import cells, is_percent, label, unit, with_interval
 from rulekit.studies.comparison import Comparison, Difference, too_wide
 from rulekit.studies.statistics import Estimate, unseen_share
 
@@ -21,14 +21,14 @@ def findings(result: Comparison) -> list[str]:
 def sentences(result: Comparison, variant: str) -> Iterator[str]:
     yield from doubts(result, variant)
     if _never_differed(result, variant):
-        share = unseen_share(result.deals, bool(result.until))
-        same = f"Against {result.baselines[variant]}, {variant} gave the same figures in every deal."
-        yield f"{same} They could still differ in up to {share:.2%} of deals."
+        share = unseen_share(result.matches or result.deals, bool(result.until))
+        same = f"Against {result.baselines[variant]}, {variant} gave the same figures in every {unit(result)}."
+        yield f"{same} They could still differ in up to {share:.2%} of {plural(unit(result))}."
     elif result.by_bot:
         yield from _by_bot(result, variant)
     else:
         yield from _changes(result, variant)
-    for at, sentence in enumerate(_bites(result.bites.get(variant, {}))):
+    for at, sentence in enumerate(_bites(result.bites.get(variant, {}), plural(unit(result)))):
         yield f"At the mixed table, {sentence[0].lower()}{sentence[1:]}" if result.by_bot and not at else sentence
     yield from _cautions(result, variant)
 
@@ -60,7 +60,7 @@ def _changes(result: Comparison, variant: str) -> Iterator[str]:
     if found:
         yield f"{subject} changes {listed((_change(game, name, differences[name]) for name in found), 'and')}."
     else:
-        yield f"{subject} makes no difference that {counted(result.deals, 'deal')} can show."
+        yield f"{subject} makes no difference that {counted(result.matches or result.deals, unit(result))} can show."
     open_ = [name for name in _HEADLINES if name in differences.keys() - found]
     if bounds := [_bound(game, name, differences[name]) for name in open_ if 0 < differences[name].margin < 1e9]:
         yield f"No difference was found in {listed(bounds)}."
@@ -112,24 +112,25 @@ def _holds_for_all(name: str, tables: Collection[Mapping[str, Difference]]) -> b
     return len({each[name].mean > 0 for each in tables}) == 1
 
 
-def _bites(bites: Mapping[str, Estimate]) -> Iterator[str]:
+def _bites(bites: Mapping[str, Estimate], units: str) -> Iterator[str]:
     def share(name: str) -> str:
         return with_interval(bites[name], percent=True)
 
     if "tiles" in bites:
         gap = f"{abs(bites['tiles'].mean):.1f} {'more' if bites['tiles'].mean > 0 else 'fewer'} tiles on average"
-        often = f"{share('turns')} of turns and {share('deals')} of deals"
+        often = f"{share('turns')} of turns and {share('deals')} of {units}"
         yield f"The rule bites in {often}: the best play then lays {gap}."
     elif "turns" in bites:
-        yield f"The best play never laid a different number of tiles: {share('deals')} of deals."
+        yield f"The best play never laid a different number of tiles: {share('deals')} of {units}."
     elif "unproved_turns" not in bites and bites:
         yield "How often the rule bites is not measured, for a position of one game is not one of the other."
     if "turns" in bites and (skipped := bites["skipped_turns"].mean):
         yield f"That leaves out the {skipped:.1%} of turns whose table this variant does not allow."
     if "unproved_turns" in bites and (unproved := bites["unproved_turns"].mean):
         yield f"On {unproved:.1%} of turns the best play was not proved, and those count as no bite."
-    if "winner_changes" in bites:
-        yield f"The winner changes in {share('winner_changes')} of deals."
+    if "winner_changes" in bites and "winner_changes_by_chance" in bites:
+        changes = f"The winner changes in {share('winner_changes')} of {units}."
+        yield f"{changes} Chance alone would change it in {share('winner_changes_by_chance')}."
 
 
 def _cautions(result: Comparison, variant: str) -> Iterator[str]:
@@ -139,8 +140,9 @@ def _cautions(result: Comparison, variant: str) -> Iterator[str]:
         yield f"The two have different {what}, so their deals are not the same ones, and the intervals are unpaired."
     for name in (result.baselines[variant], variant):
         metrics = result.metrics[name]
-        if cut_off := round(metrics["cut_off"].mean * metrics["cut_off"].n):
-            yield f"{counted(cut_off, 'deal')} of {name} met the turn limit: the other figures leave them out."
+        if share := metrics["cut_off"].mean:
+            deals = f"{share:.1%} of the deals" if result.matches else counted(round(share * result.deals), "deal")
+            yield f"{deals} of {name} met the turn limit: the other figures leave them out."
         if 0 < _unproved_share(result, name) < _OFTEN_UNPROVED:
             often = f"{metrics['unproved'].mean:.2g} times a deal"
             yield f"Under {name} the solver met its budget {often}, so the bots may have missed plays."

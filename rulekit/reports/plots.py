@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from rulekit.reports.text import safe
+from rulekit.base.files import safe
 from rulekit.studies.comparison import Difference
 from rulekit.studies.statistics import Estimate
 

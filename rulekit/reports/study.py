@@ -74,7 +74,7 @@ def _turns(result: Comparison, variant: str) -> Iterator[str]:
     if not found.witnesses and not found.scoring:
         yield tag("p", f"In {found.tried:,} turns tried, none parted {variant} from {baseline}. One may exist.")
     if example := result.examples.get(variant):
-        yield tag("h3", f"A turn from deal {example['deal']} on which {variant} bites")
+        yield tag("h3", f"A turn from {figures.unit(result)} {example['deal']} on which {variant} bites")
         yield position_html({key: value for key, value in example.items() if key not in ("deal", "plays")})
         for label, play in example["plays"].items():
             lays = f"{play['tiles']}:" if play["tiles"] else "nothing"

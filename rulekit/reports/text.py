@@ -10,18 +10,13 @@ import click
 from rich.cells import cell_len
 
 from rulekit.base.errors import Place, Problem
+from rulekit.base.files import safe
 from rulekit.tiles.drawing import TILE, colour_of
 
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _COLOURS: dict[str, str | int] = {"r": "red", "b": 33, "o": 208, "g": "green", "y": "yellow", "p": "magenta"}
 _SEVERITIES = {"error": "red", "warning": "yellow"}
 _SHOWN_WIDTH = 120
 _GAP, _NARROWEST = 2, 20  # between columns, and of one that wraps
-
-
-def safe(text: str) -> str:
-    """Users' text cannot move the cursor, or change colours or titles."""
-    return _CONTROL.sub("\ufffd", text)
 
 
 def _tile(match: re.Match[str]) -> str:
@@ -70,7 +65,8 @@ def table(rows: Sequence[Sequence[str]], right: Collection[int] = (), indent: st
         grid.add_column(justify="right" if at in right else "left", width=width)
     for row in rows:
         grid.add_row(*(Text(safe(cell)) for cell in row))
-    lines = Console(width=taken + widest + _GAP).render_lines(grid, pad=False)
+    # On a dumb terminal rich ignores a width that comes without a height.
+    lines = Console(width=taken + widest + _GAP, height=len(rows)).render_lines(grid, pad=False)
     return [(indent + "".join(part.text for part in line)).rstrip() for line in lines]
 
 

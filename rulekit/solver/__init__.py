@@ -1,5 +1,7 @@
 """Finds the best play. The kernels load on first use, so that a command that never solves starts quickly."""
 
+import os
+import sys
 from functools import cache
 from types import ModuleType
 
@@ -22,3 +24,16 @@ def _loaded() -> ModuleType:
     from rulekit.solver import best
 
     return best
+
+
+def _stop_highs_threads() -> None:
+    """A forked process would inherit HiGHS's thread pool without its threads, and wait for them for ever.
+
+    The pool may have been started by the user's own code. HiGHS starts a new one when it next needs it.
+    """
+    if highspy := sys.modules.get("highspy"):
+        highspy.Highs.resetGlobalScheduler(True)
+
+
+if hasattr(os, "register_at_fork"):  # Windows does not fork
+    os.register_at_fork(before=_stop_highs_threads)

@@ -9,11 +9,13 @@ from rulekit.solver.small_moves import by_small_moves, within_reach
 from rulekit.solver.tidy import tidied
 from rulekit.tiles.kinds.runs import Run
 from rulekit.tiles.shapes import Shapes
-from rulekit.tiles.tile import JOKER, numbered
+from rulekit.tiles.tile import JOKER, numbered, without
 from rulekit.tiles.tileset import TileSet
 
 
 def best_play(search: Search) -> Offer:
+    if search.must and without(search.must, search.rack):  # a bot keeps back a tile that the rules want laid
+        return Offer()
     if search.reach is not None:
         return _seen_by_a_person(search, search.reach)
     bounds = Bounds(search)

@@ -80,7 +80,7 @@ class Bounds:
         fixed = self._unable_to_grow() if search.rearrange in ("extend", "none") else ()
         if search.sealed and not self.untouched:
             fixed = (*search.sealed, *without(fixed, search.sealed))
-        return Case(fixed, search.must, (), search.limits)
+        return Case(fixed + search.made, search.must, (), search.limits)
 
     def _unable_to_grow(self) -> Table:
         search, shapes = self.search, self.search.shapes
@@ -106,7 +106,7 @@ class Bounds:
         """The best layout if it gains more than `beat`, or any that gains `enough`."""
         if self._lacks_points:
             return None
-        if case.limits:
+        if case.limits or self.search.made:
             case = self._sealed(case)
             if without(tiles_of(case.fixed), self.table + self.search.rack):
                 return None
@@ -144,7 +144,7 @@ class Bounds:
     def _are_melds(self, melds: Iterable[Meld]) -> bool:
         if self._fast.is_exact and not self.search.meld_rule:
             return True
-        others = without(melds, self.search.sealed)
+        others = without(melds, self.search.sealed + self.search.made)
         return all(self.search.shapes.read(meld) == meld and self.allows(meld) for meld in others)
 
     def _sealed(self, case: Case) -> Case:

@@ -6,7 +6,7 @@ import numpy as np
 
 from rulekit.solver.catalogue import Catalogue, Ints
 from rulekit.solver.program import Program
-from rulekit.tiles.tile import JOKER, Meld, Tile, is_wild, number
+from rulekit.tiles.tile import JOKER, Meld, Tile, is_pinned, number
 
 _MANY = 8  # jokers that a game can have
 
@@ -17,9 +17,11 @@ def laid_jokers(
     """A variable for each face: how many of the `count` jokers that are laid stand for it."""
     laid = program.variables(len(faces), _MANY, is_key=True)
     standing = [(variables, _standing_for(faces, melds)) for melds, variables in lying]
-    program.require([(laid, 1), (count, -1)], 0, 0)
+    standing_for_none = [(variables, [meld.count(JOKER) for meld in melds.melds]) for melds, variables in lying]
+    were_so = sum(meld.count(JOKER) for meld in olds)
+    program.require([(laid, 1), *standing_for_none, (count, -1)], were_so, were_so)
     program.require([*standing, (laid, -np.eye(len(faces)))], low=0, rows=len(faces))
-    table_jokers = [number(tile) for meld in olds for tile in meld if is_wild(tile)]
+    table_jokers = [number(tile) for meld in olds for tile in meld if is_pinned(tile)]
     if not table_jokers:
         return laid
     numbers = np.array([*map(number, faces)])
@@ -44,6 +46,6 @@ def _standing_for(faces: list[Tile], catalogue: Catalogue) -> Ints:
     found = np.zeros((len(faces), catalogue.size))
     for column, meld in enumerate(catalogue.melds):
         for tile in meld:
-            if is_wild(tile):
+            if is_pinned(tile):
                 found[rows[tile], column] += 1
     return found

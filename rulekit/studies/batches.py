@@ -80,8 +80,17 @@ class Failure(NamedTuple):
 
 
 class _Played(NamedTuple):
+    """One deal."""
+
     metrics: dict[str, float]
     outcome: Outcome
+
+
+class _Unit(NamedTuple):
+    """One deal or one match. The metric of a match is the mean of its deals."""
+
+    metrics: dict[str, float]
+    winners: tuple[int, ...] | None  # None if it was cut off
 
 
 def play_batch(study: Study, numbers: range) -> Batch | Failure:
@@ -125,6 +134,7 @@ class _Scorer:
         self.variant = 0
         self.pairs: defaultdict[Key, list[tuple[float, float]]] = defaultdict(list)
         self._games = [game_of(rules) for rules in study.variants]
+        self._previous: list[_Unit] = []  # each variant's last deal or match, with the first line-up
         self._biting: defaultdict[int, dict[int, Game]] = defaultdict(dict)  # by baseline
         for at, game in enumerate(self._games):
             baseline = study.baseline_of(at)
@@ -133,28 +143,44 @@ class _Scorer:
 
     def play(self, lineup: int, number: int) -> None:
         study = self.study
-        played: list[_Played] = []
+        units: list[_Unit] = []
         for at, game in enumerate(self._games):
             self.variant = at
             bots = seated(study.lineups[lineup], study.players_in(at), number)
             bites = Bites(game, self._biting[at]) if at in self._biting and not lineup else None
             deals = list(self._deals(game, bots, study.seed_of(at, number), number, bites))
-            self._add(lineup, at, number, bots, deals)
-            played.append(deals[0])
+            units.append(_Unit(self._add(lineup, at, number, bots, deals), self._winners(game, deals)))
             if bites:
                 self._add_bites(bites, number)
             if at and study.is_paired(at):
-                self._add_differences(lineup, at, played[study.baseline_of(at)], played[at])
+                self._add_differences(lineup, at, units[study.baseline_of(at)], units[at])
+        if not lineup:
+            self._previous = units
 
-    def _add_differences(self, lineup: int, at: int, baseline: _Played, own: _Played) -> None:
+    def _winners(self, game: Game, deals: list[_Played]) -> tuple[int, ...] | None:
+        outcomes = [deal.outcome for deal in deals]
+        if not self.study.matches:
+            return None if deals[0].metrics["cut_off"] else outcomes[0].winners
+        match = game.mechanic(Match)
+        return None if match.is_cut_off(game, outcomes) else tuple(match.winners(game, outcomes))
+
+    def _add_differences(self, lineup: int, at: int, baseline: _Unit, own: _Unit) -> None:
         for name, value in own.metrics.items():
             if name in baseline.metrics:
                 self.pairs[Key(lineup, at, "difference", name)].append((value - baseline.metrics[name], 1))
-        if not lineup and not baseline.metrics["cut_off"] and not own.metrics["cut_off"]:
-            has_changed = own.outcome.winners != baseline.outcome.winners
-            if team_count(self._games[at].rules) != team_count(self._games[self.study.baseline_of(at)].rules):
-                has_changed = set(own.outcome.winners).isdisjoint(baseline.outcome.winners)  # partners win too
-            self.pairs[Key(0, at, "bite", "winner_changes")].append((has_changed, 1))
+        if lineup:
+            return
+        self._add_change_of_winner("winner_changes", at, baseline, own)
+        if self._previous:  # that one had other tiles, so it shows what chance alone gives
+            self._add_change_of_winner("winner_changes_by_chance", at, self._previous[self.study.baseline_of(at)], own)
+
+    def _add_change_of_winner(self, name: str, at: int, baseline: _Unit, own: _Unit) -> None:
+        if baseline.winners is None or own.winners is None:
+            return
+        has_changed = own.winners != baseline.winners
+        if team_count(self._games[at].rules) != team_count(self._games[self.study.baseline_of(at)].rules):
+            has_changed = set(own.winners).isdisjoint(baseline.winners)  # partners win too
+        self.pairs[Key(0, at, "bite", name)].append((has_changed, 1))
 
     def _deals(
         self, game: Game, bots: list[str | Bot], seed: str, number: int, watch: Watcher | None
@@ -193,8 +219,8 @@ class _Scorer:
         play_out(game, state, bots, watch)
         lines.append(records.turn_line(game, seat, moves, state))
 
-    def _add(self, lineup: int, at: int, number: int, bots: list[str | Bot], deals: list[_Played]) -> None:
-        """The deals of a match are not independent, so together they are one unit."""
+    def _add(self, lineup: int, at: int, number: int, bots: list[str | Bot], deals: list[_Played]) -> dict[str, float]:
+        """Add a deal, or the deals of a match as one independent unit, and return the mean of each metric."""
         values: defaultdict[tuple[str, str], list[float]] = defaultdict(list)
         names = self.study.names(bots)
         for deal, (metrics, outcome) in enumerate(deals, 1):
@@ -216,6 +242,7 @@ class _Scorer:
                 values[kind, name].append(value)
         for (kind, name), each in values.items():
             self.pairs[Key(lineup, at, kind, name)].append((sum(each), len(each)))
+        return {name: sum(each) / len(each) for (kind, name), each in values.items() if kind == "metric"}
 
     def _add_bites(self, bites: Bites, number: int) -> None:
         for at, gaps in bites.gaps.items():

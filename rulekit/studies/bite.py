@@ -17,7 +17,7 @@ def can_bite(game: Game, other: Game) -> bool:
 
 
 class Bites:
-    """Watches one deal. A turn whose table the other variant could not have is `skipped`.
+    """Watches one deal or match. A turn whose table the other variant could not have is `skipped`.
 
     One on which either search met its budget is `unproved`, and says nothing of the rule.
     """
@@ -25,16 +25,17 @@ class Bites:
     def __init__(self, game: Game, others: dict[int, Game]) -> None:
         self._game = game
         self._others = others
-        self._turn = -1
+        self._turn = "", -1  # the seed of the deal, and the turn
         self.gaps: dict[int, list[int]] = {at: [] for at in others}  # for each turn, tiles more under the other
         self.skipped = dict.fromkeys(others, 0)
         self.unproved = dict.fromkeys(others, 0)
         self.examples: dict[int, tuple[int, dict[str, Any]]] = {}  # the smallest, with its size
 
     def __call__(self, state: State, action: Action) -> None:
-        if state.phase != Play.phase or state.turn == self._turn:
+        if state.phase != Play.phase or (state.seed, state.turn) == self._turn:
             return
-        self._turn, own = state.turn, _most_tiles(self._game, state)
+        self._turn = state.seed, state.turn
+        own = _most_tiles(self._game, state)
         for at, other in self._others.items():
             if other.faults(state):
                 self.skipped[at] += 1

@@ -1,6 +1,7 @@
 """A run's sums so far, in a file from which it can go on."""
 
 import json
+import logging
 import zlib
 from pathlib import Path
 from typing import Any
@@ -8,11 +9,14 @@ from typing import Any
 from attrs import evolve
 
 from rulekit.base.errors import error, listed
-from rulekit.base.files import decode, read_bytes, writing
+from rulekit.base.files import decode, read_bytes, safe
+from rulekit.base.writing import STANDARD_OUTPUT, writing
 from rulekit.bots.lookup import bot_digest, bot_name
+from rulekit.language.releases import RELEASES
 from rulekit.studies.batches import Key, Tally
 from rulekit.studies.statistics import Sums
 from rulekit.studies.study import Study
+from rulekit.studies.versions import build
 
 FORMAT, VERSION = "rulekit-checkpoint", 1
 _CODE = "the code of a bot"  # a file may lack it
@@ -44,6 +48,7 @@ def save(path: Path, study: Study, first: int, tally: Tally) -> None:
     data = {
         "format": FORMAT,
         "version": VERSION,
+        "build": build(),
         "run": _identity(study, first),
         "tally": held,
         "check": _checksum(held),
@@ -54,6 +59,8 @@ def save(path: Path, study: Study, first: int, tally: Tally) -> None:
 
 def restore(path: Path, study: Study, first: int) -> tuple[Study, Tally]:
     """A run goes on under the rules with which it began, though a shipped file has been amended since."""
+    if path == STANDARD_OUTPUT:
+        raise error("a checkpoint is read again, so it cannot be standard output", fix="name a file")
     if not path.exists() or not (text := decode(read_bytes(path), str(path))):
         return study, Tally()
     damaged = error(f"{path} is no checkpoint, or is damaged", fix="name another file, or remove this one")
@@ -63,10 +70,9 @@ def restore(path: Path, study: Study, first: int) -> tuple[Study, Tally]:
             raise damaged
         if data["version"] != VERSION:
             raise error(f"{path} has format version {data['version']}", fix="upgrade Rulekit to open it")
-        ours, theirs = _identity(study, first), data["run"]
-        if ours["rules"] != theirs["rules"]:
-            study = evolve(study, variants=tuple(rules.before_amendments() for rules in study.variants))
-            ours = _identity(study, first)
+        theirs = data["run"]
+        begun = _with_rules(study, theirs["rules"])
+        ours = _identity(begun, first)
         if _CODE not in theirs or theirs["bots"] != ours["bots"]:
             del ours[_CODE]
         if other := [name for name, value in ours.items() if theirs[name] != value]:
@@ -75,7 +81,8 @@ def restore(path: Path, study: Study, first: int) -> tuple[Study, Tally]:
         held = data["tally"]
         if data["check"] != _checksum(held):
             raise damaged
-        return study, Tally(
+        _warn_of_changes(data.get("build"), has_older_rules=begun is not study)
+        return begun, Tally(
             held["units"],
             {Key(*key): Sums(*sums) for key, sums in held["sums"]},
             {Key(*key): dict(counts) for key, counts in held["counts"]},
@@ -83,3 +90,26 @@ def restore(path: Path, study: Study, first: int) -> tuple[Study, Tally]:
         )
     except (ValueError, KeyError, TypeError, RecursionError):
         raise damaged from None
+
+
+def _with_rules(study: Study, fingerprints: list[str]) -> Study:
+    """Return the study under the release whose rules have these fingerprints, or as it is if there is none."""
+    if [rules.fingerprint for rules in study.variants] == fingerprints:
+        return study
+    for release in reversed(RELEASES):
+        variants = tuple(rules.before_amendments(release) for rules in study.variants)
+        if [rules.fingerprint for rules in variants] == fingerprints:
+            return evolve(study, variants=variants)
+    return study
+
+
+def _warn_of_changes(stored_build: object, has_older_rules: bool) -> None:
+    log = logging.getLogger("rulekit")
+    if has_older_rules:
+        log.warning("The checkpoint is of an earlier release, and keeps its rules.")
+    if stored_build != build():
+        maker = f"Rulekit {stored_build}" if stored_build else "an earlier release"
+        log.warning(
+            safe(f"The checkpoint was made by {maker}, but this is Rulekit {build()}. ")
+            + "The run goes on, but its figures may differ a little from those of an unbroken run."
+        )

@@ -1,34 +1,21 @@
 """Plays batches on a Dask cluster."""
 
-import hashlib
 import logging
 import time
 import warnings
 from collections.abc import Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
-from functools import cache
-from importlib.metadata import version
-from pathlib import Path
 from typing import Any
 
 from rulekit.base.errors import RulekitError, error
 from rulekit.studies.batches import Batch, Failure
 from rulekit.studies.study import Study
+from rulekit.studies.versions import build
 from rulekit.studies.workers import Results, in_flight, packed, play_packed
 
 _CONNECT_SECONDS = 5
 _IDLE_SECONDS = 30
-
-
-@cache
-def build() -> str:
-    """The version, with a digest of the code: two checkouts of one version may still play differently."""
-    digest = hashlib.sha256()
-    for path in sorted(Path(__file__).parents[1].rglob("*.py")):
-        if path.parent.name not in ("grammar", "variants"):  # these lie elsewhere in a checkout
-            digest.update(path.read_text("utf-8").encode())
-    return f"{version('rummikub-rulekit')}+{digest.hexdigest()[:8]}"
 
 
 def _play(expected: str, study: bytes, numbers: range) -> Batch | Failure | str:
@@ -58,7 +45,7 @@ def on_cluster(study: Study, batches: Iterable[range], address: str) -> Results:
             for future in futures:
                 if isinstance(result := _awaited(client, future, address), str):
                     message = f"a worker has Rulekit {result}, but this is {build()}"
-                    raise error(message, fix="install the same version on every machine")
+                    raise error(message, fix="install the same versions on every machine")
                 yield result
         except RulekitError:
             raise

@@ -14,7 +14,7 @@ from rulekit.games.loading import game_of
 from rulekit.language.rules import Rules
 from rulekit.questions.answers import solve
 from rulekit.studies.batches import DISTRIBUTIONS, Key, Tally
-from rulekit.studies.deals import meanings, players_for
+from rulekit.studies.deals import check_matches, meanings, players_for
 from rulekit.studies.running import Run, kinds_in, lineup, run
 from rulekit.studies.simulation import figures_by_bot, metrics_of, rows_by_name
 from rulekit.studies.spreadsheet import spreadsheet
@@ -48,7 +48,8 @@ class Comparison:
     """Mappings are by variant and then by metric.
 
     With several kinds of bot, `metrics` and `differences` are those of the mixed table, and `metrics_by_bot` and
-    `by_bot` repeat them with one kind in all seats. `players` is None if it was swept.
+    `by_bot` repeat them with one kind in all seats. `players` is None if it was swept. In a run of
+    `matches`, `deals` counts those of the first variant.
     """
 
     variants: Mapping[str, Rules]
@@ -68,6 +69,7 @@ class Comparison:
     baselines: Mapping[str, str] = Factory(dict)  # what each variant is compared with
     metrics_by_bot: Mapping[str, Mapping[str, Mapping[str, Estimate]]] = Factory(dict)
     mixed_table: Mapping[str, Mapping[str, Mapping[str, Estimate]]] = Factory(dict)  # by variant, each bot's figures
+    matches: int | None = None
 
     @property
     def baseline(self) -> str:
@@ -91,7 +93,7 @@ class Comparison:
         def nested(figures: Mapping[str, Mapping[str, Estimate]]) -> dict[str, Any]:
             return {variant: rows_by_name(each) for variant, each in figures.items()}
 
-        plain = ("baseline", "players", "seed", "deals", "interrupted", "examples")
+        plain = ("baseline", "players", "seed", "deals", "matches", "interrupted", "examples")
         return {
             **{name: getattr(self, name) for name in plain},
             **{name: nested(getattr(self, name)) for name in ("metrics", "differences", "bites")},
@@ -113,12 +115,16 @@ def compare(
     until: Mapping[str, float],
     table: Path | None = None,
     sweeps_players: bool = False,
+    matches: bool = False,
 ) -> Comparison:
     """`until` gives the margin at which to stop, for some metrics. `table` is a CSV file for the deals."""
     labels, rules = list(variants), tuple(variants.values())
     if len(rules) < 2:
         raise error("a comparison needs two variants or more", fix="name another, or sweep a setting with --vary")
-    common = [name for name in meanings(game_of(rules[0])) if all(name in meanings(game_of(each)) for each in rules)]
+    if matches:
+        check_matches(rules)
+    metrics = [meanings(game_of(each), matches) for each in rules]
+    common = [name for name in metrics[0] if all(name in each for each in metrics)]
     for name, margin in until.items():
         if name not in common or name == "unproved":
             raise error(f"`{name}` is no metric of all these variants", fix=suggest(name, common))
@@ -131,7 +137,7 @@ def compare(
         raise error("the number of players is both swept and fixed", fix="leave out --players")
     mixed = lineup(bots)
     kinds = [(bot,) for bot in kinds_in(mixed)] if len(kinds_in(mixed)) > 1 else []
-    study = Study(rules, players, (mixed, *kinds), seed, rows=table is not None)
+    study = Study(rules, players, (mixed, *kinds), seed, matches, rows=table is not None)
 
     def is_enough(tally: Tally) -> bool:
         if not until or tally.units < _FEWEST_TO_STOP:
@@ -165,7 +171,8 @@ def _summed_up(
         players=study.players,
         bots=bots,
         seed=study.seed,
-        deals=tally.units,
+        deals=int(tally.of(0, 0, "metric")["cut_off"].y),
+        matches=tally.units if study.matches else None,
         interrupted=interrupted,
         until=until,
         metrics=metrics(0),
@@ -195,9 +202,11 @@ def _differences(study: Study, tally: Tally, lineup: int, labels: list[str], any
     for at, label in enumerate(labels[1:], 1):
         game = game_of(study.variants[at])
         baseline = game_of(study.variants[study.baseline_of(at)])
-        left_out = ["unproved"] if game.shares("score", baseline) else ["unproved", "winner_score"]
+        left_out = (
+            ["unproved"] if game.shares("score", baseline) else ["unproved", "winner_score", "match_winner_total"]
+        )
         found[label] = {}
-        for name in meanings(game):
+        for name in meanings(game, study.matches):
             if name not in left_out and (each := _difference(study, tally, Key(lineup, at, "metric", name), any_stop)):
                 found[label][name] = each
     return found

@@ -1,7 +1,7 @@
 """Bots play one deal."""
 
 import string
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from random import Random
 from typing import TypeVar
 
@@ -9,9 +9,10 @@ from rulekit.base.arguments import NUMBER, allow
 from rulekit.base.errors import error, listed
 from rulekit.bots.view import Bot, Memory, View
 from rulekit.engine import Action, Candidate, Game, Outcome, Percentage, Share, State
+from rulekit.games.loading import game_of
 from rulekit.language.rules import Rules
 from rulekit.language.values import as_text
-from rulekit.mechanics.match import MOST_DEALS
+from rulekit.mechanics.match import MOST_DEALS, Match
 from rulekit.mechanics.seats import CUT_OFF
 from rulekit.mechanics.shared.search import unproved
 from rulekit.mechanics.teams import player_counts
@@ -52,6 +53,13 @@ def players_for(variants: Mapping[str, Rules], asked: int | None) -> int:
 def _allowed(rules: Rules) -> str:
     counts = player_counts(rules)
     return as_text(rules["players"]) if len(counts) == len(rules["players"]) else f"{listed(counts)}, in teams"
+
+
+def check_matches(variants: Iterable[Rules]) -> None:
+    """Refuse to play matches of a variant that has none."""
+    for rules in variants:
+        if not game_of(rules).has(Match):
+            raise error(f"{rules.name} has no matches", fix="add `use match` and its settings")
 
 
 def seated(bots: Sequence[T], players: int, deal: int) -> list[T]:
@@ -99,14 +107,15 @@ def measure(game: Game, state: State, outcome: Outcome, first: int = 0) -> dict[
     return found | {"cut_off": 0, "unproved": state.counts.get("unproved", 0)}
 
 
-def meanings(game: Game) -> dict[str, str]:
+def meanings(game: Game, of_matches: bool = False) -> dict[str, str]:
     """Each metric but those of single seats, in the order in which they are reported."""
-    return {name: doc for mechanic in game.mechanics for name, doc in mechanic.metric_meanings(game).items()} | METRICS
+    own = {name: doc for mechanic in game.mechanics for name, doc in mechanic.metric_meanings(game).items()}
+    return own | METRICS | (MATCH_METRICS if of_matches else {})
 
 
 def meaning(game: Game, metric: str) -> str:
     family = metric.rstrip(string.digits)
-    return (meanings(game) | MATCH_METRICS | _OF_EACH_SEAT).get(family if family in _OF_EACH_SEAT else metric, "")
+    return (meanings(game, of_matches=True) | _OF_EACH_SEAT).get(family if family in _OF_EACH_SEAT else metric, "")
 
 
 def is_share(game: Game, metric: str) -> bool:

@@ -1,7 +1,6 @@
 """Runs a study to its end, or until it is stopped."""
 
 import copy
-import logging
 import os
 import shlex
 import time
@@ -112,8 +111,6 @@ def _restored(study: Study, how: Run) -> tuple[Study, Tally]:
     if study.record or study.rows:
         raise error("a checkpoint keeps sums, not deals", fix="leave out --checkpoint, or else --record and --csv")
     begun, tally = checkpoints.restore(how.checkpoint, study, how.first)
-    if begun is not study:
-        logging.getLogger("rulekit").warning("The checkpoint is of an earlier release, and keeps its rules.")
     if tally.units > how.count:
         raise error(f"{how.checkpoint} holds {tally.units:,} deals already", fix="ask for at least as many")
     checkpoints.save(how.checkpoint, begun, how.first, tally)  # fail now if it cannot be written

@@ -8,15 +8,14 @@ from typing import Any
 from attrs import field, frozen
 
 from rulekit.base.errors import error
-from rulekit.base.files import has_content, writing
+from rulekit.base.writing import has_content, writing
 from rulekit.bots.view import Bot
 from rulekit.engine import Game
 from rulekit.games import records
 from rulekit.games.loading import game_of
 from rulekit.language.rules import Rules
-from rulekit.mechanics.match import Match
 from rulekit.studies.batches import Batch, Tally
-from rulekit.studies.deals import is_share, meanings, players_for
+from rulekit.studies.deals import check_matches, is_share, meanings, players_for
 from rulekit.studies.running import Run, lineup, run
 from rulekit.studies.spreadsheet import spreadsheet
 from rulekit.studies.statistics import Estimate, Sums, estimate, interval, share
@@ -81,9 +80,9 @@ def metrics_of(game: Game, tally: Tally, variant: int, any_stop: bool = False, l
     return {name: (share if is_share(game, name) else estimate)(sums[name], any_stop) for name in names}
 
 
-def seat_shares(metrics: Mapping[str, Estimate]) -> list[Estimate]:
-    """Each seat's share of wins, in their order."""
-    return [figure for name, figure in metrics.items() if name.startswith("wins_seat_")]
+def seat_shares(metrics: Mapping[str, Estimate], wins: str = "wins") -> list[Estimate]:
+    """Return each seat's share of `wins` or of `match_wins`, in the order of the seats."""
+    return [figure for name, figure in metrics.items() if name.startswith(f"{wins}_seat_")]
 
 
 def simulate(
@@ -99,9 +98,9 @@ def simulate(
 ) -> Simulation:
     """`table` is a CSV file for the deals."""
     game, players = game_of(rules), players_for({rules.name: rules}, players)
-    if matches and not game.has(Match):
-        raise error(f"{rules.name} has no matches", fix="add `use match` and its settings")
-    if record and has_content(record) and records.HUMAN in (records.players_in(record) or [records.HUMAN]):
+    if matches:
+        check_matches([rules])
+    if record and has_content(record) and not _is_simulated(record):
         raise error(f"{record} exists already, and is not the record of a simulation", fix="name another file")
     if record and record == table:
         raise error(f"--csv and --record both name {record}", fix="give each its own file")
@@ -110,7 +109,7 @@ def simulate(
     writers: list[Callable[[Batch], object]] = []
     with ExitStack() as stack:
         if record:
-            file = stack.enter_context(writing(record))
+            file = stack.enter_context(writing(record, must_keep=lambda path: not _is_simulated(path)))
             file.write(records.header(rules, matches, last=how.first + how.count - 1))
             writers.append(lambda batch: file.write("".join(batch.record)))
         if table:
@@ -132,6 +131,11 @@ def simulate(
         by_bot=figures_by_bot(names, tally, 0),
         kept=kept if keep_deals else None,
     )
+
+
+def _is_simulated(record: Path) -> bool:
+    players = records.players_in(record)
+    return bool(players) and records.HUMAN not in (players or ())
 
 
 def figures_by_bot(

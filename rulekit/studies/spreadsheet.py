@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from rulekit.base.files import writing
+from rulekit.base.files import safe
+from rulekit.base.writing import writing
 from rulekit.games.loading import game_of
 from rulekit.studies.batches import Batch
 from rulekit.studies.deals import meanings
@@ -36,4 +37,6 @@ def _cell(value: object) -> object:
     """Text that a spreadsheet would run as a formula gets an apostrophe before it."""
     if isinstance(value, float):
         return int(value) if value.is_integer() else round(value, 6)
-    return f"'{value}" if isinstance(value, str) and value.lstrip()[:1] in ("=", "+", "-", "@") else value
+    if not isinstance(value, str):
+        return value
+    return safe(f"'{value}" if value.lstrip()[:1] in ("=", "+", "-", "@") else value)

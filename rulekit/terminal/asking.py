@@ -4,28 +4,34 @@ import sys
 
 import click
 
-from rulekit.base.errors import error
+from rulekit.base.files import clean
 from rulekit.language.values import TRUTHS
 from rulekit.quiz.questions import MOST_QUESTIONS, Question, Quiz
 from rulekit.reports.text import say, table, wrapped
 
 _INTRODUCTION = (
     f"Here are up to {MOST_QUESTIONS} small turns, by a player who has opened. Answer y if your rules let a player get "
-    "from the first table to the last in some way, and n if they do not. In Rummikub r5 is a red 5, b is blue, k black "
-    "and o orange. J is a joker, and | stands between melds."
+    "from the first table to the last in some way, and n if they do not. Type ? to skip a turn that has never come "
+    "up, and back to change your last answer. In Rummikub r5 is a red 5, b is blue, k black and o orange. J is a "
+    "joker, and | stands between melds."
 )
-_ANSWERS = {**TRUTHS, "y": True, "n": False}
+_SKIPS = ("?", "maybe", "skip", "pass", "unsure", "not sure", "don't know", "dont know", "idk")
+_ANSWERS = {**TRUTHS, "y": True, "n": False, **dict.fromkeys(_SKIPS)}
+_BACK = ("back", "b", "undo")
 
 
 def ask(quiz: Quiz) -> None:
+    """Put the questions until none is left. It raises `EOFError` if the input ends before that."""
     say(*wrapped(_INTRODUCTION), err=True)
-    try:
-        while question := quiz.question():
-            say("", f"Turn {len(quiz.answers) + 1}", *table(_rows(quiz, question), indent="  "), err=True)
-            quiz.answer(question, _yes_or_no("Would you allow it? "))
-    except KeyboardInterrupt:
-        say("", "Stopped. No file is written.", err=True)
-        raise
+    while question := quiz.question():
+        say("", f"Turn {len(quiz.answers) + 1}", *table(_rows(quiz, question), indent="  "), err=True)
+        word = _reply("Would you allow it? ")
+        if word in _ANSWERS:
+            quiz.answer(question, _ANSWERS[word])
+        elif quiz.answers:
+            quiz.take_back()
+        else:
+            say("There is no answer to take back.", err=True)
 
 
 def _rows(quiz: Quiz, question: Question) -> list[list[str]]:
@@ -39,16 +45,15 @@ def _rows(quiz: Quiz, question: Question) -> list[list[str]]:
     return rows
 
 
-def _yes_or_no(prompt: str) -> bool:
+def _reply(prompt: str) -> str:
     while True:
         click.echo(prompt, nl=False, err=True)
         line = sys.stdin.buffer.readline().decode(errors="replace")
         if not line or not sys.stdin.isatty():
             say("", err=True)
         if not line:
-            raise error(
-                "the answers ended before the questions did, so no file is written", fix="answer y or n to each"
-            )
-        if (word := line.strip().lower()) in _ANSWERS:
-            return _ANSWERS[word]
-        say("Type y or n.", err=True)
+            raise EOFError
+        word = clean(line).strip().lower()
+        if word in _ANSWERS or word in _BACK:
+            return word
+        say("Type y or n. Or type ? to skip this turn, or back to change your last answer.", err=True)

@@ -9,7 +9,8 @@ from typing import NoReturn
 
 from attrs import evolve
 
-from rulekit.base.errors import RulekitError, error, suggest
+from rulekit.base.errors import RulekitError, as_sentence, error, suggest
+from rulekit.base.files import safe
 from rulekit.engine import Action, Game, Positions, State, Wish
 from rulekit.games.draft import BOARD_MOVES, MOVES, Draft
 from rulekit.games.moves import moves_of
@@ -18,11 +19,12 @@ from rulekit.mechanics.jokers import Jokers
 from rulekit.mechanics.jokers.steps.walk import Route
 from rulekit.mechanics.melds import Melds
 from rulekit.mechanics.shared.actions import Pass, Play, TableChange
+from rulekit.questions.answers import results_of
 from rulekit.questions.steps import is_judged_in_steps
 from rulekit.reports.picture import picture, table_picture
 from rulekit.reports.plays import numbered_lines, with_changes_marked
 from rulekit.reports.sheet import plain, sheet
-from rulekit.reports.text import safe, say, wrapped
+from rulekit.reports.text import say, wrapped
 from rulekit.terminal.screen import Display, show
 
 _OTHERS = {
@@ -209,8 +211,18 @@ class Keyboard:
         for at, change in enumerate(actions):
             if isinstance(change, TableChange):
                 self._tell(actions[:at], change, actions[at + 1 :])
+        self._tell_effects(state, actions)
         if follow:
             self._take(list(actions))
+
+    def _tell_effects(self, state: State, actions: Sequence[Action]) -> None:
+        """Say what the triggers would do. It asks a view, so that the hint gives no hidden tile away."""
+        seen = state.seen_by(state.seat)
+        turn = {"action": actions[0].text(self._game)}
+        results = results_of(self._game, seen, self._game.after(seen, actions), turn)
+        if effects := results.get("effects"):
+            reasons = "".join(f" {as_sentence(message)}" for message in results["messages"])
+            say(*wrapped(f"Effects: {', '.join(effects)}.{reasons}", "      ", ""))
 
     def _advised(self, state: State) -> tuple[Action, ...]:
         offered = self._game.candidates(state.seen_by(state.seat), Wish(tidy=True))

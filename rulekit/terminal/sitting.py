@@ -7,7 +7,8 @@ import click
 from attrs import Factory, define
 
 from rulekit.base.errors import error, listed
-from rulekit.base.files import lines_of, writing
+from rulekit.base.files import lines_of, safe
+from rulekit.base.writing import writing
 from rulekit.bots.lookup import find_bot
 from rulekit.bots.view import Memory
 from rulekit.engine import Action, Game, Outcome, State
@@ -18,7 +19,7 @@ from rulekit.mechanics.clock import Clock
 from rulekit.mechanics.match import Match, totals
 from rulekit.questions.answers import described, results_of
 from rulekit.reports.picture import ending, news
-from rulekit.reports.text import safe, say, wrapped
+from rulekit.reports.text import say, wrapped
 from rulekit.studies.deals import choose
 from rulekit.terminal.keyboard import Keyboard
 from rulekit.terminal.screen import Display

@@ -58,7 +58,9 @@ def _melds_with(game: Game, tile: Tile, tiles: list[Tile]) -> list[Meld]:
 
 
 def melds_by_tile(game: Game, tiles: list[Tile]) -> dict[Tile, list[Meld]]:
-    return {tile: _melds_with(game, tile, tiles) for tile in set(tiles) - {JOKER}}
+    found = {tile: _melds_with(game, tile, tiles) for tile in set(tiles) - {JOKER}}
+    of_jokers = [(JOKER,) * size for size in range(2, tiles.count(JOKER) + 1)]
+    return found | {JOKER: [meld for meld in of_jokers if not game.table_faults((meld,))]}
 
 
 def layouts(melds_with: Mapping[Tile, list[Meld]], tiles: list[Tile]) -> Iterator[Table]:

@@ -10,7 +10,7 @@ from attrs import evolve
 from rulekit import questions
 from rulekit.base.errors import Problem, RulekitError
 from rulekit.engine import Game, Position
-from rulekit.games.loading import game_of
+from rulekit.games.loading import game_of, playable
 from rulekit.language.registry import known_settings
 from rulekit.language.rules import Rules, from_data
 from rulekit.language.syntax import Example, Statement, canonical
@@ -103,7 +103,7 @@ def _is_exercised(rules: Rules, statement: Statement, passing: list[Example]) ->
     games = []
     for stand_in in _stand_ins(rules, statement):
         with suppress(RulekitError):
-            games.append(game_of(from_data(evolve(rules, statements=(*others, *stand_in)).as_data())))
+            games.append(game_of(playable(from_data(evolve(rules, statements=(*others, *stand_in)).as_data()))))
     if not games:  # the file cannot do without it
         return True
     return any(failure_of(game, example) for game in games for example in passing)
@@ -114,7 +114,10 @@ def _stand_ins(rules: Rules, statement: Statement) -> list[tuple[Statement, ...]
     older = [each.statement for each in rules.inherited.values() if each.statement.name == statement.name != ""]
     if older or statement.kind != "setting":
         return [tuple(each for each in older if each.kind != "drop")]
+    setting = known_settings()[statement.name][0]
+    if setting.as_before is not None:
+        return [(evolve(statement, text=f"{statement.name}: {setting.as_before}"),)]
     value = statement.parts[0]
     near = [int(value.word) + 1, int(value.word) - 1] if value.kind == "number" else [f"({value}) + 1"]
-    values = [*known_settings()[statement.name][0].kind.words, *near]
+    values = [*setting.kind.words, *near]
     return [(evolve(statement, text=f"{statement.name}: {each}"),) for each in values]

@@ -1,5 +1,6 @@
 """What must hold under every variant. Hypothesis looks for a counter-example, and shrinks it."""
 
+import logging
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -28,6 +29,7 @@ from rulekit.tiles.tile import tiles_of
 
 _STEPS, _TRIES = 25, 4
 _ODD_ARGUMENTS = ("", "0", "-1", "999", "9" * 20, "nonsense")
+_DRAWS_CONSTANTS = "_maybe_draw_constant"  # a private method of Hypothesis
 _PHASES = (Phase.generate, Phase.shrink)
 
 
@@ -208,14 +210,18 @@ def solver_is_exact(game: Game, seed: int, options: settings) -> None:
 
 
 @contextmanager
-def _seed_alone() -> Iterator[None]:
+def seed_alone() -> Iterator[None]:
     """Hypothesis also tries the constants of whatever local modules are imported, and keeps them in a folder.
 
     It has no setting against that, and a seed would not repeat.
     """
     from hypothesis.internal.conjecture.providers import HypothesisProvider
 
-    with mock.patch.object(HypothesisProvider, "_maybe_draw_constant", lambda *_, **__: None, create=True):
+    if not hasattr(HypothesisProvider, _DRAWS_CONSTANTS):
+        logging.getLogger("rulekit").warning("warning: with this version of Hypothesis, a seed may not repeat")
+        yield
+        return
+    with mock.patch.object(HypothesisProvider, _DRAWS_CONSTANTS, lambda *_, **__: None):
         yield
 
 
@@ -236,7 +242,7 @@ def run_properties(game: Game, seed: int, runs: int) -> Iterator[tuple[str, str 
         checks.append(solver_is_exact)
     for check in checks:
         try:
-            with _seed_alone():
+            with seed_alone():
                 check(game, seed, options)
         except (Broken, RulekitError) as failure:
             yield check.__doc__ or "", str(failure)

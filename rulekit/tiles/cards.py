@@ -17,7 +17,7 @@ _HOLLOW_SIGNS = str.maketrans("♤♡♢♧", "♠♥♦♣", "\ufe0e\ufe0f")  #
 _RANK = "|".join(sorted(_NUMBER_OF, key=len, reverse=True))
 _SUIT = r"spades?|hearts?|diamonds?|clubs?|[shdc♠♥♦♣]"
 _PIECE = re.compile(
-    rf"""(?P<joker>\*|jokers?\b|wild\b)
+    rf"""(?P<joker>\*|jokers?\b|joll?y\b|wild\b)
     | (?P<rank>{_RANK})\s*(?:of\s+)?(?P<suit>{_SUIT})(?:(?<=[♠♥♦♣])|(?![a-z])|(?=[ajqkt][shdc]))
     | (?P<sign>[♠♥♦♣])(?P<later_rank>{_RANK})(?![a-z0-9])
     | (?P<first_rank>{_RANK})(?=\s*[-\u2010-\u2015])

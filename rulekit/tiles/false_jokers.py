@@ -26,7 +26,8 @@ def with_wild(tileset: TileSet, wild: Tile) -> TileSet:
 def _read(tileset: TileSet, text: str) -> Meld:
     wild = next(tile for tile, name in tileset.names if name == FALSE_JOKER)
     name = tile_text(wild)
-    text = re.sub(r"\b(?:false|fake)[ -]?(?:joker|okey)\b", "f", text)
+    text = re.sub(r"\b(?:(?:false|fake|sahte)[ -]?(?:joker|okey)|sahte)\b", "f", text)
+    text = re.sub(r"\bokey\b", "j", text)
     text = re.sub(rf"\b{name}(?:\*|(?=\s*=))", "j", text)
     text = re.sub(r"=\s*f\b", f"={name}", text)
     meaning = {wild: JOKER, _TYPED_FALSE: wild}

@@ -28,6 +28,7 @@ class Shapes:
     run: Run | None
     group: Group | None
     added: tuple[MeldKind, ...] = ()
+    of_jokers: MeldKind | None = None  # an added kind that jokers can make by themselves, standing for no tile
 
     @cached_property
     def kinds(self) -> tuple[MeldKind, ...]:
@@ -69,8 +70,10 @@ class Shapes:
         return self.faces.union([JOKER], [JOKER | tile for tile in self.faces], self.special_jokers)
 
     def _read(self, tiles: Meld) -> Meld | None:
-        if not tiles or not has_plain_tile(tiles) or not self._meldable.issuperset(tiles):
+        if not tiles or not self._meldable.issuperset(tiles):
             return None
+        if not has_plain_tile(tiles):
+            return (JOKER,) * len(tiles) if self.of_jokers and len(tiles) in self.of_jokers.sizes else None
         for kind in self._kinds_for(tiles):
             if meld := kind.as_written(tiles):
                 return self._by_first_kind(meld, kind)
@@ -94,6 +97,8 @@ class Shapes:
         return memo(self._kind_of, _REMEMBERED)
 
     def _kind_of(self, meld: Meld) -> MeldKind:
+        if self.of_jokers and not has_plain_tile(meld):
+            return self.of_jokers
         *others, last = self._kinds_for(meld)
         return next((kind for kind in others if kind.as_written(meld)), last)
 
@@ -135,6 +140,8 @@ class Shapes:
         """The tiles that one joker of a meld stands for: any that would leave it a meld."""
 
         def stands_for(meld: Meld, joker: Tile) -> frozenset[Tile]:
+            if not has_plain_tile(meld):
+                return frozenset()
             return _union(kind.stands_for(meld, joker) for kind in self._kinds_for(meld))
 
         return lru_cache(_REMEMBERED)(stands_for)

@@ -18,7 +18,8 @@ _PIECE = re.compile(
     re.VERBOSE,
 )
 _NAME = re.compile(r"[^\W_][\w-]*")
-_JOKERS = re.compile(r"j+|jokers?|w|wild(?:card)?|\*")
+_LONGEST_NAME = 60
+_JOKERS = re.compile(r"j+|jokers?|joll?y|w|wild(?:card)?|\*")
 
 
 class Part(Enum):
@@ -48,13 +49,20 @@ class Words:
     def of(self, text: str) -> Iterator[Word]:
         at = 0
         while piece := _PIECE.match(text, at):
-            name = _NAME.match(text, at)
-            if name and name[0] in self._whole:
+            if name := self._whole_name(text, at):
                 piece, meanings = name, [(Part.TILE, self._whole[name[0]])]
             else:
                 meanings = self._meanings(piece)
             at = piece.end()
             yield from (Word(part, value, piece.start(), at) for part, value in meanings)
+
+    def _whole_name(self, text: str, at: int) -> re.Match[str] | None:
+        """Return the longest name of a tile that begins at a place. A dash may follow it, as in `4-JM-4`."""
+        name = _NAME.match(text, at, at + _LONGEST_NAME)
+        while name and name[0] not in self._whole:
+            before_last_dash = name[0].rpartition("-")[0]
+            name = _NAME.match(text, at, at + len(before_last_dash))
+        return name
 
     def _meanings(self, piece: re.Match[str]) -> list[tuple[Part, int]]:
         word, following = piece[0], piece.string[piece.end() :]

@@ -22,6 +22,12 @@ class Check:
     met: bool
     sure: bool
 
+    @property
+    def verdict(self) -> str:
+        if not self.met:
+            return "missed"
+        return "met" if self.sure else "met, but not surely"
+
     def row(self) -> dict[str, Any]:
         plain = {name: getattr(self, name) for name in ("wish", "metric", "players", "bots", "met", "sure")}
         return {**plain, "before": self.before.mean, **self.after.row()}
@@ -46,13 +52,14 @@ class Tuning:
     seed: int
     text: str = ""  # of the variant file
     unplayable: tuple[str, ...] = ()  # why, for each combination that was passed over
+    file: str | None = None  # where the variant file was written
 
     def rows(self) -> list[dict[str, Any]]:
         """One for each check."""
         return [check.row() for check in self.checks]
 
     def as_json(self) -> dict[str, Any]:
-        plain = {name: getattr(self, name) for name in ("variant", "met", "tried", "possible", "seed", "text")}
+        plain = {name: getattr(self, name) for name in ("variant", "met", "tried", "possible", "seed", "text", "file")}
         return {
             **plain,
             "settings": dict(self.settings),

@@ -1,6 +1,7 @@
 """Optuna's tree-structured Parzen estimator proposes the points. Then the best is moved back towards the variant."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sized
+from itertools import islice
 
 import optuna
 
@@ -20,6 +21,27 @@ def scores(space: Space, score: Callable[[Point], float], budget: int, seed: int
             found[point] = score(point)
         return found[point]
 
+    if space.size <= budget:
+        for point in space.points():
+            tried(point)
+        return found
+
+    _explore(space, tried, found, budget, seed)
+    # The estimator may keep proposing points that it has tried, and so leave some of the budget.
+    untried = (point for point in space.points() if point not in found)
+    for point in islice(untried, max(0, budget - len(found))):
+        tried(point)
+
+    previous, best = None, min(found, key=found.__getitem__)
+    while best != previous:
+        for point in space.nearer(best):
+            tried(point)
+        previous, best = best, min(found, key=found.__getitem__)
+    return found
+
+
+def _explore(space: Space, tried: Callable[[Point], float], found: Sized, budget: int, seed: int) -> None:
+    """Try the points that the estimator proposes, until `found` holds as many as the budget allows."""
     verbosity = optuna.logging.get_verbosity()
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     try:
@@ -28,16 +50,11 @@ def scores(space: Space, score: Callable[[Point], float], budget: int, seed: int
         for point in dict.fromkeys([space.start, *space.single_changes()]):
             study.enqueue_trial({axis.setting: at for axis, at in zip(space.axes, point, strict=True)})
         # It may propose a point again, which costs no deals.
-        while len(found) < min(budget, space.size) and len(study.trials) < 5 * budget:
+        while len(found) < budget and len(study.trials) < 5 * budget:
             trial = study.ask()
             study.tell(trial, tried(_proposed(space, trial)))
     finally:
         optuna.logging.set_verbosity(verbosity)
-    best = None
-    while best != (best := min(found, key=found.__getitem__)):
-        for point in space.nearer(best):
-            tried(point)
-    return found
 
 
 def _proposed(space: Space, trial: optuna.Trial) -> Point:

@@ -1,6 +1,7 @@
 """The settings that may be varied. A point is the place of a value in each of their lists."""
 
 from collections.abc import Iterator, Mapping
+from itertools import product
 from math import prod
 from typing import Any, NamedTuple
 
@@ -40,16 +41,19 @@ class Space:
         return tuple(self._nearest(axis) for axis in self.axes)
 
     def _nearest(self, axis: Axis) -> int:
-        own = self.rules.values[axis.setting]
+        own = self.rules.value_of(axis.setting)
         if axis.is_ordered and isinstance(own, int):
             return min(range(len(axis.values)), key=lambda at: abs(axis.values[at] - own))
         return axis.own or 0
+
+    def points(self) -> Iterator[Point]:
+        return product(*(range(len(axis.values)) for axis in self.axes))
 
     def settings(self, point: Point) -> dict[str, Any]:
         return {axis.setting: axis.values[at] for axis, at in zip(self.axes, point, strict=True)}
 
     def changes(self, point: Point) -> dict[str, Any]:
-        return {name: value for name, value in self.settings(point).items() if value != self.rules.values[name]}
+        return {name: value for name, value in self.settings(point).items() if value != self.rules.value_of(name)}
 
     def rules_at(self, point: Point) -> Rules:
         lines = [axis.lines[at] for axis, at in zip(self.axes, point, strict=True) if at != axis.own]
@@ -100,5 +104,6 @@ def _axis(rules: Rules, name: str, lines: list[str]) -> Axis:
     if all(type(value) is int for value, _ in found):
         found.sort()
     values = [value for value, _ in found]
-    own = values.index(rules.values[setting]) if rules.values[setting] in values else None
+    current = rules.value_of(setting)
+    own = values.index(current) if current in values else None
     return Axis(setting, values, [line for _, line in found], own)

@@ -6,6 +6,7 @@ from math import ceil
 from rulekit.base.errors import RulekitError, error
 from rulekit.games.loading import game_of
 from rulekit.language.rules import Rules
+from rulekit.studies.deals import players_for
 from rulekit.studies.statistics import Estimate
 from rulekit.studies.study import Lineup
 from rulekit.studies.trials import Trials
@@ -83,7 +84,9 @@ def _searched(
         progress(0.8 * min(1, len(points) / min(budget, space.size)))
         try:
             rules = space.rules_at(point)
-        except RulekitError as failure:  # such as too few tiles for the deal
+            for players in gauge.counts:
+                players_for({rules.name: rules}, players)
+        except RulekitError as failure:  # such as too few tiles for the deal, or teams that cannot be equal
             failures.append(failure)
             return _UNPLAYABLE
         miss = _miss(list(gauge.figures(rules, _SEARCH_DEALS_FROM, deals)), _CAUTION)

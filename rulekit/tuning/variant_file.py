@@ -2,24 +2,31 @@
 
 from pathlib import Path
 
+from rulekit.base.files import safe
+from rulekit.base.writing import STANDARD_OUTPUT
 from rulekit.games.loading import as_typed
 from rulekit.language.citing import path_of
 from rulekit.language.rules import Rules
 from rulekit.language.syntax import quoted
 from rulekit.reports.template import first_line, set_lines
-from rulekit.tuning.results import Tuning
+from rulekit.tuning.results import Check, Tuning
 
 
 def variant_text(rules: Rules, result: Tuning, path: Path | None) -> str:
     wishes = ", ".join(dict.fromkeys(check.wish for check in result.checks))
-    tables = "; ".join(dict.fromkeys(f"{check.players} players, {check.bots}" for check in result.checks))
+    if not path or path == STANDARD_OUTPUT:
+        path = Path(f"{Path(rules.name).stem}-tuned")
     lines = [
-        _one_line(f"# Confirmed with {tables}."),
-        *_parent(rules, path or Path(f"{Path(rules.name).stem}-tuned"), result),
+        *map(_comment, result.checks),
+        *_parent(rules, path, result),
         f"title {quoted(_one_line(f'{rules.name}, tuned for {wishes}'))}",
         *(f"{name}: {as_typed(value)}" for name, value in result.changes.items()),
     ]
     return "\n".join(lines) + "\n"
+
+
+def _comment(check: Check) -> str:
+    return _one_line(f"# With {check.players} players and {check.bots} bots, {check.wish} was {check.verdict}.")
 
 
 def _parent(rules: Rules, path: Path, result: Tuning) -> list[str]:
@@ -32,4 +39,4 @@ def _parent(rules: Rules, path: Path, result: Tuning) -> list[str]:
 
 
 def _one_line(text: str) -> str:
-    return " ".join(text.split())
+    return safe(" ".join(text.split()))

@@ -1,6 +1,8 @@
 """Files are neither lost nor left behind."""
 
+import csv
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -12,6 +14,7 @@ import psutil
 import pytest
 from project import RULEKIT
 
+import rulekit
 from rulekit.base import files
 
 COMPARE = "compare kids --vary deal=5,4 --deals 2"
@@ -94,3 +97,77 @@ def test_a_damaged_cache_of_kernels_is_made_again(monkeypatch):
             os.truncate(path, size)
         assert subprocess.check_output([sys.executable, "kernel.py"]) == b"42\n"
         assert [path.stat().st_size > 100 for path in Path("kept").rglob("*.nb?")] == [True, True]
+
+
+def test_a_dash_is_standard_output_and_the_report_goes_beside_it(run):
+    result = run("simulate kids --deals 2 --csv -")
+    assert [row["deal"] for row in csv.DictReader(result.stdout.splitlines())] == ["1", "2"]
+    assert "kids: 2 deals" in result.stderr
+    assert os.listdir() == []
+
+
+@pytest.mark.parametrize(
+    ("line", "start"), [(f"{COMPARE} --csv -", "deal,variant"), ("simulate kids --deals 1 --record -", '{"format"')]
+)
+def test_other_files_go_to_standard_output_too(line, start, run):
+    assert run(line).stdout.startswith(start)
+
+
+@pytest.mark.parametrize("flags", ["--csv - --json", "--csv - --record -", "--checkpoint -"])
+def test_what_cannot_go_to_standard_output_is_refused(flags, run):
+    result = run(f"simulate kids --deals 1 {flags}")
+    assert result.exit_code == 2
+    assert "standard output" in result.stderr
+
+
+@pytest.mark.parametrize(("option", "name"), [("record", "game.jsonl"), ("csv", "notes.txt")])
+def test_a_file_that_appears_during_a_run_is_kept_and_so_is_the_result(option, name):
+    rulekit.simulate("kids", deals=1, progress=lambda done: Path(name).write_text("mine"), **{option: name})
+    assert Path(name).read_text() == "mine"
+    assert "kids" in Path(name.replace(".", "-2.")).read_text()
+
+
+def test_a_control_character_in_the_name_of_a_style_stays_out_of_files(run):
+    name = "a\x1b[31m.style"
+    Path(name).write_text("reach: 2")
+    rulekit.simulate("kids", deals=1, bots=name, csv="deals.csv")
+    rulekit.tune("kids", vary={"deal": [5]}, want="turns<=999", bots=name, effort=0.001, out="tuned.rules")
+    for written in ("deals.csv", "tuned.rules"):
+        assert "a\ufffd[31m.style" in Path(written).read_text()
+
+
+def test_a_style_file_over_the_limit_is_refused(run):
+    Path("big.style").write_text("# padding\n" * 30_000 + "hold: everything\n")
+    assert "larger than 256 KB" in run("simulate classic --bots big.style").stderr
+
+
+@pytest.mark.parametrize("title", ["Jeu \xe0 4", "\xe0 la maison"])
+def test_a_short_title_in_a_code_page_is_read_and_the_guess_is_named(title):
+    Path("old.rules").write_text(f'variant maison extends classic\ntitle "{title}"\ndeal: 12\n', "cp1252")
+    assert rulekit.load("old.rules").title == title
+    (guess,) = rulekit.check("old.rules")
+    assert "read as Windows-1252" in guess.message
+    assert guess.place.line == 2
+
+
+def test_utf_8_is_no_guess():
+    title = "OTTO UND ERNA: Hausr\xfcgeln"
+    Path("new.rules").write_text(f'extends classic\ntitle "{title}"\n', "utf-8")
+    assert rulekit.load("new.rules").title == title
+    assert rulekit.check("new.rules") == []
+
+
+def test_cards_keep_their_suits_where_the_output_has_no_signs():
+    env = {**os.environ, "PYTHONIOENCODING": "cp1252"}
+    shown = subprocess.check_output([*RULEKIT, "play", "machiavelli"], input="quit\n", env=env, text=True)
+    rack = next(line for line in shown.splitlines() if line.startswith("Rack: "))
+    assert re.fullmatch(r"Rack:( \w+[shdc]){15}", rack)
+
+
+def test_a_dumb_terminal_gets_the_width_that_it_gives(run, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "110")
+    usual = run("explain okey --settings").stdout
+    monkeypatch.setenv("TERM", "dumb")
+    monkeypatch.setenv("FORCE_COLOR", "1")  # so that rich takes it for a terminal
+    assert run("explain okey --settings").stdout == usual
+    assert 80 < max(map(len, usual.splitlines())) <= 110

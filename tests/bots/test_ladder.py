@@ -5,6 +5,7 @@ from pathlib import Path
 from random import Random
 
 import pytest
+from project import SHIPPED, in_ci
 
 import rulekit
 from rulekit import Style
@@ -162,18 +163,44 @@ def test_greedy_beats_casual_who_beats_the_novice():
     assert wins("classic", "casual", "novice", 2, 20).low > 0.5
 
 
+HOUSE_RULES = [
+    MUST_PLAY,
+    "extends classic\ndraw.play-at-once: yes\nopening.then: free",
+    "extends classic\nforbid play when tiles < 3\nend when turns >= 30",
+    "extends river-draw\nforbid discard when joker\nforbid pass when can-play",
+]
+# Where a bot chooses just as `greedy` does. docs/bots.md tells users so.
+SAME_AS_GREEDY = {"casual": {"kids", "okey"}, "expert": {"junior", "okey"}}
+
+
+def chooses_otherwise(bot, variant, number):
+    """Play a whole deal with a bot, and return whether `greedy` would ever have chosen other tiles."""
+    deal = rulekit.Deal(variant, number=number)
+    differs = False
+    while not deal.is_over:
+        view = deal.view
+        choice = find_bot(bot)(view)
+        differs = differs or summary(view, choice)[:1] != summary(view, find_bot("greedy")(view))[:1]
+        deal.act(choice)
+    assert deal.turns < view.game.rules["turn-limit"]
+    return differs
+
+
+def summary(view, candidate):
+    return [action.summary(view.named) for action in candidate.actions]
+
+
+@pytest.mark.parametrize("bot", ["casual", "expert"])
 @pytest.mark.parametrize(
-    "variant",
-    [
-        "american",
-        "rack-swap",
-        "tournament",
-        MUST_PLAY,
-        "extends classic\ndraw.play-at-once: yes\nopening.then: free",
-        "extends classic\nforbid play when tiles < 3\nend when turns >= 30",
-        "extends river-draw\nforbid discard when joker\nforbid pass when can-play",
-    ],
+    "variant", in_ci(5, dict.fromkeys(["okey", "junior", "remi", "kids", "vatikan", *SHIPPED, *HOUSE_RULES]))
 )
-def test_the_ladder_plays_any_variant(variant):
-    result = rulekit.simulate(variant, deals=2, players=4, bots=["panel", Style(reach=2, hold="everything")])
-    assert result.metrics["turns"].n == 2
+def test_each_level_of_the_ladder_plays_any_variant_in_its_own_way(variant, bot):
+    if variant in SAME_AS_GREEDY[bot]:
+        assert not chooses_otherwise(bot, variant, 1)
+    else:
+        assert any(chooses_otherwise(bot, variant, number) for number in range(1, 11))
+
+
+def test_the_expert_lays_a_special_joker_that_it_has_just_drawn():
+    rules = "extends twist\ndeal: 7\ntiles.numbers: 6\ndrop run\ndraw.play-at-once: yes"
+    assert rulekit.simulate(rules, players=2, bots="expert", seed=1051, deals=1).cut_off == 0

@@ -31,7 +31,8 @@ example "a run" {
 def said(path):
     rules = rulekit.load(path)
     verdict = rulekit.judge(rules, rack="r5 J J", after="r5 J J")
-    return rules.title, rules.values, verdict.why, verdict.at, rulekit.check(path)
+    problems = [each for each in rulekit.check(path) if "which is a guess" not in each.message]
+    return rules.title, rules.values, verdict.why, verdict.at, problems
 
 
 @pytest.mark.parametrize(
@@ -321,3 +322,16 @@ def test_a_users_file_is_not_taken_for_the_shipped_one_of_its_name():
     Path("variants/classic.rules").write_text("extends classic\ndeal: 9")
     places = {rule.place.file for rule in rulekit.load("variants/classic.rules").settings.values()}
     assert places == {"./variants/classic.rules", "variants/classic.rules"}
+
+
+@pytest.mark.parametrize(
+    ("lines", "fix"),
+    [
+        ("deal: 10 + deals-played", "write seat or players"),
+        ("deal: 10 + stars", "write seat or players"),
+        ("define late: round\ndefine few: 5 - players\ndeal: 10 + x", "write seat, players or few"),
+        ("tiles.value: 2 * count", "write number"),
+    ],
+)
+def test_a_fix_offers_only_names_that_are_allowed_there(lines, fix):
+    assert rulekit.check(f"extends classic\n{lines}")[0].fix == fix

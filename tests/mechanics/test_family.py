@@ -95,6 +95,81 @@ def test_a_parent_that_drops_a_mechanic_keeps_its_counters():
     assert rulekit.judge("classic+junior", rack="r2 r3 r4 b9", after="r2-4").results["counters-after"] == {"tokens": 4}
 
 
-def test_a_deal_with_no_winner_has_no_winners_score():
-    result = rulekit.simulate("okey", players=4, first=17, deals=2)
-    assert (result.metrics["blocked"].mean, result.metrics["winner_score"].n) == (0.5, 1)
+def test_a_deal_with_no_winner_has_no_winners_score(variant):
+    # About half of the deals end at once, with no winner, and the others are played to the end.
+    path = variant("extends okey\ndeal: 3\nend when turns = 1 and sum(t.number for t in rack) % 2 = 0")
+    result = rulekit.simulate(path, players=2, deals=20, keep_deals=True)
+    blocked = [row for row in result.deal_rows() if row["blocked"]]
+    assert 0 < len(blocked) < 20
+    assert not any("winner_score" in row for row in blocked)
+    assert result.metrics["winner_score"].n == 20 - len(blocked)
+
+
+@pytest.mark.parametrize(
+    ("name", "more", "scores"), [("okey-101", {"indicator": "r4"}, [-202] * 4), ("remi", {}, [-100] * 4)]
+)
+def test_the_turn_that_draws_the_last_tile_ends_the_deal(name, more, scores):
+    turn = {"opened": False, "rack": "k2 b6 o8", "discard": "k2", "others": "b9 | b8 | b7", **more}
+    assert rulekit.judge(name, turn, pool=1).results["scores"] == scores
+    assert "scores" not in rulekit.judge(name, turn, pool=2).results
+
+
+def test_the_melds_are_the_players_own_unless_the_position_says_otherwise():
+    turn = {"table": "b6-8", "rack": "k3", "discard": "k3", "others": "o2"}
+    assert rulekit.judge("remi", turn).results["scores"] == [65, -5]
+    assert rulekit.judge("remi", turn, owners="2").results["scores"] == [50, 10]
+
+
+@pytest.mark.parametrize(
+    ("after", "rule"),
+    [("r1 r1 | r2 r2 | k1 k1 | b3 b3", "pairs.opening"), ("r1 r1 | k1-3", "pairs"), ("k1-3", "opening.points")],
+)
+def test_a_first_play_is_refused_by_the_way_of_opening_that_it_tries(after, rule):
+    assert rulekit.judge("okey-101", indicator="o6", opened=False, after=after).rule == rule
+
+
+def test_the_solver_lays_two_wilds_as_a_pair_if_nothing_else_lays_them():
+    rules = rulekit.load("extends okey-101\nforbid discard when joker")
+    position = {"indicator": "b6", "table": "r1 r1", "rack": "b7 b7 k4"}
+    assert rulekit.solve(rules, position).after == "r1 r1 | b7 b7"
+    worthless = rulekit.load("extends okey-101\nforbid play when points > 0")
+    assert rulekit.solve(worthless, position, rack="b7 b7 k4 k4 o9").after == "r1 r1 | b7 b7"
+
+
+def test_a_pair_of_wilds_stays_as_it_is():
+    position = {"indicator": "b6", "table": "b7 b7 | r1-3", "rack": "r4 r13 k9"}
+    assert rulekit.solve("okey-101", position).after == "b7 b7 | r1 r2 r3 r4"
+    assert not rulekit.judge("okey-101", position, after="r13 b7 | r1-3").legal
+
+
+def test_two_wilds_are_no_pair_without_the_setting():
+    rules = rulekit.load("okey-101", {"pairs.two-wilds": False})
+    assert not rulekit.judge(rules, indicator="b6", table="r1 r1", after="r1 r1 | b7 b7").legal
+
+
+def test_a_player_who_cannot_draw_in_junior_takes_no_more_turns_and_pays_nothing():
+    position = {"table": "r2-4", "rack": "k9 o1", "others": "r5 r6 | b1 b9", "pool": 0, "counters": "tokens 6 6 6"}
+    deal = rulekit.Deal("junior", players=3, position=position)
+    seats = []
+    for action in ("pass", "play r2-5", "pass", "play r2-6"):
+        seats.append(deal.seat)
+        deal.act(action)
+    assert seats == [0, 1, 2, 1]
+    assert deal.scores == (6, 9, 6)
+
+
+def test_a_trigger_skips_the_next_player_who_has_not_dropped_out():
+    position = {"table": "r2-4", "rack": "r5 k1", "others": "o1 | o5 | o9", "pool": 0, "dropouts": "2"}
+    deal = rulekit.Deal("extends junior\non play then skip", position=position)
+    deal.act("play r2-5")
+    assert deal.seat == 3
+
+
+def test_a_users_counter_may_have_the_name_of_a_later_variable():
+    rules = rulekit.load("extends junior\ncounter dropped-out\non play then add 2 to dropped-out, score dropped-out")
+    verdict = rulekit.judge(rules, table="r2-4", rack="r5", after="r2-5", others="b1 k9")
+    assert verdict.results["scores"] == [4, -2]
+
+
+def test_a_file_that_drops_the_wins_of_international_still_loads():
+    assert rulekit.check("extends international\ndrop wins\nscore.loss: owed") == []

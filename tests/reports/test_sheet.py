@@ -42,3 +42,8 @@ def test_every_sheet_says_the_aim_and_who_goes_first(run, name):
 
 def test_an_example_of_a_best_play_is_drawn_whatever_else_it_expects(run):
     assert "No play.</b> A false joker is only a red 5" in run("explain okey --html").output
+
+
+def test_a_setting_of_the_authors_is_not_called_rulekits_choice(variant, run):
+    assert "A match is 5 deals.\n" in run(f"explain {variant('match.deals: 5')} --changes").stdout
+    assert "A match is 4 deals. [Rulekit's choice]" in run(f"explain {variant('deal: 5')}").stdout

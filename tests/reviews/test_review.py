@@ -25,15 +25,18 @@ def test_the_search_discovers_stalling_in_classic_and_its_cure(run):
     assert must_play["figure"]["mean"] < stalling["figure"]["mean"]
     perfect = found["parts"][0]["exploits"][1]
     assert (perfect["style"]["hold"], perfect["style"]["reach"]) == ("everything", "perfect")
-    again = run("simulate classic --players 2 --bots found/2-players-perfect.style,greedy --deals 16 --json").json()
-    assert again["by_bot"]["found/2-players-perfect.style"]["wins"] == perfect["challenge"]["wins"]
+    again = run(
+        "simulate classic --players 2 --bots found/classic-2-players-perfect.style,greedy --deals 16 --json"
+    ).json()
+    assert again["by_bot"]["found/classic-2-players-perfect.style"]["wins"] == perfect["challenge"]["wins"]
 
 
 @pytest.mark.slow
 def test_a_game_in_which_one_must_play_has_no_stalling():
     review = rulekit.review(SMALL + "forbid draw when can-play", bots="greedy", effort=0.15)
     assert kinds(review) == []
-    assert [each.from_stalling.mean for each in review.parts[0].exploits if each.from_stalling] in ([], [0], [0, 0])
+    # The same search finds stalling once the rule is gone, so it was the rule that prevented it.
+    assert "stalling" in kinds(rulekit.review(SMALL, bots="greedy", effort=0.15))
 
 
 def test_a_seat_that_may_not_play_and_a_rule_that_never_bites():
@@ -114,3 +117,13 @@ def test_each_number_of_players_is_reviewed_alike_on_any_cores_and_ctrl_c_keeps_
 def test_bad_input_is_refused_before_any_deal(flags, said, run):
     result = run(f"review classic {flags}")
     assert result.exit_code == 2 and said in result.stderr
+
+
+def test_saved_styles_are_named_after_the_variant_and_replace_nothing(run, variant):
+    path = variant("players: 2\nend when turns >= 1")
+    Path("found").mkdir()
+    Path("found/mine-2-players-perfect.style").write_text("hold: jokers")
+    run(f"review {path} --bots greedy --effort 0.01 --jobs 1 --styles found")
+    assert Path("found/mine-2-players-perfect.style").read_text() == "hold: jokers"
+    assert "reach: perfect" in Path("found/mine-2-players-perfect-2.style").read_text()
+    assert "reach: 4" in Path("found/mine-2-players-person.style").read_text()

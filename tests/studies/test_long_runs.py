@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack, contextmanager
+from importlib.metadata import version
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -206,3 +207,37 @@ def test_windows_gets_no_more_workers_than_it_allows(monkeypatch):
     monkeypatch.setattr(local, "ProcessPoolExecutor", lambda jobs, *_: sys.exit(jobs))
     with pytest.raises(SystemExit, match="61"):
         rulekit.simulate("kids", deals=5000, jobs=100)
+
+
+FORKING = """
+import highspy
+import rulekit
+
+own = highspy.Highs()
+own.setOptionValue("output_flag", False)
+own.setOptionValue("threads", 4)
+own.addVar(0, 1)
+own.run()
+rules = rulekit.load("extends classic\\nmeld pair { tiles: 2; numbers: same; suits: same }\\nturn-limit: 3")
+rulekit.solve(rules, rack="r1 r1 r2 r3")
+print(rulekit.simulate(rules, deals=26, jobs=2).deals, own.run().name)
+"""
+
+
+def test_workers_do_not_wait_for_threads_that_highs_started_before_they_did():
+    assert subprocess.check_output([sys.executable, "-c", FORKING], text=True, timeout=240) == "26 kOk\n"
+
+
+def test_a_checkpoint_of_another_version_of_highs_goes_on_with_a_warning(caplog):
+    rulekit.simulate("kids", deals=25, checkpoint="run.json")
+    rulekit.simulate("kids", deals=25, checkpoint="run.json")
+    assert caplog.text == ""
+    stored = Path("run.json").read_text()
+    Path("run.json").write_text(stored.replace(f"HiGHS {version('highspy')}", "HiGHS 1.0"))
+    assert rulekit.simulate("kids", deals=26, checkpoint="run.json").deals == 26
+    assert "with HiGHS 1.0, but this is" in caplog.text
+
+
+def test_a_worker_with_another_version_of_highs_plays_nothing():
+    other = cluster.build().replace(f"HiGHS {version('highspy')}", "HiGHS 1.0")
+    assert cluster._play(other, b"", range(1)) == cluster.build()

@@ -87,7 +87,8 @@ def test_each_kind_of_bot_is_asked(run):
 
 
 def test_games_whose_turns_differ_get_no_figure_for_bites():
-    assert list(rulekit.compare("river-draw", "classic", deals=5).bites["classic"]) == ["winner_changes"]
+    bites = rulekit.compare("river-draw", "classic", deals=5).bites["classic"]
+    assert list(bites) == ["winner_changes", "winner_changes_by_chance"]
 
 
 def test_a_deal_that_is_cut_off_changes_no_winner():

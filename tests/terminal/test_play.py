@@ -175,3 +175,9 @@ def test_a_hint_is_told_as_moves(typed, capsys):
 
 def test_a_hint_to_lay_nothing_goes_on_to_the_discard(run):
     assert "Hint: pass, discard " in run("play okey --seed 1", "hint\nquit\n").output
+
+
+def test_a_hint_says_what_its_play_would_cost(typed, capsys):
+    toll = 'extends classic\ncounter coins\non play then add -1 to coins, score -2 "A play costs a coin"'
+    typed(toll, {"rack": "r1-9 k1"}, "hint")
+    assert "Effects: add -1 to coins, score -2. A play costs a coin." in capsys.readouterr().out

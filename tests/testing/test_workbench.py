@@ -18,6 +18,7 @@ from rulekit.mechanics.shared import actions, discarding
 from rulekit.questions.positions import state_for
 from rulekit.testing import properties, strategies
 from rulekit.testing.brute_force import legal_plays
+from rulekit.testing.properties import seed_alone
 from rulekit.tiles.kinds.groups import Group
 
 
@@ -169,3 +170,20 @@ def test_brute_force_notices_a_meld_that_the_solvers_list_lacks(monkeypatch):
     monkeypatch.setattr(Group, "through", lambda *_: iter(()))
     game = game_of(load("classic"))
     assert [play.tiles for play in legal_plays(game, state_for(game, {"rack": "r5 b5 k5"}))] == [3]
+
+
+def test_a_rule_that_the_file_cannot_do_without_counts_as_exercised(variant, run):
+    path = variant('teams: 2\nplayers: 4\nexample "x" { rack: r1-3; after: r1-3; expect: legal }')
+    assert run(f"test {path} --runs 0").stdout.endswith("All passed.\n")
+
+
+@pytest.mark.parametrize(("after", "idle"), [("r4-6", []), ("r10-12", ["opening.worth: 2 * points"])])
+def test_a_setting_that_the_parent_leaves_out_is_tried_at_its_default(after, idle, variant, run):
+    path = variant(f'opening.worth: 2 * points\nexample "x" {{ opened: no; after: {after}; expect: legal }}')
+    found = run(f"test {path} --runs 0 --json").json()["variants"][path]
+    assert [each["rule"] for each in found["unexercised"]] == idle
+
+
+def test_hypothesis_still_has_the_method_that_is_patched_to_make_a_seed_repeat(caplog):
+    with seed_alone():
+        assert caplog.text == ""

@@ -77,3 +77,49 @@ def test_bad_input_is_refused(flags, said, run, variant):
     variant("deal: 12")
     result = run(f"tune classic {flags}")
     assert result.exit_code == 2 and said in result.stderr
+
+
+def test_a_setting_of_a_mechanic_that_is_not_in_use_can_be_varied(run, variant):
+    result = run(f'tune {variant(TIMED)} --set joker.penalty=3 --vary teams=2,3 --want "turns<=25" --effort 0.01')
+    said = " ".join(result.stdout.split())
+    assert said.startswith("Change teams from none to 2.")
+
+
+def test_teams_that_the_players_cannot_fill_are_passed_over():
+    game = f"{TIMED}\nplayers: 2..6\njoker.penalty: 3"
+    result = rulekit.tune(game, vary={"teams": [2, 3]}, want="turns<=1", players=4, effort=0.01)
+    assert "4 players cannot play" in result.unplayable[0]
+
+
+def test_every_combination_is_tried_if_the_budget_allows_it():
+    result = rulekit.tune(TIMED, vary={"joker.penalty": range(2, 8), "deal": range(5, 9)}, want="turns<=1", effort=0.01)
+    assert result.tried == result.possible == 24
+
+
+def test_the_file_says_how_sure_each_wish_is():
+    result = rulekit.tune(TIMED, vary={"joker.penalty": [2]}, want=["turns<=3", "cut-off<=1%"], effort=0.01)
+    assert result.text.splitlines()[:2] == [
+        "# With 4 players and greedy bots, turns<=3 was met.",
+        "# With 4 players and greedy bots, cut-off<=1% was met, but not surely.",
+    ]
+
+
+def test_a_file_that_appears_during_the_search_is_kept_and_so_is_the_result():
+    def appear(share):
+        Path("short.rules").write_text("mine")
+
+    wish = {"vary": {"joker.penalty": [2]}, "want": "turns<=3", "effort": 0.01}
+    result = rulekit.tune(TIMED, **wish, out="short.rules", progress=appear)
+    assert Path("short.rules").read_text() == "mine"
+    assert result.file == "short-2.rules"
+    assert Path(result.file).read_text() == result.text
+
+
+@pytest.mark.parametrize("command", ["tune classic --want 'turns<=5'", "compare classic"])
+@pytest.mark.parametrize("values", ["purse=1..5", "deal=0,1"])
+def test_an_error_in_what_is_varied_is_placed_at_vary(command, values, run):
+    assert "--> --vary:" in run(f"{command} --set joker.penalty=5 --vary {values}").stderr
+
+
+def test_an_error_in_what_is_set_stays_at_set(run):
+    assert "--> --set:" in run("compare classic --set purse=5 --vary deal=5,6").stderr

@@ -28,7 +28,7 @@ def expert(view: View) -> Candidate | None:
         out = next((each for each in choices if play_in(each) and goes_out(view, each)), None)
         return out or Candidate(advised.actions[:1])  # what to lay after a take is decided afterwards
     if view.state.phase == Discard.phase:
-        return discard.best(view, choices)
+        return discard.best(view, choices) if len(choices) > 1 else advised
     most = next(filter(play_in, choices), None)
     if not most:
         return advised

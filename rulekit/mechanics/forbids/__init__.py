@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from rulekit.base.errors import Place, Problem, error, listed, suggest, warning
 from rulekit.engine import (
@@ -28,6 +28,7 @@ from rulekit.language.registry import installed
 from rulekit.language.syntax import Statement
 from rulekit.language.variables import Scene, Type, Variable
 from rulekit.language.wording import with_message
+from rulekit.mechanics.forbids.dead_ends import leaves_a_way
 from rulekit.mechanics.forbids.meaning import TOTALS, Cause, causes
 from rulekit.mechanics.forbids.objections import object_to
 from rulekit.mechanics.melds import Melds, shapes_of
@@ -63,6 +64,7 @@ class Forbid:
     message: str
     place: Place
     causes: tuple[Cause, ...]  # if it is about a change to the table
+    leaves_a_way: bool  # whenever it holds, the player can do something else
 
     @property
     def why(self) -> str:
@@ -96,6 +98,13 @@ def _can_play(scene: Scene) -> bool:
     return bool(scene.game.plays(state, Wish()).candidates)
 
 
+def _can_play_instead(scene: Scene) -> bool:
+    return _can_play(scene) and scene.game.turn_role.can_play_instead(scene.game, scene.state, scene.subject)
+
+
+_CAN_PLAY = Variable("seat", "can-play", Type.TRUTH, "the player can play", _can_play, reads_rack=True)
+
+
 @frozen(kw_only=True)
 class Forbids(BaseMechanic, Advice, Invariants, Prose, SolverHints):
     name = "forbids"
@@ -106,7 +115,7 @@ class Forbids(BaseMechanic, Advice, Invariants, Prose, SolverHints):
         %extend statement: forbid
     """
     statements = {"forbid": 'forbid meld when jokers > 1 "A meld holds one joker at most"'}
-    variables = (Variable("seat", "can-play", Type.TRUTH, "the player can play", _can_play),)
+    variables = (_CAN_PLAY,)
 
     @classmethod
     def clause(cls, statement: Statement, vocabulary: Vocabulary, others: Iterable[type[Component]]) -> Forbid:
@@ -130,6 +139,8 @@ class Forbids(BaseMechanic, Advice, Invariants, Prose, SolverHints):
             raise error(
                 f"`{subject.word}` is nothing that can be forbidden", subject.place, suggest(subject.word, scopes)
             )
+        # Here `can-play` asks whether the player could play in place of the action that is forbidden.
+        vocabulary = evolve(vocabulary, variables=(*vocabulary.variables, evolve(_CAN_PLAY, get=_can_play_instead)))
         formula = vocabulary.formula(condition, Type.TRUTH, *scopes[subject.word])
         asked = formula.uses & {"can-play", "can-open"}
         if asked and subject.word in ("play", "opening"):
@@ -137,7 +148,7 @@ class Forbids(BaseMechanic, Advice, Invariants, Prose, SolverHints):
             raise error(why, condition.place, "use it on another action, as in `forbid draw when can-play`")
         words = message[0].word if message else ""
         understood = causes(condition, vocabulary) if "play" in scopes[subject.word] else ()
-        return Forbid(subject.word, formula, words, statement.place, understood)
+        return Forbid(subject.word, formula, words, statement.place, understood, leaves_a_way(condition, vocabulary))
 
     def doubts(self, game: Game) -> Iterator[Problem]:
         for rule in self.clauses:
@@ -157,6 +168,10 @@ class Forbids(BaseMechanic, Advice, Invariants, Prose, SolverHints):
                     message = f"this condition is always true, so it forbids every {rule.subject}"
                     severity = "error" if rule.subject in ("meld", "play", "opening") else "warning"
                     yield Problem(message, rule.place, "say when it is forbidden, not when allowed", (), severity)
+            elif rule.subject in game.turn_role.last_resorts and not rule.leaves_a_way:
+                message = f"a player who may not {rule.subject}, and cannot play, may be left with no legal action"
+                fix = f"write `forbid {rule.subject} when can-play and ...`, so that it holds only if they can play"
+                yield warning(message, rule.place, fix)
 
     def check(self, game: Game, state: State, action: Action) -> Refusal | None:
         for rule in self.clauses:
@@ -190,6 +205,9 @@ class Forbids(BaseMechanic, Advice, Invariants, Prose, SolverHints):
     def sentences(self, game: Game) -> Iterator[Sentence]:
         for rule in self.clauses:
             yield Sentence(with_message(rule.message, rule.in_words), (rule.place,))
+        if on_discards := tuple(rule.place for rule in self.clauses if rule.subject == "discard"):
+            text = "A player who has no play, and may discard none of their tiles, ends the turn without a discard."
+            yield Sentence(text, on_discards, ours=True, small=True)
 
 
 def _unprovable(rule: Forbid) -> Iterator[Problem]:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from attrs import evolve, frozen
 
-from rulekit.base.errors import Problem, warning
+from rulekit.base.errors import Problem, warning, with_article
 from rulekit.engine import Action, BaseMechanic, Game, Offer, Prose, Refusal, Sentence, State
 from rulekit.language.component import setting
 from rulekit.language.values import Choice, YesNo
@@ -168,7 +168,9 @@ class Jokers(BaseMechanic, Keeping, Prose, SolverHints, SolverPlans):
             yield self.say("A joker stands for any tile that could take its place in its meld.")
         else:
             yield self.say("A joker stands for one tile in a run, and for any missing suit in a group.")
-        yield self.say("A meld needs one tile that is no joker.", ours=True)
+        of_jokers = shapes_of(game).of_jokers
+        meld = f"Any meld but {with_article(of_jokers.name)}" if of_jokers else "A meld"
+        yield self.say(f"{meld} needs one tile that is no joker.", ours=True)
         if self.in_steps:
             yield self.say(
                 "You may play in several moves, each of which leaves every tile on the table in a meld. The rules on "

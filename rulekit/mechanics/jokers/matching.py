@@ -9,7 +9,7 @@ from attrs import frozen
 
 from rulekit.tiles.kinds import MeldKind
 from rulekit.tiles.shapes import Shapes
-from rulekit.tiles.tile import Meld, Table, Tile, bare, is_wild, jokers_in, with_jokers, without
+from rulekit.tiles.tile import Meld, Table, Tile, bare, is_pinned, is_wild, jokers_in, with_jokers, without
 
 RACK = -1
 Origin = tuple[int, int]  # the meld before the play, or RACK, and the place in it
@@ -58,7 +58,8 @@ class TableJoker:
 
 @lru_cache(1 << 12)
 def _jokers_of(shapes: Shapes, home: int, meld: Meld) -> list[TableJoker]:
-    jokers = [(at, tile) for at, tile in enumerate(meld) if is_wild(tile)]
+    """Return the jokers of a meld that stand for a tile. No rule on jokers is about any other."""
+    jokers = [(at, tile) for at, tile in enumerate(meld) if is_pinned(tile)]
     return [
         TableJoker(shapes, (home, at), meld, shapes.kind_of(meld), shapes.stands_for(meld, tile)) for at, tile in jokers
     ]

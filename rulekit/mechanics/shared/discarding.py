@@ -1,6 +1,7 @@
 """Turns that draw or take a discard, play or not, and then discard."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 from itertools import chain
 from typing import ClassVar, Self
@@ -14,6 +15,7 @@ from rulekit.engine import (
     Advice,
     Candidate,
     Game,
+    IllegalAction,
     Position,
     Positions,
     Prose,
@@ -40,6 +42,7 @@ from rulekit.tiles.tile import JOKER, Tile, in_rack_order, number, without
 
 RIVER = Zone("river", key="The discards, oldest first.", variable="the discards")
 TAKEN = Slot[tuple[Tile, ...]]("taken", (), lasts_a_turn=True, variable="the tiles taken in this turn")
+_NOTHING = "nothing"
 
 
 @frozen
@@ -48,11 +51,29 @@ class DrawFirst(Draw):
 
 
 @frozen
-class Drawn(Action):
-    """In a position the rack already holds the tile that was drawn."""
+class Drawn(DrawFirst):
+    """The draw that a position implies. The position's rack holds the tile already, so that is put back first."""
 
-    verb = "draw"
-    phase = "draw"
+
+def put_back_drawn_tile(game: Game, state: State, is_in_pool: bool) -> None:
+    """Move the tile that a position's player has drawn to the top of the pool, so that the draw can be judged.
+
+    It may be any tile of the rack, so one is chosen that makes the draw legal, if any does. `is_in_pool` says
+    that the size of the pool counts it already.
+    """
+    if not state.rack or (is_in_pool and not state.pool):
+        return
+    if is_in_pool:
+        state.pool.pop()
+
+    def could_be_drawn(tile: Tile) -> bool:
+        before = game.suppose(state, state.phase, rack=without(state.rack, [tile]))
+        before.pool.append(tile)
+        return not game.judge(before, Drawn())
+
+    drawn = next(filter(could_be_drawn, reversed(state.rack)), state.rack[-1])
+    state.rack.remove(drawn)
+    state.pool.append(drawn)
 
 
 @frozen
@@ -94,6 +115,17 @@ class Take(Action):
 
 
 @frozen
+class KeepAll(Action):
+    """Ends the turn of a player whom the rules allow no discard. No rule on discards is about it."""
+
+    verb = "keep"
+    phase = "discard"
+
+    def text(self, game: Game) -> str:
+        return f"{Discard.verb} {_NOTHING}"
+
+
+@frozen
 class Discard(Action):
     verb = "discard"
     usage = "discard TILE: end the turn"
@@ -102,8 +134,8 @@ class Discard(Action):
     tile: Tile
 
     @classmethod
-    def read(cls, game: Game, state: State, argument: str) -> Self:
-        return cls(game.notation.tile(argument))
+    def read(cls, game: Game, state: State, argument: str) -> Action:  # type: ignore[override]
+        return KeepAll() if argument.strip().lower() == _NOTHING else cls(game.notation.tile(argument))
 
     def argument(self, game: Game) -> str:
         return game.tileset.name(self.tile)
@@ -133,6 +165,15 @@ def joker_discarded(scene: Scene) -> bool:
     return bool(scene.state.ending == OUT and scene.state.moves[-1:] == (Discard(JOKER),))
 
 
+def _why_no_discard(game: Game, state: State) -> Refusal | None:
+    """Return the refusal of the rack's last tile, if every tile of the rack is refused as a discard."""
+    refusal = None
+    for tile in state.rack:
+        if not (refusal := game.judge(state, _discard(tile))):
+            return None
+    return refusal and evolve(refusal, why=f"this would leave no tile to discard: {refusal.why}")
+
+
 def _fits(scene: Scene) -> bool:
     shapes, tile = shapes_of(scene.game), scene.subject.tile
     melds = [meld for meld in scene.state.table if len(meld) < shapes.kind_of(meld).sizes[-1]]
@@ -145,6 +186,7 @@ class Discarding(TurnRole, Advice, Positions, Prose, SolverHints):
     heading = "A turn"
     phases = {"draw": 10, "play": 50, "discard": 90}
     actions: ClassVar[tuple[type[Action], ...]] = (DrawFirst, Take, Stop, Pass, Discard)
+    last_resorts = (Draw.verb, Stop.verb, Pass.verb)
     declared_state: ClassVar[tuple[Declared, ...]] = (RIVER, TAKEN)
     keys = {
         "take": "How many of the last discards the player takes. With none, the rack holds the tile drawn.",
@@ -182,10 +224,15 @@ class Discarding(TurnRole, Advice, Positions, Prose, SolverHints):
         row = RIVER.get(state)
         if isinstance(action, Take) and not 0 < action.count <= len(row):
             return self.refuse(self.name, f"{action.count} cannot be taken from {counted(len(row), 'discard')}")
-        if isinstance(action, (Draw, Drawn)) and not state.pool:
+        if isinstance(action, Draw) and not state.pool:
             return self.refuse(self.name, "the pool is empty: take a discard, or stop")
         if isinstance(action, Stop) and state.pool:
             return self.refuse(self.name, "a turn begins with a draw or a take while there are tiles in the pool")
+        if isinstance(action, KeepAll) and not _why_no_discard(game, state):
+            return self.refuse(self.name, "a turn ends with a discard, if the rules allow one")
+        if isinstance(action, Pass):
+            refusal = _why_no_discard(game, game.suppose(state, Discard.phase))
+            return refusal if refusal and game.plays(state, Wish()).candidates else None
         return self._dead_end(game, state, action) if isinstance(action, Play) else None
 
     def _dead_end(self, game: Game, state: State, play: Play) -> Refusal | None:
@@ -193,11 +240,18 @@ class Discarding(TurnRole, Advice, Positions, Prose, SolverHints):
         later = game.suppose(state, Discard.phase, rack=without(state.rack, play.laid) + play.taken, table=play.after)
         if not later.rack and self.last == "required":
             return self.refuse("discards.last", "this would leave no tile to discard: even the last turn ends with one")
-        refusal = None
-        for tile in later.rack:
-            if not (refusal := game.judge(later, _discard(tile))):
-                return None
-        return refusal and evolve(refusal, why=f"this would leave no tile to discard: {refusal.why}")
+        return _why_no_discard(game, later)
+
+    def can_play_instead(self, game: Game, state: State, action: Action) -> bool:
+        """Without a draw, the only way to the play is to take a discard."""
+        if not isinstance(action, Draw | Stop):
+            return True
+        for candidate in self.takes(game, state, Wish()):
+            with suppress(IllegalAction):
+                having_taken = game.after(state, candidate.actions[:1])
+                if game.plays(having_taken, Wish()).candidates:
+                    return True
+        return False
 
     def narrow(self, game: Game, state: State, search: Search) -> None:
         def objection(change: TableChange) -> Objection | None:
@@ -214,6 +268,8 @@ class Discarding(TurnRole, Advice, Positions, Prose, SolverHints):
             yield from game.plays(state, wish).candidates
             if not game.judge(state, *_PASS.actions):
                 yield _PASS
+        elif state.phase == Discard.phase and _why_no_discard(game, state):
+            yield Candidate((KeepAll(),))
         elif state.phase == Discard.phase:
             yield from self._discards(game, state)
 
@@ -250,7 +306,9 @@ class Discarding(TurnRole, Advice, Positions, Prose, SolverHints):
                 "take": len(TAKEN.get(state)),
             }
         last = moves[-1] if moves else None
-        return keys | {"discard": game.tileset.name(last.tile)} if isinstance(last, Discard) else keys
+        if isinstance(last, Discard | KeepAll):
+            keys["discard"] = last.argument(game) or _NOTHING
+        return keys
 
     def approaches(self, game: Game, state: State, position: Position) -> Iterator[Position]:
         if "take" not in position:

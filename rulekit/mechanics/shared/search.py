@@ -80,6 +80,7 @@ class Search:
     opening_holds: Tile | None = None  # a tile of one of those melds
     opening_worth: Callable[[Meld], int] | None = None  # of such a meld, if it is not the sum of its tiles
     sealed: Table = ()  # old melds that stay as they are
+    made: Table = ()  # new melds that the play makes
     meld_rule: Callable[[Meld], bool] | None = None  # the same object each time, for its answers are kept
     limits: tuple[Limit, ...] = ()
     objectors: tuple[Callable[[TableChange], Objection | None], ...] = ()  # rules that can say why they refuse

@@ -10,7 +10,7 @@ from rulekit.language.expressions import Formula
 from rulekit.language.variables import Scene
 from rulekit.mechanics.shared.effects import Effect, Words
 from rulekit.mechanics.teams import side_of
-from rulekit.mechanics.triggers.order import seat_after
+from rulekit.mechanics.triggers.order import next_player
 from rulekit.tiles.tile import without
 
 POINTS = SeatSlot("points scored", 0)
@@ -36,7 +36,7 @@ class _Aimed(Effect):
 
     def seats(self, scene: Scene, state: State) -> list[int]:
         if self.aim == "next":
-            return [seat_after(scene.game, state, scene.seat)]
+            return [next_player(scene.game, state, scene.seat)]
         if self.aim == "others":
             return without(range(len(state.racks)), [scene.seat])
         return [scene.seat]

@@ -4,7 +4,7 @@ from attrs import frozen
 
 from rulekit.engine import Game, Slot, State
 from rulekit.language.variables import Scene
-from rulekit.mechanics.seats import BLOCKED, step_of
+from rulekit.mechanics.seats import BLOCKED, HAS_LEFT, seat_after, step_of
 from rulekit.mechanics.shared.effects import Effect
 from rulekit.mechanics.teams import side_of
 
@@ -15,14 +15,16 @@ AGAIN = Slot("again", False, lasts_a_turn=True)
 _A_TURN, _THE_DEAL = 2.0, 10.0  # to a bot
 
 
-def seat_after(game: Game, state: State, seat: int, steps: int = 1) -> int:
+def next_player(game: Game, state: State, seat: int) -> int:
     step = -step_of(game) if REVERSED.get(state) else step_of(game)
-    return (seat + steps * step) % len(state.racks)
+    return seat_after(state, seat, step)
 
 
 def settle_following(game: Game, state: State) -> None:
-    steps = 0 if AGAIN.get(state) else 1 + SKIPS.get(state)
-    state.following = seat_after(game, state, state.seat, steps)
+    state.following = state.seat
+    if not AGAIN.get(state) or HAS_LEFT.get(state, state.seat):
+        for _ in range(1 + SKIPS.get(state)):
+            state.following = next_player(game, state, state.following)
 
 
 @frozen

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple, cast
 
-from rulekit.base.errors import Place, as_sentence
+from rulekit.base.errors import as_sentence
 from rulekit.engine import Game, Prose, Sentence
 from rulekit.engine.game import overrides
 from rulekit.language.citing import is_shipped
@@ -52,7 +52,9 @@ def sheet(game: Game, changes: bool = False) -> Sheet:
     marked = {str(each.place) for each in rules.statements if each.ours}
 
     def choice(sentence: Sentence) -> str:
-        places: list[Place] = [place for place in sentence.places if str(place) in marked]
+        # The first line gives the rule. A line of another shipped file only supports it.
+        lines = [each for each in sentence.places if each.file == sentence.places[0].file or not is_shipped(each.file)]
+        places = [place for place in lines if str(place) in marked]
         if any(not is_shipped(place.file) for place in places):
             return _OURS
         if places or sentence.ours:

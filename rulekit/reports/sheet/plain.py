@@ -2,8 +2,9 @@
 
 import re
 
+from rulekit.base.files import safe
 from rulekit.reports.sheet import STAR, Sheet, preface
-from rulekit.reports.text import safe, table, wrapped
+from rulekit.reports.text import table, wrapped
 
 
 def as_text(sheet: Sheet) -> list[str]:

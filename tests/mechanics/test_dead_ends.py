@@ -1,0 +1,70 @@
+"""No player is left without a legal action, unless `check` warns of it."""
+
+import pytest
+
+import rulekit
+
+MUST_NOT_DRAW = "forbid draw when can-play"
+
+
+def warnings(text):
+    return [problem.message for problem in rulekit.check(text)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "extends classic\nforbid draw when count(rack) > 14",
+        "extends classic\nforbid pass when opened or can-play",
+        "extends classic\nforbid draw when not can-play",
+        "extends river-draw\nforbid stop when opened",
+        "extends kids\nforbid draw when stars > 3",
+    ],
+)
+def test_a_rule_that_may_leave_no_action_gets_a_warning(text):
+    (warning,) = warnings(text)
+    assert "no legal action" in warning
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "forbid draw when count(rack) > 14 and can-play",
+        "define stuck: not can-play\nforbid pass when not (stuck or round = 1)",
+        "forbid draw when if opened then can-play else no",
+        "use market\nmarket.tiles: 3\nforbid draw when face-up and not opened",
+        "forbid timeout when opened",
+    ],
+)
+def test_a_rule_that_leaves_a_way_gets_none(line):
+    assert warnings(f"extends classic\n{line}") == []
+
+
+def test_a_player_may_draw_if_no_discard_could_be_taken_and_played_instead():
+    assert rulekit.simulate(f"extends okey-101\n{MUST_NOT_DRAW}", deals=1).cut_off == 0
+
+
+def test_the_draw_that_a_position_implies_is_judged_without_its_tile():
+    rules = rulekit.load(f"extends american\n{MUST_NOT_DRAW}")
+    position = {"table": "k3-5", "rack": "k6 r1 r9", "river": "o1"}
+    assert rulekit.judge(rules, position, after="k3-6").legal
+    assert rulekit.solve(rules, position).tiles == 1
+    # Whichever tile was drawn, the player could have played the other one.
+    assert rulekit.judge(rules, position, rack="k2 k6 r9", after="k2-6").rule == "forbid"
+
+
+def test_a_player_who_may_discard_nothing_and_cannot_play_keeps_the_rack():
+    deal = rulekit.Deal("extends river-draw\nforbid discard when number > 5", position={"rack": "r9 k12"})
+    assert deal.step() == ["pass"]
+    assert deal.step("expert") == ["discard nothing"]
+    assert deal.view.rack_sizes[0] == 2
+
+
+def test_a_player_who_may_discard_a_tile_must():
+    assert not rulekit.judge("river-draw", rack="r9 k12", discard="nothing").legal
+
+
+def test_a_player_who_could_play_may_not_pass_to_avoid_a_discard():
+    deal = rulekit.Deal("extends river-draw\nforbid discard when can-play", position={"rack": "r1-3 k12"})
+    with pytest.raises(rulekit.RulekitError, match="no tile to discard"):
+        deal.act("pass")
