@@ -53,7 +53,9 @@ class Bank(TurnRole, Advice, Prose):
 
     def candidates(self, game: Game, state: State, wish: Wish, so_far: list[Candidate]) -> Iterator[Candidate]:
         if state.phase == Draw.phase:
+            # A player who can lay tiles must do so, even if that takes more than they wished.
             plays = game.plays(state, wish._replace(keep=())).candidates
+            plays = plays or game.plays(state, Wish(tidy=wish.tidy)).candidates
             yield from plays or [Candidate((Draw() if state.pool else Pass(),))]
 
     def sentences(self, game: Game) -> Iterator[Sentence]:

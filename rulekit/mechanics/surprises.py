@@ -12,6 +12,8 @@ from rulekit.engine import (
     BaseMechanic,
     Candidate,
     Game,
+    Position,
+    Positions,
     Prose,
     Refusal,
     Sentence,
@@ -86,7 +88,7 @@ class Again(Surprise):
 
 
 @frozen(kw_only=True)
-class Surprises(BaseMechanic, Advice, Prose, Supplies):
+class Surprises(BaseMechanic, Advice, Positions, Prose, Supplies):
     name = "surprises"
     precedence = 45
     needs = ("board",)
@@ -121,6 +123,11 @@ class Surprises(BaseMechanic, Advice, Prose, Supplies):
             yield Candidate((Two(),), 0.6 if state.pool else 0.1)
         if named(Steal.verb) in state.rack:
             yield from (Candidate((Steal(seat),), 0.3 + len(state.racks[seat]) / 100) for seat in _victims(state))
+
+    def note(self, game: Game, state: State, moves: tuple[Action, ...]) -> Position:
+        if any(isinstance(move, Steal) for move in moves):
+            return {"seat": state.seat + 1, "players": len(state.racks)}
+        return {}
 
     def sentences(self, game: Game) -> Iterator[Sentence]:
         yield self.say("You may spend your turn on a surprise instead. It then leaves the game.")

@@ -260,7 +260,7 @@ def position_of(game: Game, state: State, moves: tuple[Action, ...]) -> dict[str
         position |= note(game, state, moves)
     for key, value in _declared_keys(game, state).items():
         position.setdefault(key, value)
-    if not has_played(state) and (began_dry(state) or game.rules.mentions("pool")):
+    if not has_played(state) and (not state.pool or began_dry(state) or game.rules.mentions("pool")):
         position["pool"] = len(state.pool) + state.did(Draw)  # as the turn began
     return position
 

@@ -9,7 +9,7 @@ from math import isclose
 from typing import Any
 from unittest import mock
 
-from hypothesis import HealthCheck, Phase, Verbosity, given, settings
+from hypothesis import HealthCheck, Phase, Verbosity, given, reject, settings
 from hypothesis import seed as seeded
 from hypothesis import strategies as st
 from hypothesis.errors import Unsatisfiable
@@ -198,8 +198,11 @@ def solver_is_exact(game: Game, seed: int, options: settings) -> None:
     @given(strategies.positions(game))
     def agrees(position: dict[str, Any]) -> None:
         state = state_for(game, position)
+        if answers.act_out(game, state.copy(), position):
+            reject()  # the rules forbid the draw that comes before the play
         state.phase = Play.phase
-        play, most = answers.solve(game, position), next((each.tiles for each in legal_plays(game, state)), 0)
+        play = answers.solve(game, position)
+        most = next((each.tiles for each in legal_plays(game, state)), 0)
         if play.tiles and not answers.judge(game, {**position, "after": THEN.join(play.steps) or play.after}).legal:
             raise Broken(f"the solver's play is illegal:\n{as_example(position, 'found', after=play.after)}")
         is_too_many = play.tiles > most and not play.steps  # brute force takes one step

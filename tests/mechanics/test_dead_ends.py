@@ -68,3 +68,16 @@ def test_a_player_who_could_play_may_not_pass_to_avoid_a_discard():
     deal = rulekit.Deal("extends river-draw\nforbid discard when can-play", position={"rack": "r1-3 k12"})
     with pytest.raises(rulekit.RulekitError, match="no tile to discard"):
         deal.act("pass")
+
+
+def test_a_bot_that_must_play_is_offered_a_play_beyond_its_reach():
+    rules = "extends joker-free\nuse bank\nbank.refill: 0"
+    deal = rulekit.Deal(rules, position={"table": "r1-3 | b1-3 | k1-3", "rack": "o1 o9"})
+    (candidate,) = deal.view.candidates(reach=1)
+    assert deal.view.lays(candidate) == ["o1"]
+
+
+def test_a_forbidden_draw_is_no_fault_of_the_solver(run, variant):
+    path = variant("extends american\ntiles.numbers: 6\ndeal: 5\nforbid draw when count(rack) = 2 and can-play")
+    properties = run(f"test {path} --runs 3 --json").json()["variants"][path]["properties"]
+    assert properties[-1]["failure"] is None

@@ -8,8 +8,10 @@ from attrs import frozen
 
 import rulekit
 from rulekit import plugin
+from rulekit.games.records import Record
 from rulekit.language import registry
 from rulekit.questions import positions
+from rulekit.questions.positions import turn_position
 
 COUNTER = "extends classic\ncounter w\non draw then add 1 to w"
 MARKET = "extends classic\nuse market\nmarket.tiles: 3"
@@ -129,3 +131,27 @@ def test_a_mistake_in_an_array_is_placed_at_its_line_and_the_rest_is_answered(ru
     result = run("solve classic --positions rows.json")
     assert "rows.json:3" in result.stderr
     assert "line 4:" in result.stdout
+
+
+def turns_of_a_deal(rules, **options):
+    rulekit.simulate(rules, deals=1, record="deal.jsonl", **options)
+    record = Record(Path("deal.jsonl").read_text().splitlines(), "deal.jsonl")
+    return [turn_position(record.game, turn.before, turn.moves) for turn in record.turns()]
+
+
+def test_the_position_of_a_steal_says_who_steals():
+    steals = [each for each in turns_of_a_deal("kids", players=4) if each.get("action", "").startswith("steal")]
+    assert steals
+    assert all(rulekit.judge("kids", each).legal for each in steals)
+
+
+def test_the_position_of_a_pass_says_that_a_trigger_has_emptied_the_pool():
+    rules = "extends classic\nopening.points: 1000\ntiles.numbers: 7\non turn-start then draw 40"
+    first = turns_of_a_deal(rules, players=2)[0]
+    assert first["action"] == "pass"
+    assert rulekit.judge(rules, first).legal
+
+
+def test_a_closed_hand_that_has_grown_is_solved_at_its_own_size():
+    rules = "extends okey\ndeal: 5\npairs.opening: 2"
+    assert rulekit.solve(rules, indicator="r1", rack="o5 o5 r5 r5 b5 b5 k5").tiles == 6

@@ -81,8 +81,10 @@ class ClosedHand(BaseMechanic, Advice, Measures, Positions, Prose, SolverHints, 
         search.limits += (Limit(TILES, size, size),)
 
     def solve(self, game: Game, state: State, search: Search, solve: Solve) -> Offer:
-        is_sure = all(kind.name == PAIR for kind in shapes_of(game).added) and not search.table
-        if is_sure and (game.has(Pairs) or not shapes_of(game).added) and nearness(game, search.rack).away:
+        # Nearness is quick to find, but it knows only runs, groups and pairs, and only hands of the size dealt.
+        knows_the_kinds = all(game.has(Pairs) and kind.name == PAIR for kind in shapes_of(game).added)
+        is_usual_hand = not search.table and _hand_size(game, state) == most_dealt(game)
+        if knows_the_kinds and is_usual_hand and nearness(game, search.rack).away:
             return Offer()
         return solve(search)
 
