@@ -63,8 +63,10 @@ def _ask(path: Path, parent: Rules, as_json: bool) -> None:
     """Put the questions, and write the answers, even if the input ends or Ctrl-C comes before the last one."""
     from rulekit.quiz.questions import Quiz
     from rulekit.quiz.variant_file import nearest_edition, on_nearest_edition, variant_text
+    from rulekit.reports.template import first_line
     from rulekit.terminal.asking import ask
 
+    first_line(parent, path)  # refuse a parent that cannot be named before any question is answered
     quiz = Quiz(parent)
     stop: BaseException | None = None
     try:
@@ -79,7 +81,7 @@ def _ask(path: Path, parent: Rules, as_json: bool) -> None:
         found = {"settings": quiz.result.settings, "nearest": nearest_edition(quiz).name, "summary": summary}
         if not as_json:
             say("", *wrapped(summary))
-        _write(path, variant_text(path, quiz), as_json, {**found, "finished": not stop})
+        _write(path, variant_text(path, quiz, summary), as_json, {**found, "finished": not stop})
     if isinstance(stop, KeyboardInterrupt):
         raise stop
     if not quiz.verdicts:

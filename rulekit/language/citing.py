@@ -7,6 +7,7 @@ from pathlib import Path
 from rulekit.base.files import data_folder
 
 SUFFIX = ".rules"
+AS_BEFORE = "as_before"  # in place of a file, for the value of a setting that no line gives
 
 
 @cache

@@ -11,7 +11,7 @@ from attrs import evolve, field, frozen
 
 from rulekit.base.errors import Place, Problem, RulekitError, error, nearest, suggest
 from rulekit.language import limits
-from rulekit.language.citing import is_shipped
+from rulekit.language.citing import AS_BEFORE, is_shipped
 from rulekit.language.syntax import Node
 from rulekit.language.values import TRUTHS, as_text
 from rulekit.language.variables import Scene, Type, Variable
@@ -238,8 +238,15 @@ class _Compiler:
             raise error(f"`{name}` is defined by itself: {' -> '.join([*self._defining, name])}", node.place)
         if name not in self._defined:
             self._defining.append(name)
+            meaning = self._vocabulary.definitions[name]
             try:
-                term = self.term(self._vocabulary.definitions[name], {})
+                term = self.term(meaning, {})
+            except RulekitError as failure:
+                if meaning.place.file != AS_BEFORE:
+                    raise
+                # No file holds that line, so the error belongs where the name is used.
+                message = f"`{name}` cannot be used here, because it stands for `{meaning}`"
+                raise error(message, node.place, failure.problems[0].fix) from None
             finally:
                 self._defining.pop()
             self._defined[name] = evolve(term, run=lambda scene, _: term.run(scene, {}), depth=term.depth + 1)

@@ -10,7 +10,7 @@ from attrs import evolve, field, frozen
 
 from rulekit.base.errors import Place, Problem, RulekitError, error, listed, warning
 from rulekit.language import inheritance
-from rulekit.language.citing import is_shipped
+from rulekit.language.citing import AS_BEFORE, is_shipped
 from rulekit.language.component import Component, Setting
 from rulekit.language.expressions import Vocabulary
 from rulekit.language.formulas import compiled_value
@@ -136,7 +136,7 @@ def _is_rule(statement: Statement) -> bool:
 
 def _as_before(setting: Setting) -> Any:
     problems: list[Problem] = []
-    statements = parse(Source(f"{setting.name}: {setting.as_before}", "as_before"), problems).statements
+    statements = parse(Source(f"{setting.name}: {setting.as_before}", AS_BEFORE), problems).statements
     if problems:
         raise RulekitError(*problems)
     return setting.kind.read(setting.name, statements[0].parts[0])
@@ -156,11 +156,16 @@ def _restored(name: str, title: str, sources: tuple[str, ...], lines: tuple[tupl
     problems: list[Problem] = []
     statements = [each for line in lines for each in parse(Source(*line), problems).statements]
     bindings = inheritance.overlay({}, statements, problems)
+    _raise_errors(problems)  # a setting that could not be read would also be reported as missing
     rules = compile_rules(Resolved(name, title, sources, (), bindings, {}, (), Place(name, 1)), problems)
-    errors = [problem for problem in problems if problem.severity == "error"]
-    if errors or not rules:
-        raise RulekitError(*errors)
+    _raise_errors(problems)
+    assert rules
     return rules
+
+
+def _raise_errors(problems: list[Problem]) -> None:
+    if errors := [problem for problem in problems if problem.severity == "error"]:
+        raise RulekitError(*errors)
 
 
 def compile_rules(resolved: Resolved, problems: list[Problem]) -> Rules | None:

@@ -3,6 +3,7 @@
 from attrs import field, frozen
 
 from rulekit.base.errors import Place
+from rulekit.base.files import safe
 
 _BINDING = {"or": 1, "and": 2, "not": 3, "+": 5, "-": 5, "*": 6, "/": 6, "%": 6, "negate": 7}
 _COMPARISON, _ATOM = 4, 8
@@ -106,4 +107,4 @@ def canonical(name: str) -> str:
 
 
 def quoted(text: str) -> str:
-    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
+    return '"' + safe(text).replace("\\", "\\\\").replace('"', '\\"') + '"'

@@ -189,7 +189,7 @@ class Counters(BaseMechanic, Positions, Prose, Triggering):
                 for seat, value in enumerate(values):
                     counter.set(state, seat, value)
             else:
-                each_seat = "" if counter.is_shared else f", or one for each of the {len(state.racks)} seats"
+                each_seat = "" if counter.is_shared else ", or one for each seat together with `players`"
                 message = f"the counter `{counter.name}` is given {counted(len(values), 'number')}"
                 raise error(message, fix=f"give one{each_seat}", key="counters")
 

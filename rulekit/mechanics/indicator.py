@@ -70,7 +70,7 @@ def _read(plain: Notation, position: Position, key: str) -> Tile:
     except RulekitError as failure:
         raise failure.within(f"in `{key}`").about(key) from None
     what = "the indicator" if key == "indicator" else "the wild tile"
-    raise error(f"{what} is a numbered tile", fix=f"write one, as in --{key} r4", key=key)
+    raise error(f"{what} must be a numbered tile", fix=f"write one, as in --{key} r4", key=key)
 
 
 @frozen(kw_only=True)

@@ -147,7 +147,7 @@ class Pairs(BaseMechanic, JokersAlone, Measures, OtherOpenings, Positions, Prose
             if pairs > 0 and others > 0:
                 return self.refuse(self.name, "a first play is of pairs or of other melds, and not of both")
             if pairs > 0 and not self.opens(game, state, action, None):
-                why = f"a first play of pairs needs {self.fewest} of them from the rack"
+                why = f"an opening with pairs needs {counted(self.fewest, 'pair')} from the rack"
                 return self.refuse("pairs.opening", why)
         elif others > 0 and _WITH_PAIRS.get(state, state.seat):
             return self.refuse(self.name, "a player who opened with pairs lays no other new melds")

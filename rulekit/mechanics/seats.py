@@ -139,8 +139,13 @@ class Seats(BaseMechanic, Measures, Positions, Prose):
             state.turn = (number - 1) * len(state.racks)
         if "turns" in position:
             state.turn = whole_number(position["turns"], "turns")
+        dry = whole_number(position.get("dry-turns", 0), "dry-turns")
+        if dry and state.pool and "pool" in position:
+            raise error(f"`dry-turns` is {dry}, but the pool has not run out", fix="leave out `pool`", key="dry-turns")
+        if dry:
+            state.pool.clear()
         if not state.pool:
-            _DRY_SINCE.set(state, state.turn - whole_number(position.get("dry-turns", 0), "dry-turns"))
+            _DRY_SINCE.set(state, state.turn - dry)
 
     def note(self, game: Game, state: State, moves: tuple[Action, ...]) -> Position:
         keys = {"round": _round(state)} if _counts_rounds(game) else {}

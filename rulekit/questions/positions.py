@@ -21,6 +21,7 @@ from rulekit.mechanics.shared.actions import (
     THEN,
     Draw,
     Pass,
+    Play,
     TableChange,
     has_played,
     split_steps,
@@ -165,9 +166,14 @@ def state_for(game: Game, position: Position, players: int | None = None) -> Sta
     return state
 
 
+def tiles_drawn(game: Game, position: Position) -> int:
+    """Return how many of the tiles that a position shows may have been in the pool as its turn began."""
+    return 1 if "drawn" in position or game.phases[0] != Play.phase else 0
+
+
 def _given_pool(game: Game, position: Position, seen: list[Tile]) -> int:
     pool = whole_number(position["pool"], "pool")
-    most = max(0, len(game.tileset.tiles) - len(seen) + 1)  # one that is seen may have been drawn in this turn
+    most = max(0, len(game.tileset.tiles) - len(seen) + tiles_drawn(game, position))
     if pool > most:
         message = f"`pool` is {pool:,}, but of the {len(game.tileset.tiles)} tiles {most} at most can be left to draw"
         raise error(message, fix="lower it, or leave it out", key="pool")

@@ -15,7 +15,7 @@ from rulekit.mechanics.shared.discarding import Discard
 from rulekit.mechanics.triggers import triggers_of
 from rulekit.questions import answers
 from rulekit.questions.answers import Verdict
-from rulekit.questions.positions import RACK_KEYS, state_for
+from rulekit.questions.positions import RACK_KEYS, state_for, tiles_drawn
 from rulekit.tiles.tile import Tile, bare, in_rack_order, tiles_of, without
 
 
@@ -38,7 +38,7 @@ def judge_any_rack(game: Game, position: Position) -> Verdict:
 
     def with_rest(rest: list[Tile]) -> Position:
         """The pool keeps its size as far as the tiles go, so that a larger rack does not empty it."""
-        pool = min(len(least.pool), len(unseen) - len(rest) + 1)
+        pool = min(len(least.pool), len(unseen) - len(rest) + tiles_drawn(game, position))
         return {**position, "pool": pool, "rack": game.tileset.text(needed + rest)}
 
     positions = list(map(with_rest, rests))
@@ -47,9 +47,9 @@ def judge_any_rack(game: Game, position: Position) -> Verdict:
     refused = [each for each in verdicts if not each.legal]
     if len(refused) == len(verdicts):
         return _with_doubt(refused[0], [place for place in readers if str(place) == refused[0].at])
-    fix = 'give it, as in --rack "r1 r2 r3"'
+    fix = 'give the rack, as in --rack "r1 r2 r3"'
     if refused:
-        raise error(f"the verdict depends on the rest of the rack: with some tiles, {refused[0].why}", fix=fix)
+        raise error(f"the verdict depends on the rest of the rack. Some racks are refused: {refused[0].why}", fix=fix)
     first, *others = verdicts
     if any(each.results.get("scores") != first.results.get("scores") for each in others):
         raise error("whether this turn ends the deal depends on the rest of the rack", fix=fix)

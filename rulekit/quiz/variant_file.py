@@ -38,7 +38,7 @@ def on_nearest_edition(quiz: Quiz) -> str:
     return f"The nearest edition is {name}, which {agreed}. You differ from it by {listed(apart, 'and')}."
 
 
-def variant_text(path: Path, quiz: Quiz) -> str:
+def variant_text(path: Path, quiz: Quiz, summary: str) -> str:
     parent, way = quiz.game.rules, quiz.result
     given = {each.name: each.text for each in set_lines(parent)}
     changed = way.apart_from(Way.of(quiz.game))
@@ -49,7 +49,7 @@ def variant_text(path: Path, quiz: Quiz) -> str:
         if is_allowed is not None
     ]
     heading = [
-        f"# {on_nearest_edition(quiz)}",
+        f"# {summary}",
         first_line(parent, path),
         f"title {quoted(f'How we play: {path.stem}')}",
     ]

@@ -6,6 +6,8 @@ from pathlib import Path
 from random import Random
 from typing import cast
 
+from rulekit.base.errors import error
+from rulekit.base.files import safe
 from rulekit.engine import Naming, Positions
 from rulekit.engine.game import overrides
 from rulekit.games.loading import game_of, load
@@ -26,6 +28,8 @@ _OFTEN_CHANGED = (
 
 def first_line(parent: Rules, path: Path) -> str:
     """That of a file at `path` which extends some rules."""
+    if any(safe(file) != file for file in parent.files):
+        raise error("the parent's file name has a control character, so no file can name it", fix="rename the parent")
     parents = [Path(f).stem if is_shipped(f) else quoted(os.path.relpath(f, path.parent)) for f in parent.files]
     name = path.stem if re.fullmatch(r"[^\W\d]\w*(-\w+)*", path.stem) else quoted(path.stem)
     return f"variant {name} extends {', '.join(parents)}"

@@ -106,7 +106,7 @@ def _with_rules(study: Study, fingerprints: list[str]) -> Study:
 def _warn_of_changes(stored_build: object, has_older_rules: bool) -> None:
     log = logging.getLogger("rulekit")
     if has_older_rules:
-        log.warning("The checkpoint is of an earlier release, and keeps its rules.")
+        log.warning("A shipped rule has been corrected since this run began. The run keeps the old rule.")
     if stored_build != build():
         maker = f"Rulekit {stored_build}" if stored_build else "an earlier release"
         log.warning(

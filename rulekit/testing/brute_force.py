@@ -10,6 +10,7 @@ from rulekit.engine import Game, State
 from rulekit.mechanics.melds import shapes_of
 from rulekit.mechanics.shared.actions import Play
 from rulekit.tiles.tile import (
+    HIDDEN,
     JOKER,
     Meld,
     Table,
@@ -76,10 +77,11 @@ def layouts(melds_with: Mapping[Tile, list[Meld]], tiles: list[Tile]) -> Iterato
 
 def legal_plays(game: Game, state: State) -> Iterator[Play]:
     """Those that lay the most tiles come first."""
-    melds_with = melds_by_tile(game, tiles_of([*state.table, state.rack]))
+    rack = sorted(tile for tile in state.rack if tile != HIDDEN)
+    melds_with = melds_by_tile(game, tiles_of([*state.table, rack]))
     on_table = tiles_of(state.table)
-    for size in range(len(state.rack), 0, -1):
-        for laid in sorted(set(combinations(sorted(state.rack), size))):
+    for size in range(len(rack), 0, -1):
+        for laid in sorted(set(combinations(rack, size))):
             for kept in range(on_table.count(JOKER) + 1 if game.rules.values.get("joker.keep") else 1):
                 tables = layouts(melds_with, [*without(on_table, [JOKER] * kept), *laid])
                 plays = (Play.between(state.table, table) for table in tables)

@@ -19,7 +19,7 @@ from rulekit.base.errors import RulekitError
 from rulekit.engine import Action, Candidate, Game, IllegalAction, Invariants, State, Wish
 from rulekit.mechanics.melds import Melds
 from rulekit.mechanics.seats import BLOCKED, CUT_OFF
-from rulekit.mechanics.shared.actions import THEN, Play
+from rulekit.mechanics.shared.actions import THEN
 from rulekit.questions import answers
 from rulekit.questions.positions import as_example, state_for
 from rulekit.reports.picture import picture
@@ -198,9 +198,8 @@ def solver_is_exact(game: Game, seed: int, options: settings) -> None:
     @given(strategies.positions(game))
     def agrees(position: dict[str, Any]) -> None:
         state = state_for(game, position)
-        if answers.act_out(game, state.copy(), position):
-            reject()  # the rules forbid the draw that comes before the play
-        state.phase = Play.phase
+        if answers.act_out(game, state, position) or state.ending:
+            reject()  # the draw that comes before the play is forbidden, or ends the deal
         play = answers.solve(game, position)
         most = next((each.tiles for each in legal_plays(game, state)), 0)
         if play.tiles and not answers.judge(game, {**position, "after": THEN.join(play.steps) or play.after}).legal:

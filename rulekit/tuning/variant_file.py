@@ -31,7 +31,7 @@ def _comment(check: Check) -> str:
 
 def _parent(rules: Rules, path: Path, result: Tuning) -> list[str]:
     """Rules that came from no file have none to extend, and are spelt out whole."""
-    if rules.files and all(path_of(file).is_file() for file in rules.files):
+    if rules.files and all(path_of(file).is_file() and safe(file) == file for file in rules.files):
         heading, statements = first_line(rules, path), set_lines(rules)
     else:
         heading, statements = f"variant {quoted(path.stem)}", list(rules.statements)

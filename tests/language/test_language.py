@@ -335,3 +335,9 @@ def test_a_users_file_is_not_taken_for_the_shipped_one_of_its_name():
 )
 def test_a_fix_offers_only_names_that_are_allowed_there(lines, fix):
     assert rulekit.check(f"extends classic\n{lines}")[0].fix == fix
+
+
+def test_a_setting_that_cannot_be_used_there_is_an_error_at_the_users_line():
+    (problem,) = rulekit.check("extends classic\ndeal: 10 + tiles.value")
+    assert problem.message == "`tiles.value` cannot be used here, because it stands for `number`"
+    assert problem.place.line == 2

@@ -77,7 +77,10 @@ def test_a_bot_that_must_play_is_offered_a_play_beyond_its_reach():
     assert deal.view.lays(candidate) == ["o1"]
 
 
-def test_a_forbidden_draw_is_no_fault_of_the_solver(run, variant):
-    path = variant("extends american\ntiles.numbers: 6\ndeal: 5\nforbid draw when count(rack) = 2 and can-play")
+@pytest.mark.parametrize(
+    "rule", ["forbid draw when count(rack) = 2 and can-play", "on draw when any(m.run for m in table) then end"]
+)
+def test_a_draw_that_is_forbidden_or_ends_the_deal_is_no_fault_of_the_solver(rule, run, variant):
+    path = variant(f"extends american\ntiles.numbers: 6\ndeal: 5\n{rule}")
     properties = run(f"test {path} --runs 3 --json").json()["variants"][path]["properties"]
     assert properties[-1]["failure"] is None

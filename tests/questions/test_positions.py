@@ -155,3 +155,16 @@ def test_the_position_of_a_pass_says_that_a_trigger_has_emptied_the_pool():
 def test_a_closed_hand_that_has_grown_is_solved_at_its_own_size():
     rules = "extends okey\ndeal: 5\npairs.opening: 2"
     assert rulekit.solve(rules, indicator="r1", rack="o5 o5 r5 r5 b5 b5 k5").tiles == 6
+
+
+@pytest.mark.parametrize(("rules", "most"), [("classic", 103), ("river-draw", 104)])
+def test_the_pool_counts_a_tile_of_the_rack_only_if_that_may_have_been_drawn(rules, most):
+    assert rulekit.judge(rules, rack="r1-3", after="r1-3", pool=most).legal
+    with pytest.raises(rulekit.RulekitError, match=f"{most} at most"):
+        rulekit.judge(rules, rack="r1-3", after="r1-3", pool=most + 1)
+
+
+def test_turns_since_the_pool_ran_out_mean_that_it_is_empty():
+    assert rulekit.judge("classic", rack="r1", action="pass", dry_turns=1).legal
+    with pytest.raises(rulekit.RulekitError, match="the pool has not run out"):
+        rulekit.judge("classic", rack="r1", action="pass", dry_turns=1, pool=20)

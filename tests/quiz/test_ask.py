@@ -37,7 +37,7 @@ def test_any_way_is_found_before_the_questions_run_out_and_its_file_passes(way, 
     quiz = answered_as(rulekit.load("classic", way.settings), fresh)
     assert way in quiz.ways
     assert len(quiz.answers) < MOST_QUESTIONS
-    Path("ours.rules").write_text(variant_text(Path("ours.rules"), quiz))
+    Path("ours.rules").write_text(variant_text(Path("ours.rules"), quiz, "A summary."))
     result = run("test ours.rules --runs 0")
     assert (result.exit_code, result.stderr) == (0, ""), result.output
     assert len(rulekit.load("ours.rules").examples) == len(quiz.answers)
@@ -60,6 +60,7 @@ def test_the_answers_so_far_are_written_when_the_input_ends(run, quick):
     result = run("new ours --ask", "y\nperhaps\nn\n")
     assert "Type y or n." in result.stderr
     assert "were not finished" in " ".join(result.stdout.split())
+    assert "were not finished" in Path("ours.rules").read_text()
     assert len(rulekit.load("ours.rules").examples) == 2
 
 

@@ -29,7 +29,7 @@ def test_a_false_joker_is_the_face_of_the_wild_tile(typed):
     [
         ('okey --rack "k1 k2"', "needs the indicator"),
         ('okey --indicator r4 --rack "r4 r4"', "3 copies of r4, counting the indicator"),
-        ('okey --indicator F --rack "r4"', "the indicator is a numbered tile"),
+        ('okey --indicator F --rack "r4"', "the indicator must be a numbered tile"),
         ('machiavelli --rack "r4 r5 r6"', "played with cards"),
         ('machiavelli --rack "As 2s *"', "joker"),
         ('twist --rack "JD JD JD"', "3 copies of JD"),

@@ -123,3 +123,16 @@ def test_an_error_in_what_is_varied_is_placed_at_vary(command, values, run):
 
 def test_an_error_in_what_is_set_stays_at_set(run):
     assert "--> --set:" in run("compare classic --set purse=5 --vary deal=5,6").stderr
+
+
+def test_a_value_that_a_setting_cannot_have_gets_one_error():
+    with pytest.raises(rulekit.RulekitError) as failure:
+        rulekit.tune("classic", vary={"joker.release": ["sometimes", "any"]}, want="turns<=25")
+    assert len(failure.value.problems) == 1
+
+
+def test_a_parent_with_a_control_character_in_its_name_is_spelt_out(variant):
+    path = variant("extends classic\ndeal: 13", "red\x1b[31m")
+    result = rulekit.tune(path, vary={"deal": [13, 14]}, want="turns<=999", effort=0.01)
+    assert "\x1b" not in result.text
+    assert rulekit.load(result.text)["deal"] == 13

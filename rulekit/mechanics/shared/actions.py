@@ -140,7 +140,9 @@ def whole_number(text: object, what: str) -> int:
         return text
     digits = re.sub(r"\.0+$", "", str(text).strip())  # a column with an empty cell is saved as 20.0
     if not digits.isdecimal() or len(digits) > 9:
-        raise error(f"{what} must be a whole number, not `{digits[:40]}`" if digits else f"give {what}", key=what)
+        if not digits:
+            raise error(f"give {what}", key=what)
+        raise error(f"{what} must be a whole number of 0 or more, not `{digits[:40]}`", key=what)
     return int(digits)
 
 
