@@ -38,6 +38,7 @@ class Declared(ABC):
     seen_by: Sight = field(default=Sight.EVERYONE, kw_only=True)
     key: str = field(default="", kw_only=True)
     variable: str = field(default="", kw_only=True)
+    may_be_negative: bool = field(default=False, kw_only=True)  # for a number that a position gives
 
     @property
     @abstractmethod

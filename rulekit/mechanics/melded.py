@@ -16,6 +16,7 @@ _MELDED = SeatSlot(
     0,
     key="What the tiles that the player has laid so far count.",
     variable="what the tiles that they have laid count",
+    may_be_negative=True,  # a joker that is taken from the table counts against them
 )
 
 

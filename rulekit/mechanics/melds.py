@@ -35,7 +35,7 @@ from rulekit.tiles.kinds.groups import Group
 from rulekit.tiles.kinds.runs import Run
 from rulekit.tiles.shapes import Shapes
 from rulekit.tiles.special.kinds import special_kinds
-from rulekit.tiles.tile import HIDDEN, JOKER, Meld, Table, Tile, without
+from rulekit.tiles.tile import JOKER, Meld, Table, Tile, without
 from rulekit.tiles.tileset import TileSet
 
 _shapes = lru_cache(64)(Shapes)  # games with the same melds share what has been worked out about them
@@ -92,10 +92,11 @@ def _all_narrow(game: Game) -> bool:
 def search_for(game: Game, state: State, wish: Wish, kind: type[TableChange] = Play) -> Search:
     """The search for a seat's best change to the table, narrowed by every mechanic."""
     rearrange = game.mechanic(Melds).rearrange if kind is Play else "free"
+    shapes = shapes_of(game)
     search = Search(
-        shapes_of(game),
+        shapes,
         state.table,
-        [tile for tile in without(state.rack, wish.keep) if tile != HIDDEN],
+        [tile for tile in without(state.rack, wish.keep) if tile in shapes.meldable],
         wish.goal,
         wish.tidy,
         "extend" if rearrange == "free" and not wish.rearrange else rearrange,

@@ -11,7 +11,7 @@ from rulekit.games.moves import moves_of
 from rulekit.language.values import as_text
 from rulekit.mechanics.jokers.steps.layouts import OutOfWork
 from rulekit.mechanics.melds import Melds, shapes_of
-from rulekit.mechanics.shared.actions import THEN, Draw, Play
+from rulekit.mechanics.shared.actions import THEN, Draw, Pass, Play
 from rulekit.mechanics.shared.discarding import Drawn, put_back_drawn_tile
 from rulekit.mechanics.shared.search import check_goal
 from rulekit.questions.positions import TURN_KEYS, state_for
@@ -99,6 +99,8 @@ def act_out(game: Game, state: State, position: Position) -> Refusal | None:
     """Take the actions that a position names, as far as they go or are legal."""
     game = game.named_in(state)
     turn, begun = state.turn, len(state.moves)
+    if "take" in position and position.get("action") == Pass.verb and state.phase != Pass.phase:
+        begun += 1  # the pass comes after the take or the draw
     while state.turn == turn:
         try:
             action = _next_action(game, state, position, begun)
@@ -113,6 +115,8 @@ def act_out(game: Game, state: State, position: Position) -> Refusal | None:
         if refusal := game.judge(state, action):
             return refusal
         game.apply(state, action)
+        if isinstance(action, Drawn) and state.ending and "after" in position:
+            return game.turn_role.refuse(game.turn_role.name, "the draw ends the deal, so no play can follow it")
     return None
 
 

@@ -209,6 +209,8 @@ def minds_seats(game: Game) -> bool:
 def _read_value(game: Game, part: Declared, text: str) -> Any:
     if part.type is Type.TRUTH:
         return yes_or_no(text, part.name)
+    if part.may_be_negative and str(text).strip().startswith("-"):
+        return -whole_number(str(text).strip().removeprefix("-"), part.name)
     if part.type is Type.NUMBER:
         return whole_number(text, part.name)
     try:

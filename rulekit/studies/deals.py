@@ -73,7 +73,7 @@ def choose(game: Game, state: State, bot: Bot, random: Random, memory: Memory, t
     if not isinstance(choice, Candidate):
         rack = game.named_in(state).tileset.text(in_rack_order(state.rack))
         where = f"seat {state.seat + 1} on turn {state.turn + 1}, with the rack {rack}"
-        if View(game, state, random).candidates():
+        if any(not each.chance for each in View(game, state, random).candidates()):
             raise error(f"the bot gave `{str(choice)[:40]}` for {where}", fix="return one of `view.candidates()`")
         raise error(f"the rules leave no action to {where}", fix="look for a `forbid` that covers too much")
     return choice

@@ -66,11 +66,12 @@ class Shapes:
         return memo(self._read, _REMEMBERED)
 
     @cached_property
-    def _meldable(self) -> frozenset[Tile]:
+    def meldable(self) -> frozenset[Tile]:
+        """The tiles that are of a sort to lie in a meld. A hidden tile is not, and nor is a surprise."""
         return self.faces.union([JOKER], [JOKER | tile for tile in self.faces], self.special_jokers)
 
     def _read(self, tiles: Meld) -> Meld | None:
-        if not tiles or not self._meldable.issuperset(tiles):
+        if not tiles or not self.meldable.issuperset(tiles):
             return None
         if not has_plain_tile(tiles):
             return (JOKER,) * len(tiles) if self.of_jokers and len(tiles) in self.of_jokers.sizes else None
@@ -123,7 +124,7 @@ class Shapes:
             return next(complaints, Complaint("", f"{text} is no meld"))
         added = without(self.added, self.special)
         # Fewer tiles look like a group than like a run, so it is asked first.
-        for kind in filter(None, (self.group, self.run, *added)) if self._meldable.issuperset(tiles) else ():
+        for kind in filter(None, (self.group, self.run, *added)) if self.meldable.issuperset(tiles) else ():
             complaint = kind.why_not(tiles, text)
             if complaint and added and kind not in added:
                 return Complaint(complaint.rule, f"{complaint.why}; nor is it {_described(added)}")

@@ -84,3 +84,23 @@ def test_a_draw_that_is_forbidden_or_ends_the_deal_is_no_fault_of_the_solver(rul
     path = variant(f"extends american\ntiles.numbers: 6\ndeal: 5\n{rule}")
     properties = run(f"test {path} --runs 3 --json").json()["variants"][path]["properties"]
     assert properties[-1]["failure"] is None
+
+
+def test_a_player_who_drops_out_does_not_get_the_extra_turn():
+    rules = "extends junior\non turn-start then again"
+    deal = rulekit.Deal(rules, players=2)
+    while deal.view.pool_size:
+        deal.act("draw")
+    deal.act("pass")
+    assert deal.seat == 1
+
+
+def test_special_jokers_that_fit_no_kind_of_meld_stay_on_the_rack():
+    rules = "extends twist\nmeld pair { tiles: 2; numbers: same; suits: any }\ndrop run\ndrop group"
+    assert rulekit.solve(rules, rack="JD JM r5 b5").laid == "r5 b5"
+
+
+def test_a_chance_of_running_out_of_time_is_no_way_out_of_a_dead_end():
+    deal = rulekit.Deal("extends classic\nclock.bot-lapses: 1\nforbid draw when yes", position={"rack": "r1 k5"})
+    with pytest.raises(rulekit.RulekitError, match="the rules leave no action"):
+        deal.step()

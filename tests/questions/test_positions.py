@@ -168,3 +168,25 @@ def test_turns_since_the_pool_ran_out_mean_that_it_is_empty():
     assert rulekit.judge("classic", rack="r1", action="pass", dry_turns=1).legal
     with pytest.raises(rulekit.RulekitError, match="the pool has not run out"):
         rulekit.judge("classic", rack="r1", action="pass", dry_turns=1, pool=20)
+
+
+def test_a_pass_that_ends_the_deal_comes_after_the_draw():
+    rules = "extends river-draw\nopening.points: 90\non pass then end"
+    (turn,) = turns_of_a_deal(rules)
+    assert turn["action"] == "pass"
+    assert rulekit.judge(rules, turn).legal
+
+
+def test_the_tile_drawn_is_taken_to_be_one_with_which_the_deal_goes_on():
+    rules = "extends river-draw\nopening.points: 1\non draw when can-open then end"
+    assert rulekit.solve(rules, rack="r1-3 k9", opened=False).tiles == 3
+
+
+def test_no_play_follows_a_draw_that_ends_the_deal():
+    verdict = rulekit.judge("extends river-draw\non draw then end", rack="r1 k5 b9", after="r1 k5 b9")
+    assert verdict.why == "the draw ends the deal, so no play can follow it"
+
+
+def test_what_a_player_has_laid_may_count_less_than_nothing():
+    position = {"rack": "r1-3", "after": "r1-3", "others": "k5", "melded": -11}
+    assert rulekit.judge("extends classic\nuse melded\nscore.bonus: melded", position).results["scores"] == [0, -5]

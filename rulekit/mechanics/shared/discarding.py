@@ -58,8 +58,8 @@ class Drawn(DrawFirst):
 def put_back_drawn_tile(game: Game, state: State, is_in_pool: bool) -> None:
     """Move the tile that a position's player has drawn to the top of the pool, so that the draw can be judged.
 
-    It may be any tile of the rack, so one is chosen that makes the draw legal, if any does. `is_in_pool` says
-    that the size of the pool counts it already.
+    It may be any tile of the rack, so one is chosen after which the turn can go on, if there is one. `is_in_pool`
+    says that the size of the pool counts it already.
     """
     if not state.rack or (is_in_pool and not state.pool):
         return
@@ -69,7 +69,7 @@ def put_back_drawn_tile(game: Game, state: State, is_in_pool: bool) -> None:
     def could_be_drawn(tile: Tile) -> bool:
         before = game.suppose(state, state.phase, rack=without(state.rack, [tile]))
         before.pool.append(tile)
-        return not game.judge(before, Drawn())
+        return not game.judge(before, Drawn()) and not game.after(before, [Drawn()]).ending
 
     drawn = next(filter(could_be_drawn, reversed(state.rack)), state.rack[-1])
     state.rack.remove(drawn)
@@ -305,6 +305,8 @@ class Discarding(TurnRole, Advice, Positions, Prose, SolverHints):
                 "rack": game.tileset.text(in_rack_order(without(state.rack, TAKEN.get(state)))),
                 "take": len(TAKEN.get(state)),
             }
+        elif state.moves and moves[-1:] == (Pass(),):  # the pass ended the deal, so no discard shows that it drew
+            keys["take"] = 0
         last = moves[-1] if moves else None
         if isinstance(last, Discard | KeepAll):
             keys["discard"] = last.argument(game) or _NOTHING

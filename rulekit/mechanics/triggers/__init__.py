@@ -30,7 +30,7 @@ from rulekit.language.wording import with_message
 from rulekit.mechanics.counters import VALUES, counters_of
 from rulekit.mechanics.forbids import covers
 from rulekit.mechanics.melds import Melds
-from rulekit.mechanics.seats import OUT
+from rulekit.mechanics.seats import HAS_LEFT, OUT
 from rulekit.mechanics.shared.actions import Play
 from rulekit.mechanics.shared.effects import Triggering
 from rulekit.mechanics.teams import side_of
@@ -103,6 +103,8 @@ class Triggers(BaseMechanic, Advice, Positions, Prose, Reactions, Settlement, Tr
     def after_action(self, game: Game, before: State, state: State, action: Action) -> None:
         due = [trigger for trigger in self.clauses if covers(trigger.event, action.verb, before)]
         firing.run(due, Scene(game, before, before.seat, action), state)
+        if HAS_LEFT.get(state, state.seat):  # they may have been promised another turn
+            order.settle_following(game, state)
 
     def at_moment(self, game: Game, state: State, moment: Moment) -> None:
         for trigger in self.on(moment):
