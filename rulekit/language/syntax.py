@@ -3,7 +3,6 @@
 from attrs import field, frozen
 
 from rulekit.base.errors import Place
-from rulekit.base.files import safe
 
 _BINDING = {"or": 1, "and": 2, "not": 3, "+": 5, "-": 5, "*": 6, "/": 6, "%": 6, "negate": 7}
 _COMPARISON, _ATOM = 4, 8
@@ -107,4 +106,4 @@ def canonical(name: str) -> str:
 
 
 def quoted(text: str) -> str:
-    return '"' + safe(text).replace("\\", "\\\\").replace('"', '\\"') + '"'
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'

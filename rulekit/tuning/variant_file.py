@@ -34,7 +34,7 @@ def _parent(rules: Rules, path: Path, result: Tuning) -> list[str]:
     if rules.files and all(path_of(file).is_file() and safe(file) == file for file in rules.files):
         heading, statements = first_line(rules, path), set_lines(rules)
     else:
-        heading, statements = f"variant {quoted(path.stem)}", list(rules.statements)
+        heading, statements = f"variant {quoted(safe(path.stem))}", list(rules.statements)
     return [heading, *(each.text for each in statements if each.kind != "setting" or each.name not in result.changes)]
 
 
