@@ -11,7 +11,7 @@ from unittest import mock
 import rulekit
 from bench.measuring import Row, duration, in_turns, seconds, verdict
 from rulekit.engine import Offer
-from rulekit.mechanics.shared.search import Search
+from rulekit.rummy.search import Search
 from rulekit.solver import best
 
 _ROUNDS = 10

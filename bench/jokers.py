@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 
 import rulekit
 from bench.pages import ROOT, fill_in, markdown
+from rulekit.analysis.reports import plots
+from rulekit.analysis.reports.figures import cells, with_interval
+from rulekit.analysis.runs.workers import all_cores
 from rulekit.commands.positions import READINGS
-from rulekit.reports import plots
-from rulekit.reports.figures import cells, with_interval
-from rulekit.studies.workers import all_cores
 
 DEALS = {"casual": 500, "greedy": 2000, "expert": 300}
 OTHERS = [name for name in READINGS if name != "classic"]

@@ -2,8 +2,8 @@
 
 import rulekit
 from bench.pages import fill_in, markdown
-from rulekit.reports.figures import with_interval
-from rulekit.studies.workers import all_cores
+from rulekit.analysis.reports.figures import with_interval
+from rulekit.analysis.runs.workers import all_cores
 
 _MUST_PLAY = "variant must-play extends classic\nforbid draw when can-play\nforbid pass when can-play"
 _OTHERS = ("greedy", "casual", "novice", "holder", "planner", "bench.bots:hoarder", "bench.bots:stubborn")

@@ -5,9 +5,9 @@ from typing import Any
 
 import rulekit
 from bench.pages import ROOT, fill_in, markdown
+from rulekit.analysis.runs.workers import all_cores
 from rulekit.language.citing import shipped
-from rulekit.studies.deals import players_for
-from rulekit.studies.workers import all_cores
+from rulekit.play.seating import players_for
 
 _MAIN_GAMES = ("classic", "river-draw", "american", "kids")  # reviewed with two players too, and at twice the effort
 _LEFT_OUT = ("joker-in-steps", "junior", "machiavelli", "okey", "okey-101", "remi", "twist", "vatikan")

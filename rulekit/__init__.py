@@ -8,21 +8,21 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from rulekit import plugin
+    from rulekit.analysis.comparison import Comparison
+    from rulekit.analysis.review.results import Review
+    from rulekit.analysis.simulation import Simulation
+    from rulekit.analysis.tuning.results import Tuning
+    from rulekit.analysis.witnesses import Diff
     from rulekit.api import check, compare, diff, judge, pettingzoo_env, review, simulate, solve, tune
     from rulekit.api.deal import Deal
+    from rulekit.authoring import strategies
     from rulekit.base.errors import Problem, RulekitError
     from rulekit.bots.style import Style
     from rulekit.bots.view import View
     from rulekit.engine import Candidate
-    from rulekit.games.loading import load
     from rulekit.language.rules import Rules
-    from rulekit.questions.answers import BestPlay, Verdict
-    from rulekit.reviews.results import Review
-    from rulekit.studies.comparison import Comparison
-    from rulekit.studies.simulation import Simulation
-    from rulekit.studies.witnesses import Diff
-    from rulekit.testing import strategies
-    from rulekit.tuning.results import Tuning
+    from rulekit.loading import load
+    from rulekit.positions.answers import BestPlay, Verdict
 
 __all__ = [
     "BestPlay", "Candidate", "Comparison", "Deal", "Diff", "Problem", "Review", "RulekitError", "Rules", "Simulation",
@@ -31,23 +31,23 @@ __all__ = [
 ]  # fmt: skip
 
 _HOMES = {
-    "BestPlay": "questions.answers",
+    "BestPlay": "positions.answers",
     "Candidate": "engine",
-    "Comparison": "studies.comparison",
+    "Comparison": "analysis.comparison",
     "Deal": "api.deal",
-    "Diff": "studies.witnesses",
+    "Diff": "analysis.witnesses",
     "Problem": "base.errors",
-    "Review": "reviews.results",
+    "Review": "analysis.review.results",
     "RulekitError": "base.errors",
     "Rules": "language.rules",
-    "Simulation": "studies.simulation",
+    "Simulation": "analysis.simulation",
     "Style": "bots.style",
-    "Tuning": "tuning.results",
-    "Verdict": "questions.answers",
+    "Tuning": "analysis.tuning.results",
+    "Verdict": "positions.answers",
     "View": "bots.view",
-    "load": "games.loading",
+    "load": "loading",
     "plugin": "plugin",
-    "strategies": "testing.strategies",
+    "strategies": "authoring.strategies",
 }
 
 if not TYPE_CHECKING:

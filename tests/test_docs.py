@@ -10,8 +10,8 @@ import pytest
 from project import ROOT
 
 import rulekit
+from rulekit.authoring.reference import reference
 from rulekit.language.grammar import usages
-from rulekit.reports.reference import reference
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(rules|rules wrong|style|console)\n(.*?)^```$", re.M | re.S)

@@ -12,11 +12,11 @@ from project import ROOT, SHIPPED
 
 import rulekit
 from rulekit.bots.lookup import find_bot
-from rulekit.games.records import Record
 from rulekit.language import releases
 from rulekit.language.registry import installed, known_settings
 from rulekit.language.variables import Type, Variable
-from rulekit.mechanics.seats import Seats
+from rulekit.play.replaying import Record
+from rulekit.rummy.seats import Seats
 
 RELEASED = ROOT / "tests/released"
 SECOND = RELEASED / "second"

@@ -12,30 +12,30 @@ from typing import TYPE_CHECKING, Any
 
 from attrs import evolve
 
-from rulekit import questions
+from rulekit import positions
 from rulekit.base.arguments import FUNCTION, MAPPING, NUMBER, PATH, TEXT, WHOLE, allow, require
 from rulekit.base.errors import Place, Problem, RulekitError, error
 from rulekit.base.writing import check_new_file, write_new
-from rulekit.games.loading import Settings, Variant, game_of, is_text, load, setting_lines
 from rulekit.language.resolve import COMMAND_LINE
 from rulekit.language.rules import Rules
 from rulekit.language.syntax import canonical
-from rulekit.mechanics.teams import fewest_players, player_counts
-from rulekit.questions.answers import BestPlay, Verdict
-from rulekit.questions.positions import checked_keys
+from rulekit.loading import Settings, Variant, game_of, is_text, load, setting_lines
+from rulekit.positions.answers import BestPlay, Verdict
+from rulekit.positions.keys import checked_keys
+from rulekit.rummy.teams import fewest_players, player_counts
 
 if TYPE_CHECKING:
+    from rulekit.analysis.comparison import Comparison
+    from rulekit.analysis.review.results import Review
+    from rulekit.analysis.runs.running import RunOptions
+    from rulekit.analysis.simulation import Simulation
+    from rulekit.analysis.tuning.results import Tuning
+    from rulekit.analysis.witnesses import Diff
     from rulekit.bots.view import Bot
-    from rulekit.reviews.results import Review
-    from rulekit.studies.comparison import Comparison
-    from rulekit.studies.running import Run
-    from rulekit.studies.simulation import Simulation
-    from rulekit.studies.witnesses import Diff
-    from rulekit.tuning.results import Tuning
 
     Bots = str | Bot | Sequence[str | Bot]
 
-File = str | os.PathLike[str] | None
+FileArgument = str | os.PathLike[str] | None
 _MOST_SWEPT = 100
 _MOST_EFFORT = 100
 _DEALS, _DEALS_UNTIL = 1000, 1_000_000
@@ -43,7 +43,7 @@ _DEALS, _DEALS_UNTIL = 1000, 1_000_000
 
 def check(variant: str | os.PathLike[str], settings: Settings = ()) -> list[Problem]:
     """Every error and warning in a variant."""
-    from rulekit.testing import checking
+    from rulekit.authoring import checking
 
     require(PATH, variant=variant)
     return checking.check(os.fspath(variant), settings)
@@ -51,7 +51,7 @@ def check(variant: str | os.PathLike[str], settings: Settings = ()) -> list[Prob
 
 def judge(variant: Variant, position: Mapping[str, Any] | None = None, /, **keys: Any) -> Verdict:
     """Whether a turn is legal: `judge("classic", table=..., rack=..., after=...)`, or the same keys in a mapping."""
-    return questions.judge(game_of(load(variant)), checked_keys(position, keys))
+    return positions.judge(game_of(load(variant)), checked_keys(position, keys))
 
 
 def solve(
@@ -64,7 +64,7 @@ def solve(
     **keys: Any,
 ) -> BestPlay:
     """The best turn, for most `tiles` or most `points`. `tidy` changes few melds, and tells the `moves`."""
-    return questions.solve(game_of(load(variant)), checked_keys(position, keys), goal, tidy)
+    return positions.solve(game_of(load(variant)), checked_keys(position, keys), goal, tidy)
 
 
 def simulate(
@@ -77,10 +77,10 @@ def simulate(
     seed: int = 0,
     first: int = 1,
     jobs: int = 1,
-    record: File = None,
-    csv: File = None,
+    record: FileArgument = None,
+    csv: FileArgument = None,
     keep_deals: bool = False,
-    checkpoint: File = None,
+    checkpoint: FileArgument = None,
     scheduler: str | None = None,
     progress: Callable[[int], None] | None = None,
 ) -> Simulation:
@@ -88,7 +88,7 @@ def simulate(
 
     With `keep_deals` the result has a row for each deal, and so grows with the run.
     """
-    from rulekit.studies import simulation
+    from rulekit.analysis import simulation
 
     allow(PATH, record=record, csv=csv)
     how = _run(_count(deals, matches, _DEALS), first, jobs, scheduler, checkpoint, progress)
@@ -109,8 +109,8 @@ def compare(
     seed: int = 0,
     first: int = 1,
     jobs: int = 1,
-    csv: File = None,
-    checkpoint: File = None,
+    csv: FileArgument = None,
+    checkpoint: FileArgument = None,
     scheduler: str | None = None,
     progress: Callable[[int], None] | None = None,
 ) -> Comparison:
@@ -119,8 +119,8 @@ def compare(
     `vary` maps settings to lists of values: each variant is played with every combination. `until` stops the run once
     the differences in `turns`, or in the metrics that it names, are known to within that margin.
     """
-    from rulekit.reports.findings import findings
-    from rulekit.studies import comparison
+    from rulekit.analysis import comparison
+    from rulekit.analysis.reports.findings import findings
 
     allow(PATH, csv=csv)
     allow(MAPPING, vary=vary)
@@ -151,8 +151,8 @@ def review(
 
     `bots` is the ladder, weakest first. `effort` scales the number of deals, and `progress` is told the share done.
     """
-    from rulekit.reviews import reviewing
-    from rulekit.studies.running import kinds_in, lineup
+    from rulekit.analysis.review import reviewing
+    from rulekit.analysis.runs.running import kinds_in, lineup
 
     _check_search(effort, jobs, scheduler, progress)
     rules = load(variant)
@@ -172,7 +172,7 @@ def tune(
     seed: int = 0,
     jobs: int = 1,
     scheduler: str | None = None,
-    out: File = None,
+    out: FileArgument = None,
     progress: Callable[[float], None] | None = None,
 ) -> Tuning:
     """Search the values in `vary` for the fewest changes that meet each wish in `want`, such as `turns<=25`.
@@ -180,10 +180,10 @@ def tune(
     The wishes must hold for each kind of bot and each number of players. If they are met, `out` gets the variant file.
     No file is replaced: if one of that name appears during the search, the result's `file` has another name.
     """
-    from rulekit.studies.running import kinds_in, lineup
-    from rulekit.studies.trials import Trials
-    from rulekit.tuning import tuning
-    from rulekit.tuning.variant_file import variant_text
+    from rulekit.analysis.runs.running import kinds_in, lineup
+    from rulekit.analysis.runs.trials import Trials
+    from rulekit.analysis.tuning import tuning
+    from rulekit.analysis.tuning.variant_file import tuned_text
 
     _check_search(effort, jobs, scheduler, progress)
     require(MAPPING, vary=vary)
@@ -201,7 +201,7 @@ def tune(
         result = tuning.tune(rules, _sweeps(vary), wishes, counts, kinds, effort, trials, progress or _ignore)
     if not result.met:
         return result
-    text = variant_text(rules, result, path)
+    text = tuned_text(rules, result, path)
     return evolve(result, text=text, file=str(write_new(path, text)) if path else None)
 
 
@@ -219,7 +219,7 @@ def _check_search(effort: float, jobs: int, scheduler: str | None, progress: obj
 
 
 def _counts(rules: Rules, players: int | Sequence[int] | None) -> list[int]:
-    from rulekit.studies.deals import players_for
+    from rulekit.play.seating import players_for
 
     asked = players if isinstance(players, Iterable) and not isinstance(players, str) else [players]
     return sorted({players_for({rules.name: rules}, each) for each in asked or [None]})
@@ -227,7 +227,7 @@ def _counts(rules: Rules, players: int | Sequence[int] | None) -> list[int]:
 
 def diff(first: Variant, second: Variant, settings: Settings = ()) -> Diff:
     """The settings that differ, and the smallest turns found on which the two disagree."""
-    from rulekit.studies import witnesses
+    from rulekit.analysis import witnesses
 
     return witnesses.diff(labelled([first, second], settings))
 
@@ -312,16 +312,21 @@ def _count(deals: int | None, matches: int | None, default: int) -> int:
 
 
 def _run(
-    count: int, first: int, jobs: int, scheduler: str | None, checkpoint: File, progress: Callable[[int], None] | None
-) -> Run:
-    from rulekit.studies.running import Run
+    count: int,
+    first: int,
+    jobs: int,
+    scheduler: str | None,
+    checkpoint: FileArgument,
+    progress: Callable[[int], None] | None,
+) -> RunOptions:
+    from rulekit.analysis.runs.running import RunOptions
 
     require(WHOLE, first=first, jobs=jobs)
     allow(TEXT, scheduler=scheduler)
     allow(PATH, checkpoint=checkpoint)
     allow(FUNCTION, progress=progress)
-    return Run(int(count), int(first), int(jobs), scheduler, _path(checkpoint), progress)
+    return RunOptions(int(count), int(first), int(jobs), scheduler, _path(checkpoint), progress)
 
 
-def _path(file: File) -> Path | None:
+def _path(file: FileArgument) -> Path | None:
     return None if file is None else Path(file)

@@ -6,7 +6,6 @@ describes. docs/python.md gives the layout.
 
 from collections.abc import Sequence
 from itertools import chain
-from random import Random
 from typing import Any
 
 import numpy as np
@@ -14,19 +13,19 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
+from rulekit.analysis.runs.running import lineup
 from rulekit.base.errors import error
 from rulekit.bots.lookup import find_bot
 from rulekit.bots.menu import menu
-from rulekit.bots.view import Bot, Memory, View
+from rulekit.bots.view import Bot
 from rulekit.engine import Candidate, State
-from rulekit.games.dealing import dealt
-from rulekit.games.loading import game_of
 from rulekit.language.rules import Rules
-from rulekit.mechanics.opening import has_opened
-from rulekit.mechanics.seats import CUT_OFF
-from rulekit.reports.picture import picture
-from rulekit.studies.deals import choose, players_for
-from rulekit.studies.running import lineup
+from rulekit.loading import game_of
+from rulekit.play.loop import GameLoop
+from rulekit.play.picture import picture_text
+from rulekit.play.seating import dealt, players_for
+from rulekit.rummy.opening import has_opened
+from rulekit.rummy.seats import CUT_OFF
 from rulekit.tiles.tile import Tile, difference, tiles_of
 
 SLOTS = 32
@@ -57,6 +56,10 @@ class Environment(AECEnv):  # type: ignore[misc]
             for agent in self.possible_agents
         }
 
+    @property
+    def _state(self) -> State:
+        return self._loop.state
+
     def observation_space(self, agent: str) -> Any:
         return self.observation_spaces[agent]
 
@@ -73,13 +76,9 @@ class Environment(AECEnv):  # type: ignore[misc]
     def _begin(self) -> None:
         """Among opponents, who begins goes round. A deal that ends before an agent is asked is passed over."""
         for _ in range(_MOST_PASSED_OVER):
-            seed = f"{self._seed}/{self._number}"
-            if self._bots:
-                self._state = self._game.deal(self._players, seed, (self._number - 1) % self._players)
-            else:
-                self._state = dealt(self._game, self._players, seed)
-            self._random = Random(f"{self._state.seed}/bots")
-            self._memories: dict[int, Memory] = {seat: {} for seat in self._bots}
+            starter = (self._number - 1) % self._players if self._bots else None
+            state = dealt(self._game, self._players, f"{self._seed}/{self._number}", starter)
+            self._loop = GameLoop(self._game, [f"seat_{seat}" for seat in range(self._players)], state)
             self._go_on()
             if not self._state.ending:
                 return
@@ -93,14 +92,13 @@ class Environment(AECEnv):  # type: ignore[misc]
         while not self._state.ending and not self._candidates:
             seat = self._state.seat
             if seat in self._bots:
-                choice = choose(game, self._state, self._bots[seat], self._random, self._memories[seat])
-                self._state = game.after(self._state, choice.actions)
+                self._loop.act(*self._loop.choice_of(self._bots[seat]).actions)
                 continue
-            offered = menu(View(game, self._state, self._random), SLOTS)
+            offered = menu(self._loop.view(), SLOTS)
             if not offered:
                 raise error(f"the rules leave no action to seat_{seat}", fix="look for a `forbid` that covers too much")
             if self._skip_forced and len(offered) == 1:
-                self._state = game.after(self._state, offered[0].actions)
+                self._loop.act(*offered[0].actions)
             else:
                 self._candidates = offered
         self.agent_selection = self.possible_agents[0 if self._bots else self._state.seat]
@@ -115,7 +113,7 @@ class Environment(AECEnv):  # type: ignore[misc]
             return
         if action is None or not 0 <= action < len(self._candidates):
             raise error(f"action {action} is masked out: there are {len(self._candidates)} candidates")
-        self._state = self._game.after(self._state, self._candidates[action].actions)
+        self._loop.act(*self._candidates[action].actions)
         self._go_on()
         if self._state.ending:
             scores = self._game.outcome(self._state).scores
@@ -154,7 +152,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         return np.bincount(np.array([self._kinds[tile] for tile in tiles], int), minlength=len(self._kinds))
 
     def render(self) -> str | None:
-        text = "\n".join(picture(self._game, self._state))
+        text = picture_text(self._game, self._state)
         if self.render_mode == "human":
             print(text)
         return text if self.render_mode == "ansi" else None

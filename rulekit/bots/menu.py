@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rulekit.bots.options import keeping, laid_by, play_in, smallest
 from rulekit.bots.view import View
 from rulekit.engine import Candidate
-from rulekit.mechanics.shared.actions import Play
+from rulekit.rummy.actions import Play
 from rulekit.tiles.tile import without
 
 

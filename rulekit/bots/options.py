@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from rulekit.bots.view import View
-from rulekit.engine import Candidate
-from rulekit.mechanics.shared.actions import Draw, Pass, Play
+from rulekit.engine import Candidate, best_candidate
+from rulekit.rummy.actions import Draw, Pass, Play
 from rulekit.tiles.tile import JOKER, Tile, is_wild, number, without
 
 _FEW = 4
@@ -28,8 +28,7 @@ def goes_out(view: View, candidate: Candidate) -> bool:
 
 def idling(offered: list[Candidate]) -> Candidate | None:
     """The best draw, or the pass, if the rules allow one."""
-    idle = [each for each in offered if isinstance(each.actions[0], Draw | Pass)]
-    return max(idle, key=lambda each: each.worth, default=None)
+    return best_candidate(each for each in offered if isinstance(each.actions[0], Draw | Pass))
 
 
 def keeping(view: View, tiles: Iterable[Tile], reach: int | None = None) -> Candidate | None:

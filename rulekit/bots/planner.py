@@ -3,7 +3,7 @@
 from rulekit.bots.options import idling, is_partner_close
 from rulekit.bots.view import View
 from rulekit.engine import Candidate
-from rulekit.mechanics.opening import has_opened
+from rulekit.rummy.opening import has_opened
 
 # Costs, in units of one tile that is stuck on the rack.
 _GIFT, _JOKER_GIFT = 1.0, 3.0  # a tile on the table, for the others to build on

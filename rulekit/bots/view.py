@@ -4,16 +4,14 @@ from collections.abc import Callable, Iterable
 from random import Random
 from typing import Any, NamedTuple
 
-from rulekit.engine import Candidate, Game, State, Wish
-from rulekit.language.variables import Scene
-from rulekit.mechanics.counters import counters_of
-from rulekit.mechanics.opening import Opening, has_opened
-from rulekit.mechanics.shared.actions import TableChange, whole_number
-from rulekit.mechanics.shared.discarding import RIVER
-from rulekit.mechanics.shared.search import check_goal
-from rulekit.mechanics.teams import side_of
-from rulekit.mechanics.triggers import Triggers
-from rulekit.mechanics.triggers.advice import at_stake
+from rulekit.engine import Candidate, Game, State, Wish, best_candidate
+from rulekit.engine.position import whole_number
+from rulekit.rummy.actions import TableChange
+from rulekit.rummy.discarding import RIVER
+from rulekit.rummy.effects import Counting, TriggerRunner
+from rulekit.rummy.opening import has_an_opening, has_opened
+from rulekit.rummy.search import check_goal
+from rulekit.rummy.teams import side_of
 from rulekit.tiles.tile import JOKER, Tile, in_rack_order, without
 
 _PLAIN = {tidy: Wish(tidy=tidy) for tidy in (False, True)}
@@ -77,7 +75,7 @@ class View:
     def opened(self) -> list[bool]:
         """For each seat. In a game with no opening, all count as opened."""
         seats = range(len(self.state.racks))
-        return [not self.game.has(Opening) or has_opened(self.state, seat) for seat in seats]
+        return [not has_an_opening(self.game) or has_opened(self.state, seat) for seat in seats]
 
     @property
     def partners(self) -> list[int]:
@@ -91,7 +89,8 @@ class View:
     @property
     def counters(self) -> dict[str, int]:
         """This seat's, and the shared ones."""
-        return {each.name: each.value(Scene(self.game, self.state, self.seat)) for each in counters_of(self.game)}
+        counting = self.game.provider(Counting)
+        return counting.counter_values(self.game, self.state, self.seat) if counting else {}
 
     @property
     def river(self) -> list[str]:
@@ -130,18 +129,15 @@ class View:
 
     def best(self, candidates: list[Candidate]) -> Candidate | None:
         """The candidate that happens to the seat by chance, or else the one that the mechanics advise."""
-        best = None
         for candidate in candidates:
-            if candidate.chance:
-                if self.random.random() < candidate.chance:
-                    return candidate
-            elif not best or candidate.worth > best.worth:
-                best = candidate
-        return best
+            if candidate.chance and self.random.random() < candidate.chance:
+                return candidate
+        return best_candidate(candidates)
 
     def at_stake(self, candidate: Candidate) -> float:
         """The part of a candidate's worth that comes from the triggers that it fires."""
-        return at_stake(self.game, self.state, candidate) if self.game.has(Triggers) else 0.0
+        runner = self.game.provider(TriggerRunner)
+        return runner.at_stake(self.game, self.state, candidate) if runner else 0.0
 
     def lays(self, candidate: Candidate) -> list[str]:
         """The tiles that a candidate lays on the table."""

@@ -80,7 +80,7 @@ class _Commands(click.Group):
             sys.exit(BAD_INPUT)
 
     def invoke(self, ctx: click.Context) -> Any:
-        from rulekit.reports.text import report
+        from rulekit.terminal.output import report
 
         for stream in (sys.stdout, sys.stderr):
             if hasattr(stream, "reconfigure"):

@@ -3,10 +3,11 @@
 import click
 
 from rulekit import api
+from rulekit.analysis.witnesses import Witness
 from rulekit.commands.options import print_json, set_and_json, variant_argument
+from rulekit.documents.layout import table, wrapped
 from rulekit.language.values import as_text
-from rulekit.reports.text import say, table, wrapped
-from rulekit.studies.witnesses import Witness
+from rulekit.terminal.output import say
 
 
 @click.command("diff")

@@ -11,11 +11,12 @@ import click
 from rulekit.base.errors import error
 from rulekit.base.writing import appeared, check_new_file, write_new
 from rulekit.commands.options import complete_variant, print_json, set_and_json
-from rulekit.games.loading import load
+from rulekit.documents.layout import wrapped
 from rulekit.language.citing import SUFFIX, shipped
 from rulekit.language.rules import Rules
 from rulekit.language.syntax import canonical
-from rulekit.reports.text import say, wrapped
+from rulekit.loading import load
+from rulekit.terminal.output import say
 
 
 @click.command("new")
@@ -41,7 +42,7 @@ def new_command(name: str, parent: str, ask: bool, settings: tuple[str, ...], as
       rulekit new family --ask
       rulekit new club --extends river-draw+joker-strict --set deal=12
     """
-    from rulekit.reports.template import template
+    from rulekit.authoring.template import template
 
     path = Path(name if name.lower().endswith(SUFFIX) else name + SUFFIX)
     if not re.search(r"\w", path.name.removesuffix(SUFFIX)) or re.search(r"[+\x00-\x1f]", path.name):
@@ -61,12 +62,10 @@ def new_command(name: str, parent: str, ask: bool, settings: tuple[str, ...], as
 
 def _ask(path: Path, parent: Rules, as_json: bool) -> None:
     """Put the questions, and write the answers, even if the input ends or Ctrl-C comes before the last one."""
-    from rulekit.quiz.questions import Quiz
-    from rulekit.quiz.variant_file import nearest_edition, on_nearest_edition, variant_text
-    from rulekit.reports.template import first_line
+    from rulekit.authoring.quiz.questions import Quiz
+    from rulekit.authoring.quiz.variant_file import answers_text, nearest_edition, on_nearest_edition
     from rulekit.terminal.asking import ask
 
-    first_line(parent, path)  # refuse a parent that cannot be named before any question is answered
     quiz = Quiz(parent)
     stop: BaseException | None = None
     try:
@@ -81,7 +80,7 @@ def _ask(path: Path, parent: Rules, as_json: bool) -> None:
         found = {"settings": quiz.result.settings, "nearest": nearest_edition(quiz).name, "summary": summary}
         if not as_json:
             say("", *wrapped(summary))
-        _write(path, variant_text(path, quiz, summary), as_json, {**found, "finished": not stop})
+        _write(path, answers_text(path, quiz, summary), as_json, {**found, "finished": not stop})
     if isinstance(stop, KeyboardInterrupt):
         raise stop
     if not quiz.verdicts:

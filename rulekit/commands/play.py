@@ -10,17 +10,19 @@ from pathlib import Path
 import click
 
 from rulekit.base.errors import error
+from rulekit.base.files import lines_of
 from rulekit.base.writing import STANDARD_OUTPUT, has_content
 from rulekit.bots.lookup import find_bot, names_in
 from rulekit.commands.options import print_json, set_and_json, variant_argument
-from rulekit.games.loading import game_of, load
-from rulekit.games.records import HUMAN, players_in
-from rulekit.mechanics.clock import Clock
-from rulekit.mechanics.match import Match
-from rulekit.mechanics.teams import fewest_players, player_counts
-from rulekit.reports.text import say, wrapped
-from rulekit.studies.deals import players_for
+from rulekit.documents.layout import wrapped
+from rulekit.engine import MatchRules, Timekeeping
+from rulekit.loading import game_of, load
+from rulekit.play.records import HUMAN
+from rulekit.play.replaying import players_in
+from rulekit.play.seating import players_for
+from rulekit.rummy.teams import fewest_players, player_counts
 from rulekit.terminal.keyboard import Quit
+from rulekit.terminal.output import say
 from rulekit.terminal.sitting import Sitting
 
 _LATEST = "latest"
@@ -64,11 +66,11 @@ def play_command(
     """
     if resume:
         sitting = Sitting.resumed(_latest() if resume == _LATEST else Path(resume))
-        if settings or (variant and load(variant).name != sitting.game.rules.name):
+        if settings or (variant and load(variant).name != sitting.loop.game.rules.name):
             raise error(
-                f"the saved game is of {sitting.game.rules.name}, and keeps its rules", fix="give --resume alone"
+                f"the saved game is of {sitting.loop.game.rules.name}, and keeps its rules", fix="give --resume alone"
             )
-        if foreign := [name for name in sitting.players if ":" in name and name not in bots.split(",")]:
+        if foreign := [name for name in sitting.loop.players if ":" in name and name not in bots.split(",")]:
             message = f"the saved game names the bot `{foreign[0]}`, and a file may not run code"
             raise error(message, fix=f"if you trust it, add --bots {foreign[0]}")
         sitting.path = _unused(record) if record and record != sitting.path else sitting.path
@@ -78,7 +80,7 @@ def play_command(
         fewest = max(humans + (len(names) if humans < 2 or len(names) > 1 else 0), fewest_players(game.rules))
         fewest = next((count for count in player_counts(game.rules) if count >= fewest), fewest)
         seats = players_for({variant: game.rules}, fewest if players is None else players)
-        if humans > seats or (is_match and not game.has(Match)):
+        if humans > seats or (is_match and not game.provider(MatchRules)):
             raise error(f"{humans} people do not fit {seats} seats" if humans > seats else f"{variant} has no matches")
         seating = [HUMAN] * humans + [names[seat % len(names)] for seat in range(seats - humans)]
         for name in set(seating) - {HUMAN}:
@@ -90,12 +92,12 @@ def play_command(
         raise click.UsageError("name a VARIANT, such as classic, or give --resume")
     sitting.display.sort(sort)
     sitting.has_clock |= clock
-    if sitting.has_clock and not sitting.game.has(Clock):
-        raise error(f"{sitting.game.rules.name} has no clock")
+    if sitting.has_clock and not sitting.loop.game.provider(Timekeeping):
+        raise error(f"{sitting.loop.game.rules.name} has no clock")
     _run(sitting)
     if as_json:
-        scores = [outcome.scores for outcome in sitting.outcomes]
-        print_json({"record": str(sitting.path), "over": sitting.is_over, "scores": scores})
+        scores = [outcome.scores for outcome in sitting.loop.match.outcomes]
+        print_json({"record": str(sitting.path), "over": sitting.loop.is_over, "scores": scores})
 
 
 def _run(sitting: Sitting) -> None:
@@ -103,8 +105,8 @@ def _run(sitting: Sitting) -> None:
         import readline  # noqa: F401 (gives `input` line editing and history)
     sitting.save()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    say(*wrapped(f"{sitting.game.rules.name}: {sitting.game.rules.title}"))
-    if not sitting.is_over:
+    say(*wrapped(f"{sitting.loop.game.rules.name}: {sitting.loop.game.rules.title}"))
+    if not sitting.loop.is_over:
         say("Type help for the moves, or hint for advice.")
     try:
         sitting.run()
@@ -115,7 +117,7 @@ def _run(sitting: Sitting) -> None:
     name = shlex.quote(str(sitting.path))
     say(
         f"The game is over. See it again with: rulekit replay {name}"
-        if sitting.is_over
+        if sitting.loop.is_over
         else f"Saved. Go on with: rulekit play --resume {name}"
     )
 
@@ -129,6 +131,8 @@ def _unused(asked: Path | None) -> Path:
 
 
 def _latest() -> Path:
-    if not (saved := [path for path in Path().glob("*.jsonl") if HUMAN in (players_in(path) or ())]):
+    files = [path for path in Path().glob("*.jsonl") if path.is_file()]
+    saved = [path for path in files if HUMAN in players_in(lines_of(str(path)))]
+    if not saved:
         raise error("there is no saved game in this folder", fix="name its file: --resume FILE")
     return max(saved, key=lambda path: path.stat().st_mtime)

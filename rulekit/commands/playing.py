@@ -1,18 +1,19 @@
 """What the commands that have bots play share."""
 
+import shlex
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
 import click
 
+from rulekit.analysis.runs.workers import all_cores
 from rulekit.base.errors import error
 from rulekit.commands.options import set_and_json, with_options
 from rulekit.language.registry import known_settings
 from rulekit.language.syntax import canonical
 from rulekit.language.values import Amount, Number
-from rulekit.studies.workers import all_cores
 
 FILE = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
 BOTS = "casual, greedy, expert, novice, holder, planner, panel, a .style file or module:function, with commas between."
@@ -82,3 +83,9 @@ def numbers_in(value: str) -> list[str]:
     if int(low) > int(high):
         raise error(f"the range {value} is empty", fix=f"write {high}..{low}")
     return [str(number) for number in range(int(low), int(high) + 1)]
+
+
+def command_line(words: Iterable[str], flags: Mapping[str, Iterable[object]]) -> str:
+    """Return a command as it would be typed, with each flag once for each of its values."""
+    options = [word for flag, values in flags.items() for value in values for word in (flag, str(value))]
+    return shlex.join(["rulekit", *words, *options])

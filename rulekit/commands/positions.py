@@ -7,30 +7,24 @@ from typing import Any, TypeVar
 import click
 from attrs import evolve
 
-from rulekit import questions
+from rulekit import positions
 from rulekit.base.errors import Place, RulekitError, counted, error, warning
 from rulekit.commands import BAD_INPUT
 from rulekit.commands.options import NO, print_json, set_and_json, variant_argument, with_options
 from rulekit.commands.position_files import position_texts, read_position
-from rulekit.engine import Game, Position
-from rulekit.games.loading import game_of, load
+from rulekit.documents.layout import table
+from rulekit.documents.tiles import TILE
+from rulekit.engine import Game, Position, line_text
+from rulekit.engine.keys import CORE_KEYS, mechanics_keys, turn_keys
+from rulekit.engine.position import THEN
 from rulekit.language.citing import is_shipped
-from rulekit.mechanics.melds import Melds, counts_tile_values
-from rulekit.mechanics.shared.actions import THEN
-from rulekit.mechanics.shared.search import GOALS
-from rulekit.questions.answers import BestPlay, Verdict, described
-from rulekit.questions.positions import (
-    CORE_KEYS,
-    TURN_KEYS,
-    fix_for_key,
-    keys_of,
-    mechanics_keys,
-    normalised,
-    unknown_keys,
-)
-from rulekit.reports.plays import key_to_numbers, numbered_lines, with_changes_marked
-from rulekit.reports.text import report, say, table
-from rulekit.tiles.drawing import TILE
+from rulekit.loading import game_of, load
+from rulekit.positions.answers import BestPlay, Verdict, described
+from rulekit.positions.keys import fix_for_key, keys_of, normalised, unknown_keys
+from rulekit.rummy.melds import counts_tile_values, has_melds
+from rulekit.rummy.search import GOALS
+from rulekit.terminal.output import report, say
+from rulekit.terminal.plays import key_to_numbers, numbered_lines, with_changes_marked
 
 A = TypeVar("A", Verdict, BestPlay)
 READINGS = (
@@ -86,12 +80,12 @@ def judge_command(after: tuple[str, ...], **options: Any) -> None:
             rows += [["", "", f"step {at}: {step}"] for at, step in enumerate(verdict.steps, 1)]
         return table(rows)
 
-    _answer("verdicts", questions.judge, lines, after=THEN.join(after), **options)
+    _answer("verdicts", positions.judge, lines, after=THEN.join(after), **options)
 
 
 @click.command("solve")
 @click.option("--goal", type=click.Choice(GOALS), default="tiles", show_default=True, help="What to lay most of.")
-@_position_options(*TURN_KEYS)
+@_position_options(*turn_keys())
 def solve_command(goal: str, **options: Any) -> None:
     """Find the best turn, under each variant, and tell it as moves. Changed melds are in brackets.
 
@@ -120,19 +114,22 @@ def solve_command(goal: str, **options: Any) -> None:
             rows += [["", "", note] for note in play.notes]
         return table(rows)
 
-    _answer("plays", lambda game, position: questions.solve(game, position, goal), lines, **options)
+    _answer("plays", lambda game, position: positions.solve(game, position, goal), lines, **options)
 
 
 def _told(game: Game, play: BestPlay) -> list[str]:
-    if not game.has(Melds):
+    if not has_melds(game):
         return [*numbered_lines(play.moves), play.after]
-    final = with_changes_marked(play.before, play.after)
-    return [*key_to_numbers(play.before, play.moves), *numbered_lines(play.moves), final]
+    before, after = play.tables
+    final = " | ".join(line_text(game, meld) for meld in with_changes_marked(game, before, after))
+    return [*key_to_numbers(game, before, play.typed_moves), *numbered_lines(play.moves), final]
 
 
 def _follows(game: Game, wanted: bool) -> list[str]:
+    if not wanted:
+        return []
     verb = "follows" if all(map(is_shipped, game.rules.files)) else "based on"
-    return [f"{verb}: {source}" for source in game.rules.sources[:wanted]]
+    return [f"{verb}: {source}" for source in game.rules.sources[:1]]
 
 
 def _answer(
@@ -166,7 +163,7 @@ def _answer(
         else:
             if heading:
                 say(heading)
-            say(*lines(answers, games))
+            say(*lines(answers, {name: game.named_by(position) for name, game in games.items()}))
         return 0 if all(answers.values()) else NO
 
     if positions is None:

@@ -8,15 +8,17 @@ import click
 from rulekit.base.errors import RulekitError, counted
 from rulekit.base.files import lines_of
 from rulekit.commands.options import NO, complete_variant, print_json, set_and_json
-from rulekit.engine import Game
-from rulekit.games.loading import game_of, load
-from rulekit.games.records import Altered, Record, Turn
-from rulekit.mechanics.shared.actions import TableChange
-from rulekit.questions import answers
-from rulekit.questions.answers import Verdict
-from rulekit.questions.positions import minds_seats, turn_position
-from rulekit.reports.picture import ending, news
-from rulekit.reports.text import report, say, table, wrapped
+from rulekit.documents.layout import table, wrapped
+from rulekit.engine import Game, Purpose, keys_for
+from rulekit.loading import game_of, load
+from rulekit.play.events import News, news
+from rulekit.play.replaying import Altered, Record, Turn
+from rulekit.positions import answers
+from rulekit.positions.answers import Verdict
+from rulekit.positions.describing import minds_seats, turn_position
+from rulekit.rummy.actions import TableChange
+from rulekit.terminal.output import report, say
+from rulekit.terminal.screen import ending
 
 
 @click.command("replay")
@@ -91,8 +93,8 @@ def _show(game: Game, turn: Turn) -> None:
         say(*ending(game, after, turn.players))
 
 
-def _tell(items: list[str]) -> None:
-    say(*(line for item in items for line in wrapped(item, " " * 16, " " * 14)))
+def _tell(items: list[News]) -> None:
+    say(*(line for item in items for line in wrapped(item.text, " " * 16, " " * 14)))
 
 
 def _show_refusal(game: Game, other: Game, turn: Turn, as_json: bool) -> bool:
@@ -104,11 +106,11 @@ def _show_refusal(game: Game, other: Game, turn: Turn, as_json: bool) -> bool:
         if "after" not in row:
             return False
         rack = game.after(turn.before, takewhile(lambda move: not isinstance(move, TableChange), turn.moves)).rack
-        position = {key: row[key] for key in ("table", "via", "after", "opened", "indicator") if key in row} | {
-            "rack": game.named_in(turn.before).tileset.text(rack)
-        }
+        of_the_play = ("table", "via", "after", "opened", *keys_for(Purpose.NAMES_TILES))
+        position = {key: row[key] for key in of_the_play if key in row}
+        position["rack"] = game.named_in(turn.before).tileset.text(rack)
     try:
-        verdict = answers.judge(other, position | seating)
+        verdict = answers.judge(other.parse(position | seating))
     except RulekitError as failure:
         verdict = Verdict(False, None, None, f"it could not arise: {failure.problems[0].message}", {})
     if verdict.legal:

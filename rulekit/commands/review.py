@@ -2,7 +2,6 @@
 
 import os
 import re
-import shlex
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -10,16 +9,18 @@ from typing import Any
 import click
 
 from rulekit import api
+from rulekit.analysis.review.report import review_report
+from rulekit.analysis.review.results import Review
 from rulekit.base.errors import error
 from rulekit.base.writing import write_new, writing
 from rulekit.bots.style_file import SUFFIX
 from rulekit.commands import INTERRUPTED
 from rulekit.commands.options import print_json, report_stream, variant_argument
-from rulekit.commands.playing import BOTS, FILE, counts_of, playing_options, progress_bar
-from rulekit.games.loading import load
-from rulekit.reports.text import figure_table, say, wrapped
-from rulekit.reviews import wording
-from rulekit.reviews.results import Review
+from rulekit.commands.playing import BOTS, FILE, command_line, counts_of, playing_options, progress_bar
+from rulekit.documents.html import as_html
+from rulekit.documents.text import as_lines
+from rulekit.loading import load
+from rulekit.terminal.output import say
 
 _LONGEST_NAME = 60  # of a variant, in the name of a style file
 
@@ -65,19 +66,16 @@ def review_command(
         except KeyboardInterrupt:
             say("Stopped before any number of players was finished. A lower --effort is quicker.", err=True)
             raise
+        flags = {"--set": settings, **{f"--{name}": [options[name]] for name in ("bots", "effort", "seed")}}
+        flags["--players"] = [",".join(str(part.players) for part in result.parts)]
+        document = review_report(variant, result, command_line(["review", variant], flags))
         if as_json:
             print_json(result.as_json())
         else:
             with reporting:
-                _show(variant, result)
+                say(*as_lines(document))
         if file:
-            from rulekit.reviews.page import review_page
-
-            flags = {name: options[name] for name in ("bots", "effort", "seed")}
-            flags["players"] = ",".join(str(part.players) for part in result.parts)
-            words = [word for setting in settings for word in ("--set", setting)]
-            words += [word for name, value in flags.items() for word in (f"--{name}", str(value))]
-            file.write(review_page(result, shlex.join(["rulekit", "review", variant, *words])))
+            file.write(as_html(document))
     if styles:
         _save_styles(result, styles)
     if result.interrupted:
@@ -100,21 +98,3 @@ def _save_styles(result: Review, folder: Path) -> None:
             name = f"{variant}-{part.players}-players-{exploit.reach}{SUFFIX}"
             path = write_new(folder / name, f"# {exploit.in_words}\n{exploit.style}")
             say(f"Wrote {path}", err=True)
-
-
-def _show(variant: str, result: Review) -> None:
-    say(*wrapped(f"{variant}: {wording.heading(result)}"))
-    _show_section(wording.warnings(result), "")
-    for part in result.parts:
-        for section in wording.sections(part):
-            _show_section(section, f"{part.players} players. ")
-    say("", *wrapped(wording.method()))
-
-
-def _show_section(section: wording.Section, prefix: str) -> None:
-    say("", prefix + section.title)
-    if section.rows:
-        say(*figure_table(section.rows))
-    for item in section.items:
-        say(*wrapped(item.text, "      ", "    - ") if item.is_detail else wrapped(item.text, "    ", "  - "))
-        say(*(f"          {line}" for line in item.lines))

@@ -1,6 +1,5 @@
 """`simulate` and `compare`."""
 
-import shlex
 from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
@@ -9,19 +8,19 @@ from typing import Any
 import click
 
 from rulekit import api
+from rulekit.analysis.reports.comparison import comparison_report
+from rulekit.analysis.reports.simulation import simulation_report
 from rulekit.base.errors import error
 from rulekit.base.writing import writing
 from rulekit.commands import INTERRUPTED
 from rulekit.commands.options import print_json, report_stream, variant_argument, with_options
-from rulekit.commands.playing import BOTS, FILE, playing_options, progress_bar, sweeps
-from rulekit.games.loading import game_of, load
+from rulekit.commands.playing import BOTS, FILE, command_line, playing_options, progress_bar, sweeps
+from rulekit.documents.html import as_html
+from rulekit.documents.text import as_lines
+from rulekit.engine import BaseMechanic, MatchRules
 from rulekit.language.rules import Rules
-from rulekit.language.values import as_text
-from rulekit.mechanics.match import Match
-from rulekit.reports import figures, findings
-from rulekit.reports.text import figure_table, report, say, table, wrapped
-from rulekit.studies.comparison import Comparison
-from rulekit.studies.simulation import Simulation
+from rulekit.loading import game_of, load
+from rulekit.terminal.output import report, say
 
 _run_options = with_options(
     click.option("--deals", type=click.IntRange(1), help="How many deals to play.  [default: 1000]"),
@@ -58,22 +57,16 @@ def simulate_command(variant: str, settings: tuple[str, ...], as_json: bool, **o
         print_json(result.as_json())
     else:
         with reporting:
-            _show_simulation(variant, rules, result)
+            say(*as_lines(simulation_report(variant, rules, result)))
     if result.interrupted:
         raise SystemExit(INTERRUPTED)
 
 
 def _warn_about_matches(variants: Iterable[Rules]) -> None:
     for game in map(game_of, variants):
-        if game.has(Match) and (doubts := list(game.mechanic(Match).doubts(game))):
-            report(doubts)
-
-
-def _show_simulation(variant: str, rules: Rules, result: Simulation) -> None:
-    rows = figures.simulation_rows(game_of(rules), result)
-    say(*wrapped(f"{variant}: {figures.heading(result)}"), "", *table(rows, right=[1, 2]))
-    if len(set(result.bots)) == 1:
-        say("", *wrapped(f"This holds for {result.bots[0]} bots. `rulekit review` tries weaker and stronger ones."))
+        match = game.provider(MatchRules)
+        if isinstance(match, BaseMechanic) and (warnings := list(match.find_warnings(game))):
+            report(warnings)
 
 
 @click.command("compare")
@@ -115,21 +108,19 @@ def compare_command(
         file = stack.enter_context(writing(html, ".html", ".htm")) if html else None
         with progress_bar(options["matches"] or options["deals"] or (None if margins else 1000)) as progress:
             result = api.compare(*variants, vary=sweeps(vary), until=margins, progress=progress, **options)
+        flags = {"--set": options["settings"], "--vary": vary, "--until": until, "--bots": [options["bots"]]}
+        flags["--players"] = [result.players] if result.players else []
+        flags["--seed"] = [result.seed]
+        flags |= {"--matches": [result.matches]} if result.matches else {"--deals": [result.deals]}
+        flags["--first"] = [options["first"]] if options["first"] > 1 else []
+        document = comparison_report(result, command_line(["compare", *variants], flags))
         if as_json:
             print_json(result.as_json())
         else:
             with reporting:
-                _show_comparison(result)
+                say(*as_lines(document))
         if file:
-            from rulekit.reports.study import comparison_page
-
-            flags = {"--set": options["settings"], "--vary": vary, "--until": until, "--bots": [options["bots"]]}
-            flags["--players"] = [result.players] if result.players else []
-            flags["--seed"] = [result.seed]
-            flags |= {"--matches": [result.matches]} if result.matches else {"--deals": [result.deals]}
-            flags["--first"] = [options["first"]] if options["first"] > 1 else []
-            words = [word for flag, values in flags.items() for value in values for word in (flag, str(value))]
-            file.write(comparison_page(result, shlex.join(["rulekit", "compare", *variants, *words])))
+            file.write(as_html(document))
     if result.interrupted:
         raise SystemExit(INTERRUPTED)
 
@@ -140,26 +131,3 @@ def _margin(text: str) -> tuple[str, float]:
         return name.strip().replace("-", "_") or "turns", float(margin.rstrip("%")) / (100 if "%" in margin else 1)
     except ValueError:
         raise error(f"--until {text} gives no margin", fix="write it as in --until 0.5 or --until blocked=1%") from None
-
-
-def _show_comparison(result: Comparison) -> None:
-    say(*wrapped(figures.heading(result)))
-    for doubt in dict.fromkeys(each for variant in result.differences for each in findings.doubts(result, variant)):
-        say("", *wrapped(doubt))
-    for variant in result.differences:
-        rows = figures.comparison_rows(result, variant)
-        say("", f"From {result.baselines[variant]} to {variant}", *figure_table(rows))
-        if example := result.examples.get(variant):
-            keys = [[key, as_text(value) or "empty"] for key, value in example.items() if key not in ("deal", "plays")]
-            for name, play in example["plays"].items():
-                keys.append([name, f"lays {play['laid']}: {play['after']}" if play["tiles"] else "has no play"])
-            say("", f"  It bites in {figures.unit(result)} {example['deal']}:", *table(keys, indent="    "))
-    for title, rows in figures.wins_tables(result).items():
-        say("", title, *figure_table(rows))
-    say("", *wrapped(findings.method(result)), "", "Findings")
-    for at, variant in enumerate(result.differences):
-        if at:
-            say("")
-        say(*(line for each in findings.sentences(result, variant) for line in wrapped(each, "    ", "  - ")))
-    if advice := findings.how_to_check(result):
-        say("", *wrapped(advice))

@@ -5,13 +5,14 @@ from typing import Any
 
 import click
 
+from rulekit.authoring.checking import checked
+from rulekit.authoring.examples import failure_of, unexercised, unfired
 from rulekit.base.errors import counted
 from rulekit.commands.options import NO, print_json, set_and_json, variant_argument
-from rulekit.games.loading import game_of
+from rulekit.documents.layout import wrapped
 from rulekit.language.resolve import Resolver
-from rulekit.reports.text import report, say, wrapped
-from rulekit.testing.checking import checked
-from rulekit.testing.examples import failure_of, unexercised, unfired
+from rulekit.loading import game_of
+from rulekit.terminal.output import report, say
 
 
 @click.command("test")
@@ -56,7 +57,7 @@ def _test(variant: str, settings: tuple[str, ...], seed: int, runs: int, quiet: 
     examples = [outcome(each.title, str(failure_of(game, each) or "") or None) for each in rules.examples]
     properties = []
     if runs:
-        from rulekit.testing.properties import run_properties
+        from rulekit.authoring.properties import run_properties
 
         show(f"{variant}: properties")
         repeat = f"Repeat it with: rulekit test {shlex.join(rules.arguments)} --seed {seed} --runs {runs}"

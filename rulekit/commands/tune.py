@@ -6,16 +6,18 @@ from typing import Any
 import click
 
 from rulekit import api
+from rulekit.analysis.reports.figures import cells
+from rulekit.analysis.tuning.results import Check, Tuning
+from rulekit.analysis.tuning.wishes import read_wish
 from rulekit.base.errors import counted, listed
 from rulekit.base.writing import STANDARD_OUTPUT, appeared
 from rulekit.commands.options import NO, print_json, report_stream, variant_argument
 from rulekit.commands.playing import BOTS, FILE, counts_of, playing_options, progress_bar, sweeps
-from rulekit.games.loading import as_typed, game_of, load
+from rulekit.documents.layout import table, wrapped
 from rulekit.language.rules import Rules
-from rulekit.reports.figures import cells
-from rulekit.reports.text import say, table, wrapped
-from rulekit.tuning.results import Check, Tuning
-from rulekit.tuning.wishes import read_wish
+from rulekit.language.values import as_typed
+from rulekit.loading import game_of, load
+from rulekit.terminal.output import say
 
 
 @click.command("tune")

@@ -6,15 +6,19 @@ from pathlib import Path
 
 import click
 
+from rulekit.authoring.families import by_family, family_of
 from rulekit.base.errors import RulekitError, counted, error
 from rulekit.base.writing import writing
 from rulekit.commands import BAD_INPUT
 from rulekit.commands.options import NO, F, print_json, set_and_json, variant_argument
-from rulekit.games.loading import game_of, load
+from rulekit.documents.html import as_html
+from rulekit.documents.layout import table
+from rulekit.documents.markdown import as_markdown
+from rulekit.documents.text import as_lines
 from rulekit.language.citing import shipped
 from rulekit.language.resolve import Resolver, heading_of
-from rulekit.reports.families import by_family, family_of
-from rulekit.reports.text import report, say, table
+from rulekit.loading import game_of, load
+from rulekit.terminal.output import report, say
 
 _PRINT = "-"
 _SUFFIXES = {"html": (".html", ".htm"), "markdown": (".md", ".markdown")}
@@ -50,8 +54,8 @@ def check_command(variants: tuple[str, ...], settings: tuple[str, ...], as_json:
       rulekit check kitchen.rules
       rulekit check river-draw+international
     """
+    from rulekit.authoring.checking import checked
     from rulekit.bots import style_file
-    from rulekit.testing.checking import checked
 
     found = []
     for variant in variants:
@@ -108,10 +112,10 @@ def explain_command(
       rulekit explain joker-strict --changes
       rulekit explain kitchen.rules --html kitchen.html
     """
-    from rulekit.reports.sheet import plain, printed, sheet
+    from rulekit.authoring.sheet import sheet, sheet_as_json
 
     if reference:
-        from rulekit.reports import reference as pages
+        from rulekit.authoring import reference as pages
 
         click.echo(pages.reference(), nl=False)
         return
@@ -127,10 +131,15 @@ def explain_command(
     if file != _PRINT and (as_json or as_table):
         raise click.UsageError(f"--json and --settings print, and do not write {file}")
     rules = load(variant, settings)
-    made = sheet(game_of(rules), changes)
+    game = game_of(rules)
     shown = {name: rule for name, rule in rules.settings.items() if not changes or rules.is_changed(name)}
     if as_json:
-        about = {"name": rules.name, "title": rules.title, "sources": rules.sources, "sheet": made.as_json()}
+        about = {
+            "name": rules.name,
+            "title": rules.title,
+            "sources": rules.sources,
+            "sheet": sheet_as_json(game, changes),
+        }
         places = {name: str(rule.place) for name, rule in shown.items()}
         ours = [name for name, rule in shown.items() if rule.ours]
         print_json({**about, "settings": {name: rules.values[name] for name in shown}, "at": places, "ours": ours})
@@ -138,10 +147,10 @@ def explain_command(
         places = {name: f"{os.path.basename(rule.place.file)}:{rule.place.line}" for name, rule in shown.items()}
         say(*table([[places[name], name, str(rule)] for name, rule in shown.items()]))
     elif form == "text":
-        say(*plain.as_text(made))
+        say(*as_lines(sheet(game, changes)))
     else:
-        examples = () if changes else rules.examples
-        page = printed.as_html(made, game_of(rules), examples) if form == "html" else plain.as_markdown(made)
+        render = as_html if form == "html" else as_markdown
+        page = render(sheet(game, changes, () if changes else rules.examples))
         if file == _PRINT:
             click.echo(page.encode(), nl=False)
             return

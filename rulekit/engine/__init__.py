@@ -1,29 +1,34 @@
 """Seats, zones of tiles, the phases of a turn, actions, chance and scores. Every rule is a mechanic's."""
 
-from rulekit.engine.actions import END, Action, Candidate, IllegalAction, Offer, Refusal, Wish
+from rulekit.engine.actions import END, Action, Candidate, IllegalAction, Offer, Refusal, Wish, best_candidate
 from rulekit.engine.declared import SeatSlot, SeatZone, Sight, Slot, Zone
 from rulekit.engine.game import Game, per_game
-from rulekit.engine.mechanic import BaseMechanic, Sentence
+from rulekit.engine.keys import Key, Purpose, keys_for
+from rulekit.engine.match import MOST_DEALS, NEW_MATCH, MatchState, Outcome
+from rulekit.engine.mechanic import GAP, BaseMechanic, Line, Sentence, line_text, spaced
 from rulekit.engine.metrics import Percentage, Share
+from rulekit.engine.position import ParsedPosition, Position
 from rulekit.engine.protocols import (
     Advice,
     Invariants,
+    MatchRules,
     Measures,
     Moment,
     Naming,
-    Position,
     Positions,
     Prose,
     Reactions,
     Settlement,
     Supplies,
+    Timekeeping,
 )
-from rulekit.engine.roles import Outcome, ScoreRole, TableRole, TurnRole
+from rulekit.engine.roles import ScoreRole, TableRole, TurnRole
 from rulekit.engine.state import State
 
 __all__ = [
-    "END", "Action", "Advice", "BaseMechanic", "Candidate", "Game", "IllegalAction", "Invariants", "Measures", "Moment",
-    "Naming", "Offer", "Outcome", "Percentage", "Position", "Positions", "Prose", "Reactions", "Refusal", "ScoreRole",
+    "END", "GAP", "MOST_DEALS", "NEW_MATCH", "Action", "Advice", "BaseMechanic", "Candidate", "Game", "IllegalAction",
+    "Invariants", "Key", "Line", "MatchRules", "MatchState", "Measures", "Moment", "Naming", "Offer", "Outcome",
+    "ParsedPosition", "Percentage", "Position", "Positions", "Prose", "Purpose", "Reactions", "Refusal", "ScoreRole",
     "SeatSlot", "SeatZone", "Sentence", "Settlement", "Share", "Sight", "Slot", "State", "Supplies", "TableRole",
-    "TurnRole", "Wish", "Zone", "per_game",
+    "Timekeeping", "TurnRole", "Wish", "Zone", "best_candidate", "keys_for", "line_text", "per_game", "spaced",
 ]  # fmt: skip

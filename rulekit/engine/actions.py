@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
 
 from attrs import frozen
 
 from rulekit.base.errors import Place, Problem, RulekitError, error
 from rulekit.engine.state import State
-from rulekit.tiles.tile import Tile
+from rulekit.tiles.tile import Table, Tile
 
 if TYPE_CHECKING:
     from rulekit.engine.game import Game
@@ -54,9 +55,13 @@ class Action:
 
 @frozen
 class Refusal:
+    """Why the referee does not allow an action: the rule, its line, the reason, and what the reason is about."""
+
     rule: str
     place: Place
     why: str
+    melds: Table = ()  # as they lie before the action or after it
+    tiles: tuple[Tile, ...] = ()
 
 
 class IllegalAction(RulekitError):
@@ -95,6 +100,15 @@ class Candidate(NamedTuple):
     worth: float = 0.0
     gain: int = 0
     chance: float = 0.0
+
+
+def best_candidate(candidates: Iterable[Candidate]) -> Candidate | None:
+    """Return the first of the candidates with the greatest worth. One that happens only by chance is never chosen."""
+    best = None
+    for candidate in candidates:
+        if not candidate.chance and (not best or candidate.worth > best.worth):
+            best = candidate
+    return best
 
 
 class Offer(NamedTuple):

@@ -14,7 +14,6 @@ from rulekit.language.variables import Type, Variable
 from rulekit.tiles.tile import HIDDEN, Tile
 
 T = TypeVar("T")
-Tiles = tuple[Tile, ...]
 TYPES = {bool: Type.TRUTH, int: Type.NUMBER, tuple: Type.TILES}
 
 
@@ -145,21 +144,21 @@ class SeatSlot(Declared, Generic[T]):
 class Zone(Declared):
     """A row of tiles that is on no rack, and neither in the pool nor on the table. Anyone can count them."""
 
-    def get(self, state: State) -> Tiles:
+    def get(self, state: State) -> tuple[Tile, ...]:
         return state.zones.get(self.name, ())
 
-    def set(self, state: State, tiles: Tiles) -> None:
+    def set(self, state: State, tiles: tuple[Tile, ...]) -> None:
         self._mind_secrecy(state)
         state.zones[self.name] = tiles
 
     @property
-    def empty(self) -> Tiles:
+    def empty(self) -> tuple[Tile, ...]:
         return ()
 
-    def for_seat(self, state: State, seat: int) -> Tiles:
+    def for_seat(self, state: State, seat: int) -> tuple[Tile, ...]:
         return self.get(state)
 
-    def set_for_seat(self, state: State, seat: int, value: Tiles) -> None:
+    def set_for_seat(self, state: State, seat: int, value: tuple[Tile, ...]) -> None:
         self.set(state, value)
 
     def hide(self, view: State, seat: int) -> None:
@@ -170,21 +169,21 @@ class Zone(Declared):
 class SeatZone(Declared):
     """Such a row for each seat."""
 
-    def get(self, state: State, seat: int) -> Tiles:
+    def get(self, state: State, seat: int) -> tuple[Tile, ...]:
         return state.zones.get(f"{self.name} {seat}", ())
 
-    def set(self, state: State, seat: int, tiles: Tiles) -> None:
+    def set(self, state: State, seat: int, tiles: tuple[Tile, ...]) -> None:
         self._mind_secrecy(state)
         state.zones[f"{self.name} {seat}"] = tiles
 
     @property
-    def empty(self) -> Tiles:
+    def empty(self) -> tuple[Tile, ...]:
         return ()
 
-    def for_seat(self, state: State, seat: int) -> Tiles:
+    def for_seat(self, state: State, seat: int) -> tuple[Tile, ...]:
         return self.get(state, seat)
 
-    def set_for_seat(self, state: State, seat: int, value: Tiles) -> None:
+    def set_for_seat(self, state: State, seat: int, value: tuple[Tile, ...]) -> None:
         self.set(state, seat, value)
 
     def hide(self, view: State, seat: int) -> None:

@@ -7,20 +7,22 @@ from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 from rulekit.base.errors import RulekitError, error, listed, suggest
 from rulekit.engine.actions import END, Action, Candidate, IllegalAction, Offer, Refusal, Wish
+from rulekit.engine.match import NEW_MATCH, MatchState, Outcome
 from rulekit.engine.mechanic import BaseMechanic
+from rulekit.engine.position import ParsedPosition, Position
 from rulekit.engine.protocols import (
     Advice,
     Invariants,
     Measures,
     Moment,
     Naming,
-    Position,
+    Positions,
     Reactions,
     Settlement,
     Supplies,
 )
-from rulekit.engine.roles import Outcome, ScoreRole, TableRole, TurnRole
-from rulekit.engine.state import Event, State
+from rulekit.engine.roles import ScoreRole, TableRole, TurnRole
+from rulekit.engine.state import PublicAction, State
 from rulekit.language.rules import Rules
 from rulekit.tiles.notation import notation
 from rulekit.tiles.tile import Table, Tile
@@ -102,6 +104,18 @@ class Game:
         assert isinstance(found, kind)
         return found
 
+    def provider(self, protocol: type[T]) -> T | None:
+        """Return the mechanic that inherits a protocol, or None if the variant has no such mechanic."""
+        return cast("T | None", self._by_kind.get(protocol))
+
+    def providers(self, protocol: type[T]) -> list[T]:
+        """Return every mechanic that inherits a protocol."""
+        return [cast(T, each) for each in self.mechanics if protocol in type(each).__mro__]
+
+    def understands(self, keyword: str) -> bool:
+        """Return whether a file that extends this variant may have statements that begin with a keyword."""
+        return any(keyword in mechanic.statements for mechanic in self.mechanics)
+
     def shares(self, role: str, other: "Game") -> bool:
         """Whether one mechanic fills a role in both games."""
         return self.roles[role].name == other.roles[role].name
@@ -127,12 +141,15 @@ class Game:
             game = game.renamed(names_by(game, position))
         return game
 
+    def parse(self, position: Position) -> ParsedPosition:
+        return ParsedPosition(self.named_by(position), position)
+
     def pictured(self, state: State) -> "Game":
         """The same, for the screen."""
         return self.renamed(self.named_in(state).tileset.pictured)
 
-    def deal(self, players: int, seed: str, first: int = 0) -> State:
-        state = State([[] for _ in range(players)], list(self.tileset.tiles), seat=first, seed=seed)
+    def deal(self, players: int, seed: str, first: int = 0, match: MatchState = NEW_MATCH) -> State:
+        state = State([[] for _ in range(players)], list(self.tileset.tiles), seat=first, seed=seed, match=match)
         for set_up in self.each(BaseMechanic.set_up):
             set_up(self, state)
         self.begin_turn(state)
@@ -198,7 +215,7 @@ class Game:
         if refusal := self.judge(state, action):
             raise IllegalAction.of(self.named_in(state).judge(state, action) or refusal)
         before = state.copy() if self._after_action else state
-        state.history += (Event(state.seat, action.verb, *action.shows(state)),)
+        state.history += (PublicAction(state.seat, action.verb, *action.shows(state)),)
         phase = action.apply(self, state) or self._after[state.phase]
         state.moves += (action,)
         for observe in self._observe:
@@ -246,6 +263,15 @@ class Game:
         for settle in self.each(Settlement.settle):
             outcome = settle(self, state, outcome)
         return outcome
+
+    def results(self, before: State, after: State, position: ParsedPosition) -> dict[str, Any]:
+        """Return what the mechanics add to the verdict on a turn, with the scores if the position shows every rack."""
+        found: dict[str, Any] = {}
+        for report in self.each(Positions.report):
+            found |= report(self, before, after, position)
+        if after.ending and "others" in position:
+            found["scores"] = list(self.outcome(after).scores)
+        return found
 
     def measure(self, state: State) -> dict[str, float]:
         """The mechanics' metrics of a finished deal."""

@@ -15,9 +15,24 @@ from rulekit.language.component import Component
 from rulekit.language.expressions import Formula
 from rulekit.language.syntax import Statement
 from rulekit.language.variables import Variable
+from rulekit.tiles.tile import Meld, Tile
 
 if TYPE_CHECKING:
     from rulekit.engine.game import Game
+
+
+Line = tuple[str | tuple[Tile, ...], ...]  # one line of the picture of a state: words, and rows of tiles among them
+GAP = "   "  # between the entries of a line, where a narrow screen may break it
+
+
+def spaced(label: str, entries: Iterable[Line]) -> Line:
+    """Return a line that has a label, and then some entries with a gap between them."""
+    parts = [part for entry in entries for part in (GAP, *entry)]
+    return label, *parts[1:]
+
+
+def line_text(game: Game, line: Line) -> str:
+    return "".join(part if isinstance(part, str) else game.tileset.text(part) for part in line).rstrip()
 
 
 class Sentence(NamedTuple):
@@ -61,9 +76,9 @@ class BaseMechanic(Component):
     def variables_with(cls, statements: Iterable[Statement], others: Iterable[type[Component]]) -> list[Variable]:
         return [*cls.variables, *(each.as_variable() for each in cls.declared_state if each.variable)]
 
-    def refuse(self, rule: str, why: str) -> Refusal:
-        """A refusal by one of this mechanic's settings, or by its own name."""
-        return Refusal(rule, self.places[rule], why)
+    def refuse(self, rule: str, why: str, *, melds: Iterable[Meld] = (), tiles: Iterable[Tile] = ()) -> Refusal:
+        """Return a refusal by one of this mechanic's settings or by its name, with the melds and tiles at fault."""
+        return Refusal(rule, self.places[rule], why, tuple(melds), tuple(tiles))
 
     def say(self, text: str, *settings: str, ours: bool = False, small: bool = False, tiles: str = "") -> Sentence:
         return Sentence(text, tuple(self.places[name] for name in settings or [self.name]), ours, small, tiles=tiles)

@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
 from random import Random
 from typing import TYPE_CHECKING, Any, Protocol
 
 from rulekit.engine.actions import Action, Candidate, Wish
-from rulekit.engine.mechanic import Sentence
-from rulekit.engine.roles import Outcome
+from rulekit.engine.match import Outcome
+from rulekit.engine.mechanic import Line, Sentence
+from rulekit.engine.position import ParsedPosition, Position
 from rulekit.engine.state import State
 from rulekit.tiles.tileset import TileSet
 
 if TYPE_CHECKING:
     from rulekit.engine.game import Game
-
-Position = Mapping[str, Any]
 
 
 class Supplies(Protocol):
@@ -72,11 +71,11 @@ class Advice(Protocol):
 class Positions(Protocol):
     """Positions, as `judge`, `solve` and examples give them."""
 
-    def arrange(self, game: Game, state: State, position: Position) -> None:
+    def arrange(self, game: Game, state: State, position: ParsedPosition) -> None:
         """Put this mechanic's `keys` into a state."""
         return None
 
-    def act(self, game: Game, state: State, position: Position) -> Action | None:
+    def act(self, game: Game, state: State, position: ParsedPosition) -> Action | None:
         """The action that a position names for the present phase."""
         return None
 
@@ -88,11 +87,11 @@ class Positions(Protocol):
         """Some values for its keys, with which `diff` and `test` try a position."""
         return {}
 
-    def approaches(self, game: Game, state: State, position: Position) -> Iterable[Position]:
+    def approaches(self, game: Game, state: State, position: ParsedPosition) -> Iterable[Position]:
         """Keys to add to a position, for each further way in which its turn could lead up to a play."""
         return ()
 
-    def report(self, game: Game, before: State, after: State, position: Position) -> Mapping[str, Any]:
+    def report(self, game: Game, before: State, after: State, position: ParsedPosition) -> Mapping[str, Any]:
         """The `results` to add to the verdict on a legal turn."""
         return {}
 
@@ -102,8 +101,8 @@ class Prose(Protocol):
         """This mechanic's part of the rule sheet."""
         return ()
 
-    def show(self, game: Game, state: State) -> Iterable[str]:
-        """Lines that picture this mechanic's part of a state."""
+    def show(self, game: Game, state: State) -> Iterable[str | Line]:
+        """Return the lines that picture this mechanic's part of a state. One without tiles may be plain text."""
         return ()
 
     def news(self, game: Game, before: State, after: State) -> Iterable[str]:
@@ -127,3 +126,32 @@ class Invariants(Protocol):
     def deal_faults(self, game: Game, state: State) -> Iterable[str]:
         """The same, of those that hold between the turns of a whole deal. Only tests ask."""
         return ()
+
+
+class MatchRules(Protocol):
+    """The rules of a match. In each method, `deals` are the outcomes of the deals that have been played."""
+
+    def is_over(self, game: Game, deals: Sequence[Outcome]) -> bool:
+        """Return whether no further deal is played."""
+
+    def is_cut_off(self, game: Game, deals: Sequence[Outcome]) -> bool:
+        """Return whether a match that is over stopped at the limit, before its rules ended it."""
+
+    def totals(self, deals: Sequence[Outcome]) -> list[float]:
+        """Return each seat's total score."""
+
+    def winners(self, game: Game, deals: Sequence[Outcome]) -> list[int]:
+        """Return the seats that win a match which is over."""
+
+    def next_starter(self, deals: Sequence[Outcome], first_starter: int) -> int | None:
+        """Return the seat that begins the next deal, or None if it is chosen as it was for the first deal."""
+
+
+class Timekeeping(Protocol):
+    """The rules for a turn against the clock. The front end watches the time, because no rule reads a clock."""
+
+    def seconds_for(self, game: Game, state: State) -> int:
+        """Return the time that the seat to move has for its turn."""
+
+    def timeout(self, is_unfinished: bool) -> Action:
+        """Return the action of running out of time, with or without an unfinished table."""

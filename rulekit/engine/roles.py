@@ -4,30 +4,18 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar
 
 from attrs import frozen
 
 from rulekit.engine.actions import Action, Offer, Wish
+from rulekit.engine.match import Outcome
 from rulekit.engine.mechanic import BaseMechanic
 from rulekit.engine.state import State
 from rulekit.tiles.tile import Table
 
 if TYPE_CHECKING:
     from rulekit.engine.game import Game
-
-
-class Outcome(NamedTuple):
-    scores: tuple[float, ...]
-    winners: tuple[int, ...]  # there may be none
-    zero_sum: bool
-
-    @property
-    def shares(self) -> list[float]:
-        """Each seat's share of the win. A deal with no winner counts as a tie of all."""
-        seats = range(len(self.scores))
-        sharing = self.winners or seats
-        return [1 / len(sharing) if seat in sharing else 0.0 for seat in seats]
 
 
 @frozen(kw_only=True)
@@ -55,6 +43,8 @@ class TurnRole(BaseMechanic):
 
     role = "turn"
     last_resorts: ClassVar[tuple[str, ...]] = ()  # the verbs of what a player does who can do nothing else
+    pool_name: ClassVar[str] = "pool"  # what the rule sheet calls the tiles that are left to draw
+    refills_racks: ClassVar[bool] = False  # whether a rack is filled up after each of its turns
 
     def can_play_instead(self, game: Game, state: State, action: Action) -> bool:
         """Return whether a player who has a play could still make one in this turn without taking an action."""

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from attrs import Factory, define
 
+from rulekit.engine.match import NEW_MATCH, MatchState
 from rulekit.tiles.tile import HIDDEN, Table, Tile
 
 if TYPE_CHECKING:
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
     from rulekit.engine.declared import Declared
 
 
-class Event(NamedTuple):
+class PublicAction(NamedTuple):
     """An action, as far as everyone saw it."""
 
     seat: int
@@ -41,8 +42,9 @@ class State:
     moves: tuple[Action, ...] = ()  # this turn's actions so far
     ending: str = ""
     seed: str = ""
-    history: tuple[Event, ...] = ()
+    history: tuple[PublicAction, ...] = ()
     secrets: tuple[Declared, ...] = ()  # the slots and zones in use that some seat may not see
+    match: MatchState = NEW_MATCH  # as this deal began
 
     @property
     def rack(self) -> list[Tile]:
@@ -89,4 +91,5 @@ class State:
         return State(
             racks, pool, self.table, self.zones.copy(), self.marks.copy(), self.counts.copy(),
             self.seat, self.following, self.turn, self.phase, self.moves, self.ending, seed, self.history, self.secrets,
+            self.match,
         )  # fmt: skip

@@ -81,6 +81,10 @@ class Component:
         """Errors in rules that parse but cannot work."""
         return ()
 
+    def find_warnings(self, game: Any) -> Iterable[Problem]:
+        """Return the problems that only `check` takes the time to look for."""
+        return self.doubts(game)
+
     def doubts(self, game: Any) -> Iterable[Problem]:
-        """Problems that only `check` takes the time to look for."""
+        """Do the same as `find_warnings`, under the name that it has in the first two releases."""
         return ()

@@ -17,7 +17,7 @@ from rulekit.language.values import TRUTHS, as_text
 from rulekit.language.variables import Scene, Type, Variable
 from rulekit.language.wording import Wording
 
-Run = Callable[[Scene, dict[str, Scene]], Any]
+Evaluator = Callable[[Scene, dict[str, Scene]], Any]
 Loops = Mapping[str, Type]
 
 _ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.floordiv, "%": operator.mod}
@@ -47,7 +47,7 @@ class Formula:
     in_words: str
     place: Place
     uses: frozenset[str]
-    _run: Run = field(eq=False, repr=False)
+    _run: Evaluator = field(eq=False, repr=False)
     cases: tuple[tuple[str, str], ...] = ()  # of a chain of `if`s, in words: each condition, and its value
 
     def __call__(self, scene: Scene) -> Any:
@@ -63,7 +63,7 @@ class Formula:
 @frozen
 class _Term:
     type: Type
-    run: Run
+    run: Evaluator
     uses: frozenset[str] = frozenset()
     work: int = 1
     depth: int = 1
@@ -326,7 +326,7 @@ def _constant(kind: Type, value: object) -> _Term:
     return _Term(kind, lambda scene, bound: value)
 
 
-def _made(kind: Type, run: Run, *parts: _Term) -> _Term:
+def _made(kind: Type, run: Evaluator, *parts: _Term) -> _Term:
     uses = frozenset[str]().union(*(part.uses for part in parts))
     return _Term(kind, run, uses, 1 + sum(part.work for part in parts), 1 + max(part.depth for part in parts))
 

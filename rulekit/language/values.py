@@ -182,3 +182,7 @@ def as_text(value: object) -> str:
     if isinstance(value, list):
         return " ".join(f"{each:g}" for each in value)
     return "none" if value is None else str(value)
+
+
+def as_typed(value: object) -> str:
+    return ", ".join(map(str, value)) if isinstance(value, list | tuple) else as_text(value)

@@ -19,8 +19,8 @@ from rulekit.engine import (
 )
 from rulekit.language.component import setting
 from rulekit.language.values import Number
-from rulekit.mechanics.seats import BLOCKED
-from rulekit.mechanics.shared.actions import Draw, Pass
+from rulekit.rummy.actions import Draw, Pass
+from rulekit.rummy.seats import BLOCKED
 
 _PASSES = Slot("passes", 0)  # in a row
 
@@ -32,6 +32,8 @@ class Bank(TurnRole, Advice, Prose):
     phases = {"play": 50}
     actions = (Draw, Pass)
     last_resorts = (Draw.verb, Pass.verb)
+    pool_name = "bank"
+    refills_racks = True
     declared_state = (_PASSES,)
 
     refill: int = setting("bank.refill", Number(0, 100), "The size to which a rack is filled after its turn.")

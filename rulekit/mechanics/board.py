@@ -15,6 +15,7 @@ from rulekit.engine import (
     Candidate,
     Game,
     Invariants,
+    Line,
     Offer,
     Prose,
     Refusal,
@@ -27,7 +28,7 @@ from rulekit.engine import (
 )
 from rulekit.language.component import setting
 from rulekit.language.values import Choice, Names, Number
-from rulekit.mechanics.shared.actions import Play, lacking
+from rulekit.rummy.actions import Play, refusal_if_lacking
 from rulekit.tiles.tile import (
     JOKER,
     LETTERS,
@@ -116,15 +117,18 @@ class Board(TableRole, Invariants, Prose, Supplies):
     def check(self, game: Game, state: State, action: Action) -> Refusal | None:
         if not isinstance(action, Play):
             return None
-        if why := _misplaced(game, action.after) or lacking(game, state.rack, action.laid):
-            return self.refuse(self.name, why)
+        if why := _misplaced(game, action.after):
+            return self.refuse(self.name, why, tiles=action.placed)
+        if refusal := refusal_if_lacking(self, game, state.rack, action.laid):
+            return refusal
         before = covers(action.before)
         after = covers(action.after)
         (fresh, replaced) = _changes(action)
         if moved := [tile for space, tile in before.items() if after.get(space) not in (tile, space)]:
-            return self.refuse(self.name, f"{game.tileset.name(moved[0])} was on the board, and must stay where it is")
+            why = f"{game.tileset.name(moved[0])} was on the board, and must stay where it is"
+            return self.refuse(self.name, why, tiles=moved)
         if len(replaced) > 1:
-            return self.refuse(self.name, "a turn replaces one joker at most")
+            return self.refuse(self.name, "a turn replaces one joker at most", tiles=replaced)
         if replaced and self.replaced == "rack":
             why = "replacing a joker is the whole turn: the joker goes to the rack"
             return self.refuse("board.replaced-joker", why) if fresh else None
@@ -136,9 +140,8 @@ class Board(TableRole, Invariants, Prose, Supplies):
         sets = [strip for strip in grid.sets(after) if strip.issuperset(fresh)]
         if not sets:
             what = f"{self.set_min} or more covered spaces side by side in a row or a column"
-            return self.refuse(
-                "board.set-min", f"the tiles laid, {game.tileset.text(fresh)}, are not in one set: {what}"
-            )
+            why = f"the tiles laid, {game.tileset.text(fresh)}, are not in one set: {what}"
+            return self.refuse("board.set-min", why, tiles=fresh)
         if replaced and not _makes_new_set(grid, sets, before):
             return self.refuse("board.replaced-joker", "a replaced joker must make a new set, not add to an old one")
         return None
@@ -174,12 +177,12 @@ class Board(TableRole, Invariants, Prose, Supplies):
             raise error("a joker on the board needs its space", fix="write it as in J=r3")
         return _table(tiles)
 
-    def show(self, game: Game, state: State) -> Iterator[str]:
+    def show(self, game: Game, state: State) -> Iterator[str | Line]:
         board, width = covers(state.table), max(map(len, self.pictures))
         yield " " * (width + 4) + "".join(f"{n:>4}  " for n in range(1, game.tileset.numbers + 1)).rstrip()
         for picture, row in zip(self.pictures, grid_of(game).rows, strict=True):
-            cells = [f"[{game.tileset.name(bare(board[s])):^3}]" if s in board else f"  {'.':<3}" for s in row]
-            yield f"{picture:>{width}} ({LETTERS[suit(row[0])]}) {' '.join(cells)}".rstrip()
+            cells = [part for space in row for part in _cell(game, board.get(space))]
+            yield f"{picture:>{width}} ({LETTERS[suit(row[0])]})", *cells
 
     def faults(self, game: Game, state: State) -> list[str]:
         return [why] if (why := _misplaced(game, state.table)) else []
@@ -217,3 +220,11 @@ def _misplaced(game: Game, table: Table) -> str:
         return f"{game.tileset.name(odd[0])} has no space on the board"
     twice = without(map(face, tiles), covers(table))
     return f"the space {game.tileset.name(twice[0])} is covered twice" if twice else ""
+
+
+def _cell(game: Game, tile: Tile | None) -> Line:
+    """Return the picture of one space, which is as wide with a tile as without one."""
+    if tile is None:
+        return ("   .  ",)
+    left, _, right = f"{game.tileset.name(bare(tile)):^3}".partition(game.tileset.name(bare(tile)))
+    return f" [{left}", (bare(tile),), f"{right}]"

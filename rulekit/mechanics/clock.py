@@ -6,13 +6,13 @@ from typing import Self
 from attrs import frozen
 
 from rulekit.base.errors import error
-from rulekit.engine import END, Action, Advice, BaseMechanic, Candidate, Game, Prose, Sentence, State, Wish
+from rulekit.engine import END, Action, Advice, BaseMechanic, Candidate, Game, Prose, Sentence, State, Timekeeping, Wish
 from rulekit.language.component import setting
 from rulekit.language.expressions import Formula
 from rulekit.language.formulas import amount
 from rulekit.language.values import Amount
 from rulekit.language.variables import Scene
-from rulekit.mechanics.shared.actions import Draw
+from rulekit.rummy.actions import Draw
 
 
 @frozen
@@ -44,7 +44,7 @@ class Timeout(Action):
 
 
 @frozen(kw_only=True)
-class Clock(BaseMechanic, Advice, Prose):
+class Clock(BaseMechanic, Advice, Prose, Timekeeping):
     name = "clock"
     precedence = 60
     heading = "The clock"
@@ -59,6 +59,9 @@ class Clock(BaseMechanic, Advice, Prose):
 
     def seconds_for(self, game: Game, state: State) -> int:
         return amount(self.seconds, Scene(game, state, state.seat))
+
+    def timeout(self, is_unfinished: bool) -> Action:
+        return Timeout(is_unfinished)
 
     def candidates(self, game: Game, state: State, wish: Wish, so_far: list[Candidate]) -> Iterator[Candidate]:
         if (self.lapses or wish.lapses) and not state.moves:

@@ -8,14 +8,27 @@ from typing import NamedTuple, Self
 from attrs import frozen
 
 from rulekit.base.errors import Place, Problem, counted, error, nearest, suggest
-from rulekit.engine import Action, BaseMechanic, Game, Position, Positions, Prose, Sentence, Slot, State
+from rulekit.engine import (
+    Action,
+    BaseMechanic,
+    Game,
+    Key,
+    ParsedPosition,
+    Position,
+    Positions,
+    Prose,
+    Purpose,
+    Sentence,
+    Slot,
+    State,
+)
 from rulekit.language import limits
 from rulekit.language.component import Component
 from rulekit.language.expressions import Formula, Vocabulary
 from rulekit.language.releases import LATER_THAN_COUNTERS
 from rulekit.language.syntax import Node, Statement, canonical
 from rulekit.language.variables import Scene, Type, Variable
-from rulekit.mechanics.shared.effects import Effect, Triggering, Words
+from rulekit.rummy.effects import Counting, Effect, Triggering, Words
 
 _TABLE = -1  # in place of a seat
 _GIVEN = re.compile(r"([^\W\d][\w-]*)\s*[=:]?((?:\s*[-+]?\d{1,9}(?!\d))+)[\s,;]*")
@@ -78,6 +91,7 @@ def _counter_named(node: Node, words: Words) -> Counter:
 @frozen
 class Change(Effect):
     parts = ("", "to")
+    only_counts = True
 
     counter: Counter
     amount: Formula
@@ -125,8 +139,14 @@ def counters_of(game: Game) -> tuple[Counter, ...]:
     return game.mechanic(Counters).clauses if game.has(Counters) else ()
 
 
+def _as_key(values: Mapping[str, int]) -> Position:
+    """Return the key of a position that gives these values. Counters that are 0 are left out."""
+    given = [f"{name} {value}" for name, value in values.items() if value]
+    return {"counters": ", ".join(given)} if given else {}
+
+
 @frozen(kw_only=True)
-class Counters(BaseMechanic, Positions, Prose, Triggering):
+class Counters(BaseMechanic, Counting, Positions, Prose, Triggering):
     name = "counters"
     precedence = 76
     heading = "House rules"
@@ -138,7 +158,12 @@ class Counters(BaseMechanic, Positions, Prose, Triggering):
     statements = {"counter": 'counter waits "draws in a row"', "shared": "shared counter highest"}
     declared_state = (VALUES,)
     effects = (Add, Set)
-    keys = {"counters": "The counters that are not 0, as in `waits 2, highest 40`. `waits 2 0 1` gives each seat's."}
+    keys = {
+        "counters": Key(
+            "The counters that are not 0, as in `waits 2, highest 40`. `waits 2 0 1` gives each seat's.",
+            Purpose.CIRCUMSTANCE,
+        )
+    }
 
     @classmethod
     def is_implied_by(cls, statement: Statement) -> bool:
@@ -161,6 +186,12 @@ class Counters(BaseMechanic, Positions, Prose, Triggering):
             raise error("the name of a counter has no dot", counter.place, f"write `{name.replace('.', '-')}`")
         return counter
 
+    def counter_names(self) -> list[str]:
+        return [counter.name for counter in self.clauses]
+
+    def counter_values(self, game: Game, state: State, seat: int) -> dict[str, int]:
+        return {counter.name: counter.value(Scene(game, state, seat)) for counter in self.clauses}
+
     def problems(self, game: Game) -> Iterator[Problem]:
         first: dict[str, Counter] = {}
         for counter in self.clauses:
@@ -169,7 +200,7 @@ class Counters(BaseMechanic, Positions, Prose, Triggering):
                 message = f"`{counter.name}` is both a shared counter and one for each seat"
                 yield Problem(message, counter.place, "keep one of them", (other.place,))
 
-    def arrange(self, game: Game, state: State, position: Position) -> None:
+    def arrange(self, game: Game, state: State, position: ParsedPosition) -> None:
         text = position.get("counters", "")
         if rest := _GIVEN.sub("", text).strip():
             raise error(f"`counters` cannot hold `{rest[:40]}`", fix="write it as in `waits 2`", key="counters")
@@ -194,14 +225,10 @@ class Counters(BaseMechanic, Positions, Prose, Triggering):
                 raise error(message, fix=f"give one{each_seat}", key="counters")
 
     def note(self, game: Game, state: State, moves: tuple[Action, ...]) -> Position:
-        scene = Scene(game, state, state.seat)
-        given = [f"{counter.name} {counter.value(scene)}" for counter in self.clauses if counter.value(scene)]
-        return {"counters": ", ".join(given)} if given else {}
+        return _as_key(self.counter_values(game, state, state.seat))
 
     def make_up(self, game: Game, random: Random, position: Position) -> Position:
-        values = {counter.name: random.choice(_TRIED) for counter in self.clauses}
-        given = [f"{name} {value}" for name, value in values.items() if value]
-        return {"counters": ", ".join(given)} if given else {}
+        return _as_key({counter.name: random.choice(_TRIED) for counter in self.clauses})
 
     def show(self, game: Game, state: State) -> Iterator[str]:
         for counter in self.clauses:

@@ -7,11 +7,11 @@ from attrs import frozen
 from rulekit.engine import Action, Candidate, Game, Refusal, Sentence, Slot, State, Wish
 from rulekit.language.component import setting
 from rulekit.language.values import YesNo
-from rulekit.mechanics.opening import has_opened
-from rulekit.mechanics.seats import BLOCKED
-from rulekit.mechanics.shared.actions import Play
-from rulekit.mechanics.shared.discarding import RIVER, TAKEN, Discard, Discarding, Take, melded
-from rulekit.mechanics.tiles import most_dealt
+from rulekit.rummy.actions import Play
+from rulekit.rummy.discarding import RIVER, TAKEN, Discard, Discarding, Take, tiles_in_melds
+from rulekit.rummy.opening import has_opened
+from rulekit.rummy.seats import BLOCKED
+from rulekit.rummy.tiles import most_dealt
 from rulekit.tiles.tile import Tile
 
 _HELD = Slot[Tile | None]("held", None, lasts_a_turn=True)  # a tile that was taken, and has no twin on the rack
@@ -34,7 +34,7 @@ class Discards(Discarding):
             return self.refuse(self.name, "only the top discard may be taken")
         if isinstance(action, Discard) and not self.return_taken and action.tile == _HELD.get(state):
             why = f"{game.tileset.name(action.tile)} was taken from the discards, and may not go back in the same turn"
-            return self.refuse("discards.return-taken", why)
+            return self.refuse("discards.return-taken", why, tiles=[action.tile])
         return super().check(game, state, action)
 
     def weigh(self, game: Game, state: State, candidate: Candidate) -> Candidate | None:
@@ -53,7 +53,7 @@ class Discards(Discarding):
     def takes(self, game: Game, state: State, wish: Wish) -> Iterator[Candidate]:
         def layable(rack: list[Tile]) -> int:
             if not has_opened(state, state.seat):
-                return len(melded(game, state, rack))
+                return len(tiles_in_melds(game, state, rack))
             trial = game.suppose(state, Play.phase, rack=rack)
             return sum(each.gain for each in game.plays(trial, wish).candidates)
 

@@ -11,9 +11,12 @@ from rulekit.engine import (
     Advice,
     Candidate,
     Game,
+    Key,
+    ParsedPosition,
     Position,
     Positions,
     Prose,
+    Purpose,
     Refusal,
     Sentence,
     Slot,
@@ -26,9 +29,9 @@ from rulekit.language.expressions import Formula
 from rulekit.language.formulas import amount
 from rulekit.language.values import Amount, Number, YesNo
 from rulekit.language.variables import Scene
-from rulekit.mechanics.seats import BLOCKED, began_dry
-from rulekit.mechanics.shared.actions import Draw, Pass, Play
-from rulekit.mechanics.shared.search import Search, SolverHints
+from rulekit.rummy.actions import Draw, Pass, Play
+from rulekit.rummy.search import Search, SolverHints
+from rulekit.rummy.seats import BLOCKED, began_dry
 from rulekit.tiles.tile import HIDDEN
 
 
@@ -62,7 +65,7 @@ class Drawing(TurnRole, Advice, Positions, Prose, SolverHints):
     actions = (DrawOrPlay, Pass)
     last_resorts = (Draw.verb, Pass.verb)
     declared_state = (_PASSES,)
-    keys = {"drawn": "The tile of the rack that has just been drawn."}
+    keys = {"drawn": Key("The tile of the rack that has just been drawn.", Purpose.RACK_TILE)}
 
     tiles: int | Formula = setting("draw.tiles", Amount(1, 20), "How many tiles a player who does not play draws.")
     until_can_play: bool = setting(
@@ -75,7 +78,7 @@ class Drawing(TurnRole, Advice, Positions, Prose, SolverHints):
         "draw.play-at-once", YesNo(), "Whether the last tile drawn may be played in the same turn."
     )
 
-    def doubts(self, game: Game) -> Iterator[Problem]:
+    def find_warnings(self, game: Game) -> Iterator[Problem]:
         if self.at_most and not self.until_can_play:
             message = "`draw.at-most` has no effect, because a player draws only once"
             yield warning(message, self.places["draw.at-most"], "add `draw.until-can-play: yes`, or remove it")
@@ -93,7 +96,7 @@ class Drawing(TurnRole, Advice, Positions, Prose, SolverHints):
                 return self.refuse("draw.play-at-once", "drawing ends the turn: the tile waits for the next one")
             if isinstance(action, Play) and state.rack[-1] not in action.laid:
                 why = f"a play after a draw must lay the tile drawn, {game.tileset.name(state.rack[-1])}"
-                return self.refuse("draw.play-at-once", why)
+                return self.refuse("draw.play-at-once", why, tiles=state.rack[-1:])
         elif isinstance(action, Draw) and not state.pool:
             return self.refuse(self.name, "the pool is empty: play or pass")
         elif isinstance(action, Pass) and state.pool:
@@ -115,9 +118,9 @@ class Drawing(TurnRole, Advice, Positions, Prose, SolverHints):
         if state.moves and state.did(Draw):
             search.must += (state.rack[-1],)
 
-    def arrange(self, game: Game, state: State, position: Position) -> None:
+    def arrange(self, game: Game, state: State, position: ParsedPosition) -> None:
         if "drawn" in position:
-            tile = game.notation.tile(position["drawn"])
+            tile = position.tile("drawn")
             if tile not in state.rack:
                 raise error(
                     f"the drawn tile, {game.tileset.name(tile)}, is not on the rack",

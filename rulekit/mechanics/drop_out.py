@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from attrs import frozen
 
 from rulekit.base.errors import error
-from rulekit.engine import Action, BaseMechanic, Game, Position, Positions, Prose, Sentence, State
+from rulekit.engine import Action, BaseMechanic, Game, ParsedPosition, Position, Positions, Prose, Sentence, State
 from rulekit.language.variables import Scene, Type, Variable
-from rulekit.mechanics.seats import BLOCKED, HAS_LEFT, began_dry, given_seats, seat_after, step_of
-from rulekit.mechanics.shared.actions import Pass
+from rulekit.rummy.actions import Pass
+from rulekit.rummy.seats import BLOCKED, HAS_LEFT, began_dry, given_seats, seat_after, step_of
 
 
 def _has_dropped_out(scene: Scene) -> bool:
@@ -33,7 +33,7 @@ class DropOut(BaseMechanic, Positions, Prose):
             if len(HAS_LEFT.given(state)) == len(state.racks):
                 state.finish(BLOCKED)
 
-    def arrange(self, game: Game, state: State, position: Position) -> None:
+    def arrange(self, game: Game, state: State, position: ParsedPosition) -> None:
         for seat in given_seats(state, position, "dropouts"):
             if seat == state.seat:
                 raise error(f"seat {seat + 1} is to move, so it has not dropped out", key="dropouts")

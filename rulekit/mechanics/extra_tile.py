@@ -5,11 +5,22 @@ from collections.abc import Iterator
 from attrs import frozen
 
 from rulekit.base.errors import Problem
-from rulekit.engine import Action, BaseMechanic, Game, Position, Positions, Prose, Sentence, Slot, State, Zone
+from rulekit.engine import (
+    Action,
+    BaseMechanic,
+    Game,
+    ParsedPosition,
+    Positions,
+    Prose,
+    Sentence,
+    Slot,
+    State,
+    Zone,
+)
 from rulekit.language.component import setting
 from rulekit.language.values import YesNo
-from rulekit.mechanics.shared.actions import Play
-from rulekit.mechanics.shared.discarding import RIVER, Discard, Discarding
+from rulekit.rummy.actions import Play
+from rulekit.rummy.discarding import RIVER, Discard, Discarding
 
 _IS_FIRST_TURN = Slot("first-turn", False, key="`yes` on the first turn of a deal, which has no draw.")
 _OUT_OF_PLAY = Zone("first discard")
@@ -48,7 +59,7 @@ class ExtraTile(BaseMechanic, Positions, Prose):
     def end_turn(self, game: Game, state: State) -> None:
         _IS_FIRST_TURN.set(state, False)
 
-    def arrange(self, game: Game, state: State, position: Position) -> None:
+    def arrange(self, game: Game, state: State, position: ParsedPosition) -> None:
         self.begin_turn(game, state)
 
     def sentences(self, game: Game) -> Iterator[Sentence]:

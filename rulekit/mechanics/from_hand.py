@@ -6,11 +6,11 @@ from attrs import evolve, frozen
 
 from rulekit.engine import Action, BaseMechanic, Game, Measures, Offer, Prose, Sentence, Share, Slot, State
 from rulekit.language.variables import Type, Variable
-from rulekit.mechanics.opening import OtherOpenings
-from rulekit.mechanics.shared.actions import Play
-from rulekit.mechanics.shared.search import Search, Solve, SolverPlans, best_of
-from rulekit.mechanics.shared.sums import TILES, Limit
-from rulekit.mechanics.tiles import most_dealt
+from rulekit.rummy.actions import Play
+from rulekit.rummy.opening import OtherOpenings
+from rulekit.rummy.search import Search, Solve, SolverPlans, best_of
+from rulekit.rummy.sums import TILES_LAID, Limit
+from rulekit.rummy.tiles import most_dealt
 from rulekit.tiles.tile import Tile
 
 _WON = Slot("won from hand", False)
@@ -42,7 +42,7 @@ class FromHand(BaseMechanic, Measures, OtherOpenings, Prose, SolverPlans):
         fewest = _fewest(game, len(state.rack))
         if search.table or not search.opening or len(search.rack) < fewest:
             return solve(search)
-        whole = evolve(search, opening=0, opening_holds=None, limits=(*search.limits, Limit(TILES, low=fewest)))
+        whole = evolve(search, opening=0, opening_holds=None, limits=(*search.limits, Limit(TILES_LAID, low=fewest)))
         return best_of(solve(search), solve(whole))
 
     def measure(self, game: Game, state: State) -> dict[str, float]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from random import Random
-from typing import cast
 
 from attrs import evolve, frozen
 
@@ -10,27 +9,34 @@ from rulekit.base.errors import Problem, RulekitError, counted, error, listed
 from rulekit.engine import (
     BaseMechanic,
     Game,
+    Key,
+    Line,
     Measures,
     Naming,
+    ParsedPosition,
     Position,
     Positions,
     Prose,
+    Purpose,
     Sentence,
     Share,
     Slot,
     State,
     Supplies,
     Zone,
+    keys_for,
+    line_text,
     per_game,
 )
-from rulekit.engine.game import overrides
 from rulekit.language.variables import Scene, Type, Variable
+from rulekit.rummy.tiles import other_readers
 from rulekit.tiles.false_jokers import FALSE_JOKER, with_wild
 from rulekit.tiles.notation import Notation, notation
 from rulekit.tiles.tile import JOKER, LETTERS, Tile, is_numbered, known_faces, number, numbered, suit, tile_text
 from rulekit.tiles.tileset import TileSet
 
-_INDICATOR = Zone("indicator", key="The tile that is turned up. The next number of its suit is wild.")
+_PURPOSE = Purpose.CIRCUMSTANCE | Purpose.NAMES_TILES
+_INDICATOR = Zone("indicator", key=Key("The tile that is turned up. The next number of its suit is wild.", _PURPOSE))
 _TWIN_WAS_DEALT = Slot("twin dealt", False)
 
 
@@ -80,7 +86,7 @@ class Indicator(BaseMechanic, Measures, Naming, Positions, Prose, Supplies):
     needs = ("melds",)
     heading = "Setting up"
     declared_state = (_INDICATOR, _TWIN_WAS_DEALT)
-    keys = {"wild": "The tile that is wild. It may be given in place of the indicator."}
+    keys = {"wild": Key("The tile that is wild. It may be given in place of the indicator.", _PURPOSE)}
     results = ("wild",)
     metrics = {"twin_dealt": Share("share of deals in which someone is dealt the indicator's twin")}
     variables = (
@@ -99,10 +105,9 @@ class Indicator(BaseMechanic, Measures, Naming, Positions, Prose, Supplies):
             message = f"each of the {tileset.copies} wild tiles needs one false joker, but there are {tileset.jokers}"
             place, *related = game.rules.latest_first(settings["tiles.jokers"].place, settings["tiles.copies"].place)
             yield Problem(message, place, f"set `tiles.jokers: {tileset.copies}`", (here, *related))
-        for other in game.mechanics:
-            if overrides(other, Supplies.supply) and cast(Supplies, other).supply(_plain(game)).reader:
-                message = f"`{self.name}` names the tiles anew in each deal, and so does not go with `{other.name}`"
-                yield Problem(message, here, "drop one of them", (other.places[other.name],))
+        for other in other_readers(self, game):
+            message = f"`{self.name}` names the tiles anew in each deal, and so does not go with `{other.name}`"
+            yield Problem(message, here, "drop one of them", (other.places[other.name],))
 
     def set_up(self, game: Game, state: State) -> None:
         indicator = next(filter(is_numbered, reversed(state.pool)), None)
@@ -122,12 +127,13 @@ class Indicator(BaseMechanic, Measures, Naming, Positions, Prose, Supplies):
     def names_by(self, game: Game, position: Position) -> TileSet:
         if indicator := _indicator_in(game, position):
             return with_wild(_plain(game), _wild_after(game, indicator))
-        if "scored" in position and "after" not in position and "discard" not in position:
+        asks_for_scores = not position.keys().isdisjoint(keys_for(Purpose.SCORES))
+        if asks_for_scores and position.keys().isdisjoint(["after", *keys_for(Purpose.RACK_TILE)]):
             return game.tileset
         message = f"{game.rules.name} needs the indicator, for it says which tile is wild"
         raise error(message, fix='give it, as in --indicator r4, --wild r5 or "indicator": "r4"', key="indicator")
 
-    def arrange(self, game: Game, state: State, position: Position) -> None:
+    def arrange(self, game: Game, state: State, position: ParsedPosition) -> None:
         if indicator := _indicator_in(game, position):
             _INDICATOR.set(state, (indicator,))
 
@@ -138,7 +144,7 @@ class Indicator(BaseMechanic, Measures, Naming, Positions, Prose, Supplies):
         free = [tile for tile in game.tileset.faces if tile not in used and _wild_after(game, tile) not in used]
         return {"indicator": tile_text(random.choice(free or game.tileset.faces))}
 
-    def report(self, game: Game, before: State, after: State, position: Position) -> Position:
+    def report(self, game: Game, before: State, after: State, position: ParsedPosition) -> Position:
         return {"wild": game.tileset.name(JOKER)} if position and _INDICATOR.get(before) else {}
 
     def measure(self, game: Game, state: State) -> dict[str, float]:
@@ -146,12 +152,21 @@ class Indicator(BaseMechanic, Measures, Naming, Positions, Prose, Supplies):
 
     def news(self, game: Game, before: State, after: State) -> Iterator[str]:
         if not _INDICATOR.get(before):
-            yield from self.show(game, after)
+            yield from (line_text(game.pictured(after), line) for line in self.show(game, after))
 
-    def show(self, game: Game, state: State) -> Iterator[str]:
+    def show(self, game: Game, state: State) -> Iterator[Line]:
         for indicator in _INDICATOR.get(state):
-            wild = tile_text(_wild_after(game, indicator))
-            yield f"Indicator: {tile_text(indicator)}, so {wild}* is wild and {FALSE_JOKER} is a plain {wild}"
+            wild = _wild_after(game, indicator)
+            # To the rules, the wild tile is a joker, and the false joker is the tile that it looks like.
+            yield (
+                "Indicator: ",
+                (indicator,),
+                ", so ",
+                (JOKER,),
+                " is wild and ",
+                (wild,),
+                f" is a plain {tile_text(wild)}",
+            )
 
     def sentences(self, game: Game) -> Iterator[Sentence]:
         yield self.say(

@@ -12,7 +12,9 @@ from rulekit.engine import (
     BaseMechanic,
     Candidate,
     Game,
-    Position,
+    Key,
+    Line,
+    ParsedPosition,
     Positions,
     Prose,
     Refusal,
@@ -25,12 +27,12 @@ from rulekit.language.component import setting
 from rulekit.language.values import Number
 from rulekit.language.variables import Type, Variable
 from rulekit.mechanics.draw import DrawOrPlay
-from rulekit.mechanics.melds import shapes_of
-from rulekit.mechanics.opening import has_opened
-from rulekit.mechanics.shared.racks import promises
+from rulekit.rummy.melds import shapes_of
+from rulekit.rummy.opening import has_opened
+from rulekit.rummy.racks import promises
 from rulekit.tiles.tile import HIDDEN, Tile, bare, is_wild, without
 
-_MARKET = Zone("market", key="The face-up tiles.", variable="the tiles of the market")
+_MARKET = Zone("market", key=Key("The face-up tiles.", label="Market"), variable="the tiles of the market")
 # Advice, between a blind draw, which is worth 0, and laying a tile, which is worth 1.
 _MAKES_A_MELD, _FITS_THE_TABLE, _UNWANTED = 0.8, 0.6, -0.1
 _PROMISING, _FOR_PROMISE = 1.5, 0.05
@@ -88,7 +90,8 @@ class Market(BaseMechanic, Advice, Positions, Prose):
 
     def check(self, game: Game, state: State, action: Action) -> Refusal | None:
         if isinstance(action, MarketDraw) and action.tile not in _MARKET.get(state):
-            return self.refuse("market.tiles", f"the market does not hold {game.tileset.name(action.tile)}")
+            why = f"the market does not hold {game.tileset.name(action.tile)}"
+            return self.refuse("market.tiles", why, tiles=[action.tile])
         return None
 
     def candidates(self, game: Game, state: State, wish: Wish, so_far: list[Candidate]) -> Iterator[Candidate]:
@@ -97,14 +100,14 @@ class Market(BaseMechanic, Advice, Positions, Prose):
                 if tile != HIDDEN:
                     yield Candidate((MarketDraw(tile),), _worth(game, state, tile))
 
-    def arrange(self, game: Game, state: State, position: Position) -> None:
+    def arrange(self, game: Game, state: State, position: ParsedPosition) -> None:
         if (given := len(_MARKET.get(state))) > self.size:
             message = f"`market` has {given} tiles, but `market.tiles` is {self.size}"
             raise error(message, fix=f"give {self.size} at most", key="market")
 
-    def show(self, game: Game, state: State) -> Iterator[str]:
+    def show(self, game: Game, state: State) -> Iterator[str | Line]:
         if state.pool:
-            yield f"Market: {game.tileset.text(_MARKET.get(state))}"
+            yield "Market: ", _MARKET.get(state)
 
     def sentences(self, game: Game) -> Iterator[Sentence]:
         market = f"{self.size} tiles from the pool lie face up: the market."

@@ -6,22 +6,35 @@ from collections.abc import Iterator, Sequence
 from attrs import frozen
 
 from rulekit.base.errors import Problem, counted, error, warning
-from rulekit.engine import BaseMechanic, Game, Outcome, Position, Positions, Prose, Sentence, State
+from rulekit.engine import (
+    MOST_DEALS,
+    BaseMechanic,
+    Game,
+    Key,
+    MatchRules,
+    Outcome,
+    ParsedPosition,
+    Position,
+    Positions,
+    Prose,
+    Purpose,
+    Sentence,
+    State,
+)
 from rulekit.language.component import setting
 from rulekit.language.expressions import Formula
 from rulekit.language.formulas import amount
 from rulekit.language.values import Amount, Choice, Expression, Number
-from rulekit.language.variables import Type, Variable
-from rulekit.mechanics.teams import seat_scene
+from rulekit.language.variables import Scene, Type, Variable
+from rulekit.rummy.teams import seat_scene
 
-MOST_DEALS = 1000
 _SCORE = re.compile(r"-?\d{1,9}(?:\.\d+)?")
 _MINUS_SIGNS = str.maketrans("\u2212\u2013", "--")
 
 
-def totals(game: Game, deals: Sequence[Outcome]) -> list[float]:
-    start = game.rules["match.start"]
-    return [start + sum(scores) for scores in zip(*(deal.scores for deal in deals), strict=True)]
+def _total(scene: Scene) -> float:
+    match: Match = scene.game.mechanic(Match)
+    return match.totals(scene.subject)[scene.seat]
 
 
 def _deals_won(deals: Sequence[Outcome], seat: int) -> int:
@@ -38,14 +51,20 @@ def _written(deal: str) -> Outcome:
 
 
 @frozen(kw_only=True)
-class Match(BaseMechanic, Positions, Prose):
+class Match(BaseMechanic, MatchRules, Positions, Prose):
     name = "match"
     precedence = 70
     heading = "A match"
-    keys = {"scored": "The scores of a match's deals so far, with | between deals."}
+    keys = {
+        "scored": Key(
+            "The scores of a match's deals so far, with | between deals.",
+            Purpose.QUESTION | Purpose.SCORES,
+            "Scores so far",
+        )
+    }
     results = ("totals", "match-over", "match-winner")
     variables = (
-        Variable("match", "total", Type.NUMBER, "their total", lambda s: totals(s.game, s.subject)[s.seat]),
+        Variable("match", "total", Type.NUMBER, "their total", _total),
         Variable(
             "match",
             "deals-won",
@@ -104,17 +123,32 @@ class Match(BaseMechanic, Positions, Prose):
         table = seat_scene(game, players)
         if self.target is None and not self._has_a_condition:
             return len(deals) >= amount(self.deals, table)
-        if self.target is not None and max(totals(game, deals)) >= amount(self.target, table):
+        if self.target is not None and max(self.totals(deals)) >= amount(self.target, table):
             return True
         return any(self.until(table._replace(seat=seat, subject=deals)) for seat in range(players))
 
+    def totals(self, deals: Sequence[Outcome]) -> list[float]:
+        return [self.start + sum(scores) for scores in zip(*(deal.scores for deal in deals), strict=True)]
+
+    def next_starter(self, deals: Sequence[Outcome], first_starter: int) -> int | None:
+        if self.starts == "same-way":
+            return None
+        scores, winners, _ = deals[-1]
+        in_turn = (first_starter + len(deals)) % len(scores)
+        if self.starts == "next-seat":
+            return in_turn
+        losers = tuple(seat for seat, score in enumerate(scores) if score == min(scores))
+        seats = winners if self.starts == "winner" else losers
+        # Among partners, or in a tie, the turn goes round.
+        return min(seats, key=lambda seat: (seat - in_turn) % len(scores), default=in_turn)
+
     def winners(self, game: Game, deals: Sequence[Outcome]) -> list[int]:
         ranks = []
-        for seat, total in enumerate(totals(game, deals)):
+        for seat, total in enumerate(self.totals(deals)):
             ranks.append((_deals_won(deals, seat), total) if self.winner == "deals" else (total,))
         return [seat for seat, rank in enumerate(ranks) if rank == max(ranks)]
 
-    def doubts(self, game: Game) -> Iterator[Problem]:
+    def find_warnings(self, game: Game) -> Iterator[Problem]:
         rules, target = game.rules, self.places["match.target"]
         if self._has_a_condition and rules.is_changed("match.deals"):
             message = "`match.deals` has no effect, because `match.until` ends the match"
@@ -134,7 +168,7 @@ class Match(BaseMechanic, Positions, Prose):
                 message = f"a winner scores 0, so no total rises to {self.target} and a match runs {MOST_DEALS:,} deals"
                 yield warning(message, place, "give the winner a `score.bonus`, or set `match.target: none`", (other,))
 
-    def report(self, game: Game, before: State, after: State, position: Position) -> Position:
+    def report(self, game: Game, before: State, after: State, position: ParsedPosition) -> Position:
         if "scored" not in position:
             return {}
         deals = [_written(deal) for deal in position["scored"].split("|")]
@@ -150,7 +184,7 @@ class Match(BaseMechanic, Positions, Prose):
                 players = f"{counted(len(deals[0].scores), 'player')}, but the position has {len(after.racks)}"
                 raise error(f"`scored` is of {players}", fix="give every other player's rack in `others`", key="scored")
             deals.append(game.outcome(after))
-        found: dict[str, object] = {"totals": totals(game, deals), "match-over": self.is_over(game, deals)}
+        found: dict[str, object] = {"totals": self.totals(deals), "match-over": self.is_over(game, deals)}
         if self.is_over(game, deals):
             found["match-winner"] = [seat + 1 for seat in self.winners(game, deals)]
         return found

@@ -1,15 +1,27 @@
 """What each player has laid, for scores that reward it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from attrs import frozen
 
-from rulekit.engine import Action, BaseMechanic, Game, Measures, Position, Positions, Prose, SeatSlot, Sentence, State
+from rulekit.engine import (
+    Action,
+    BaseMechanic,
+    Game,
+    Measures,
+    ParsedPosition,
+    Position,
+    Positions,
+    Prose,
+    SeatSlot,
+    Sentence,
+    State,
+)
 from rulekit.language.variables import Scene
-from rulekit.mechanics.owners import owned_melds
-from rulekit.mechanics.scoring import Scoring
-from rulekit.mechanics.shared.actions import TableChange
-from rulekit.tiles.tile import Tile, tiles_of
+from rulekit.rummy.actions import TableChange
+from rulekit.rummy.melds import Ownership
+from rulekit.rummy.scoring import Scoring
+from rulekit.tiles.tile import Meld, Tile, tiles_of
 
 _MELDED = SeatSlot(
     "melded",
@@ -23,6 +35,13 @@ _MELDED = SeatSlot(
 def _count(game: Game, state: State, tiles: list[Tile]) -> int:
     counts = game.mechanic(Scoring).tile
     return sum(counts(Scene(game, state, state.seat, tile)) for tile in tiles)
+
+
+def _melds_of(game: Game, state: State, seat: int) -> Sequence[Meld]:
+    """Return the melds that a seat owns. Where melds have no owners, all belong to the seat to move."""
+    if ownership := game.provider(Ownership):
+        return ownership.melds_of(game, state, seat)
+    return state.table if seat == state.seat else ()
 
 
 @frozen(kw_only=True)
@@ -39,13 +58,13 @@ class Melded(BaseMechanic, Measures, Positions, Prose):
             gained = _count(game, state, action.laid) - _count(game, state, action.taken)
             _MELDED.set(state, state.seat, _MELDED.get(state, state.seat) + gained)
 
-    def arrange(self, game: Game, state: State, position: Position) -> None:
+    def arrange(self, game: Game, state: State, position: ParsedPosition) -> None:
         """Unless a position says what the player has laid, each seat is taken to have laid the melds that it owns."""
         for seat in range(len(state.racks)):
             is_given = seat == state.seat and _MELDED.name in position
             is_unopened = seat == state.seat and position.get("opened") is False
             if not is_given and not is_unopened:
-                _MELDED.set(state, seat, _count(game, state, tiles_of(owned_melds(game, state, seat))))
+                _MELDED.set(state, seat, _count(game, state, tiles_of(_melds_of(game, state, seat))))
 
     def note(self, game: Game, state: State, moves: tuple[Action, ...]) -> Position:
         return {_MELDED.name: _MELDED.get(state, state.seat)} if state.table else {}

@@ -8,13 +8,27 @@ from typing import NamedTuple
 from attrs import frozen
 
 from rulekit.base.errors import counted, error
-from rulekit.engine import Action, BaseMechanic, Game, Position, Positions, Prose, Reactions, Sentence, Slot, State
+from rulekit.engine import (
+    Action,
+    BaseMechanic,
+    Game,
+    ParsedPosition,
+    Position,
+    Positions,
+    Prose,
+    Reactions,
+    Sentence,
+    Slot,
+    State,
+)
+from rulekit.engine.position import whole_number
 from rulekit.language.component import Component
 from rulekit.language.expressions import LYING
 from rulekit.language.syntax import Statement
 from rulekit.language.variables import Scene, Type, Variable
-from rulekit.mechanics.shared.actions import TableChange, whole_number
-from rulekit.mechanics.teams import Teams, team_of
+from rulekit.rummy.actions import TableChange
+from rulekit.rummy.melds import Ownership
+from rulekit.rummy.teams import Teams, team_of
 from rulekit.tiles.tile import Meld, Tile, difference, tiles_of, without
 
 _FIELDS = ("owner", "age", "team")
@@ -46,10 +60,6 @@ def _claims_to(game: Game, state: State, melds: Iterable[Meld]) -> list[Claim]:
         left = without([each for each in _CLAIMS.get(state) if each.meld == meld], found)
         found.append(min(left, key=preference, default=Claim(meld, state.seat, state.turn)))
     return found
-
-
-def owned_melds(game: Game, state: State, seat: int) -> list[Meld]:
-    return [claim.meld for claim in _claims_to(game, state, state.table) if claim.owner == seat]
 
 
 def _claims_after(game: Game, state: State, gone: Sequence[Meld], new: Sequence[Meld]) -> list[Claim]:
@@ -107,7 +117,7 @@ def _numbers(position: Position, key: str, melds: int, default: int) -> list[int
 
 
 @frozen(kw_only=True)
-class Owners(BaseMechanic, Positions, Prose, Reactions):
+class Owners(BaseMechanic, Ownership, Positions, Prose, Reactions):
     name = "owners"
     precedence = 75
     needs = ("melds",)
@@ -143,12 +153,15 @@ class Owners(BaseMechanic, Positions, Prose, Reactions):
             ]
         return found
 
+    def melds_of(self, game: Game, state: State, seat: int) -> list[Meld]:
+        return [claim.meld for claim in _claims_to(game, state, state.table) if claim.owner == seat]
+
     def after_action(self, game: Game, before: State, state: State, action: Action) -> None:
         if isinstance(action, TableChange):
             kept = without(_CLAIMS.get(before), _claims_to(game, before, action.gone))
             _CLAIMS.set(state, (*kept, *_claims_after(game, before, action.gone, action.new)))
 
-    def arrange(self, game: Game, state: State, position: Position) -> None:
+    def arrange(self, game: Game, state: State, position: ParsedPosition) -> None:
         owners = _numbers(position, "owners", len(state.table), state.seat + 1)
         ages = _numbers(position, "ages", len(state.table), max(state.turn, len(state.racks)))
         is_known = "players" in position or "others" in position

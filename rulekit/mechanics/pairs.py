@@ -11,6 +11,7 @@ from rulekit.engine import (
     Game,
     Measures,
     Offer,
+    ParsedPosition,
     Position,
     Positions,
     Prose,
@@ -24,13 +25,12 @@ from rulekit.engine import (
 from rulekit.language.component import setting
 from rulekit.language.values import Number, YesNo
 from rulekit.language.variables import Scene, Type, Variable
-from rulekit.mechanics.meld_kinds import USAGE
-from rulekit.mechanics.melds import JokersAlone, shapes_of, shapes_without
-from rulekit.mechanics.opening import Opening, OtherOpenings, has_opened, opens_in_this_turn
-from rulekit.mechanics.seats import OUT, given_seats
-from rulekit.mechanics.shared.actions import Play, TableChange
-from rulekit.mechanics.shared.search import Search, Solve, SolverHints, SolverPlans, best_of
-from rulekit.mechanics.shared.sums import Limit, Sum
+from rulekit.rummy.actions import Play, TableChange
+from rulekit.rummy.melds import JokersAlone, shapes_of, shapes_without
+from rulekit.rummy.opening import OtherOpenings, has_an_opening, has_opened, opens_in_this_turn
+from rulekit.rummy.search import Search, Solve, SolverHints, SolverPlans, best_of
+from rulekit.rummy.seats import OUT, given_seats
+from rulekit.rummy.sums import Limit, Sum
 from rulekit.tiles.kinds import Holding
 from rulekit.tiles.shapes import Shapes
 from rulekit.tiles.tile import (
@@ -107,9 +107,8 @@ class Pairs(BaseMechanic, JokersAlone, Measures, OtherOpenings, Positions, Prose
         except RulekitError:  # `melds` reports it
             return
         if not has_the_kind:
-            yield Problem(
-                f"`{self.name}` needs a kind of meld for two equal tiles", self.places[self.name], f"add `{USAGE}`"
-            )
+            fix = "add `meld pair { tiles: 2; numbers: same; suits: same }`"
+            yield Problem(f"`{self.name}` needs a kind of meld for two equal tiles", self.places[self.name], fix)
 
     def _most_pairs(self, tiles: list[Tile]) -> int:
         faces = [tile for tile in tiles if is_numbered(tile)]
@@ -134,21 +133,20 @@ class Pairs(BaseMechanic, JokersAlone, Measures, OtherOpenings, Positions, Prose
     def check(self, game: Game, state: State, action: Action) -> Refusal | None:
         if isinstance(action, TableChange) and _WILD_PAIR in action.gone:
             why = f"{shapes_of(game).text(_WILD_PAIR)} was changed, but these two stand for no tile, and stay together"
-            return self.refuse("pairs.two-wilds", why)
+            return self.refuse("pairs.two-wilds", why, melds=[_WILD_PAIR])
         if not isinstance(action, Play):
             return None
         for old in _pairs_in(action.gone):
             if not _is_kept_a_pair(old).holds(action):
-                return self.refuse(
-                    self.name, f"{shapes_of(game).text(old)} was changed, but nothing is added to a pair"
-                )
+                why = f"{shapes_of(game).text(old)} was changed, but nothing is added to a pair"
+                return self.refuse(self.name, why, melds=[old])
         pairs, others = _NEW_PAIRS.of(action), _NEW_OTHERS.of(action)
         if not has_opened(state, state.seat):
             if pairs > 0 and others > 0:
                 return self.refuse(self.name, "a first play is of pairs or of other melds, and not of both")
             if pairs > 0 and not self.opens(game, state, action, None):
                 why = f"an opening with pairs needs {counted(self.fewest, 'pair')} from the rack"
-                return self.refuse("pairs.opening", why)
+                return self.refuse("pairs.opening", why, melds=_pairs_in(action.new))
         elif others > 0 and _WITH_PAIRS.get(state, state.seat):
             return self.refuse(self.name, "a player who opened with pairs lays no other new melds")
         elif pairs > 0 and not _WITH_PAIRS.given(state):
@@ -156,7 +154,7 @@ class Pairs(BaseMechanic, JokersAlone, Measures, OtherOpenings, Positions, Prose
         return None
 
     def observe(self, game: Game, state: State, action: Action) -> None:
-        is_first_play = opens_in_this_turn(state) or not game.has(Opening)
+        is_first_play = opens_in_this_turn(state) or not has_an_opening(game)
         if isinstance(action, Play) and is_first_play and _NEW_PAIRS.of(action) > 0:
             _WITH_PAIRS.set(state, state.seat, True)
 
@@ -207,7 +205,7 @@ class Pairs(BaseMechanic, JokersAlone, Measures, OtherOpenings, Positions, Prose
         for count in range(1, jokers // 2 + 1):
             yield evolve(search, made=(_WILD_PAIR,) * count)
 
-    def arrange(self, game: Game, state: State, position: Position) -> None:
+    def arrange(self, game: Game, state: State, position: ParsedPosition) -> None:
         for seat in given_seats(state, position, "pair-openers"):
             _WITH_PAIRS.set(state, seat, True)
         if "pair-openers" not in position and _pairs_in(state.table):  # someone else laid them
@@ -229,7 +227,7 @@ class Pairs(BaseMechanic, JokersAlone, Measures, OtherOpenings, Positions, Prose
 
     def sentences(self, game: Game) -> Iterator[Sentence]:
         pairs = counted(self.fewest, "pair")
-        if not game.has(Opening):
+        if not has_an_opening(game):
             yield self.say(f"You may lay {pairs} in place of other melds. The two do not mix.", "pairs.opening")
         else:
             yield self.say(f"You open with other melds alone, or else with {pairs} or more alone.", "pairs.opening")

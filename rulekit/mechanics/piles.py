@@ -4,15 +4,28 @@ from collections.abc import Iterator
 
 from attrs import frozen
 
-from rulekit.engine import Action, Candidate, Game, IllegalAction, Refusal, SeatZone, Sentence, Slot, State, Wish
+from rulekit.engine import (
+    Action,
+    Candidate,
+    Game,
+    IllegalAction,
+    Line,
+    Refusal,
+    SeatZone,
+    Sentence,
+    Slot,
+    State,
+    Wish,
+    spaced,
+)
 from rulekit.language.component import setting
 from rulekit.language.values import YesNo
 from rulekit.mechanics.discards import Discards
-from rulekit.mechanics.opening import has_opened
-from rulekit.mechanics.shared.actions import Play
-from rulekit.mechanics.shared.discarding import RIVER, TAKEN, Discard, Take
-from rulekit.mechanics.shared.search import Search
-from rulekit.mechanics.shared.taking import demand_key, is_in_no_meld, is_outside_the_opening, is_unlaid
+from rulekit.rummy.actions import Play
+from rulekit.rummy.discarding import RIVER, TAKEN, Discard, Take
+from rulekit.rummy.opening import has_opened
+from rulekit.rummy.search import Search
+from rulekit.rummy.taking import demand_key, is_in_no_meld, is_outside_the_opening, is_unlaid
 
 # The tile that may be taken is the `river`. It joins its discarder's pile once the next player has passed it over.
 _PILES = SeatZone("pile")
@@ -29,11 +42,14 @@ class Piles(Discards):
 
     def check(self, game: Game, state: State, action: Action) -> Refusal | None:
         if self.play_taken and TAKEN.get(state):
-            name = game.tileset.name(TAKEN.get(state)[0])
+            key = TAKEN.get(state)[0]
+            name = game.tileset.name(key)
             if is_unlaid(state, action):
-                return self.refuse("piles.play-taken", f"{name} was taken, and must be laid in this turn")
+                return self.refuse("piles.play-taken", f"{name} was taken, and must be laid in this turn", tiles=[key])
             if is_outside_the_opening(game, state, action):
-                return self.refuse("piles.play-taken", f"{name} was taken, and must be part of the opening")
+                return self.refuse(
+                    "piles.play-taken", f"{name} was taken, and must be part of the opening", tiles=[key]
+                )
         return super().check(game, state, action)
 
     def narrow(self, game: Game, state: State, search: Search) -> None:
@@ -65,16 +81,16 @@ class Piles(Discards):
         for play in game.plays(having_taken, wish).candidates if not having_taken.ending else ():
             yield Candidate((Take(1), *play.actions), play.worth, play.gain)
 
-    def show(self, game: Game, state: State) -> Iterator[str]:
-        tops = []
+    def show(self, game: Game, state: State) -> Iterator[str | Line]:
+        tops: list[Line] = []
         for seat in range(len(state.racks)):
             pile = _PILES.get(state, seat) + (RIVER.get(state) if seat == _DISCARDER.get(state) else ())
-            tops.append(f"seat {seat + 1} {game.tileset.text(pile[-1:]) or '-'}")
-        yield "Piles: " + "   ".join(tops)
+            tops.append((f"seat {seat + 1} ", pile[-1:] or "-"))
+        yield spaced("Piles: ", tops)
         if RIVER.get(state) and state.phase == Take.phase:
-            yield f"To take: {game.tileset.name(RIVER.get(state)[-1])}"
+            yield "To take: ", RIVER.get(state)[-1:]
         if self.play_taken and TAKEN.get(state) and state.phase == Play.phase:
-            yield f"You took {game.tileset.text(TAKEN.get(state))}: lay it in this turn"
+            yield "You took ", TAKEN.get(state), ": lay it in this turn"
 
     def sentences(self, game: Game) -> Iterator[Sentence]:
         yield self.say("Each player has a pile of discards, of which only the top tile shows.")

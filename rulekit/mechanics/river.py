@@ -5,16 +5,16 @@ from functools import partial
 
 from attrs import frozen
 
-from rulekit.engine import Action, Candidate, Game, IllegalAction, Measures, Refusal, Sentence, State, Wish
+from rulekit.engine import Action, Candidate, Game, IllegalAction, Line, Measures, Refusal, Sentence, State, Wish
 from rulekit.language.component import setting
 from rulekit.language.values import Choice, YesNo
-from rulekit.mechanics.opening import has_opened
-from rulekit.mechanics.seats import BLOCKED, Seats, began_dry
-from rulekit.mechanics.shared.actions import Pass, Play
-from rulekit.mechanics.shared.discarding import RIVER, TAKEN, Discarding, Take
-from rulekit.mechanics.shared.search import Search
-from rulekit.mechanics.shared.sums import Limit, Sum
-from rulekit.mechanics.shared.taking import demand_key, is_in_no_meld, is_outside_the_opening, is_unlaid
+from rulekit.rummy.actions import Pass, Play
+from rulekit.rummy.discarding import RIVER, TAKEN, Discarding, Take
+from rulekit.rummy.opening import has_opened
+from rulekit.rummy.search import Search
+from rulekit.rummy.seats import BLOCKED, Seats, began_dry
+from rulekit.rummy.sums import Limit, Sum
+from rulekit.rummy.taking import demand_key, is_in_no_meld, is_outside_the_opening, is_unlaid
 from rulekit.tiles.tile import Meld, bare, tiles_of, without
 
 _DEEPEST_ADVISED = 5  # a deeper take seldom lays as many tiles as it brings
@@ -56,16 +56,18 @@ class River(Discarding, Measures):
         return super().check(game, state, action)
 
     def _key_refusal(self, game: Game, state: State, action: Play | Pass) -> Refusal | None:
-        key = f"the key, {game.tileset.name(TAKEN.get(state)[0])},"
+        tiles = TAKEN.get(state)[:1]
+        key = f"the key, {game.tileset.text(tiles)},"
         if self.play_key and is_unlaid(state, action):
-            return self.refuse("river.play-key", f"{key} was taken from the river and must be laid in this turn")
+            why = f"{key} was taken from the river and must be laid in this turn"
+            return self.refuse("river.play-key", why, tiles=tiles)
         if self.play_key and is_outside_the_opening(game, state, action):
-            return self.refuse("river.play-key", f"{key} must be part of the opening")
+            return self.refuse("river.play-key", f"{key} must be part of the opening", tiles=tiles)
         if self._needs_a_new_meld(len(TAKEN.get(state))):
             made = [] if isinstance(action, Pass) else [m for m in action.new if not without(map(bare, m), action.laid)]
             if not any(_holds_covered_key(state, meld) for meld in made):
                 why = f"{key} lay under other discards, and must make a new meld with two tiles of the rack"
-                return self.refuse("river.covered-key", why)
+                return self.refuse("river.covered-key", why, tiles=tiles)
         return None
 
     def narrow(self, game: Game, state: State, search: Search) -> None:
@@ -106,11 +108,11 @@ class River(Discarding, Measures):
         is_for_an_opening = self.play_key and not has_opened(state, state.seat)
         return (is_for_an_opening or self._needs_a_new_meld(count)) and is_in_no_meld(game, state, count)
 
-    def show(self, game: Game, state: State) -> Iterator[str]:
+    def show(self, game: Game, state: State) -> Iterator[str | Line]:
         yield from super().show(game, state)
         taken = len(TAKEN.get(state))
         if ((self.play_key and taken) or self._needs_a_new_meld(taken)) and state.phase == Play.phase:
-            yield f"The key is {game.tileset.name(TAKEN.get(state)[0])}: lay it in this turn"
+            yield "The key is ", TAKEN.get(state)[:1], ": lay it in this turn"
 
     def measure(self, game: Game, state: State) -> dict[str, float]:
         return {"river_takes": state.counts.get("takes", 0), "river_tiles": state.counts.get("tiles_taken", 0)}

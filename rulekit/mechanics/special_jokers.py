@@ -1,19 +1,18 @@
 """Double, colour-change and mirror jokers, beside the plain ones."""
 
 from collections.abc import Iterator
-from typing import cast
 
 from attrs import evolve, frozen
 
 from rulekit.base.errors import Problem, RulekitError
 from rulekit.engine import Action, BaseMechanic, Game, Offer, Prose, Sentence, State, Supplies
-from rulekit.engine.game import overrides
 from rulekit.language.component import setting
 from rulekit.language.values import Number
 from rulekit.language.variables import Type, Variable
-from rulekit.mechanics.melds import kind_variable, shapes_of, shapes_without
-from rulekit.mechanics.shared.actions import Play
-from rulekit.mechanics.shared.search import Search, Solve, SolverHints, SolverPlans
+from rulekit.rummy.actions import Play
+from rulekit.rummy.melds import kind_variable, shapes_of, shapes_without
+from rulekit.rummy.search import Search, Solve, SolverHints, SolverPlans
+from rulekit.rummy.tiles import other_readers
 from rulekit.tiles.special import CHANGE, DOUBLE, MIRROR, read_with_special_jokers
 from rulekit.tiles.special.kinds import Mirror
 from rulekit.tiles.tile import tile_text, tiles_of, with_jokers, without
@@ -50,15 +49,9 @@ class SpecialJokers(BaseMechanic, Prose, SolverHints, SolverPlans, Supplies):
         )
 
     def problems(self, game: Game) -> Iterator[Problem]:
-        plain = evolve(game.tileset, reader=None)
-        for other in game.mechanics:
-            if (
-                other.name != self.name
-                and overrides(other, Supplies.supply)
-                and cast(Supplies, other).supply(plain).reader
-            ):
-                message = f"`{other.name}` has no names for the jokers of `{self.name}`"
-                yield Problem(message, self.places[self.name], "drop one of them", (other.places[other.name],))
+        for other in other_readers(self, game):
+            message = f"`{other.name}` has no names for the jokers of `{self.name}`"
+            yield Problem(message, self.places[self.name], "drop one of them", (other.places[other.name],))
 
     def observe(self, game: Game, state: State, action: Action) -> None:
         for tile in action.laid if isinstance(action, Play) else ():

@@ -9,7 +9,7 @@ from rulekit.engine import (
     Game,
     Invariants,
     Outcome,
-    Position,
+    ParsedPosition,
     Positions,
     Prose,
     ScoreRole,
@@ -18,7 +18,7 @@ from rulekit.engine import (
     State,
 )
 from rulekit.mechanics.board import stars_for
-from rulekit.mechanics.shared.actions import Play
+from rulekit.rummy.actions import Play
 
 _STARS = SeatSlot("stars", 0, variable="the player's number of stars")
 
@@ -52,7 +52,7 @@ class Stars(ScoreRole, Invariants, Positions, Prose):
         stars = _stars(state)
         return Outcome(stars, tuple(seat for seat, won in enumerate(stars) if won == max(stars)), zero_sum=False)
 
-    def report(self, game: Game, before: State, after: State, position: Position) -> Mapping[str, int]:
+    def report(self, game: Game, before: State, after: State, position: ParsedPosition) -> Mapping[str, int]:
         return {"stars": sum(_stars(after)) - sum(_stars(before))}
 
     def show(self, game: Game, state: State) -> Iterator[str]:

@@ -22,9 +22,10 @@ from rulekit.engine import (
     Wish,
     Zone,
 )
+from rulekit.engine.position import whole_number
 from rulekit.language.component import setting
 from rulekit.language.values import Number
-from rulekit.mechanics.shared.actions import lacking, whole_number
+from rulekit.rummy.actions import refusal_if_lacking
 from rulekit.tiles.tile import named
 from rulekit.tiles.tileset import TileSet
 
@@ -72,7 +73,7 @@ class Steal(Surprise):
 @frozen
 class Two(Surprise):
     verb = "two"
-    usage = "two: take two tiles from the bank"
+    usage = "two: draw two tiles"
 
     def effect(self, state: State) -> None:
         state.draw(2)
@@ -91,14 +92,13 @@ class Again(Surprise):
 class Surprises(BaseMechanic, Advice, Positions, Prose, Supplies):
     name = "surprises"
     precedence = 45
-    needs = ("board",)
     heading = "Surprises"
     actions = (Steal, Two, Again)
     declared_state = (_SPENT,)
     metrics = {"surprises": "surprises played in a deal"}
 
     steals: int = setting("surprises.steal", Number(0, 20), "Surprises that take a tile from another player.")
-    twos: int = setting("surprises.two", Number(0, 20), "Surprises that take two tiles from the bank.")
+    twos: int = setting("surprises.two", Number(0, 20), "Surprises that draw two tiles.")
     agains: int = setting("surprises.again", Number(0, 20), "Surprises that give another turn.")
 
     def supply(self, tileset: TileSet) -> TileSet:
@@ -106,8 +106,8 @@ class Surprises(BaseMechanic, Advice, Positions, Prose, Supplies):
         return evolve(tileset, extras=tileset.extras + counts)
 
     def check(self, game: Game, state: State, action: Action) -> Refusal | None:
-        if isinstance(action, Surprise) and (why := lacking(game, state.rack, [named(action.verb)])):
-            return self.refuse(self.name, why)
+        if isinstance(action, Surprise) and named(action.verb) not in state.rack:
+            return refusal_if_lacking(self, game, state.rack, [named(action.verb)])
         if isinstance(action, Steal) and action.victim not in _victims(state):
             return self.refuse(
                 "surprises.steal", f"seat {state.seat + 1} can take a tile only from another seat that has one"
@@ -131,9 +131,10 @@ class Surprises(BaseMechanic, Advice, Positions, Prose, Supplies):
 
     def sentences(self, game: Game) -> Iterator[Sentence]:
         yield self.say("You may spend your turn on a surprise instead. It then leaves the game.")
-        refill = "who does not fill up until after their own next turn"
-        yield self.say(f"{self.steals} are `steal`: take a tile, unseen, from any player, {refill}.", "surprises.steal")
-        yield self.say(f"{self.twos} are `two`: take two tiles from the bank.", "surprises.two")
+        turn = game.turn_role
+        refill = ", who does not fill up until after their own next turn" if turn.refills_racks else ""
+        yield self.say(f"{self.steals} are `steal`: take a tile, unseen, from any player{refill}.", "surprises.steal")
+        yield self.say(f"{self.twos} are `two`: take two tiles from the {turn.pool_name}.", "surprises.two")
         yield self.say(f"{self.agains} are `again`: have another turn.", "surprises.again")
 
 

@@ -1,7 +1,6 @@
 """A turn that moves tiles between melds, and neither lays nor draws."""
 
 from collections.abc import Iterator
-from itertools import permutations
 
 from attrs import frozen
 
@@ -12,7 +11,7 @@ from rulekit.engine import (
     BaseMechanic,
     Candidate,
     Game,
-    Position,
+    ParsedPosition,
     Positions,
     Prose,
     Refusal,
@@ -23,13 +22,13 @@ from rulekit.engine import (
 )
 from rulekit.language.component import setting
 from rulekit.language.values import YesNo
-from rulekit.mechanics.melds import Keeping, search_for, shapes_of
-from rulekit.mechanics.opening import has_opened
-from rulekit.mechanics.shared.actions import TableChange
-from rulekit.mechanics.shared.racks import promises
-from rulekit.mechanics.shared.search import solved
-from rulekit.tiles.shapes import Shapes
-from rulekit.tiles.tile import JOKER, Table, number, tiles_of, without
+from rulekit.rummy.actions import TableChange
+from rulekit.rummy.melds import Keeping, search_for, shapes_of
+from rulekit.rummy.opening import has_opened
+from rulekit.rummy.racks import promises
+from rulekit.rummy.search import run_search
+from rulekit.solver.moves import tables_one_move_away
+from rulekit.tiles.tile import JOKER, number, tiles_of, without
 
 _SMALL_RACK = 3
 _SWAPPED = SeatSlot("swapped", False, key="`yes` if the player swapped on their last turn.")
@@ -71,15 +70,17 @@ class Swapping(BaseMechanic, Advice, Positions, Prose):
             return refusal
         if not action.new and not action.gone:
             return self.refuse(self.name, "a swap must leave the table different")
-        if action.laid or action.taken:
+        if traded := action.laid + action.taken:
             if not self.trade:
-                return self.refuse("swap.trade", "a swap neither lays a tile nor takes one from the table")
+                return self.refuse(
+                    "swap.trade", "a swap neither lays a tile nor takes one from the table", tiles=traded
+                )
             if len(action.laid) != 1 or len(action.taken) != 1:
                 laid, taken = (game.tileset.text(tiles) or "nothing" for tiles in (action.laid, action.taken))
-                moved = f"lays {laid} and takes {taken}"
-                return self.refuse("swap.trade", f"a trade is one rack tile for one table tile, but this {moved}")
+                why = f"a trade is one rack tile for one table tile, but this lays {laid} and takes {taken}"
+                return self.refuse("swap.trade", why, tiles=traded)
             if JOKER in action.taken:
-                return self.refuse("swap.trade", "a joker cannot be taken from the table in a trade")
+                return self.refuse("swap.trade", "a joker cannot be taken from the table in a trade", tiles=[JOKER])
         return None
 
     def _barred(self, state: State) -> Refusal | None:
@@ -99,7 +100,7 @@ class Swapping(BaseMechanic, Advice, Positions, Prose):
         # Bots that may swap every turn would never draw, so those swap only to open a play.
         spares_a_draw = len(rack) <= _SMALL_RACK and bool(state.pool) and not self.running
         best = None
-        for table in _small_moves(shapes, state.table):
+        for table in tables_one_move_away(shapes, state.table):
             swap = Swap.between(state.table, table)
             if wish.changes is not None and len(swap.gone) > wish.changes:
                 continue
@@ -122,14 +123,14 @@ class Swapping(BaseMechanic, Advice, Positions, Prose):
                 if abs(number(wanted) - number(given)) <= game.rules["run.min"]:
                     search = search_for(game, state, wish._replace(keep=tuple(rest), goal="tiles"), Swap)
                     search.taken = (wanted,)
-                    for found in solved(game, state, search).candidates:
+                    for found in run_search(game, state, search).candidates:
                         better = promise(wanted, rest) - promise(given, rest)
                         yield Candidate(found.actions, 0.2 + better / 10)
 
-    def act(self, game: Game, state: State, position: Position) -> Action | None:
+    def act(self, game: Game, state: State, position: ParsedPosition) -> Action | None:
         if state.moves or "after" not in position:
             return None
-        swap = Swap.read(game, state, position["after"])
+        swap = Swap.through(state.table, position.steps)
         if swap.taken:  # a joker is never traded, but a play may keep one
             is_kept = any(lets_keep(swap.taken) for lets_keep in game.each(Keeping.lets_keep))
             return None if is_kept else swap
@@ -145,18 +146,3 @@ class Swapping(BaseMechanic, Advice, Positions, Prose):
         yield self.say(f"You {'may' if self.running else 'may not'} swap on two turns running.", "swap.twice-running")
         if self.trade:
             yield self.say("In a swap you may trade one rack tile for one table tile that is no joker.", "swap.trade")
-
-
-def _small_moves(shapes: Shapes, table: Table) -> Iterator[Table]:
-    """The tables that are one split, one join or one moved tile away."""
-    for meld in table:
-        for parts in shapes.splits(meld):
-            yield (*without(table, [meld]), *parts)
-    for giver, taker in permutations(table, 2):
-        for tile in shapes.takes(taker).intersection(giver):
-            others = without(table, [giver, taker])
-            left, grown = shapes.read(tuple(without(giver, [tile]))), shapes.read((*taker, tile))
-            if left and grown:
-                yield (*others, left, grown)
-            if joined := shapes.read(taker + giver):
-                yield (*others, joined)

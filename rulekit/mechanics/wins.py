@@ -10,6 +10,7 @@ from rulekit.engine import (
     Candidate,
     Game,
     Measures,
+    ParsedPosition,
     Position,
     Positions,
     Prose,
@@ -22,11 +23,11 @@ from rulekit.language.expressions import Formula, Vocabulary
 from rulekit.language.syntax import Statement
 from rulekit.language.values import Choice, Expression
 from rulekit.language.variables import Scene, Type, Variable
-from rulekit.mechanics.opening import has_opened, opened_in_last_turn
-from rulekit.mechanics.scoring import Prizes
-from rulekit.mechanics.seats import OUT
-from rulekit.mechanics.shared.actions import Play
-from rulekit.mechanics.shared.discarding import joker_discarded
+from rulekit.rummy.actions import Play
+from rulekit.rummy.discarding import joker_discarded
+from rulekit.rummy.opening import has_opened, opened_in_last_turn
+from rulekit.rummy.scoring import Prizes
+from rulekit.rummy.seats import OUT
 
 _KINDS = ("open", "foot", "hand")
 _PROMISING = 0.4  # the share of a rack that is in melds, from which a hand is worth waiting for
@@ -120,7 +121,7 @@ class Wins(BaseMechanic, Advice, Measures, Positions, Prizes, Prose):
         is_safe = min(map(len, state.racks)) > _DANGER and len(state.pool) > _DANGER * len(state.racks)
         return candidate._replace(worth=-1) if is_safe else candidate
 
-    def report(self, game: Game, before: State, after: State, position: Position) -> Position:
+    def report(self, game: Game, before: State, after: State, position: ParsedPosition) -> Position:
         scene = Scene(game, after)
         return {"win": _kind(scene), "win-value": _value(scene)} if after.ending == OUT else {}
 

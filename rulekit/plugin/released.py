@@ -17,7 +17,7 @@ from rulekit.engine import (
     Supplies,
     TurnRole,
 )
-from rulekit.mechanics.shared.search import SolverHints
+from rulekit.rummy.search import SolverHints
 
 
 @frozen(kw_only=True)

@@ -6,7 +6,7 @@ from functools import cache
 from types import ModuleType
 
 from rulekit.engine import Offer
-from rulekit.mechanics.shared.search import Search
+from rulekit.rummy.search import Search
 
 
 def solve(search: Search) -> Offer:

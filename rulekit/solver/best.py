@@ -1,8 +1,8 @@
 """The best legal play, or the best that a budget of steps finds."""
 
 from rulekit.engine import Candidate, Offer
-from rulekit.mechanics.shared.actions import Play
-from rulekit.mechanics.shared.search import Search
+from rulekit.rummy.actions import Play
+from rulekit.rummy.search import Search
 from rulekit.solver.bounds import Bounds
 from rulekit.solver.branching import explore
 from rulekit.solver.small_moves import by_small_moves, within_reach

@@ -9,10 +9,10 @@ from itertools import chain
 from math import inf
 from typing import Protocol
 
-from rulekit.mechanics.melds import broken
-from rulekit.mechanics.shared.points import most_points
-from rulekit.mechanics.shared.search import Search
-from rulekit.mechanics.shared.sums import Limit
+from rulekit.rummy.melds import broken
+from rulekit.rummy.points import most_points
+from rulekit.rummy.search import Search
+from rulekit.rummy.sums import Limit
 from rulekit.solver.budget import Budget
 from rulekit.solver.cases import Case
 from rulekit.solver.fast import Fast, GaveUp, Layout, has_own_points
@@ -33,7 +33,7 @@ from rulekit.tiles.tile import (
 _SMALL_RACK = 24
 
 
-class Relaxation(Protocol):
+class Bounder(Protocol):
     is_exact: bool
 
     def best(self, case: Case, beat: int, enough: float) -> Layout | None: ...
@@ -59,7 +59,7 @@ class Bounds:
         """The tiles to be laid out again."""
         return without(tiles_of(self._seen), self.search.taken)
 
-    def _first_to_ask(self) -> Relaxation:
+    def _first_to_ask(self) -> Bounder:
         if not self.search.shapes.special:
             return Fast(self.search, self._seen)
         from rulekit.solver.special import WithSpecialJokers  # it needs HiGHS

@@ -6,7 +6,7 @@ from itertools import count
 from math import inf
 from typing import NamedTuple
 
-from rulekit.mechanics.shared.actions import TableChange
+from rulekit.rummy.actions import TableChange
 from rulekit.solver.bounds import Bounds
 from rulekit.solver.cases import Case
 from rulekit.solver.fast import Layout

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from rulekit.mechanics.shared.search import Host
-from rulekit.mechanics.shared.sums import Limit
+from rulekit.rummy.search import Host
+from rulekit.rummy.sums import Limit
 from rulekit.tiles.kinds import Spot
 from rulekit.tiles.tile import Table, Tile
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rulekit.mechanics.shared.search import Host, grows
+from rulekit.rummy.search import Host, grows
 from rulekit.tiles.kinds import Spot
 from rulekit.tiles.memo import memo
 from rulekit.tiles.shapes import Shapes

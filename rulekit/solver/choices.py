@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from rulekit.mechanics.shared.search import Search, grows
-from rulekit.mechanics.shared.sums import Limit
+from rulekit.rummy.search import Search, grows
+from rulekit.rummy.sums import Limit
 from rulekit.solver.cases import Case
 from rulekit.solver.catalogue import (
     Catalogue,

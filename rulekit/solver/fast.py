@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rulekit.mechanics.shared.search import Search
+from rulekit.rummy.search import Search
 from rulekit.solver.cases import Case
 from rulekit.solver.kernel import walk
 from rulekit.solver.kernel.automaton import run_states

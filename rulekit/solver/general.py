@@ -11,20 +11,20 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rulekit.mechanics.shared.search import Search
-from rulekit.mechanics.shared.sums import TILES, Limit, Sum
+from rulekit.rummy.search import Search
+from rulekit.rummy.sums import TILES_LAID, Limit, Sum
 from rulekit.solver.budget import Budget
 from rulekit.solver.cases import Case
 from rulekit.solver.catalogue import Catalogue, columns_of
 from rulekit.solver.choices import Choices
 from rulekit.solver.laid_jokers import laid_jokers
-from rulekit.solver.program import TASTE, Program, Terms
+from rulekit.solver.program import TIE_BREAK, Program, Terms
 from rulekit.tiles.tile import JOKER, Table, Tile, tiles_of, without
 
 _OFTEN = 16  # more often than any one meld can be made
 
 
-class _Block(NamedTuple):
+class _Variables(NamedTuple):
     catalogue: Catalogue
     variables: slice
 
@@ -55,8 +55,8 @@ class General:
         self._made = [each for each in self._made if each.catalogue.size]
         self._lying = [self._kept, *self._made]
 
-    def _block(self, catalogue: Catalogue, most: int) -> _Block:
-        return _Block(catalogue, self._program.variables(catalogue.size, most))
+    def _block(self, catalogue: Catalogue, most: int) -> _Variables:
+        return _Variables(catalogue, self._program.variables(catalogue.size, most))
 
     def best(self, beat: int, enough: float, budget: Budget) -> tuple[int, Table] | None:
         """The gain and the melds of the best layout, if it gains more than `beat`, or of any that gains `enough`."""
@@ -71,11 +71,13 @@ class General:
             self._opening_is_met()
         for limit in self._case.limits:
             self._is_within(limit)
-        gain, _ = self._terms(TILES if self._search.goal == "tiles" else Sum(laid=self._search.shapes.tileset.value))
+        gain, _ = self._terms(
+            TILES_LAID if self._search.goal == "tiles" else Sum(laid=self._search.shapes.tileset.value)
+        )
         # Few melds made are easy on the eye, likely to be legal, and seldom in fractions.
-        slight = TASTE / max(1, self._on_table.sum() + self._rack.sum())
-        taste = [(each.variables, -slight) for each in self._made]
-        solution = self._program.best(gain, taste, beat, enough, budget)
+        slight = TIE_BREAK / max(1, self._on_table.sum() + self._rack.sum())
+        tie_break = [(each.variables, -slight) for each in self._made]
+        solution = self._program.best(gain, tie_break, beat, enough, budget)
         if not solution:
             return None
         made = (np.repeat(each.catalogue.melds, solution.values[each.variables]) for each in self._lying)

@@ -30,7 +30,7 @@ class Arrays(NamedTuple):
     upper: Numbers
 
 
-class WithFractions:
+class Relaxation:
     """One program, asked again and again with other bounds on its variables."""
 
     def __init__(self, arrays: Arrays, gains: Numbers, budget: Budget) -> None:

@@ -2,30 +2,30 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import product
+from itertools import permutations, product
 from typing import NamedTuple
 
-from rulekit.mechanics.shared.search import SMALL_MOVE
+from rulekit.rummy.search import SMALL_MOVE
 from rulekit.tiles.shapes import Shapes
 from rulekit.tiles.tile import JOKER, Meld, Table, Tile, bare, face, is_wild, lacks_jokers, without
 
 _REMEMBERED = 1 << 14
 
 
-class Move(NamedTuple):
+class SmallMove(NamedTuple):
     gone: Table = ()
     new: Table = ()
     laid: tuple[Tile, ...] = ()
 
-    def with_(self, other: "Move") -> "Move":
-        return Move(self.gone + other.gone, self.new + other.new, self.laid + other.laid)
+    def with_(self, other: "SmallMove") -> "SmallMove":
+        return SmallMove(self.gone + other.gone, self.new + other.new, self.laid + other.laid)
 
 
 # For each tile, the ways to have it in hand. Such a move is half made: the tile has yet to be put somewhere.
-Supply = dict[Tile, list[Move]]
+Supply = dict[Tile, list[SmallMove]]
 
 
-def moves(shapes: Shapes, table: Table, rack: list[Tile]) -> Iterator[Move]:
+def moves(shapes: Shapes, table: Table, rack: list[Tile]) -> Iterator[SmallMove]:
     loans = _loans(shapes, table, rack)
     for move in (*_additions(shapes, table, rack), *_transfers(shapes, table, rack, loans)):
         yield from _growing(shapes, move, rack)
@@ -34,12 +34,12 @@ def moves(shapes: Shapes, table: Table, rack: list[Tile]) -> Iterator[Move]:
             yield from _growing(shapes, move, rack)
 
 
-def _additions(shapes: Shapes, table: Table, rack: list[Tile]) -> Iterator[Move]:
+def _additions(shapes: Shapes, table: Table, rack: list[Tile]) -> Iterator[SmallMove]:
     for old in table:
         taking = _taking(shapes, old)
         for tile in taking.keys() & rack:
             for new in taking[tile]:
-                yield Move((old,), new, (tile,))
+                yield SmallMove((old,), new, (tile,))
 
 
 def _loans(shapes: Shapes, table: Table, rack: list[Tile]) -> Supply:
@@ -47,14 +47,14 @@ def _loans(shapes: Shapes, table: Table, rack: list[Tile]) -> Supply:
     found: Supply = {}
     for old in table:
         for tile, rest in _sparing(shapes, old):
-            found.setdefault(tile, []).append(Move((old,), rest))
+            found.setdefault(tile, []).append(SmallMove((old,), rest))
         for tile, replaced in _replacing(shapes, old):
             if tile in rack:
-                found.setdefault(JOKER, []).append(Move((old,), (replaced,), (tile,)))
+                found.setdefault(JOKER, []).append(SmallMove((old,), (replaced,), (tile,)))
     return found
 
 
-def _transfers(shapes: Shapes, table: Table, rack: list[Tile], loans: Supply) -> Iterator[Move]:
+def _transfers(shapes: Shapes, table: Table, rack: list[Tile], loans: Supply) -> Iterator[SmallMove]:
     """A tile goes from one meld to another, to make room for a rack tile or because one has freed it."""
     for taker in table:
         taking = _taking(shapes, taker)
@@ -62,37 +62,37 @@ def _transfers(shapes: Shapes, table: Table, rack: list[Tile], loans: Supply) ->
             for loan, new in product(loans[tile], taking[tile]):
                 if loan.gone == (taker,):
                     continue
-                move = loan.with_(Move((taker,), new))
+                move = loan.with_(SmallMove((taker,), new))
                 if move.laid:
                     yield move
                 else:
                     yield from _one_more(shapes, move, without(rack, taking.keys()))
 
 
-def _new_melds(shapes: Shapes, rack: list[Tile], loans: Supply) -> Iterator[Move]:
+def _new_melds(shapes: Shapes, rack: list[Tile], loans: Supply) -> Iterator[SmallMove]:
     """The shortest melds around each rack tile. Some may use a tile or a meld twice."""
     jokers = loans.get(JOKER, [])
     if JOKER in rack:
-        jokers = [Move(laid=(JOKER,)), *jokers]
+        jokers = [SmallMove(laid=(JOKER,)), *jokers]
 
-    def ways_to_fill(place: Tile) -> list[tuple[Tile, Move]]:
+    def ways_to_fill(place: Tile) -> list[tuple[Tile, SmallMove]]:
         if place in rack:
-            return [(place, Move(laid=(place,)))]
+            return [(place, SmallMove(laid=(place,)))]
         real = [(place, loan) for loan in loans.get(place, [])[:1]]
         return real + [(JOKER | place, way) for way in jokers]
 
     for tile in sorted(shapes.faces.intersection(rack)):
         for places in shapes.shortest(tile):
             for filling in product(*map(ways_to_fill, places)):
-                move, tiles = Move(laid=(tile,)), [tile]
+                move, tiles = SmallMove(laid=(tile,)), [tile]
                 for filler, way in filling:
                     move = move.with_(way)
                     tiles.append(filler)
                 if meld := shapes.read(tuple(tiles)):
-                    yield move.with_(Move(new=(meld,)))
+                    yield move.with_(SmallMove(new=(meld,)))
 
 
-def _growing(shapes: Shapes, move: Move, rack: list[Tile]) -> Iterator[Move]:
+def _growing(shapes: Shapes, move: SmallMove, rack: list[Tile]) -> Iterator[SmallMove]:
     """A move, and the same with more and more rack tiles added to its last meld."""
     yield move
     while longer := next(_one_more(shapes, move, without(rack, move.laid)), None):
@@ -100,10 +100,10 @@ def _growing(shapes: Shapes, move: Move, rack: list[Tile]) -> Iterator[Move]:
         yield move
 
 
-def _one_more(shapes: Shapes, move: Move, rack: list[Tile]) -> Iterator[Move]:
+def _one_more(shapes: Shapes, move: SmallMove, rack: list[Tile]) -> Iterator[SmallMove]:
     *others, last = move.new
     for tile in sorted(shapes.takes(last).intersection(rack)):
-        yield Move(move.gone, (*others, *_taking(shapes, last)[tile][0]), (*move.laid, tile))
+        yield SmallMove(move.gone, (*others, *_taking(shapes, last)[tile][0]), (*move.laid, tile))
 
 
 @lru_cache(_REMEMBERED)
@@ -151,3 +151,18 @@ def _read(shapes: Shapes, parts: list[Meld]) -> Table:
     """The melds that these make; none unless each makes one."""
     melds = tuple(meld for meld in map(shapes.read, parts) if meld)
     return melds if len(melds) == len(parts) else ()
+
+
+def tables_one_move_away(shapes: Shapes, table: Table) -> Iterator[Table]:
+    """The tables that are one split, one join or one moved tile away."""
+    for meld in table:
+        for parts in shapes.splits(meld):
+            yield (*without(table, [meld]), *parts)
+    for giver, taker in permutations(table, 2):
+        for tile in shapes.takes(taker).intersection(giver):
+            others = without(table, [giver, taker])
+            left, grown = shapes.read(tuple(without(giver, [tile]))), shapes.read((*taker, tile))
+            if left and grown:
+                yield (*others, left, grown)
+            if joined := shapes.read(taker + giver):
+                yield (*others, joined)

@@ -13,11 +13,11 @@ from numpy.typing import NDArray
 
 from rulekit.solver.budget import Budget
 from rulekit.solver.cover import most_tiles
-from rulekit.solver.highs import Arrays, Numbers, WithFractions, in_whole_numbers
+from rulekit.solver.highs import Arrays, Numbers, Relaxation, in_whole_numbers
 
 Terms = Sequence[tuple[slice, Any]]  # blocks of variables, each once, with their weights in one row or in several
 
-TASTE = 0.02
+TIE_BREAK = 0.02
 _ROUNDING = 1e-6
 _MOST_LOOSE_BRANCHES = 200
 
@@ -77,21 +77,23 @@ class Program:
     def require(self, terms: Terms, low: Any = -np.inf, high: Any = np.inf, rows: int = 1) -> None:
         self._rows.append(_Rows(terms, low, high, rows))
 
-    def best(self, gain: Terms, taste: Terms, beat: int, enough: float, budget: Budget) -> Solution | None:
+    def best(self, gain: Terms, tie_break: Terms, beat: int, enough: float, budget: Budget) -> Solution | None:
         """The best solution if it gains more than `beat`, or any that gains `enough`, as far as the budget goes.
 
-        `taste` chooses among equals. It must come to less than `TASTE`, either way.
+        `tie_break` chooses among equals. It must come to less than `TIE_BREAK`, either way.
         """
         best = None
         gains = self._matrix([_Rows(gain)])[0]
-        for values in self._better(gains, self._matrix([_Rows(taste)])[0], beat, enough, budget):
+        for values in self._better(gains, self._matrix([_Rows(tie_break)])[0], beat, enough, budget):
             best = Solution(_gain(gains, values), np.rint(values).astype(np.int64))
         return best
 
-    def _better(self, gains: Numbers, taste: Numbers, beat: int, enough: float, budget: Budget) -> Iterator[Numbers]:
+    def _better(
+        self, gains: Numbers, tie_break: Numbers, beat: int, enough: float, budget: Budget
+    ) -> Iterator[Numbers]:
         """Whole values, each of which gains more than those before."""
         arrays = self._arrays()
-        with_fractions = WithFractions(arrays, gains + taste, budget)
+        relaxation = Relaxation(arrays, gains + tie_break, budget)
         waiting = [_Branch(arrays.lower, arrays.upper, enough)]
         half_spent, tried = budget.simplex // 2, 0
         while waiting and budget.simplex > 0:
@@ -104,11 +106,11 @@ class Program:
                     yield last
                 return
 
-            found = with_fractions.best(branch.lower, branch.upper)
+            found = relaxation.best(branch.lower, branch.upper)
             if not found:
                 continue
             most, values = found
-            branch = branch._replace(bound=min(branch.bound, floor(most + TASTE)))
+            branch = branch._replace(bound=min(branch.bound, floor(most + TIE_BREAK)))
             if branch.bound <= beat:
                 continue
             at = self._to_settle(values)

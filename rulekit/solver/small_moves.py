@@ -5,11 +5,11 @@ from itertools import islice
 
 from attrs import evolve
 
-from rulekit.mechanics.shared.actions import TableChange
-from rulekit.mechanics.shared.search import Search
+from rulekit.rummy.actions import TableChange
+from rulekit.rummy.search import Search
 from rulekit.solver.bounds import Bounds
 from rulekit.solver.branching import explore
-from rulekit.solver.moves import Move, moves
+from rulekit.solver.moves import SmallMove, moves
 from rulekit.tiles.tile import JOKER, Table, Tile, bare, without
 
 _MOST_MELDS = 20_000
@@ -42,7 +42,7 @@ def by_small_moves(search: Search, start: TableChange | None) -> TableChange | N
     while True:
         table, rack = _left_by(search, best)
         melds = islice(search.shapes.melds(rack, rack.count(JOKER)), _MOST_MELDS)
-        options = [Move(new=(meld,), laid=tuple(map(bare, meld))) for meld in melds]
+        options = [SmallMove(new=(meld,), laid=tuple(map(bare, meld))) for meld in melds]
         options += moves(search.shapes, table, rack)
         found = next(filter(search.is_legal, _changes(search, best, options)), None)
         if not found and not best:
@@ -58,12 +58,12 @@ def _left_by(search: Search, change: TableChange | None) -> tuple[Table, list[Ti
     return search.table, search.rack
 
 
-def _changes(search: Search, so_far: TableChange | None, options: list[Move]) -> Iterator[TableChange]:
+def _changes(search: Search, so_far: TableChange | None, options: list[SmallMove]) -> Iterator[TableChange]:
     """The whole play that each further move would make, the most promising first."""
     table = so_far.after if so_far else search.table
     owed = without(search.must, so_far.laid if so_far else ())
 
-    def rank(move: Move) -> tuple[int, int, int, int]:
+    def rank(move: SmallMove) -> tuple[int, int, int, int]:
         gain = len(move.laid) if search.goal == "tiles" else search.shapes.tileset.worth(move.laid)
         return len(without(owed, move.laid)), -gain, move.laid.count(JOKER), len(move.gone)
 

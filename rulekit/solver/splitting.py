@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from math import inf
 from typing import NamedTuple
 
-from rulekit.mechanics.shared.actions import TableChange
-from rulekit.mechanics.shared.search import Duty, grows
-from rulekit.mechanics.shared.sums import Limit, Objection
+from rulekit.rummy.actions import TableChange
+from rulekit.rummy.search import Duty, grows
+from rulekit.rummy.sums import Limit, Objection
 from rulekit.solver.bounds import Bounds
 from rulekit.solver.cases import Case
 from rulekit.tiles.tile import JOKER, Meld, Tile, is_wild, plain_tiles, without

@@ -4,8 +4,8 @@ from itertools import permutations
 
 from attrs import evolve
 
-from rulekit.mechanics.shared.actions import TableChange
-from rulekit.mechanics.shared.search import Search
+from rulekit.rummy.actions import TableChange
+from rulekit.rummy.search import Search
 from rulekit.solver.bounds import Bounds
 from rulekit.solver.branching import explore
 from rulekit.solver.budget import Budget

@@ -4,10 +4,11 @@ import sys
 
 import click
 
+from rulekit.authoring.quiz.questions import MOST_QUESTIONS, Question, Quiz
 from rulekit.base.files import clean
+from rulekit.documents.layout import table, wrapped
 from rulekit.language.values import TRUTHS
-from rulekit.quiz.questions import MOST_QUESTIONS, Question, Quiz
-from rulekit.reports.text import say, table, wrapped
+from rulekit.terminal.output import say
 
 _INTRODUCTION = (
     f"Here are up to {MOST_QUESTIONS} small turns, by a player who has opened. Answer y if your rules let a player get "

@@ -1,13 +1,21 @@
 """How a game is shown to a person."""
 
+from collections.abc import Iterable, Sequence
+
+import click
 from attrs import define
 
-from rulekit.base.errors import error
-from rulekit.reports.text import columns, say, wrapped
+from rulekit.base.errors import counted, error, listed
+from rulekit.base.files import safe
+from rulekit.documents.layout import columns, table
+from rulekit.engine import GAP, Game, Line, State
+from rulekit.rummy.seats import OUT
+from rulekit.rummy.teams import team_of
+from rulekit.terminal.output import echo, styled_tile
+from rulekit.tiles.tile import Tile, in_rack_order
 
-_ORDERS = dict.fromkeys(["number", "numbers", "rank"], True) | dict.fromkeys(
-    ["suit", "suits", "colour", "color"], False
-)
+_BY_NUMBER = ("number", "numbers", "rank")
+_BY_SUIT = ("suit", "suits", "colour", "color")
 
 
 @define
@@ -20,18 +28,57 @@ class Display:
         order = words.lower().removeprefix("by").strip()
         if not order:
             self.by_number = not self.by_number
-        elif order in _ORDERS:
-            self.by_number = _ORDERS[order]
+        elif order in _BY_NUMBER + _BY_SUIT:
+            self.by_number = order in _BY_NUMBER
         else:
             raise error(f"a rack cannot be sorted by `{order[:40]}`", fix="Type sort number, or sort suit.")
 
 
-def show(lines: list[str]) -> None:
-    """Lines wrap between their parts, which three spaces set apart, so that no meld is cut in two."""
+def show(game: Game, lines: Iterable[Line]) -> None:
+    """Print the lines of a picture. A long line breaks between its entries if it can, so that no meld is cut in two."""
     for line in lines:
-        rows = [""]
-        for part in line.split("   ") if len(line) > columns() else [line]:
-            if rows[-1] and len(rows[-1]) + len(part) + 3 > columns():
-                rows.append("    ")
-            rows[-1] += f"   {part}" if rows[-1] else part
-        say(*(each for row in rows for each in ([row] if len(row) <= columns() else wrapped(row, " " * 7, ""))))
+        text = "".join(_styled(game, part) for part in line).rstrip()
+        for row in _filled(text.split(GAP), GAP, " " * 7):
+            for each in _filled(row.split(" "), " ", " " * 7):
+                echo(each)
+
+
+def _styled(game: Game, part: str | tuple[Tile, ...]) -> str:
+    if isinstance(part, str):
+        return safe(part)
+    tileset = game.tileset
+    words = []
+    for tile in part:
+        name = safe(tileset.name(tile))
+        is_plain = not tileset.is_wild(tile) and not tileset.colour(tile)  # such as a surprise
+        words.append(name if is_plain else styled_tile(name, tileset.colour(tile)))
+    return " ".join(words)
+
+
+def _filled(pieces: list[str], gap: str, indent: str) -> list[str]:
+    """Join pieces into as few rows as fit the screen. Every row but the first is indented."""
+    rows = [pieces[0]]
+    for piece in pieces[1:]:
+        longer = rows[-1] + gap + piece
+        if len(click.unstyle(longer)) <= columns():
+            rows[-1] = longer
+        else:
+            rows.append(indent + piece)
+    return rows
+
+
+def ending(game: Game, state: State, players: Sequence[str]) -> list[str]:
+    """Return the lines that say who won a deal, with each seat's score and rack."""
+    game = game.pictured(state)
+    outcome = game.outcome(state)
+    winners = listed((f"seat {seat + 1}" for seat in outcome.winners), "and")
+    how = "by going out" if state.ending == OUT else f"({state.ending})"
+    if state.ending == OUT and state.seat not in outcome.winners:
+        how = f"on points, as seat {state.seat + 1} went out"
+    rows = [
+        [f"seat {seat + 1}", name, f"{outcome.scores[seat]:+g}", game.tileset.text(in_rack_order(state.racks[seat]))]
+        for seat, name in enumerate(players)
+    ]
+    won = "Won" if len({team_of(game, seat) for seat in outcome.winners}) == 1 else "Won jointly"
+    result = f"{won} by {winners}" if outcome.winners else "Nobody wins"
+    return [f"{result} {how}, after {counted(state.turn, 'turn')}.", *table(rows, [2], "  ")]

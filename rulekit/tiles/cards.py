@@ -11,6 +11,7 @@ from rulekit.tiles.tileset import TileSet
 SIGNS = {"spades": "♠", "hearts": "♥", "diamonds": "♦", "clubs": "♣"}
 RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
 
+_RED = ("hearts", "diamonds")
 _RANK_WORDS = "ace two three four five six seven eight nine ten jack queen king".split()  # noqa: SIM905
 _NUMBER_OF = {word.lower(): at for words in (RANKS, _RANK_WORDS) for at, word in enumerate(words, 1)} | {"t": 10}
 _HOLLOW_SIGNS = str.maketrans("♤♡♢♧", "♠♥♦♣", "\ufe0e\ufe0f")  # a phone adds the last two to a sign
@@ -35,7 +36,9 @@ def as_cards(tileset: TileSet) -> TileSet:
         for at, rank in enumerate(RANKS[: tileset.numbers], 1):
             names[numbered(at, each)] = f"{rank}{name[0]}"
             pictures[numbered(at, each)] = f"{rank}{SIGNS.get(name, name[0])}"
-    return evolve(tileset, names=tuple(names.items()), pictures=tuple(pictures.items()), reader=_read, piece="card")
+    colours = tuple((each, "r" if name in _RED else "k") for name, each in tileset.suit_by_name.items())
+    named = evolve(tileset, names=tuple(names.items()), pictures=tuple(pictures.items()), suit_colours=colours)
+    return evolve(named, reader=_read, piece="card")
 
 
 def _read(tileset: TileSet, text: str) -> Meld:

@@ -11,7 +11,7 @@ from attrs import evolve
 from rulekit.tiles.phrases import read_phrase
 from rulekit.tiles.tile import JOKER, Meld, Tile, named, tile_text
 from rulekit.tiles.tileset import TileSet
-from rulekit.tiles.words import Words
+from rulekit.tiles.words import Lexer
 
 FALSE_JOKER = "F"
 _TYPED_FALSE = named(FALSE_JOKER)  # while a meld is read, for its face still means the wild tile
@@ -35,5 +35,5 @@ def _read(tileset: TileSet, text: str) -> Meld:
 
 
 @cache
-def _words(tileset: TileSet) -> Words:
-    return Words(evolve(tileset, names=((_TYPED_FALSE, FALSE_JOKER),)))
+def _words(tileset: TileSet) -> Lexer:
+    return Lexer(evolve(tileset, names=((_TYPED_FALSE, FALSE_JOKER),)))

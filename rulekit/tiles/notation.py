@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import cache, partial
 from itertools import chain
 
@@ -11,7 +12,7 @@ from rulekit.tiles.memo import memo
 from rulekit.tiles.phrases import read_phrase
 from rulekit.tiles.tile import Meld, Table, Tile, numbered
 from rulekit.tiles.tileset import TileSet
-from rulekit.tiles.words import Words
+from rulekit.tiles.words import Lexer
 
 MOST_TEXT = 20_000
 
@@ -26,7 +27,7 @@ class Notation:
             return tuple(map(known.__getitem__, meld.split(" ")))
 
         self._exact = memo(exact, 1 << 12)
-        self._meld = partial(tileset.reader, tileset) if tileset.reader else partial(read_phrase, Words(tileset))
+        self._meld = partial(tileset.reader, tileset) if tileset.reader else partial(read_phrase, Lexer(tileset))
         self._tileset = tileset
 
     def table(self, text: str) -> Table:
@@ -46,7 +47,10 @@ class Notation:
         return [*chain(*self.table(text))]
 
     def tile(self, text: str) -> Tile:
-        tiles = self.tiles(text)
+        return self.only_tile(self.tiles(text))
+
+    def only_tile(self, tiles: Sequence[Tile]) -> Tile:
+        """Return the one tile that some text held, or raise an error if it held more or fewer."""
         if len(tiles) != 1:
             sample = self._tileset.name(numbered(min(5, self._tileset.numbers), self._tileset.suits[0]))
             found = len(tiles) or "none"

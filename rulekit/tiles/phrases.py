@@ -7,32 +7,36 @@ from operator import attrgetter
 
 from rulekit.base.errors import error
 from rulekit.tiles.tile import JOKER, LETTERS, Meld, Tile, is_numbered, is_pinned, number, numbered, suit, tile_text
-from rulekit.tiles.words import Part, Word, Words
+from rulekit.tiles.words import Lexer, Token, TokenKind
 
 _COUNT_OF_JOKERS = re.compile(r"\b(?:\d+ ?jokers|\d+j\b|1 joker|1 wild)|\w+\*\d+")
-_Term = list[Word]  # a suit, or a number with any that dashes join to it
+_Term = list[Token]  # a suit, or a number with any that dashes join to it
 _Clause = tuple[list[_Term], list[_Term]]  # suits and their numbers, in the order in which they are written
 
 
-def read_phrase(vocabulary: Words, text: str) -> Meld:
+def read_phrase(vocabulary: Lexer, text: str) -> Meld:
     words = list(vocabulary.of(text))
-    pieces = [word for word in words if word.part in (Part.TILE, Part.DASH, Part.PIN)]
+    pieces = [word for word in words if word.part in (TokenKind.TILE, TokenKind.DASH, TokenKind.PIN)]
     terms = _terms(words)
     for clause in _one_to_one(terms) or _one_to_many(terms, text, vocabulary):
         # In `red-5` the dash is only a gap.
         within = range(clause[0][-1][-1].end, clause[1][0][0].begin)
-        pieces = [each for each in pieces if not (each.part is Part.DASH and each.begin in within)]
+        pieces = [each for each in pieces if not (each.part is TokenKind.DASH and each.begin in within)]
         pieces += _tiles(clause, text, vocabulary)
     pieces.sort(key=attrgetter("begin"))
     return tuple(_ranges(_pinned(pieces), text))
 
 
-def _terms(words: list[Word]) -> list[_Term]:
+def _terms(words: list[Token]) -> list[_Term]:
     terms: list[_Term] = []
     for at, word in enumerate(words):
-        if [each.part for each in words[max(0, at - 2) : at + 1]] == [Part.NUMBER, Part.DASH, Part.NUMBER]:
+        if [each.part for each in words[max(0, at - 2) : at + 1]] == [
+            TokenKind.NUMBER,
+            TokenKind.DASH,
+            TokenKind.NUMBER,
+        ]:
             terms[-1].append(word)
-        elif word.part in (Part.SUIT, Part.NUMBER):
+        elif word.part in (TokenKind.SUIT, TokenKind.NUMBER):
             terms.append([word])
     return terms
 
@@ -45,7 +49,7 @@ def _one_to_one(terms: list[_Term]) -> list[_Clause]:
     return [([first], [second]) for first, second in pairs]
 
 
-def _one_to_many(terms: list[_Term], text: str, vocabulary: Words) -> list[_Clause]:
+def _one_to_many(terms: list[_Term], text: str, vocabulary: Lexer) -> list[_Clause]:
     """The clauses, where one suit has several numbers or one number has several suits."""
     if not terms:
         return []
@@ -56,7 +60,7 @@ def _one_to_many(terms: list[_Term], text: str, vocabulary: Words) -> list[_Clau
         raise error(f"in `{count[0]}` the number could be a count or a tile", fix=f"write each joker as J, and {fix}")
     if len(rows) == 1:
         last = rows[-1][-1][0]
-        lacking = "suit" if last.part is Part.NUMBER else "number"
+        lacking = "suit" if last.part is TokenKind.NUMBER else "number"
         word = text[last.begin : last.end][:40]
         raise error(f"`{word}` has no {lacking}", fix=fix, word=word)
     clauses = list(zip(rows[::2], rows[1::2], strict=False))
@@ -68,11 +72,11 @@ def _one_to_many(terms: list[_Term], text: str, vocabulary: Words) -> list[_Clau
     return clauses
 
 
-def _tiles(clause: _Clause, text: str, vocabulary: Words) -> Iterator[Word]:
+def _tiles(clause: _Clause, text: str, vocabulary: Lexer) -> Iterator[Token]:
     """Each lies where its number is written or, if suits share a number, its suit."""
     words = [word for terms in clause for term in terms for word in term]
-    suits = [word for word in words if word.part is Part.SUIT]
-    numbers = [word for word in words if word.part is Part.NUMBER]
+    suits = [word for word in words if word.part is TokenKind.SUIT]
+    numbers = [word for word in words if word.part is TokenKind.NUMBER]
     top, written = vocabulary.tileset.numbers, text[words[0].begin : words[-1].end][:40]
     if not all(1 <= each.value <= top for each in numbers):
         raise error(f"`{written}` is no tile: the numbers run from 1 to {top}", word=written)
@@ -81,15 +85,15 @@ def _tiles(clause: _Clause, text: str, vocabulary: Words) -> Iterator[Word]:
     for each_suit in suits:
         for each_number in numbers:
             place = each_suit if len(suits) > 1 else each_number
-            yield place._replace(part=Part.TILE, value=numbered(each_number.value, each_suit.value))
+            yield place._replace(part=TokenKind.TILE, value=numbered(each_number.value, each_suit.value))
 
 
-def _pinned(pieces: list[Word]) -> list[Word]:
+def _pinned(pieces: list[Token]) -> list[Token]:
     """Makes one joker of `J`, `=` and a tile."""
-    found: list[Word] = []
+    found: list[Token] = []
     rest = iter(pieces)
     for piece in rest:
-        if piece.part is not Part.PIN:
+        if piece.part is not TokenKind.PIN:
             found.append(piece)
             continue
         face = next(rest, piece)
@@ -99,15 +103,15 @@ def _pinned(pieces: list[Word]) -> list[Word]:
     return found
 
 
-def _ranges(pieces: list[Word], text: str) -> Iterator[Tile]:
+def _ranges(pieces: list[Token], text: str) -> Iterator[Tile]:
     chains: list[list[Tile]] = []
-    parts = [Part.DASH, *(piece.part for piece in pieces), Part.DASH]
-    if pieces and (Part.DASH, Part.DASH) in pairwise(parts):
+    parts = [TokenKind.DASH, *(piece.part for piece in pieces), TokenKind.DASH]
+    if pieces and (TokenKind.DASH, TokenKind.DASH) in pairwise(parts):
         raise error(f"a dash in `{text.strip()[:40]}` has no tile on one side", fix="write a run as in r1-5")
     for at, piece in enumerate(pieces):
-        if at and pieces[at - 1].part is Part.DASH:
+        if at and pieces[at - 1].part is TokenKind.DASH:
             chains[-1].append(piece.value)
-        elif piece.part is Part.TILE:
+        elif piece.part is TokenKind.TILE:
             chains.append([piece.value])
     for chain in chains:
         yield from _chained(chain)

@@ -106,13 +106,14 @@ class Shapes:
     @cached_property
     def text(self) -> Callable[[Meld], str]:
         """A meld as text, with its jokers pinned only where it would be read otherwise."""
-        return memo(self._text, _REMEMBERED)
+        return memo(lambda meld: self.tileset.text(self.as_written(meld)), _REMEMBERED)
 
-    def _text(self, meld: Meld) -> str:
+    def as_written(self, meld: Meld) -> Meld:
+        """Return a meld whose jokers are pinned only if it would else be read in another way."""
         if lacks_jokers(meld):
-            return self.tileset.text(meld)
+            return meld
         unpinned = tuple(map(bare, meld))
-        return self.tileset.text(unpinned if self.read(unpinned) == meld else meld)
+        return unpinned if self.read(unpinned) == meld else meld
 
     def why_not(self, tiles: Meld) -> Complaint:
         """Why some tiles are no meld. The rule is empty if they look like no kind in particular."""

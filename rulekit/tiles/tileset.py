@@ -6,7 +6,21 @@ from functools import cache, cached_property
 
 from attrs import evolve, frozen
 
-from rulekit.tiles.tile import JOKER, LETTERS, Meld, Tile, face, is_pinned, is_wild, named, number, numbered, tile_text
+from rulekit.tiles.tile import (
+    JOKER,
+    LETTERS,
+    Meld,
+    Tile,
+    face,
+    is_numbered,
+    is_pinned,
+    is_wild,
+    named,
+    number,
+    numbered,
+    suit,
+    tile_text,
+)
 
 COLOURS = {
     "red": "r", "blue": "b", "black": "k", "orange": "o", "green": "g", "yellow": "y", "purple": "p", "white": "w",
@@ -28,6 +42,7 @@ class TileSet:
     reader: "Callable[[TileSet, str], Meld] | None" = None  # of one typed meld, if it is not typed in the usual way
     piece: str = "tile"  # what people call one
     description: str = ""  # for the rule sheet, if the usual one would be wrong
+    suit_colours: tuple[tuple[int, str], ...] = ()  # the letter of each suit's colour, if that is not its own letter
 
     @cached_property
     def is_wild(self) -> Callable[[Tile], bool]:
@@ -88,6 +103,12 @@ class TileSet:
     def pictured(self) -> "TileSet":
         """The same tiles, under their names for the screen."""
         return evolve(self, names=tuple((dict(self.names) | dict(self.pictures)).items()))
+
+    def colour(self, tile: Tile) -> str:
+        """Return the letter of the colour in which a tile is drawn. It is empty for a tile that has no suit."""
+        if not is_numbered(tile):
+            return ""
+        return dict(self.suit_colours).get(suit(tile), LETTERS[suit(tile)])
 
     def reworded(self, text: str) -> str:
         """Text about tiles, in the word that this game has for them."""

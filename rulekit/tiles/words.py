@@ -22,7 +22,7 @@ _LONGEST_NAME = 60
 _JOKERS = re.compile(r"j+|jokers?|joll?y|w|wild(?:card)?|\*")
 
 
-class Part(Enum):
+class TokenKind(Enum):
     SUIT = auto()
     NUMBER = auto()
     TILE = auto()  # a whole one: a joker, or a named tile
@@ -30,14 +30,14 @@ class Part(Enum):
     PIN = auto()
 
 
-class Word(NamedTuple):
-    part: Part
+class Token(NamedTuple):
+    part: TokenKind
     value: int
     begin: int
     end: int
 
 
-class Words:
+class Lexer:
     def __init__(self, tileset: TileSet) -> None:
         self.tileset = tileset
         self._names = tileset.suit_by_any_name
@@ -46,15 +46,15 @@ class Words:
         self._whole |= {name.lower(): tile for tile, name in tileset.names}
         self._letters = colours | {LETTERS[suit]: suit for suit in tileset.suits}
 
-    def of(self, text: str) -> Iterator[Word]:
+    def of(self, text: str) -> Iterator[Token]:
         at = 0
         while piece := _PIECE.match(text, at):
             if name := self._whole_name(text, at):
-                piece, meanings = name, [(Part.TILE, self._whole[name[0]])]
+                piece, meanings = name, [(TokenKind.TILE, self._whole[name[0]])]
             else:
                 meanings = self._meanings(piece)
             at = piece.end()
-            yield from (Word(part, value, piece.start(), at) for part, value in meanings)
+            yield from (Token(part, value, piece.start(), at) for part, value in meanings)
 
     def _whole_name(self, text: str, at: int) -> re.Match[str] | None:
         """Return the longest name of a tile that begins at a place. A dash may follow it, as in `4-JM-4`."""
@@ -64,22 +64,22 @@ class Words:
             name = _NAME.match(text, at, at + len(before_last_dash))
         return name
 
-    def _meanings(self, piece: re.Match[str]) -> list[tuple[Part, int]]:
+    def _meanings(self, piece: re.Match[str]) -> list[tuple[TokenKind, int]]:
         word, following = piece[0], piece.string[piece.end() :]
         if piece["number"]:
-            return [(Part.NUMBER, int(word[:9]))]
+            return [(TokenKind.NUMBER, int(word[:9]))]
         if word in self._names or word in self._letters:
-            return [(Part.SUIT, (self._letters | self._names)[word])]
+            return [(TokenKind.SUIT, (self._letters | self._names)[word])]
         if piece["gap"] or word == "and":
             return []
         if piece["dash"] or word == "to":
-            return [(Part.DASH, 0)]
+            return [(TokenKind.DASH, 0)]
         if word == "=":
-            return [(Part.PIN, 0)]
+            return [(TokenKind.PIN, 0)]
         if _JOKERS.fullmatch(word) and (word == "*" or not following[:1].isdigit()):
-            return [(Part.TILE, JOKER)] * max(1, word.count("j"))
+            return [(TokenKind.TILE, JOKER)] * max(1, word.count("j"))
         if piece["letters"] and (suits := self._suits(word)):
-            return [(Part.SUIT, suit) for suit in suits]
+            return [(TokenKind.SUIT, suit) for suit in suits]
         raise self._unreadable(piece)
 
     def _suits(self, word: str) -> list[int]:

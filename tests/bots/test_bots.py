@@ -6,7 +6,7 @@ import pytest
 import rulekit
 from rulekit.bots.lookup import find_bot
 from rulekit.plugin import game_of
-from rulekit.questions.positions import state_for
+from rulekit.positions.states import state_for
 
 
 @pytest.mark.parametrize("name", ["classic", "river-draw", "kids", "international"])
@@ -41,7 +41,7 @@ def test_the_novice_never_rearranges_and_sometimes_runs_out_of_time(run):
 
 def test_the_holder_keeps_a_joker_that_greedy_lays():
     game = game_of(rulekit.load("classic"))
-    view = rulekit.View(game, state_for(game, {"table": "b1-3", "rack": "r4-6 J k1 k9 o12"}), Random(0))
+    view = rulekit.View(game, state_for(game.parse({"table": "b1-3", "rack": "r4-6 J k1 k9 o12"})), Random(0))
     assert "J" in view.lays(find_bot("greedy")(view))
     assert sorted(view.lays(find_bot("holder")(view))) == ["r4", "r5", "r6"]
 

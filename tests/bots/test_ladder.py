@@ -11,9 +11,9 @@ import rulekit
 from rulekit import Style
 from rulekit.bots.counting import counted_out, guessed
 from rulekit.bots.lookup import find_bot
-from rulekit.mechanics.melds import shapes_of
 from rulekit.plugin import game_of
-from rulekit.questions.positions import state_for
+from rulekit.positions.states import state_for
+from rulekit.rummy.melds import shapes_of
 from rulekit.solver.moves import moves
 from rulekit.tiles.tile import tiles_of
 from rulekit.tiles.tileset import TileSet
@@ -23,7 +23,7 @@ MUST_PLAY = "extends classic\nforbid draw when can-play\nforbid pass when can-pl
 
 def laid(bot, variant="classic", **position):
     game = game_of(rulekit.load(variant))
-    view = rulekit.View(game, state_for(game, position), Random(0))
+    view = rulekit.View(game, state_for(game.parse(position)), Random(0))
     return " ".join(sorted(view.lays((find_bot(bot) if isinstance(bot, str) else bot)(view))))
 
 

@@ -12,11 +12,13 @@ from attrs import evolve, frozen
 import rulekit
 from rulekit import plugin
 from rulekit.bots.counting import guessed
+from rulekit.engine.keys import mechanics_keys
 from rulekit.language import registry
 from rulekit.language.registry import installed
-from rulekit.mechanics.melds import shapes_of
 from rulekit.plugin import SeatSlot, SeatZone, Sight, Slot, Zone, game_of
-from rulekit.questions.positions import mechanics_keys, position_of, state_for
+from rulekit.positions.describing import position_of
+from rulekit.positions.states import state_for
+from rulekit.rummy.melds import shapes_of
 
 BID = SeatSlot("bid", 0, seen_by=Sight.OWNER, key="The player's bid.", variable="their bid")
 TRUMP = Slot("trump", 0, seen_by=Sight.NOBODY)
@@ -87,7 +89,7 @@ def test_keys_and_variables_follow():
         rulekit.judge(rules, turn, pocket="r1 r1")
 
     game = game_of(rules)
-    state = state_for(game, {"rack": "r1", "bid": "5", "rushed": "yes", "pocket": "k1", "kitty": "k2"})
+    state = state_for(game.parse({"rack": "r1", "bid": "5", "rushed": "yes", "pocket": "k1", "kitty": "k2"}))
     written = position_of(game, state, ())
     assert {key: written.get(key) for key in ("bid", "rushed", "pocket", "kitty")} == {
         "bid": 5,
@@ -134,7 +136,7 @@ def test_a_mechanic_that_cannot_work_is_refused_as_it_is_installed(base, body, s
 def test_what_is_worked_out_for_a_game_goes_with_it():
     rules = rulekit.load("extends classic\nforbid play when tiles > 3")
     game = plugin.Game(rules, game_of(rules).solver)
-    assert shapes_of(game) and game.plays(state_for(game, {"rack": "r1-5"}), plugin.Wish()).candidates
+    assert shapes_of(game) and game.plays(state_for(game.parse({"rack": "r1-5"})), plugin.Wish()).candidates
     alive = weakref.ref(game)
     del game
     gc.collect()

@@ -12,10 +12,10 @@ from click.testing import CliRunner
 
 import rulekit
 from rulekit.commands import main
-from rulekit.games.records import Record
-from rulekit.mechanics.shared.actions import Play
-from rulekit.mechanics.teams import fewest_players
-from rulekit.questions.positions import turn_position
+from rulekit.play.replaying import Record
+from rulekit.positions.describing import turn_position
+from rulekit.rummy.actions import Play
+from rulekit.rummy.teams import fewest_players
 from rulekit.terminal.keyboard import Keyboard, Quit
 from rulekit.terminal.screen import Display
 
@@ -24,13 +24,13 @@ SOLVED_IN_A_DEAL = 3
 TURN_KEYS = ("after", "via", "action", "discard")
 # The searches of `diff` and `review` go through every stage, with far fewer tries in each.
 SMALL_SEARCHES = {
-    "rulekit.studies.witnesses._SMALL_TURNS": 60,
-    "rulekit.studies.witnesses._OPENINGS": 20,
-    "rulekit.studies.witnesses._ENDINGS": 20,
-    "rulekit.studies.witnesses._DEALT_TURNS": 16,
-    "rulekit.studies.witnesses._SHRUNK": 1,
-    "rulekit.reviews.exploits._FIRST_STYLES": 4,
-    "rulekit.reviews.exploits._ROUNDS": ((1, 1),),
+    "rulekit.analysis.witnesses._SMALL_TURNS": 60,
+    "rulekit.analysis.witnesses._OPENINGS": 20,
+    "rulekit.analysis.witnesses._ENDINGS": 20,
+    "rulekit.analysis.witnesses._DEALT_TURNS": 16,
+    "rulekit.analysis.witnesses._SHRUNK": 1,
+    "rulekit.analysis.review.exploits._FIRST_STYLES": 4,
+    "rulekit.analysis.review.exploits._ROUNDS": ((1, 1),),
 }
 
 
@@ -90,21 +90,20 @@ def table_after_typing(rules, position, best):
         position = {**position, "take": best.results["take"]}
         del moves[0]
     deal = rulekit.Deal(rules, players=position.get("players", fewest_players(rules)), position=position)
-    game, state = deal.view.named, deal._state
+    loop = deal._loop
 
-    def commit(action):
-        game.apply(state, action)
-        if isinstance(action, Play):
+    def stop_after_the_play():
+        if loop.state.table != start:
             raise Quit
-        return state
 
+    start = loop.state.table
     shown = StringIO()
     # A play that a discard must follow reaches the referee only with that discard.
     typed = mock.patch("builtins.input", side_effect=[*moves, "done", "hint play", Quit])
     with typed, redirect_stdout(shown), suppress(Quit):
-        Keyboard(game, state.copy(), commit, None, Display()).run("seat")
+        Keyboard(loop, stop_after_the_play, None, Display()).run("seat")
     assert "No: " not in shown.getvalue(), f"{moves} are refused in {position}:\n{shown.getvalue()}"
-    return game.table_text(state.table)
+    return deal.view.table
 
 
 def command(path, *words):

@@ -12,7 +12,7 @@ from project import in_ci
 from promises import PROMISES
 from variant_files import accepted, text_of, variant_files
 
-from rulekit.testing.properties import seed_alone
+from rulekit.authoring.properties import seed_alone
 
 BATCHES = int(os.environ.get("BATCHES", "40"))
 IN_A_BATCH = 5

@@ -15,12 +15,12 @@ import rulekit
 from rulekit import strategies
 from rulekit.language.registry import installed
 from rulekit.language.values import Amount, Choice, Expression, Names, Number, Range, as_text
-from rulekit.mechanics.forbids import action_scopes
-from rulekit.mechanics.meld_kinds import FIELDS
-from rulekit.mechanics.melds import Melds
-from rulekit.mechanics.triggers.trigger import known_effects, known_events
 from rulekit.plugin import game_of
-from rulekit.questions.positions import as_example
+from rulekit.positions.describing import as_example
+from rulekit.rummy.effects import known_effects, known_events
+from rulekit.rummy.house_rules import action_scopes
+from rulekit.rummy.meld_kinds import FIELDS
+from rulekit.rummy.melds import Melds
 
 MOST_TURNS = 80
 COUNTER = "coins"

@@ -8,9 +8,9 @@ from hypothesis import given, settings
 
 import rulekit
 from rulekit import strategies
+from rulekit.authoring.brute_force import legal_plays
 from rulekit.plugin import game_of
-from rulekit.questions.positions import state_for
-from rulekit.testing.brute_force import legal_plays
+from rulekit.positions.states import state_for
 
 HAND = "k1-4 b12 b13 b1 r9 b9 o9 o6 r5 o8 o9"
 
@@ -34,7 +34,7 @@ def test_the_solver_agrees_with_brute_force(name, changes):
     @given(strategies.positions(game_of(rules), 8))
     def agrees(position):
         game = game_of(rules).named_by(position)
-        best = next(legal_plays(game, game.suppose(state_for(game, position), "play")), None)
+        best = next(legal_plays(game, game.suppose(state_for(game.parse(position)), "play")), None)
         play = rulekit.solve(rules, position, tidy=False)
         assert (play.tiles, play.proved) == (best.tiles if best else 0, True)
 

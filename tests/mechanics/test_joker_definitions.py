@@ -8,10 +8,10 @@ import pytest
 from project import in_ci
 
 import rulekit
-from rulekit.mechanics.melds import shapes_of
 from rulekit.plugin import game_of
-from rulekit.questions.answers import judge
-from rulekit.studies.samples import small_turn
+from rulekit.positions.answers import judge
+from rulekit.positions.samples import small_turn
+from rulekit.rummy.melds import shapes_of
 from rulekit.tiles.tile import JOKER, bare, face, jokers_in, number, numbered, suit
 
 SETTINGS = {
@@ -117,13 +117,13 @@ def test_the_referee_follows_the_definitions(kind, tries):
                 allows(shapes_of(game), before, after, moved, *reading)
                 for moved in matchings(slots(before), slots(after))
             )
-            assert judge(game_of(rules[reading]), turn).legal == legal, (reading, turn)
+            assert judge(game_of(rules[reading]).parse(turn)).legal == legal, (reading, turn)
             verdicts[legal] += 1
     assert min(verdicts[True], verdicts[False]) > tries / 4
 
 
 def is_legal(game, turn):
     try:
-        return judge(game, turn).legal
+        return judge(game.parse(turn)).legal
     except rulekit.RulekitError:  # a third copy of a tile
         return False

@@ -5,12 +5,12 @@ import pytest
 import rulekit
 from rulekit.engine import IllegalAction
 from rulekit.plugin import game_of
-from rulekit.questions.positions import state_for
+from rulekit.positions.states import state_for
 
 
 def acted(name, position, *texts, settings=()):
     game = game_of(rulekit.load(name, settings))
-    state = state_for(game, position)
+    state = state_for(game.parse(position))
     for text in texts:
         game.apply(state, game.read_action(state, text))
     return state

@@ -9,12 +9,12 @@ import pytest
 from project import in_ci
 
 import rulekit
-from rulekit.mechanics.melds import shapes_of
+from rulekit.authoring.brute_force import legal_plays
 from rulekit.plugin import game_of, number, suit
-from rulekit.questions.positions import state_for
+from rulekit.positions.samples import small_turn
+from rulekit.positions.states import state_for
+from rulekit.rummy.melds import shapes_of
 from rulekit.solver import cover, program
-from rulekit.studies.samples import small_turn
-from rulekit.testing.brute_force import legal_plays
 
 PAIR = "meld pair { tiles: 2; numbers: same; suits: same }"
 STAIRS = "meld stairs { tiles: 3..7; numbers: rising by 2; suits: same }"
@@ -145,7 +145,7 @@ def test_the_solver_agrees_with_brute_force(lines, tries=12):
         for turn in filter(None, (small_turn(game, random, 9) for _ in range(tries))):
             position = {key: turn[key] for key in ("table", "rack", "opened")}
             try:
-                state = state_for(game, position)
+                state = state_for(game.parse(position))
             except rulekit.RulekitError:  # a third copy of a tile
                 continue
             play = rulekit.solve(game.rules, position)

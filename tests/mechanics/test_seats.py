@@ -8,11 +8,11 @@ from hypothesis import given, settings
 
 import rulekit
 from rulekit import strategies
-from rulekit.games.dealing import dealt
-from rulekit.games.loading import game_of, load
-from rulekit.games.records import Record
-from rulekit.questions.positions import state_for
-from rulekit.testing.brute_force import legal_plays
+from rulekit.authoring.brute_force import legal_plays
+from rulekit.loading import game_of, load
+from rulekit.play.replaying import Record
+from rulekit.play.seating import dealt
+from rulekit.positions.states import state_for
 
 OWN = "forbid play when any(m.owner != seat for m in touched)"
 
@@ -46,7 +46,7 @@ def test_the_solver_proves_what_brute_force_finds(rule):
     @settings(max_examples=30)
     @given(strategies.positions(playing))
     def agrees(position):
-        most = next((play.tiles for play in legal_plays(playing, state_for(playing, position))), 0)
+        most = next((play.tiles for play in legal_plays(playing, state_for(playing.parse(position)))), 0)
         play = rulekit.solve(playing.rules, position)
         assert (play.tiles, play.proved) == (most, True)
 
@@ -61,7 +61,7 @@ def test_of_two_equal_melds_the_players_own_is_changed():
 @pytest.mark.parametrize(("after", "owners"), [("r1-7", "2"), ("r1-3 | r4-7", "1 1"), ("r1-6 | r7 b7 k7", "2 1")])
 def test_only_a_meld_that_grew_keeps_its_owner(after, owners):
     playing = game("forbid draw when any(m.owner = 4 for m in table)")
-    state = state_for(playing, {"table": "r1-6", "owners": "2", "rack": "r7 b7 k7 o1"})
+    state = state_for(playing.parse({"table": "r1-6", "owners": "2", "rack": "r7 b7 k7 o1"}))
     later = playing.after(state, [playing.read_action(state, f"play {after}")])
     assert playing.roles["owners"].note(playing, later, ())["owners"] == owners
 
@@ -108,7 +108,7 @@ def test_who_starts_the_next_deal(starts, pick):
 @pytest.mark.parametrize(("lines", "drawn"), [("", 3), ("draw.at-most: 2", 2)])
 def test_drawing_stops_at_the_first_tile_that_plays(lines, drawn):
     playing = game(f"draw.until-can-play: yes\n{lines}")
-    state = state_for(playing, {"table": "r1-3", "rack": "k9"})
+    state = state_for(playing.parse({"table": "r1-3", "rack": "k9"}))
     state.pool = playing.notation.tiles("b5 r4 o13 b1")
     assert len(playing.after(state, [playing.read_action(state, "draw")]).racks[0]) == 1 + drawn
 

@@ -6,11 +6,11 @@ from random import Random
 import pytest
 
 import rulekit
+from rulekit.authoring.brute_force import layouts_for
 from rulekit.mechanics.jokers import Jokers
 from rulekit.plugin import Play, game_of
-from rulekit.questions.positions import state_for
-from rulekit.studies.samples import small_turn
-from rulekit.testing.brute_force import layouts, melds_by_tile
+from rulekit.positions.samples import small_turn
+from rulekit.positions.states import state_for
 from rulekit.tiles.tile import tiles_of
 
 TURN = {"table": "r7 b7 k7 J | o7 o8 o9 o10", "rack": "b1 k1 o5 o6"}
@@ -96,13 +96,13 @@ def test_a_joker_may_slide_within_its_meld():
 
 def most_in_steps(game, position):
     """Tries every table as the next, with the referee of single steps."""
-    state = state_for(game, position)
+    state = state_for(game.parse(position))
     on_table, jokers = tiles_of(state.table), game.mechanic(Jokers)
-    melds = melds_by_tile(game, on_table + state.rack)
+    layouts = layouts_for(game, on_table + state.rack)
     tables = set()
     for size in range(len(state.rack) + 1):
         for laid in combinations(state.rack, size):
-            tables.update(tuple(sorted(each)) for each in layouts(melds, [*on_table, *laid]))
+            tables.update(layouts.of([*on_table, *laid]))
     reached = [state.table]
     for table in reached:
         steps = [Play.between(table, other) for other in tables]

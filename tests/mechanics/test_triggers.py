@@ -3,8 +3,8 @@
 import pytest
 
 import rulekit
-from rulekit.games.loading import game_of, load
-from rulekit.questions.positions import state_for
+from rulekit.loading import game_of, load
+from rulekit.positions.states import state_for
 
 WAITS = """counter waits
 on draw then add 1 to waits
@@ -15,7 +15,7 @@ on third: turn-end when waits = 3 then score -10, set waits to 0 "A third draw c
 
 def after_turn(file, action, **position):
     game = game_of(load(file))
-    state = state_for(game, {"rack": "r1 r2 r3 k9", "players": "4", **position})
+    state = state_for(game.parse({"rack": "r1 r2 r3 k9", "players": "4", **position}))
     return state, game.after(state, [game.read_action(state, action)])
 
 

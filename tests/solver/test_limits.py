@@ -6,7 +6,7 @@ import pytest
 
 import rulekit
 from rulekit.plugin import game_of
-from rulekit.questions.positions import state_for
+from rulekit.positions.states import state_for
 from rulekit.solver import budget
 
 CROWDED = {"table": "r1-13 | b1-13 | k1-13 | o5 o6 J", "rack": "o1-3 o8-13 r7 b7 k7 J"}
@@ -72,7 +72,7 @@ def test_check_names_a_rule_that_the_solver_may_not_prove(rule, name, variant):
 )
 def test_under_any_rule_a_play_of_one_tile_or_one_meld_is_found(only, laid, variant):
     game = game_of(rulekit.load(variant(f"forbid play when freed > 0 or freed = 0 and not ({only})")))
-    view = rulekit.View(game, state_for(game, CROWDED), Random(0))
+    view = rulekit.View(game, state_for(game.parse(CROWDED)), Random(0))
     assert sorted(view.lays(view.best(view.candidates()))) == sorted(laid.split())
 
 
@@ -126,7 +126,7 @@ def test_a_play_joins_no_melds_that_it_need_not(run):
 @pytest.mark.parametrize("name", ["classic", "joker-strict", "river-draw", "wrap-around"])
 def test_a_bot_can_ask_for_few_changes(name):
     game = game_of(rulekit.load(name))
-    state = state_for(game, {"table": "r4-7 | b4-7 | k9-11", "rack": "o7 k12 o1-3 b13"})
+    state = state_for(game.parse({"table": "r4-7 | b4-7 | k9-11", "rack": "o7 k12 o1-3 b13"}))
     state.phase = "play"
     view = rulekit.View(game, state, Random(0))
     assert [len(view.lays(view.best(view.candidates(changes=most)))) for most in range(4)] == [3, 4, 4, 5]

@@ -8,12 +8,12 @@ from project import LADDER, in_ci
 
 import rulekit
 from rulekit import strategies
+from rulekit.authoring.brute_force import legal_plays
 from rulekit.plugin import game_of
-from rulekit.questions.positions import state_for
+from rulekit.positions.states import state_for
 from rulekit.solver import general
 from rulekit.solver.kernel import walk
 from rulekit.solver.kernel.work import GAVE_UP
-from rulekit.testing.brute_force import legal_plays
 
 CHOICES = {
     "joker.release": ["rack-or-table", "any", "rack", "never"],
@@ -58,7 +58,7 @@ def test_the_solver_agrees_with_brute_force_under_any_settings(rule, variant):
     def agrees(chosen, data):
         game = game_of(rulekit.load(path, chosen))
         for position in data.draw(st.lists(strategies.positions(game, 9), min_size=4, max_size=4)):
-            plays = list(legal_plays(game, state_for(game, position)))
+            plays = list(legal_plays(game, state_for(game.parse(position))))
             for goal in ("tiles", "points"):
                 best, changed = max(((getattr(each, goal), -len(each.gone)) for each in plays), default=(0, 0))
                 play = rulekit.solve(game.rules, position, goal=goal)

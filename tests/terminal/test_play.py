@@ -1,6 +1,5 @@
 import time
 from pathlib import Path
-from random import Random
 
 import pytest
 from hypothesis import given, settings
@@ -8,9 +7,9 @@ from hypothesis import given, settings
 import rulekit
 from rulekit import strategies
 from rulekit.bots.simple import greedy
+from rulekit.play.loop import GameLoop
 from rulekit.plugin import game_of
-from rulekit.questions.positions import state_for
-from rulekit.studies.deals import choose
+from rulekit.positions.states import state_for
 from rulekit.terminal.keyboard import Keyboard, Quit
 from rulekit.terminal.screen import Display
 
@@ -21,16 +20,18 @@ def typed(monkeypatch):
 
     def typed(name, position, *lines, seconds=None):
         game = game_of(rulekit.load(name))
-        state, waiting, committed = state_for(game, position), [*lines, "quit"], []
+        loop = GameLoop(game, ["human"], state_for(game.parse(position)))
+        waiting = [*lines, "quit"]
+        committed = []
 
-        def commit(action):
-            committed.append(action.text(game))
-            game.apply(state, action)
-            return state.copy()
+        def act(*actions):
+            GameLoop.act(loop, *actions)
+            committed.extend(action.text(game) for action in actions)
 
+        monkeypatch.setattr(loop, "act", act)
         monkeypatch.setattr("builtins.input", lambda prompt: waiting.pop(0) or time.sleep(60))
         try:
-            Keyboard(game, state.copy(), commit, seconds, Display()).run("you")
+            Keyboard(loop, lambda: None, seconds, Display()).run("you")
         except Quit:
             committed.append("quit")
         return committed
@@ -111,8 +112,8 @@ def test_a_discard_without_the_key_names_the_key(typed, capsys):
 
 def test_bots_leave_alone_the_melds_that_need_not_move():
     game = game_of(rulekit.load("classic"))
-    state = state_for(game, {"table": "r9 b9 k9 | r4-6 | b4-6 | k4-6", "rack": "o9 k1"})
-    (play,) = choose(game, state, greedy, Random(0), {}, tidy=True).actions
+    state = state_for(game.parse({"table": "r9 b9 k9 | r4-6 | b4-6 | k4-6", "rack": "o9 k1"}))
+    (play,) = GameLoop(game, ["greedy"], state, events=[]).choice_of(greedy).actions
     assert play.argument(game) == "r9 b9 k9 o9 | r4 r5 r6 | b4 b5 b6 | k4 k5 k6"
 
 

@@ -5,8 +5,8 @@ from itertools import combinations, permutations
 import pytest
 
 import rulekit
-from rulekit.mechanics.melds import shapes_of
 from rulekit.plugin import game_of
+from rulekit.rummy.melds import shapes_of
 from rulekit.solver.special.pieces import most_places, pieces
 from rulekit.tiles.tile import JOKER, bare, tiles_of
 

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 import rulekit
 from rulekit.plugin import game_of
-from rulekit.questions.positions import keys_of
+from rulekit.positions.keys import keys_of
 from rulekit.tiles.tileset import TileSet
 
 

@@ -6,10 +6,10 @@ from rulekit.bots.expert import discard, endgame, forced, replies
 from rulekit.bots.options import goes_out, idling, is_partner_close, play_in, smallest
 from rulekit.bots.view import View
 from rulekit.engine import Candidate, Wish
-from rulekit.mechanics.closed_hand import ClosedHand
-from rulekit.mechanics.forbids import Forbids
-from rulekit.mechanics.melds import Melds, search_for
-from rulekit.mechanics.shared.discarding import Discard, Take
+from rulekit.rummy.discarding import Discard, Take
+from rulekit.rummy.house_rules import conditions_of
+from rulekit.rummy.melds import has_melds, search_for
+from rulekit.rummy.racks import WholeHands
 
 _CAPPED = "expert: plays are capped"
 
@@ -20,9 +20,9 @@ def expert(view: View) -> Candidate | None:
     if not advised or advised.chance:
         return advised
     choices = [each for each in offered if not each.chance]
-    if not view.game.has(Melds):
+    if not has_melds(view.game):
         return replies.best(view, choices)
-    if view.game.has(ClosedHand):  # the advice already goes by how near the hand is
+    if view.game.provider(WholeHands):
         return advised
     if view.state.phase == Take.phase:
         out = next((each for each in choices if play_in(each) and goes_out(view, each)), None)
@@ -57,7 +57,7 @@ def _without_going_out(view: View, most: Candidate, idle: Candidate | None) -> C
 def _is_capped(view: View, most: Candidate) -> bool:
     """Whether a house rule keeps this play small. Then tiles that are held back could not all be laid at once."""
     game = view.game
-    if not game.has(Forbids) or not any(rule.subject == "play" for rule in game.mechanic(Forbids).clauses):
+    if not any(rule.subject == "play" for rule in conditions_of(game, "forbid")):
         return False
     search = search_for(game, view.state, Wish(effort="little"))
     uncapped = game.solver(evolve(search, objectors=(), allows=bool))

@@ -5,7 +5,7 @@ from math import log
 from rulekit.bots.expert.outlook import Outlook
 from rulekit.bots.view import View
 from rulekit.engine import Candidate
-from rulekit.mechanics.shared.discarding import Discard
+from rulekit.rummy.discarding import Discard
 from rulekit.tiles.tile import Tile, without
 
 _MOST_WEIGHED = 5

@@ -4,10 +4,10 @@ from rulekit.bots.counting import guessed
 from rulekit.bots.options import keeping, laid_by, play_in, shortest_other_rack
 from rulekit.bots.view import View
 from rulekit.engine import Candidate, Game, State, Wish
-from rulekit.mechanics.seats import BLOCKED
-from rulekit.mechanics.shared.actions import Play
-from rulekit.mechanics.teams import side_of
-from rulekit.mechanics.tiles import most_dealt
+from rulekit.rummy.actions import Play
+from rulekit.rummy.seats import BLOCKED
+from rulekit.rummy.teams import side_of
+from rulekit.rummy.tiles import most_dealt
 from rulekit.tiles.tile import Tile, difference, tiles_of, without
 
 _GUESSES = 4

@@ -7,9 +7,9 @@ from rulekit.bots.counting import unknown
 from rulekit.bots.options import keeping, laid_by, shortest_other_rack, smallest
 from rulekit.bots.view import View
 from rulekit.engine import Candidate, State, Wish
-from rulekit.mechanics.melds import search_for, shapes_of
-from rulekit.mechanics.shared.actions import Draw
-from rulekit.mechanics.shared.search import solved
+from rulekit.rummy.actions import Draw
+from rulekit.rummy.melds import search_for, shapes_of
+from rulekit.rummy.search import run_search
 from rulekit.tiles.tile import JOKER, Tile, tiles_of, without
 
 _LOST_DRAW = 0.05  # a play that leaves another to be made costs a draw, and draws bring partners for stuck tiles
@@ -58,7 +58,7 @@ def _options(view: View, most: Candidate) -> list[Candidate]:
     for tile in dict.fromkeys(without(rack, laid)):
         search = search_for(game, view.state, Wish())
         search.must += (tile,) * (laid.count(tile) + 1)
-        found += solved(game, view.state, search).candidates
+        found += run_search(game, view.state, search).candidates
     return list({tuple(laid_by(each)): each for each in found}.values())
 
 

@@ -8,7 +8,7 @@ from attrs import evolve
 from rulekit.bots.counting import unknown
 from rulekit.bots.view import View
 from rulekit.engine import Wish
-from rulekit.mechanics.melds import search_for
+from rulekit.rummy.melds import search_for
 from rulekit.solver.cases import Case
 from rulekit.solver.fast import Fast, GaveUp
 from rulekit.tiles.tile import JOKER, Tile, is_wild, tiles_of, without

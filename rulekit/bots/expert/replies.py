@@ -2,8 +2,8 @@
 
 from rulekit.bots.counting import guessed
 from rulekit.bots.view import View
-from rulekit.engine import Candidate, Game, State, Wish
-from rulekit.mechanics.seats import BLOCKED
+from rulekit.engine import Candidate, Game, State, Wish, best_candidate
+from rulekit.rummy.seats import BLOCKED
 
 _MOST_WEIGHED = 4
 _GUESSES = 5
@@ -27,10 +27,10 @@ def best(view: View, choices: list[Candidate]) -> Candidate:
 
 def _replied(game: Game, state: State, view: View) -> State:
     while not state.ending and state.turn <= view.state.turn + _TURNS_AHEAD:
-        offered = [each for each in game.candidates(state, Wish(effort="little")) if not each.chance]
-        if not offered:
+        reply = best_candidate(game.candidates(state, Wish(effort="little")))
+        if not reply:
             break
-        state = game.after(state, max(offered, key=lambda each: each.worth).actions)
+        state = game.after(state, reply.actions)
     return state
 
 

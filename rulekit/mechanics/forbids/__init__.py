@@ -29,12 +29,12 @@ from rulekit.language.syntax import Statement
 from rulekit.language.variables import Scene, Type, Variable
 from rulekit.language.wording import with_message
 from rulekit.mechanics.forbids.dead_ends import leaves_a_way
-from rulekit.mechanics.forbids.meaning import TOTALS, Cause, causes
-from rulekit.mechanics.forbids.objections import object_to
-from rulekit.mechanics.melds import Melds, shapes_of
-from rulekit.mechanics.opening import has_opened
-from rulekit.mechanics.shared.actions import Play, TableChange
-from rulekit.mechanics.shared.search import Search, SolverHints
+from rulekit.rummy.actions import Play, TableChange
+from rulekit.rummy.conditions import TOTALS, Cause, causes
+from rulekit.rummy.house_rules import Condition, Conditions, action_scopes, covers
+from rulekit.rummy.melds import has_melds, shapes_of
+from rulekit.rummy.search import Search, SolverHints
+from rulekit.solver.objections import object_to
 from rulekit.tiles.tile import JOKER, Meld, Tile
 from rulekit.tiles.tileset import TileSet
 
@@ -75,24 +75,6 @@ class Forbid:
         return f"no {self.subject} is allowed when {self.condition.in_words}"
 
 
-def action_scopes(mechanics: Iterable[type[Component]]) -> dict[str, tuple[str, ...]]:
-    """Each action that a rule can be about, with the scopes that its condition sees."""
-    scopes: dict[str, tuple[str, ...]] = {}
-    for mechanic in mechanics:
-        for action in mechanic.actions if issubclass(mechanic, BaseMechanic) else ():
-            scopes[action.verb] = ("play" if issubclass(action, TableChange) else action.verb, "seat")
-        if mechanic.name == "opening":
-            scopes["opening"] = ("play", "seat")
-    return scopes
-
-
-def covers(subject: str, verb: str, state: State) -> bool:
-    """Whether a rule's subject is an action of the seat to move."""
-    if subject == "opening":
-        return verb == Play.verb and not has_opened(state, state.seat)
-    return subject == verb
-
-
 def _can_play(scene: Scene) -> bool:
     state = scene.game.suppose(scene.state, Play.phase, seat=scene.seat)
     return bool(scene.game.plays(state, Wish()).candidates)
@@ -106,7 +88,7 @@ _CAN_PLAY = Variable("seat", "can-play", Type.TRUTH, "the player can play", _can
 
 
 @frozen(kw_only=True)
-class Forbids(BaseMechanic, Advice, Invariants, Prose, SolverHints):
+class Forbids(BaseMechanic, Advice, Conditions, Invariants, Prose, SolverHints):
     name = "forbids"
     precedence = 80
     heading = "House rules"
@@ -150,9 +132,12 @@ class Forbids(BaseMechanic, Advice, Invariants, Prose, SolverHints):
         understood = causes(condition, vocabulary) if "play" in scopes[subject.word] else ()
         return Forbid(subject.word, formula, words, statement.place, understood, leaves_a_way(condition, vocabulary))
 
-    def doubts(self, game: Game) -> Iterator[Problem]:
+    def conditions(self) -> list[Condition]:
+        return [Condition("forbid", rule.subject, rule.condition, rule.place) for rule in self.clauses]
+
+    def find_warnings(self, game: Game) -> Iterator[Problem]:
         for rule in self.clauses:
-            if game.has(Melds):
+            if has_melds(game):
                 yield from _unprovable(rule)
             seen, subjects = set(), iter(_all_subjects(game, rule))
             for subject in islice(subjects, _MOST_TRIED):
@@ -177,9 +162,10 @@ class Forbids(BaseMechanic, Advice, Invariants, Prose, SolverHints):
         for rule in self.clauses:
             if rule.subject == "meld" and isinstance(action, TableChange):
                 if not all(map(_meld_rule(game) or bool, action.new)) and (meld := _breach(game, rule, action.new)):
-                    return Refusal("forbid", rule.place, f"{rule.why} ({game.table_text((meld,))})")
+                    return Refusal("forbid", rule.place, f"{rule.why} ({game.table_text((meld,))})", melds=(meld,))
             elif covers(rule.subject, action.verb, state) and rule.condition(Scene(game, state, state.seat, action)):
-                return Refusal("forbid", rule.place, rule.why)
+                given_up, _ = action.shows(state)
+                return Refusal("forbid", rule.place, rule.why, tiles=given_up)
         return None
 
     def weigh(self, game: Game, state: State, candidate: Candidate) -> Candidate | None:

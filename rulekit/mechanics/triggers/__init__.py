@@ -11,11 +11,14 @@ from rulekit.engine import (
     BaseMechanic,
     Candidate,
     Game,
+    Key,
     Moment,
     Outcome,
+    ParsedPosition,
     Position,
     Positions,
     Prose,
+    Purpose,
     Reactions,
     Sentence,
     Settlement,
@@ -27,32 +30,21 @@ from rulekit.language.expressions import Vocabulary
 from rulekit.language.syntax import Statement, canonical
 from rulekit.language.variables import Scene, Type, Variable
 from rulekit.language.wording import with_message
-from rulekit.mechanics.counters import VALUES, counters_of
-from rulekit.mechanics.forbids import covers
-from rulekit.mechanics.melds import Melds
-from rulekit.mechanics.seats import HAS_LEFT, OUT
-from rulekit.mechanics.shared.actions import Play
-from rulekit.mechanics.shared.effects import Triggering
-from rulekit.mechanics.teams import side_of
-from rulekit.mechanics.triggers import advice, doubts, firing, order
-from rulekit.mechanics.triggers.aimed import POINTS, Draw, Score
+from rulekit.mechanics.triggers import advice, firing, idle, order
+from rulekit.mechanics.triggers.aimed import POINTS, DrawEffect, Score
 from rulekit.mechanics.triggers.trigger import FOR_EVERY_SEAT, Trigger, read_trigger
+from rulekit.rummy.actions import Play
+from rulekit.rummy.effects import TRIGGER_RESULTS, Triggering, TriggerRunner
+from rulekit.rummy.house_rules import Condition, Conditions, covers
+from rulekit.rummy.melds import has_melds
+from rulekit.rummy.seats import HAS_LEFT, OUT
+from rulekit.rummy.teams import side_of
 
 _STARTS = (Moment.DEAL_START, Moment.TURN_START)
 
 
-def triggers_of(game: Game) -> tuple[Trigger, ...]:
-    return game.mechanic(Triggers).clauses if game.has(Triggers) else ()
-
-
-def fire(game: Game, state: State, event: str, subject: object = None) -> None:
-    """Run the triggers on one of a mechanic's own `events`, for the seat to move."""
-    if game.has(Triggers):
-        firing.run(game.mechanic(Triggers).on(event), Scene(game, state, state.seat, subject), state)
-
-
 def _draws_for_a_play(trigger: Trigger) -> bool:
-    return trigger.event in ("play", "discard") and any(isinstance(effect, Draw) for effect in trigger.effects)
+    return trigger.event in ("play", "discard") and any(isinstance(effect, DrawEffect) for effect in trigger.effects)
 
 
 def _has_won(scene: Scene) -> bool:
@@ -60,7 +52,7 @@ def _has_won(scene: Scene) -> bool:
 
 
 @frozen(kw_only=True)
-class Triggers(BaseMechanic, Advice, Positions, Prose, Reactions, Settlement, Triggering):
+class Triggers(BaseMechanic, Advice, Conditions, Positions, Prose, Reactions, Settlement, Triggering, TriggerRunner):
     name = "triggers"
     precedence = 200  # it acts on what every other mechanic has done
     heading = "House rules"
@@ -72,9 +64,9 @@ class Triggers(BaseMechanic, Advice, Positions, Prose, Reactions, Settlement, Tr
     """
     statements = {"on": 'on play when jokers > 0 then draw 2, score -5 for others "A joker costs two tiles"'}
     declared_state = (firing.LOG, POINTS, order.REVERSED, order.SKIPS, order.AGAIN)
-    effects = (Draw, Score, order.Skip, order.Again, order.Reverse, order.End)
-    keys = {"event": "`turn-start` or `deal-start`, if its triggers have yet to run."}
-    results = ("effects", "triggers", "messages", "counters-after")
+    effects = (DrawEffect, Score, order.Skip, order.AgainEffect, order.Reverse, order.End)
+    keys = {"event": Key("`turn-start` or `deal-start`, if its triggers have yet to run.", Purpose.QUESTION, "At")}
+    results = TRIGGER_RESULTS
     variables = (
         Variable("deal-end", "won", Type.TRUTH, "the player has won", _has_won),
         Variable("deal-end", "blocked", Type.TRUTH, "the deal was blocked", lambda s: s.state.ending != OUT),
@@ -91,11 +83,20 @@ class Triggers(BaseMechanic, Advice, Positions, Prose, Reactions, Settlement, Tr
     def on(self, event: str) -> list[Trigger]:
         return [trigger for trigger in self.clauses if trigger.event == event]
 
-    def doubts(self, game: Game) -> Iterator[Problem]:
+    def conditions(self) -> list[Condition]:
+        return [Condition("on", each.event, each.condition, each.place, each.name) for each in self.clauses]
+
+    def fire(self, game: Game, state: State, event: str, subject: object) -> None:
+        firing.run(self.on(event), Scene(game, state, state.seat, subject), state)
+
+    def at_stake(self, game: Game, state: State, candidate: Candidate) -> float:
+        return advice.at_stake(game, state, candidate)
+
+    def find_warnings(self, game: Game) -> Iterator[Problem]:
         stated = [each for each in game.rules.statements if each.kind in self.statements]
         if len(stated) == len(self.clauses):  # one with an error may be what reads or changes a counter
-            yield from doubts.idle_counters(game, self.clauses)
-            yield from doubts.never_firing(game, self.clauses)
+            yield from idle.idle_counters(game, self.clauses)
+            yield from idle.never_firing(game, self.clauses)
 
     def begin_turn(self, game: Game, state: State) -> None:
         order.settle_following(game, state)
@@ -107,8 +108,9 @@ class Triggers(BaseMechanic, Advice, Positions, Prose, Reactions, Settlement, Tr
             order.settle_following(game, state)
 
     def at_moment(self, game: Game, state: State, moment: Moment) -> None:
+        seats = range(len(state.racks)) if moment in FOR_EVERY_SEAT else [state.seat]
         for trigger in self.on(moment):
-            for seat in range(len(state.racks)) if moment in FOR_EVERY_SEAT else [state.seat]:
+            for seat in seats:
                 firing.run([trigger], Scene(game, state, seat), state)
 
     def settle(self, game: Game, state: State, outcome: Outcome) -> Outcome:
@@ -126,7 +128,7 @@ class Triggers(BaseMechanic, Advice, Positions, Prose, Reactions, Settlement, Tr
 
     def candidates(self, game: Game, state: State, wish: Wish, so_far: list[Candidate]) -> Iterable[Candidate]:
         plays = [each.actions[0] for each in so_far if isinstance(each.actions[0], Play)]
-        if not plays or not game.has(Melds):
+        if not plays or not has_melds(game):
             return ()
         return dict.fromkeys(advice.other_plays(game, state, wish, plays[0], self.clauses))
 
@@ -136,7 +138,7 @@ class Triggers(BaseMechanic, Advice, Positions, Prose, Reactions, Settlement, Tr
     def metric_meanings(self, game: Game) -> Mapping[str, str]:
         return {each.metric: f"times in a deal that `{each.name}` fires" for each in self.clauses if each.name}
 
-    def arrange(self, game: Game, state: State, position: Position) -> None:
+    def arrange(self, game: Game, state: State, position: ParsedPosition) -> None:
         order.settle_following(game, state)
         if "event" in position:
             event = canonical(position["event"].strip())
@@ -145,7 +147,7 @@ class Triggers(BaseMechanic, Advice, Positions, Prose, Reactions, Settlement, Tr
                 raise error(f"`event` cannot be `{event[:40]}`", fix=fix, key="event")
             self.at_moment(game, state, Moment(event))
 
-    def report(self, game: Game, before: State, after: State, position: Position) -> Position:
+    def report(self, game: Game, before: State, after: State, position: ParsedPosition) -> Position:
         if not position:
             return {}
         fired = [each for each in firing.LOG.get(after) if each.turn == before.turn]
@@ -155,11 +157,8 @@ class Triggers(BaseMechanic, Advice, Positions, Prose, Reactions, Settlement, Tr
             "triggers": tuple(dict.fromkeys(each.trigger.label for each in fired)),
             "messages": tuple(each.trigger.message for each in own if each.trigger.message and each.effects),
         }
-        if counters := counters_of(game):
-            left = before.copy()  # `after` has begun the next turn
-            if fired:
-                VALUES.set(left, fired[-1].counters)
-            found["counters-after"] = {each.name: each.value(Scene(game, left, left.seat)) for each in counters}
+        if counters := firing.counters_left_by(game, before, fired):
+            found["counters-after"] = counters
         return found
 
     def news(self, game: Game, before: State, after: State) -> Iterator[str]:

@@ -6,15 +6,15 @@ from functools import cache
 from rulekit.base.errors import RulekitError
 from rulekit.engine import Candidate, Game, IllegalAction, State, Wish, per_game
 from rulekit.language.variables import Scene
-from rulekit.mechanics.forbids import covers
-from rulekit.mechanics.forbids.meaning import Cause
-from rulekit.mechanics.forbids.objections import object_to
-from rulekit.mechanics.melds import search_for
-from rulekit.mechanics.seats import OUT
-from rulekit.mechanics.shared.actions import Play
-from rulekit.mechanics.shared.search import solved
 from rulekit.mechanics.triggers.firing import since
 from rulekit.mechanics.triggers.trigger import Trigger
+from rulekit.rummy.actions import Play
+from rulekit.rummy.conditions import Cause
+from rulekit.rummy.house_rules import covers
+from rulekit.rummy.melds import search_for
+from rulekit.rummy.search import run_search
+from rulekit.rummy.seats import OUT
+from rulekit.solver.objections import object_to
 
 
 def at_stake(game: Game, state: State, candidate: Candidate) -> float:
@@ -51,7 +51,7 @@ def _largest(scene: Scene, wish: Wish, trigger: Trigger, fires: bool) -> tuple[C
     is_legal = search.allows
     search.allows = lambda play: trigger.condition(scene._replace(subject=play)) == fires and is_legal(play)
     object_to(search, list(against), scene)
-    return solved(game, scene.state, search).candidates
+    return run_search(game, scene.state, search).candidates
 
 
 @per_game

@@ -8,9 +8,9 @@ from rulekit.base.errors import counted, error, suggest
 from rulekit.engine import SeatSlot, State
 from rulekit.language.expressions import Formula
 from rulekit.language.variables import Scene
-from rulekit.mechanics.shared.effects import Effect, Words
-from rulekit.mechanics.teams import side_of
 from rulekit.mechanics.triggers.order import next_player
+from rulekit.rummy.effects import Effect, Words
+from rulekit.rummy.teams import side_of
 from rulekit.tiles.tile import without
 
 POINTS = SeatSlot("points scored", 0)
@@ -52,7 +52,7 @@ class _Aimed(Effect):
 
 
 @frozen
-class Draw(_Aimed):
+class DrawEffect(_Aimed):
     verb = "draw"
     usage = "draw 2 for next"
     worth_of_one = -1.0

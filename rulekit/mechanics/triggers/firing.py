@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from rulekit.engine import Slot, State
+from rulekit.engine import Game, Slot, State
 from rulekit.language.variables import Scene
-from rulekit.mechanics.counters import VALUES, Change, Values
+from rulekit.mechanics.counters import VALUES, Values, counters_of
 from rulekit.mechanics.triggers.trigger import Trigger
 from rulekit.tiles.tile import HIDDEN
 
@@ -21,7 +21,7 @@ class Firing(NamedTuple):
     @property
     def is_news(self) -> bool:
         """The counters are on show anyway."""
-        only_counts = all(isinstance(effect, Change) for effect in self.trigger.effects)
+        only_counts = all(effect.only_counts for effect in self.trigger.effects)
         return bool(self.effects) and (bool(self.trigger.message) or not only_counts)
 
 
@@ -50,3 +50,11 @@ def run(triggers: Iterable[Trigger], scene: Scene, state: State) -> None:
 
 def since(before: State, after: State) -> tuple[Firing, ...]:
     return LOG.get(after)[len(LOG.get(before)) :]
+
+
+def counters_left_by(game: Game, before: State, firings: list[Firing]) -> dict[str, int]:
+    """Return a seat's counters as the firings of its turn left them, before the next turn could change any."""
+    left = before.copy()
+    if firings:
+        VALUES.set(left, firings[-1].counters)
+    return {each.name: each.value(Scene(game, left, left.seat)) for each in counters_of(game)}

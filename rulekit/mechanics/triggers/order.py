@@ -4,9 +4,9 @@ from attrs import frozen
 
 from rulekit.engine import Game, Slot, State
 from rulekit.language.variables import Scene
-from rulekit.mechanics.seats import BLOCKED, HAS_LEFT, seat_after, step_of
-from rulekit.mechanics.shared.effects import Effect
-from rulekit.mechanics.teams import side_of
+from rulekit.rummy.effects import Effect
+from rulekit.rummy.seats import BLOCKED, HAS_LEFT, seat_after, step_of
+from rulekit.rummy.teams import side_of
 
 REVERSED = Slot("reversed", False, key="`yes` if play goes the other way.", variable="play has been reversed")
 SKIPS = Slot("skips", 0, lasts_a_turn=True)
@@ -58,7 +58,7 @@ class Skip(_OfTheOrder):
 
 
 @frozen
-class Again(_OfTheOrder):
+class AgainEffect(_OfTheOrder):
     verb = usage = "again"
 
     def change(self, state: State) -> None:

@@ -1,6 +1,6 @@
 """One trigger, and how it is read from its statement."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from attrs import field, frozen
 
@@ -11,10 +11,10 @@ from rulekit.language.expressions import Formula, Vocabulary
 from rulekit.language.registry import installed
 from rulekit.language.syntax import Node, Statement
 from rulekit.language.variables import Type
-from rulekit.mechanics.forbids import action_scopes
-from rulekit.mechanics.forbids.meaning import Cause, causes
-from rulekit.mechanics.shared.effects import Effect, Triggering, Words
-from rulekit.mechanics.triggers.aimed import Draw
+from rulekit.mechanics.triggers.aimed import DrawEffect
+from rulekit.rummy.conditions import Cause, causes
+from rulekit.rummy.effects import Effect, Triggering, Words, added_events, known_effects, known_events
+from rulekit.rummy.house_rules import action_scopes
 
 FOR_EVERY_SEAT = (Moment.DEAL_START, Moment.DEAL_END)
 _WHEN = {
@@ -78,7 +78,7 @@ def read_trigger(statement: Statement, vocabulary: Vocabulary, mechanics: Sequen
     if problems:
         raise RulekitError(*problems)
 
-    when = (_WHEN | _added_events(mechanics)).get(event.word) or f"when a player {event.word}s"
+    when = (_WHEN | added_events(mechanics)).get(event.word) or f"when a player {event.word}s"
     if str(condition) != "yes":
         when += f", if {formula.in_words}"
     in_words = f"{when}: {'; '.join(each.in_words for each in effects)}"
@@ -123,7 +123,7 @@ def _effect(
         if word not in kind.parts or word in parts:
             raise words.wrong(f"`{kind.verb}` cannot be followed by `{word or str(part)[:40]}`", part)
         parts[word] = part.parts[0] if word else part
-    if (kind.needs_a_turn and event in FOR_EVERY_SEAT) or (kind is Draw and event == Moment.DEAL_END):
+    if (kind.needs_a_turn and event in FOR_EVERY_SEAT) or (kind is DrawEffect and event == Moment.DEAL_END):
         raise error(f"`{kind.verb}` means nothing on `{event}`", node.place, "use it on an action, or on `turn-end`")
     effect = kind.read(words)
     if not any(owner in mechanics for owner in owners):
@@ -131,18 +131,3 @@ def _effect(
             f"`{kind.verb}` belongs to a mechanic that is not in use", node.place, f"add `use {owners[0].name}`"
         )
     return effect
-
-
-def _added_events(mechanics: Collection[type[Component]]) -> dict[str, str]:
-    return {name: words for each in mechanics if issubclass(each, Triggering) for name, words in each.events.items()}
-
-
-def known_events(mechanics: Collection[type[Component]]) -> dict[str, tuple[str, ...]]:
-    """Each with the scopes that its triggers see."""
-    return action_scopes(mechanics) | {name: (name, "seat") for name in (*map(str, Moment), *_added_events(mechanics))}
-
-
-def known_effects() -> dict[str, type[Effect]]:
-    return {
-        effect.verb: effect for each in installed().values() if issubclass(each, Triggering) for effect in each.effects
-    }

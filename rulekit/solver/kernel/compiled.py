@@ -14,7 +14,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 P = ParamSpec("P")
 T = TypeVar("T")
 Array = NDArray[Any]
-Record = Any  # one element of an array whose fields have names
+Row = Any  # one element of an array whose fields have names
 
 _njit: Any = numba.njit
 _OPTIONS = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}

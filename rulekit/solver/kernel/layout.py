@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from rulekit.solver.kernel.compiled import Array, Record, compiled, lean
+from rulekit.solver.kernel.compiled import Array, Row, compiled, lean
 from rulekit.solver.kernel.question import tile_at
-from rulekit.solver.kernel.work import Work
+from rulekit.solver.kernel.work import Workspace
 from rulekit.tiles.tile import JOKER
 
 
 @compiled
-def laid_out(work: Work, ask: Array, gain: int) -> Array:
+def laid_out(work: Workspace, ask: Array, gain: int) -> Array:
     """The gain, and then the melds, each ended by a 0."""
     out = np.zeros(2 * len(ask), np.int64)
     out[0] = gain
@@ -22,17 +22,17 @@ def laid_out(work: Work, ask: Array, gain: int) -> Array:
 
 
 @lean
-def _choice(work: Work, number: int, suit: int) -> int:
+def _choice(work: Workspace, number: int, suit: int) -> int:
     return int(work.steps[(number - 1) * (work.question.suits + 1) + suit].best_choice)
 
 
 @lean
-def _option(work: Work, number: int, suit: int) -> Record:
+def _option(work: Workspace, number: int, suit: int) -> Row:
     return work.options[_choice(work, number, suit)]
 
 
 @compiled
-def _write_runs(work: Work, ask: Array, suit: int, out: Array, size: int) -> int:
+def _write_runs(work: Workspace, ask: Array, suit: int, out: Array, size: int) -> int:
     top, ring = work.question.top, work.question.most_runs + 1
     runs = np.zeros((ring, top), np.int64)  # the open ones, in a ring: the oldest are long enough to end
     lengths = np.zeros(ring, np.int64)
@@ -62,7 +62,7 @@ def _write_runs(work: Work, ask: Array, suit: int, out: Array, size: int) -> int
 
 
 @lean
-def _write_groups(work: Work, ask: Array, number: int, out: Array, size: int) -> int:
+def _write_groups(work: Workspace, ask: Array, number: int, out: Array, size: int) -> int:
     """The tiles are dealt round the groups, suit by suit, and then the jokers."""
     suits = work.question.suits
     tiles = _choice(work, number, suits) + work.cells[number, suits].pinned

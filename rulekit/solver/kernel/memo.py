@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from rulekit.solver.kernel.compiled import Record, lean
-from rulekit.solver.kernel.work import Work
+from rulekit.solver.kernel.compiled import Row, lean
+from rulekit.solver.kernel.work import Workspace
 
 ANY_SEAM = -1
 _SPREAD = 0x1E3779B97F4A7C15  # a multiplier that mixes all the bits into the high ones
@@ -12,7 +12,7 @@ MEMO = np.dtype([("walk", np.int64), ("number", np.int64), ("node", np.int64), (
 
 
 @lean
-def memo_for(work: Work, number: int, node: int, seam: int) -> Record:
+def memo_for(work: Workspace, number: int, node: int, seam: int) -> Row:
     """Where a node is remembered or, if that memo is of an older walk, where it would be."""
     last = len(work.memos) - 1  # all ones, in binary
     slot = ((node + number) * _SPREAD + seam) * _SPREAD >> 40 & last
@@ -25,7 +25,7 @@ def memo_for(work: Work, number: int, node: int, seam: int) -> Record:
 
 
 @lean
-def remember(work: Work, number: int, node: int, seam: int, bound: int) -> bool:
+def remember(work: Workspace, number: int, node: int, seam: int, bound: int) -> bool:
     """False once the memos are three quarters full."""
     memo, used = memo_for(work, number, node, seam), work.used[0]
     if memo.walk != work.walk:

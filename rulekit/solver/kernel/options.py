@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from rulekit.solver.kernel.compiled import Record, lean
+from rulekit.solver.kernel.compiled import Row, lean
 from rulekit.solver.kernel.question import HIGH, NO_WRAP, joker_gain, tile_gain
 from rulekit.solver.kernel.seam import may_cross
-from rulekit.solver.kernel.work import STAY, Work
+from rulekit.solver.kernel.work import STAY, Workspace
 
 END = -1  # in place of the jokers, after a cell's last option
 _ROOM_FOR_A_STATE = 128
@@ -26,12 +26,12 @@ OPTION = np.dtype(
 
 
 @lean
-def has_room(work: Work) -> bool:
+def has_room(work: Workspace) -> bool:
     return bool(work.used[0].options + len(work.automaton) * _ROOM_FOR_A_STATE <= len(work.options))
 
 
 @lean
-def list_options(work: Work, step: Record, state: int) -> int:
+def list_options(work: Workspace, step: Row, state: int) -> int:
     """Those that lay the most come first. It returns where they begin."""
     used, first = work.used[0], work.used[0].options
     is_at_seam = work.question.wrap != NO_WRAP and step.number == 1
@@ -44,7 +44,7 @@ def list_options(work: Work, step: Record, state: int) -> int:
 
 
 @lean
-def _list_for_guess(work: Work, step: Record, before: int, guess: int) -> None:
+def _list_for_guess(work: Workspace, step: Row, before: int, guess: int) -> None:
     question, used, cell = work.question, work.used[0], work.cells[step.number, step.suit]
     ending = work.automaton[guess].due[1] if question.wrap == HIGH else 0
     state = work.automaton[before if ending else before + guess]  # there is a guess only where nothing is open
@@ -73,13 +73,13 @@ def _list_for_guess(work: Work, step: Record, before: int, guess: int) -> None:
 
 
 @lean
-def _fewest_runs(state: Record, keeps_a_tile: bool) -> int:
+def _fewest_runs(state: Row, keeps_a_tile: bool) -> int:
     """Short runs must go on. And no run ends while a tile stays on the rack, for adding that tile would gain more."""
     return int(state.open if keeps_a_tile else state.due[1])
 
 
 @lean
-def _most_runs_for_jokers(work: Work, step: Record, open_runs: int) -> int:
+def _most_runs_for_jokers(work: Workspace, step: Row, open_runs: int) -> int:
     """A joker need not begin a run early on: it could end that run, or the first part of one that reaches the top."""
     question = work.question
     is_early = step.number + 2 * question.run_min - 1 <= question.top
@@ -87,7 +87,7 @@ def _most_runs_for_jokers(work: Work, step: Record, open_runs: int) -> int:
 
 
 @lean
-def _debt(work: Work, number: int, suit: int, state: int) -> int:
+def _debt(work: Workspace, number: int, suit: int, state: int) -> int:
     """The jokers that a suit's short runs are sure to need after this number, for want of tiles."""
     question, debt = work.question, 0
     for ahead in range(1, question.run_min):

@@ -1,6 +1,6 @@
 """Reads what the kernel is asked. One array of integers is the quickest thing to hand to compiled code.
 
-It begins with the fields of `Question`, as far as `suits`, and then each suit. Six lists follow, with a 0 between them.
+It begins with the fields of `Instance`, as far as `suits`, and then each suit. Six lists follow, with a 0 between them.
 """
 
 from typing import NamedTuple
@@ -15,7 +15,7 @@ _TABLE, _RACK, _MUST, _FIXED, _PLACES, _OLD_PLACES = range(6)  # the lists
 _HEAD = 12
 
 
-class Question(NamedTuple):
+class Instance(NamedTuple):
     beat: int  # only a higher gain is of interest
     enough: int  # a gain at which the search may stop
     top: int
@@ -45,11 +45,11 @@ CELL = np.dtype(
 
 
 @lean
-def question_of(ask: Array, states: int) -> Question:
+def question_of(ask: Array, states: int) -> Instance:
     bits = 1
     while 1 << bits < states:
         bits += 1
-    return Question(
+    return Instance(
         ask[0], ask[1], ask[2], ask[3], ask[4], ask[5], ask[6], ask[7], ask[8], ask[9], ask[10], ask[11], bits
     )
 
@@ -61,17 +61,17 @@ def tile_at(ask: Array, number: int, suit: int) -> int:
 
 
 @lean
-def tile_gain(question: Question, number: int) -> int:
+def tile_gain(question: Instance, number: int) -> int:
     return question.per_tile + question.per_point * number
 
 
 @lean
-def joker_gain(question: Question, number: int) -> int:
+def joker_gain(question: Instance, number: int) -> int:
     return question.per_joker + question.per_joker_point * number
 
 
 @compiled
-def cells_of(ask: Array, question: Question) -> tuple[Array, int, int]:
+def cells_of(ask: Array, question: Instance) -> tuple[Array, int, int]:
     """The cells, the jokers that are not pinned, and how many of those may be left over: below 0 if nothing fits."""
     cells = np.zeros((question.top + question.run_min, question.suits + 1), CELL)
     columns = np.zeros(SUIT_MASK + 1, np.int64)

@@ -2,11 +2,11 @@
 
 from rulekit.solver.kernel.compiled import lean
 from rulekit.solver.kernel.question import HIGH
-from rulekit.solver.kernel.work import Work
+from rulekit.solver.kernel.work import Workspace
 
 
 @lean
-def may_cross(work: Work, guess: int, suit: int) -> bool:
+def may_cross(work: Workspace, guess: int, suit: int) -> bool:
     """Whether a state is short runs alone, for which the top numbers have the tiles. A long one could be cut there."""
     question, state = work.question, work.automaton[guess]
     crossing = state.due[1]
@@ -22,7 +22,7 @@ def may_cross(work: Work, guess: int, suit: int) -> bool:
 
 
 @lean
-def ends_on(work: Work, state: int, guess: int) -> bool:
+def ends_on(work: Workspace, state: int, guess: int) -> bool:
     """Whether the open runs give those that were guessed, each long enough, and leave no short one behind."""
     last, guessed = work.automaton[state], work.automaton[guess]
     for ahead in range(1, work.question.run_min):

@@ -1,6 +1,6 @@
 """Goes through the steps depth first, and turns back wherever a path can no longer beat the best one."""
 
-from rulekit.solver.kernel.compiled import Record, compiled, lean
+from rulekit.solver.kernel.compiled import Row, compiled, lean
 from rulekit.solver.kernel.memo import ANY_SEAM, memo_for, remember
 from rulekit.solver.kernel.node import (
     jokers_left,
@@ -14,13 +14,13 @@ from rulekit.solver.kernel.node import (
 from rulekit.solver.kernel.options import END, has_room, list_options
 from rulekit.solver.kernel.question import NO_WRAP, joker_gain
 from rulekit.solver.kernel.seam import ends_on
-from rulekit.solver.kernel.work import DEAD, GAVE_UP, STAY, Work
+from rulekit.solver.kernel.work import DEAD, GAVE_UP, STAY, Workspace
 
 _UNTRIED = -1
 
 
 @compiled
-def search(work: Work, number: int, runs: int, jokers: int, best: int, enough: int) -> int:
+def search(work: Workspace, number: int, runs: int, jokers: int, best: int, enough: int) -> int:
     """The most that can be gained from a number on, if that is more than `best`. Each step keeps its best choice."""
     steps, suits = work.steps, work.question.suits
     first = at = (number - 1) * (suits + 1)
@@ -49,7 +49,7 @@ def search(work: Work, number: int, runs: int, jokers: int, best: int, enough: i
 
 
 @lean
-def _enter(step: Record, node: int, seam: int, gain: int, owed: int) -> None:
+def _enter(step: Row, node: int, seam: int, gain: int, owed: int) -> None:
     step.node, step.seam, step.gain, step.owed = node, seam, gain, owed
     step.choice = _UNTRIED
     step.reach = DEAD
@@ -57,13 +57,13 @@ def _enter(step: Record, node: int, seam: int, gain: int, owed: int) -> None:
 
 
 @lean
-def _opening_node(work: Work, number: int, runs: int, jokers: int) -> int:
+def _opening_node(work: Workspace, number: int, runs: int, jokers: int) -> int:
     """At the beginning of a number, all that is set aside is the jokers that are pinned to its groups."""
     return node_of(jokers, 0, work.cells[number, work.question.suits].pinned, runs)
 
 
 @lean
-def _find_options(work: Work, at: int) -> bool:
+def _find_options(work: Workspace, at: int) -> bool:
     """Puts a step just before its first option. False if there is no room to list them."""
     step = work.steps[at]
     state = state_of(open_runs(step.node), step.suit, work.question.bits)
@@ -76,7 +76,7 @@ def _find_options(work: Work, at: int) -> bool:
 
 
 @lean
-def _next_option(work: Work, step: Record, following: Record, best: int) -> bool:
+def _next_option(work: Workspace, step: Row, following: Row, best: int) -> bool:
     """Takes a cell's next option that could beat the best path, and enters the following step by it."""
     question, left = work.question, jokers_left(step.node)
     while work.options[step.choice + 1].jokers != END:
@@ -88,9 +88,9 @@ def _next_option(work: Work, step: Record, following: Record, best: int) -> bool
         for_groups = max(0, tallest * question.group_min - aside - following.to_groups[tallest])
         if option.jokers + step.owed + option.debt + for_groups > left:
             continue
-        hope = step.gain + option.gain + following.hope[left - option.jokers]
-        if hope <= best:
-            step.reach = max(step.reach, hope)
+        upper_bound = step.gain + option.gain + following.upper_bound[left - option.jokers]
+        if upper_bound <= best:
+            step.reach = max(step.reach, upper_bound)
             continue
         if question.wrap != NO_WRAP and step.number == question.top:
             step.is_tied = True
@@ -105,7 +105,7 @@ def _next_option(work: Work, step: Record, following: Record, best: int) -> bool
 
 
 @lean
-def _next_grouping(work: Work, step: Record, following: Record, best: int) -> bool:
+def _next_grouping(work: Workspace, step: Row, following: Row, best: int) -> bool:
     """The same for a number's last step, whose choice is how many jokers join the tiles that were set aside."""
     question, cell = work.question, work.cells[step.number, step.suit]
     while step.choice < jokers_left(step.node) - step.owed:
@@ -117,18 +117,18 @@ def _next_grouping(work: Work, step: Record, following: Record, best: int) -> bo
         gain += min(jokers, cell.were_here) * STAY
         node = _opening_node(work, step.number + 1, open_runs(step.node), left)
         if step.number == question.top:
-            hope = gain if left <= work.spare else DEAD
+            upper_bound = gain if left <= work.spare else DEAD
         else:
-            hope = gain + _still_to_gain(work, step, node, following.hope[left], best - gain)
-        if hope > best:
+            upper_bound = gain + _still_to_gain(work, step, node, following.upper_bound[left], best - gain)
+        if upper_bound > best:
             _enter(following, node, step.seam, gain, step.owed)
             return True
-        step.reach = max(step.reach, hope)
+        step.reach = max(step.reach, upper_bound)
     return False
 
 
 @lean
-def _make_groups(work: Work, tiles: int, tallest: int) -> bool:
+def _make_groups(work: Workspace, tiles: int, tallest: int) -> bool:
     """Whether there are enough tiles for the fewest groups that could hold them. Dealt round, they then fit."""
     suits = work.question.suits
     groups = max(tallest, (tiles + suits - 1) // suits)
@@ -136,22 +136,22 @@ def _make_groups(work: Work, tiles: int, tallest: int) -> bool:
 
 
 @lean
-def _still_to_gain(work: Work, step: Record, node: int, hope: int, needed: int) -> int:
+def _still_to_gain(work: Workspace, step: Row, node: int, upper_bound: int, needed: int) -> int:
     """A hope, lowered by what is remembered of the next number's node, unless it is no more than `needed` as it is."""
-    if hope > needed:
+    if upper_bound > needed:
         memo = memo_for(work, step.number + 1, node, ANY_SEAM)
         if memo.walk == work.walk:
-            hope = min(hope, memo.bound)
-    if hope > needed and work.question.wrap != NO_WRAP:
+            upper_bound = min(upper_bound, memo.bound)
+    if upper_bound > needed and work.question.wrap != NO_WRAP:
         memo = memo_for(work, step.number + 1, node, step.seam)
         if memo.walk == work.walk:
-            hope = min(hope, memo.bound)
+            upper_bound = min(upper_bound, memo.bound)
             step.is_tied = True
-    return hope
+    return upper_bound
 
 
 @lean
-def _turn_back(work: Work, step: Record, previous: Record) -> bool:
+def _turn_back(work: Workspace, step: Row, previous: Row) -> bool:
     """Every choice was followed or had its hope counted, so `reach` bounds any path that comes to this node again."""
     previous.reach = max(previous.reach, step.reach)
     previous.is_tied |= step.is_tied
@@ -161,7 +161,7 @@ def _turn_back(work: Work, step: Record, previous: Record) -> bool:
 
 
 @compiled
-def look_ahead(work: Work, number: int) -> None:
+def look_ahead(work: Workspace, number: int) -> None:
     """Lowers the hopes by what the numbers from this one on lose, even if every run is open to them.
 
     No real node is better than that one. Else the search would meet the loss only at the end of each way to lay out
@@ -173,13 +173,13 @@ def look_ahead(work: Work, number: int) -> None:
         all_open = with_state(all_open, suit, question.bits, question.most_runs)
     least = DEAD
     for left in range(work.jokers + 1):
-        hope = found = work.steps[at].hope[left]
-        if hope > least:
-            found = search(work, number, all_open, left, max(-1, least), hope)
+        upper_bound = found = work.steps[at].upper_bound[left]
+        if upper_bound > least:
+            found = search(work, number, all_open, left, max(-1, least), upper_bound)
         if found == GAVE_UP:
-            found = hope
+            found = upper_bound
         elif found < 0:
-            found = hope + DEAD
+            found = upper_bound + DEAD
         for earlier in range(at + 1):
-            work.steps[earlier].hope[left] -= hope - found
+            work.steps[earlier].upper_bound[left] -= upper_bound - found
         least = found + joker_gain(question, question.top)  # one more joker may be used before this number

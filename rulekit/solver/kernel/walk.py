@@ -14,7 +14,7 @@ from rulekit.solver.kernel.memo import MEMO
 from rulekit.solver.kernel.options import OPTION
 from rulekit.solver.kernel.question import NO_WRAP, cells_of, question_of
 from rulekit.solver.kernel.search import look_ahead, search
-from rulekit.solver.kernel.work import GAVE_UP, NO_PLAY, ROOM, Work, steps_of
+from rulekit.solver.kernel.work import GAVE_UP, NO_PLAY, ROOM, Workspace, steps_of
 from rulekit.tiles import tile
 
 _FEWEST_MEMOS = 1 << 12  # a small memo stays in the processor's cache, so a larger one is used only if it fills
@@ -43,7 +43,7 @@ def _best_layout(ask: Array, automaton: Array, options: Array, memos: Array) -> 
         firsts = np.zeros((len(steps), len(automaton)), np.int32)
         used = np.zeros(1, ROOM)
         used[0].options = 1  # so that no list begins at 0
-        work = Work(question, automaton, cells, jokers, spare, steps, options, firsts, memos[:size], walk, used)
+        work = Workspace(question, automaton, cells, jokers, spare, steps, options, firsts, memos[:size], walk, used)
         gain = _best_gain(work)
         if gain > question.beat:
             return laid_out(work, ask, gain)
@@ -54,7 +54,7 @@ def _best_layout(ask: Array, automaton: Array, options: Array, memos: Array) -> 
 
 
 @compiled
-def _best_gain(work: Work) -> int:
+def _best_gain(work: Workspace) -> int:
     question, tiles = work.question, 0
     for cell in work.cells.flat:
         tiles += cell.have

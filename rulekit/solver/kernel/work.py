@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rulekit.solver.kernel.compiled import Array, compiled
-from rulekit.solver.kernel.question import Question, joker_gain, tile_gain
+from rulekit.solver.kernel.question import Instance, joker_gain, tile_gain
 
 NO_PLAY, GAVE_UP = -1, -2
 DEAD = -(1 << 50)  # the gain of a path that cannot be finished
@@ -17,7 +17,7 @@ STEP = np.dtype(
     [
         ("number", np.int64),
         ("suit", np.int64),
-        ("hope", np.int64, _MOST_JOKERS + 1),  # by jokers left: no path gains more from here on
+        ("upper_bound", np.int64, _MOST_JOKERS + 1),  # by jokers left: no path gains more from here on
         ("to_groups", np.int8, _MOST_GROUPS + 1),  # by groups: the tiles that this suit and the later ones could give
         # How the present path comes here.
         ("node", np.int64),
@@ -34,8 +34,8 @@ STEP = np.dtype(
 ROOM = np.dtype([("options", np.int64), ("memos", np.int64)])
 
 
-class Work(NamedTuple):
-    question: Question
+class Workspace(NamedTuple):
+    question: Instance
     automaton: Array
     cells: Array
     jokers: int  # that are not pinned
@@ -49,12 +49,12 @@ class Work(NamedTuple):
 
 
 @compiled
-def steps_of(question: Question, cells: Array, jokers: int) -> Array:
+def steps_of(question: Instance, cells: Array, jokers: int) -> Array:
     """With one more at the end. The hope is that every tile is laid, and every joker as the top number."""
     at = question.top * (question.suits + 1)
     steps = np.zeros(at + 1, STEP)
     for left in range(jokers + 1):
-        steps[at].hope[left] = left * joker_gain(question, question.top)
+        steps[at].upper_bound[left] = left * joker_gain(question, question.top)
     for number in range(question.top, 0, -1):
         for suit in range(question.suits, -1, -1):
             at -= 1
@@ -64,7 +64,7 @@ def steps_of(question: Question, cells: Array, jokers: int) -> Array:
             worth = (cell.have - cell.pinned) * tile_gain(question, number)
             worth += cell.pinned * joker_gain(question, number) + cell.were_here * STAY
             for left in range(jokers + 1):
-                step.hope[left] = later.hope[left] + worth
+                step.upper_bound[left] = later.upper_bound[left] + worth
             if suit < question.suits:
                 for groups in range(_MOST_GROUPS + 1):
                     step.to_groups[groups] = later.to_groups[groups] + min(cell.have, groups)

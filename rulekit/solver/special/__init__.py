@@ -9,12 +9,12 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from rulekit.mechanics.shared.search import Search
+from rulekit.rummy.search import Search
 from rulekit.solver.budget import Budget
 from rulekit.solver.cases import Case
 from rulekit.solver.catalogue import Catalogue, Ints, columns_of
 from rulekit.solver.fast import GaveUp, Layout
-from rulekit.solver.program import TASTE, Program
+from rulekit.solver.program import TIE_BREAK, Program
 from rulekit.solver.special.pieces import pieces_of
 from rulekit.tiles.shapes import Shapes
 from rulekit.tiles.special import CHANGE, DOUBLE
@@ -57,9 +57,9 @@ class WithSpecialJokers:
         lying = [(kept, olds.counts.T), (made, pieces.counts.T), (spare, each_spare), (stood_for, a_joker_for_a_face)]
         program.require([*lying, (laid, -np.eye(kinds))], on_table, on_table, kinds)
 
-        slight = TASTE / (3 * int(at_hand.sum()) + 1)
-        taste = [(made, -slight), (stood_for, -slight), (spare, -3 * slight)]
-        solution = program.best([(laid, 1)], taste, beat, enough, self._budget)
+        slight = TIE_BREAK / (3 * int(at_hand.sum()) + 1)
+        tie_break = [(made, -slight), (stood_for, -slight), (spare, -3 * slight)]
+        solution = program.best([(laid, 1)], tie_break, beat, enough, self._budget)
         if not solution:
             return None
         values = solution.values

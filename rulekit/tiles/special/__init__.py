@@ -6,7 +6,7 @@ from functools import cache
 from rulekit.tiles.phrases import read_phrase
 from rulekit.tiles.tile import Meld, named
 from rulekit.tiles.tileset import TileSet
-from rulekit.tiles.words import Words
+from rulekit.tiles.words import Lexer
 
 DOUBLE, CHANGE, MIRROR = named("JD"), named("JC"), named("JM")
 
@@ -15,7 +15,7 @@ _SPELLINGS = {
     "jc": r"cj|(?:colou?r[ -]?change|colou?r|change)(?:[ -]joker)?",
     "jm": r"mj|mirror(?:[ -]joker)?",
 }
-_words = cache(Words)
+_words = cache(Lexer)
 
 
 def read_with_special_jokers(tileset: TileSet, text: str) -> Meld:

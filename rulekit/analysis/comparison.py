@@ -1,0 +1,256 @@
+"""The same deals under several variants, and what differs."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from math import hypot
+from pathlib import Path
+from typing import Any
+
+from attrs import Factory, evolve, frozen
+
+from rulekit.analysis.runs.batches import DISTRIBUTIONS, SumKey, Tally
+from rulekit.analysis.runs.metrics import meanings
+from rulekit.analysis.runs.running import RunOptions, kinds_in, lineup, run
+from rulekit.analysis.runs.spreadsheet import spreadsheet
+from rulekit.analysis.runs.study import Study
+from rulekit.analysis.simulation import figures_by_bot, metrics_of, rows_by_name
+from rulekit.analysis.statistics import ALPHA, Estimate, allowing_for_unseen, estimate, holm, interval, p_value, share
+from rulekit.base.errors import error, suggest
+from rulekit.bots.view import Bot
+from rulekit.language.rules import Rules
+from rulekit.loading import game_of
+from rulekit.play.seating import check_matches, players_for
+from rulekit.positions.answers import solve
+
+_FEWEST_TO_STOP = 500  # a rare effect needs this many deals to show its spread at all
+
+
+@frozen
+class Difference(Estimate):
+    """A variant's mean less the first variant's. `p` is corrected for the number of comparisons."""
+
+    p: float
+    paired: bool
+    was_seen: bool = True  # false if no deal differed
+
+    @property
+    def found(self) -> bool:
+        return self.p < ALPHA
+
+    def row(self) -> dict[str, Any]:
+        return {**super().row(), "p": self.p, "found": self.found, "paired": self.paired}
+
+
+Differences = Mapping[str, Mapping[str, Difference]]
+
+
+@frozen
+class Comparison:
+    """Mappings are by variant and then by metric.
+
+    With several kinds of bot, `metrics` and `differences` are those of the mixed table, and `metrics_by_bot` and
+    `by_bot` repeat them with one kind in all seats. `players` is None if it was swept. In a run of
+    `matches`, `deals` counts those of the first variant.
+    """
+
+    variants: Mapping[str, Rules]
+    players: int | None
+    bots: tuple[str, ...]
+    seed: int
+    deals: int
+    interrupted: bool
+    until: Mapping[str, float]
+    metrics: Mapping[str, Mapping[str, Estimate]]
+    differences: Differences
+    by_bot: Mapping[str, Differences]
+    bites: Mapping[str, Mapping[str, Estimate]]
+    examples: Mapping[str, Mapping[str, Any]]
+    distributions: Mapping[str, Mapping[str, Mapping[int, int]]]
+    findings: tuple[str, ...] = ()  # a paragraph for each variant
+    baselines: Mapping[str, str] = Factory(dict)  # what each variant is compared with
+    metrics_by_bot: Mapping[str, Mapping[str, Mapping[str, Estimate]]] = Factory(dict)
+    mixed_table: Mapping[str, Mapping[str, Mapping[str, Estimate]]] = Factory(dict)  # by variant, each bot's figures
+    matches: int | None = None
+
+    @property
+    def baseline(self) -> str:
+        return next(iter(self.variants))
+
+    def rows(self) -> list[dict[str, Any]]:
+        """One for each difference."""
+        return [
+            {"baseline": self.baselines[variant], "variant": variant, "metric": name, **difference.row()}
+            for variant, differences in self.differences.items()
+            for name, difference in differences.items()
+        ]
+
+    def bot_rows(self) -> list[dict[str, Any]]:
+        """The same, with each kind of bot in every seat."""
+        return [
+            {"bot": bot, **row} for bot, each in self.by_bot.items() for row in evolve(self, differences=each).rows()
+        ]
+
+    def as_json(self) -> dict[str, Any]:
+        def nested(figures: Mapping[str, Mapping[str, Estimate]]) -> dict[str, Any]:
+            return {variant: rows_by_name(each) for variant, each in figures.items()}
+
+        plain = ("baseline", "players", "seed", "deals", "matches", "interrupted", "examples")
+        return {
+            **{name: getattr(self, name) for name in plain},
+            **{name: nested(getattr(self, name)) for name in ("metrics", "differences", "bites")},
+            "by_bot": {bot: nested(differences) for bot, differences in self.by_bot.items()},
+            "metrics_by_bot": {bot: nested(metrics) for bot, metrics in self.metrics_by_bot.items()},
+            "mixed_table": {variant: nested(figures) for variant, figures in self.mixed_table.items()},
+            "baselines": dict(self.baselines),
+            "bots": list(self.bots),
+            "findings": list(self.findings),
+        }
+
+
+def compare(
+    variants: Mapping[str, Rules],
+    how: RunOptions,
+    players: int | None,
+    bots: str | Bot | Sequence[str | Bot],
+    seed: int,
+    until: Mapping[str, float],
+    table: Path | None = None,
+    sweeps_players: bool = False,
+    matches: bool = False,
+) -> Comparison:
+    """`until` gives the margin at which to stop, for some metrics. `table` is a CSV file for the deals."""
+    labels, rules = list(variants), tuple(variants.values())
+    if len(rules) < 2:
+        raise error("a comparison needs two variants or more", fix="name another, or sweep a setting with --vary")
+    if matches:
+        check_matches(rules)
+    metrics = [meanings(game_of(each), matches) for each in rules]
+    common = [name for name in metrics[0] if all(name in each for each in metrics)]
+    for name, margin in until.items():
+        if name not in common or name == "unproved":
+            raise error(f"`{name}` is no metric of all these variants", fix=suggest(name, common))
+        if not margin > 0:
+            raise error(f"the margin for `{name}` must be more than 0")
+    counts = {each["players"] for each in rules}
+    if not sweeps_players or len(counts) == 1 or any(len(each) > 1 for each in counts):
+        players = players_for(variants, players)
+    elif players is not None:
+        raise error("the number of players is both swept and fixed", fix="leave out --players")
+    mixed = lineup(bots)
+    kinds = [(bot,) for bot in kinds_in(mixed)] if len(kinds_in(mixed)) > 1 else []
+    study = Study(rules, players, (mixed, *kinds), seed, matches, rows=table is not None)
+
+    def is_enough(tally: Tally) -> bool:
+        if not until or tally.units < _FEWEST_TO_STOP:
+            return False
+        lineups = range(len(study.lineups))
+        return not any(too_wide(_differences(study, tally, at, labels, True), until) for at in lineups)
+
+    with ExitStack() as stack:
+        writers = [stack.enter_context(spreadsheet(table, study, labels))] if table else []
+        tally, interrupted = run(study, how, writers, is_enough)
+    return _summed_up(study, tally, variants, interrupted, until)
+
+
+def _summed_up(
+    study: Study, tally: Tally, variants: Mapping[str, Rules], interrupted: bool, until: Mapping[str, float]
+) -> Comparison:
+    any_stop, labels = bool(until), list(variants)
+    numbered = list(enumerate(labels))
+    bots = tuple(study.names(study.lineups[0]))
+    kinds = [study.names(kind)[0] for kind in study.lineups[1:]]
+    baselines = {label: labels[study.baseline_of(at)] for at, label in numbered[1:]}
+
+    def metrics(lineup: int) -> dict[str, dict[str, Estimate]]:
+        return {label: metrics_of(game_of(variants[label]), tally, at, any_stop, lineup) for at, label in numbered}
+
+    by_lineup = [_differences(study, tally, at, labels, any_stop) for at in range(len(study.lineups))]
+    differences, *by_kind = _corrected(by_lineup)
+    examples = {labels[at]: position for at, (_, position) in sorted(tally.examples.items())}
+    return Comparison(
+        variants=variants,
+        players=study.players,
+        bots=bots,
+        seed=study.seed,
+        deals=int(tally.of(0, 0, "metric")["cut_off"].y),
+        matches=tally.units if study.matches else None,
+        interrupted=interrupted,
+        until=until,
+        metrics=metrics(0),
+        differences=differences,
+        by_bot=dict(zip(kinds, by_kind, strict=True)),
+        bites={label: bites for at, label in numbered if (bites := _bites(tally, at, any_stop))},
+        examples={label: _example(each, variants, (baselines[label], label)) for label, each in examples.items()},
+        distributions={
+            label: {name: tally.counts.get(SumKey(0, at, "metric", name), {}) for name in DISTRIBUTIONS}
+            for at, label in numbered
+        },
+        baselines=baselines,
+        metrics_by_bot={kind: metrics(lineup) for lineup, kind in enumerate(kinds, 1)},
+        mixed_table={label: figures_by_bot(kinds, tally, at, any_stop) for at, label in numbered} if kinds else {},
+    )
+
+
+def too_wide(differences: Differences, until: Mapping[str, float]) -> list[str]:
+    """The metrics that are not yet known to within their margins."""
+    found = differences.values()
+    return [name for name in until if any(name not in each or each[name].margin > until[name] for each in found)]
+
+
+def _differences(study: Study, tally: Tally, lineup: int, labels: list[str], any_stop: bool) -> Differences:
+    """Their p-values are not yet corrected."""
+    found: dict[str, dict[str, Difference]] = {}
+    for at, label in enumerate(labels[1:], 1):
+        game = game_of(study.variants[at])
+        baseline = game_of(study.variants[study.baseline_of(at)])
+        left_out = (
+            ["unproved"] if game.shares("score", baseline) else ["unproved", "winner_score", "match_winner_total"]
+        )
+        found[label] = {}
+        for name in meanings(game, study.matches):
+            if name not in left_out and (
+                each := _difference(study, tally, SumKey(lineup, at, "metric", name), any_stop)
+            ):
+                found[label][name] = each
+    return found
+
+
+def _difference(study: Study, tally: Tally, metric: SumKey, any_stop: bool) -> Difference | None:
+    baseline = study.baseline_of(metric.variant)
+    own, first = tally.sums.get(metric), tally.sums.get(metric._replace(variant=baseline))
+    paired = tally.sums.get(metric._replace(kind="difference"))
+    if not own or not first:
+        return None
+    if paired:
+        figures = paired.mean, paired.error, paired.n
+    elif not study.is_paired(metric.variant):
+        figures = own.mean - first.mean, hypot(own.error, first.error), min(own.n, first.n)
+    else:
+        return None
+    found = interval(*figures, any_stop)
+    if study.variants[metric.variant].fingerprint != study.variants[baseline].fingerprint:
+        found = allowing_for_unseen(found, max(1, own.size, first.size), any_stop)
+    was_seen = bool(paired.xx if paired else own.xx or first.xx)
+    return Difference(found.mean, found.low, found.high, found.n, p_value(*figures, any_stop), bool(paired), was_seen)
+
+
+def _corrected(by_lineup: list[Differences]) -> list[Differences]:
+    """All the comparisons of a run are one family."""
+    family = [each for differences in by_lineup for row in differences.values() for each in row.values()]
+    p_values = iter(holm([each.p for each in family]))
+
+    def corrected(row: Mapping[str, Difference]) -> dict[str, Difference]:
+        return {name: evolve(each, p=next(p_values)) for name, each in row.items()}
+
+    return [{label: corrected(row) for label, row in differences.items()} for differences in by_lineup]
+
+
+def _bites(tally: Tally, at: int, any_stop: bool) -> dict[str, Estimate]:
+    sums = tally.of(0, at, "bite")
+    return {name: (estimate if name == "tiles" else share)(each, any_stop) for name, each in sums.items()}
+
+
+def _example(position: Mapping[str, Any], variants: Mapping[str, Rules], labels: tuple[str, str]) -> dict[str, Any]:
+    asked = {"take": 0, **position}
+    plays = {each: solve(game_of(variants[each]).parse(asked)).row() for each in labels}
+    return {**position, "plays": plays}

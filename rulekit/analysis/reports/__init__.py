@@ -1,0 +1,1 @@
+"""The results of the analyses as people read them: figures, findings, plots and whole reports."""

@@ -1,0 +1,57 @@
+"""Which of a file's own rules ever bite. The same deals are played without each, until one goes otherwise."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from rulekit.analysis.review.bench import Bench, Field
+from rulekit.analysis.review.results import OwnRule
+from rulekit.base.errors import RulekitError
+from rulekit.language.resolve import COMMAND_LINE
+from rulekit.language.rules import Rules
+from rulekit.language.syntax import Statement
+from rulekit.loading import with_changes
+
+_FIRST_DEALS, _MOST_DEALS = 8, 80  # at each table: most rules bite at once
+_NOT_RULES = ("use", "note", "always", "counter", "shared")
+_BEYOND_A_DEAL = ("players", "turn-limit", "clock.seconds", "match.")
+
+
+def own_rules(bench: Bench, tables: list[Field]) -> Iterator[OwnRule]:
+    rules = bench.rules
+    for statement in rules.statements:
+        if not _can_be_tried(rules, statement):
+            continue
+        try:
+            without = with_changes(rules, removed=[statement])
+        except RulekitError:
+            yield OwnRule(statement.text, str(statement.place), None, 0)
+            continue
+        yield OwnRule(statement.text, str(statement.place), *_bites(bench, without, tables))
+
+
+def _can_be_tried(rules: Rules, statement: Statement) -> bool:
+    if statement.place.file not in (*rules.files, COMMAND_LINE) or statement.kind in _NOT_RULES:
+        return False
+    if statement.kind == "setting" and statement.name.startswith(_BEYOND_A_DEAL):
+        return False
+    return statement in rules.replaced or statement.kind not in ("setting", "define")
+
+
+def _bites(bench: Bench, without: Rules, tables: list[Field]) -> tuple[bool, int]:
+    """With the number of deals that were tried."""
+    most = bench.deals(_MOST_DEALS)
+    tried = 0
+    for deals in filter(None, (most[:_FIRST_DEALS], most[_FIRST_DEALS:])):
+        samples = bench.play([table.lineup for table in tables], deals, without)
+        tried += len(deals) * len(tables)
+        for table, sample in zip(tables, samples, strict=True):
+            if any(_differ(table.sample.rows[row["deal"] - 1], row) for row in sample.rows):
+                return True, tried
+    return False, tried
+
+
+def _differ(one: Mapping[str, Any], other: Mapping[str, Any]) -> bool:
+    if any(one[name] for name in one.keys() - other.keys() if name.startswith("trigger_")):
+        return True
+    figures = [name for name in one.keys() & other.keys() if name != "unproved" and not isinstance(one[name], str)]
+    return any(one[name] != other[name] for name in figures)

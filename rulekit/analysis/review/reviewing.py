@@ -1,0 +1,71 @@
+"""Runs a review."""
+
+from collections.abc import Callable, Sequence
+
+from rulekit.analysis.review.bench import Bench
+from rulekit.analysis.review.cures import Cures
+from rulekit.analysis.review.exploits import REACHES, best_exploit
+from rulekit.analysis.review.flaws import doubts_in, flaws_in
+from rulekit.analysis.review.ladder import climb
+from rulekit.analysis.review.own_rules import own_rules
+from rulekit.analysis.review.results import Flaw, Part, Review
+from rulekit.analysis.runs.study import Lineup
+from rulekit.analysis.runs.trials import Trials
+from rulekit.bots.lookup import bot_names
+from rulekit.language.rules import Rules
+
+_USUAL_DEALS = 5500  # about as many as one number of players takes, for the progress bar
+
+
+def review(
+    rules: Rules,
+    counts: Sequence[int],
+    rungs: Lineup,
+    effort: float,
+    seed: int,
+    jobs: int,
+    scheduler: str | None,
+    progress: Callable[[float], None] | None,
+) -> Review:
+    """After Ctrl-C it holds the numbers of players that were finished."""
+    parts: list[Part] = []
+    warnings: list[Flaw] = []
+    doubts: list[Flaw] = []
+    played = 0
+
+    def count(deals: int) -> None:
+        nonlocal played
+        played += deals
+        if progress:
+            progress((len(parts) + min(0.99, played / (_USUAL_DEALS * effort))) / len(counts))
+
+    try:
+        for players in counts:
+            part, flaws = _part(Bench(rules, players, effort, Trials(seed, jobs, scheduler, count)), rungs)
+            parts.append(part)
+            warnings += flaws
+            doubts += doubts_in(part, flaws)
+            played = 0
+            count(0)
+    except KeyboardInterrupt:
+        if not parts:
+            raise
+    interrupted = len(parts) < len(counts)
+    bots = tuple(bot_names(rungs))
+    return Review(rules.name, bots, seed, effort, interrupted, tuple(warnings), tuple(parts), tuple(doubts))
+
+
+def _part(bench: Bench, rungs: Lineup) -> tuple[Part, list[Flaw]]:
+    ladder = climb(bench, rungs)
+    exploits, everyone = zip(*(best_exploit(bench, reach) for reach in REACHES), strict=True)
+    part = Part(
+        players=bench.players,
+        ladder=tuple(table.play for table in ladder.tables),
+        skill=tuple(ladder.skill),
+        same_winner=ladder.same_winner,
+        exploits=exploits,
+        rules=tuple(own_rules(bench, [*ladder.tables, *everyone])),
+    )
+    # Nobody would take up a style that does not win, so what happens if all do is no flaw.
+    adopted = [table for exploit, table in zip(exploits, everyone, strict=True) if exploit.beats(part.fair)]
+    return part, list(flaws_in(part, [*ladder.tables, *adopted], Cures(bench)))

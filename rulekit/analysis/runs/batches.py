@@ -1,0 +1,247 @@
+"""A study's unit of work: a few deals under each variant, summed up.
+
+A deal depends on the seed and its number alone, and batches merge in order, so it never matters who plays them.
+"""
+
+import traceback
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from attrs import Factory, define
+
+from rulekit.analysis.runs.bite import Bites, can_bite
+from rulekit.analysis.runs.leader import EarlyLeader
+from rulekit.analysis.runs.metrics import measure
+from rulekit.analysis.runs.study import Study
+from rulekit.analysis.statistics import Sums
+from rulekit.base.errors import Place, Problem, RulekitError
+from rulekit.bots.lookup import find_bot
+from rulekit.bots.view import Bot
+from rulekit.engine import Game, MatchRules, Outcome
+from rulekit.loading import game_of
+from rulekit.play.loop import GameLoop, Watcher
+from rulekit.play.seating import dealt, seated
+from rulekit.rummy.teams import team_count
+
+BATCH = 25
+DISTRIBUTIONS = ("turns", "winner_score")
+
+
+class SumKey(NamedTuple):
+    """What a sum is of. `kind` is metric, difference, bite or a bot's name."""
+
+    lineup: int
+    variant: int
+    kind: str
+    name: str
+
+
+@define
+class Tally:
+    units: int = 0  # deals, or matches
+    sums: dict[SumKey, Sums] = Factory(dict)
+    counts: dict[SumKey, dict[int, int]] = Factory(dict)  # distributions
+    examples: dict[int, tuple[int, dict[str, Any]]] = Factory(dict)
+
+    def merge(self, other: "Tally") -> None:
+        self.units += other.units
+        for key, sums in other.sums.items():
+            self.sums[key] = self.sums.get(key, Sums()).plus(sums)
+        for key, counts in other.counts.items():
+            for value, count in counts.items():
+                self.count(key, value, count)
+        self.keep_smaller(other.examples)
+
+    def count(self, key: SumKey, value: int, times: int = 1) -> None:
+        counts = self.counts.setdefault(key, {})
+        counts[value] = counts.get(value, 0) + times
+
+    def keep_smaller(self, examples: dict[int, tuple[int, dict[str, Any]]]) -> None:
+        for at, example in examples.items():
+            self.examples[at] = min(self.examples.get(at, example), example, key=lambda each: each[0])
+
+    def of(self, lineup: int, variant: int, kind: str) -> dict[str, Sums]:
+        return {key.name: sums for key, sums in self.sums.items() if key[:3] == (lineup, variant, kind)}
+
+
+class Batch(NamedTuple):
+    tally: Tally
+    rows: list[dict[str, Any]]
+    record: list[str]
+
+
+class Failure(NamedTuple):
+    lineup: int
+    variant: int
+    number: int
+    problem: Problem
+
+
+class _Played(NamedTuple):
+    """One deal."""
+
+    metrics: dict[str, float]
+    outcome: Outcome
+
+
+class _Unit(NamedTuple):
+    """One deal or one match. The metric of a match is the mean of its deals."""
+
+    metrics: dict[str, float]
+    winners: tuple[int, ...] | None  # None if it was cut off
+
+
+def play_batch(study: Study, numbers: range) -> Batch | Failure:
+    scorer = _Scorer(study)
+    for number in numbers:
+        for lineup in range(len(study.lineups)):
+            try:
+                scorer.play(lineup, number)
+            except RulekitError as failure:
+                return Failure(lineup, scorer.variant, number, failure.problems[0])
+            except (Exception, SystemExit) as failure:  # in a user's bot or mechanic, most likely
+                frame = traceback.extract_tb(failure.__traceback__)[-1]
+                place = Place(frame.filename, frame.lineno or 1, 1, len(frame.line or ""), frame.line or "")
+                return Failure(lineup, scorer.variant, number, Problem(f"{type(failure).__name__}: {failure}", place))
+    scorer.batch.tally.units = len(numbers)
+    scorer.batch.tally.sums = {key: Sums.of(pairs) for key, pairs in scorer.pairs.items()}
+    return scorer.batch
+
+
+def _match_figures(game: Game, deals: list[Outcome], bots: list[str]) -> Iterator[tuple[str, str, float]]:
+    """Each figure's kind, name and value."""
+    (match,) = game.providers(MatchRules)
+    yield "metric", "match_deals", len(deals)
+    yield "metric", "match_cut_off", match.is_cut_off(game, deals)
+    if match.is_cut_off(game, deals):
+        return
+    winners = match.winners(game, deals)
+    yield "metric", "match_winner_total", match.totals(deals)[winners[0]]
+    for seat, bot in enumerate(bots):
+        won = 1 / len(winners) if seat in winners else 0
+        yield "metric", f"match_wins_seat_{seat + 1}", won
+        yield f"bot {bot}", "match_wins", won
+
+
+class _Scorer:
+    """Plays a batch's deals, and keeps their figures."""
+
+    def __init__(self, study: Study) -> None:
+        self.study = study
+        self.batch = Batch(Tally(), [], [])
+        self.variant = 0
+        self.pairs: defaultdict[SumKey, list[tuple[float, float]]] = defaultdict(list)
+        self._games = [game_of(rules) for rules in study.variants]
+        self._previous: list[_Unit] = []  # each variant's last deal or match, with the first line-up
+        self._biting: defaultdict[int, dict[int, Game]] = defaultdict(dict)  # by baseline
+        for at, game in enumerate(self._games):
+            baseline = study.baseline_of(at)
+            if at and study.is_paired(at) and can_bite(self._games[baseline], game):
+                self._biting[baseline][at] = game
+
+    def play(self, lineup: int, number: int) -> None:
+        study = self.study
+        units: list[_Unit] = []
+        for at, game in enumerate(self._games):
+            self.variant = at
+            bots = seated(study.lineups[lineup], study.players_in(at), number)
+            bites = Bites(game, self._biting[at]) if at in self._biting and not lineup else None
+            deals = list(self._deals(game, bots, study.seed_of(at, number), number, bites))
+            units.append(_Unit(self._add(lineup, at, number, bots, deals), self._winners(game, deals)))
+            if bites:
+                self._add_bites(bites, number)
+            if at and study.is_paired(at):
+                self._add_differences(lineup, at, units[study.baseline_of(at)], units[at])
+        if not lineup:
+            self._previous = units
+
+    def _winners(self, game: Game, deals: list[_Played]) -> tuple[int, ...] | None:
+        outcomes = [deal.outcome for deal in deals]
+        if not self.study.matches:
+            return None if deals[0].metrics["cut_off"] else outcomes[0].winners
+        (match,) = game.providers(MatchRules)
+        return None if match.is_cut_off(game, outcomes) else tuple(match.winners(game, outcomes))
+
+    def _add_differences(self, lineup: int, at: int, baseline: _Unit, own: _Unit) -> None:
+        for name, value in own.metrics.items():
+            if name in baseline.metrics:
+                self.pairs[SumKey(lineup, at, "difference", name)].append((value - baseline.metrics[name], 1))
+        if lineup:
+            return
+        self._add_change_of_winner("winner_changes", at, baseline, own)
+        if self._previous:  # that one had other tiles, so it shows what chance alone gives
+            self._add_change_of_winner("winner_changes_by_chance", at, self._previous[self.study.baseline_of(at)], own)
+
+    def _add_change_of_winner(self, name: str, at: int, baseline: _Unit, own: _Unit) -> None:
+        if baseline.winners is None or own.winners is None:
+            return
+        has_changed = own.winners != baseline.winners
+        if team_count(self._games[at].rules) != team_count(self._games[self.study.baseline_of(at)].rules):
+            has_changed = set(own.winners).isdisjoint(baseline.winners)  # partners win too
+        self.pairs[SumKey(0, at, "bite", name)].append((has_changed, 1))
+
+    def _deals(
+        self, game: Game, bots: list[str | Bot], seed: str, number: int, watch: Watcher | None
+    ) -> Iterator[_Played]:
+        """One deal, or those of one match."""
+        study = self.study
+        functions = [find_bot(bot) if isinstance(bot, str) else bot for bot in bots]
+        record = self.batch.record if study.record else None
+        state = dealt(game, len(bots), seed)
+        loop = GameLoop(game, study.names(bots), state, number, is_match=study.matches, record=record)
+        while True:
+            starter = loop.state.seat
+            leader = EarlyLeader(game) if study.leader else None
+            loop.play_deal(functions, leader or watch)
+            outcome = game.outcome(loop.state)
+            metrics = measure(game, loop.state, outcome, starter)
+            if leader and not metrics["cut_off"]:
+                metrics["early_leader_loses"] = leader.loses(outcome)
+            yield _Played(metrics, outcome)
+            if loop.is_over:
+                return
+            loop.next_deal()
+
+    def _add(self, lineup: int, at: int, number: int, bots: list[str | Bot], deals: list[_Played]) -> dict[str, float]:
+        """Add a deal, or the deals of a match as one independent unit, and return the mean of each metric."""
+        values: defaultdict[tuple[str, str], list[float]] = defaultdict(list)
+        names = self.study.names(bots)
+        for deal, (metrics, outcome) in enumerate(deals, 1):
+            for name, value in metrics.items():
+                values["metric", name].append(value)
+            if not metrics["cut_off"]:
+                for bot, won, score in zip(names, outcome.shares, outcome.scores, strict=True):
+                    values[f"bot {bot}", "wins"].append(won)
+                    values[f"bot {bot}", "score"].append(score)
+                for name in () if lineup else DISTRIBUTIONS:
+                    if name in metrics:  # a deal may have no winner
+                        self.batch.tally.count(SumKey(lineup, at, "metric", name), round(metrics[name]))
+            if self.study.rows:
+                numbers = {"match": number, "deal": deal} if self.study.matches else {"deal": number}
+                seating = {f"bot_seat_{seat}": name for seat, name in enumerate(names, 1)}
+                self.batch.rows.append({**numbers, "variant": at, "bots": " ".join(names), **metrics, **seating})
+        if self.study.matches:
+            for kind, name, value in _match_figures(self._games[at], [outcome for _, outcome in deals], names):
+                values[kind, name].append(value)
+        for (kind, name), each in values.items():
+            self.pairs[SumKey(lineup, at, kind, name)].append((sum(each), len(each)))
+        return {name: sum(each) / len(each) for (kind, name), each in values.items() if kind == "metric"}
+
+    def _add_bites(self, bites: Bites, number: int) -> None:
+        for at, gaps in bites.gaps.items():
+            bitten = [gap for gap in gaps if gap]
+            turns = len(gaps) + bites.skipped[at] + bites.unproved[at]
+            figures = {
+                "turns": (len(bitten), len(gaps)),
+                "deals": (bool(bitten), 1),
+                "tiles": (sum(bitten), len(bitten)),
+                "skipped_turns": (bites.skipped[at], turns),
+                "unproved_turns": (bites.unproved[at], turns),
+            }
+            for name, pair in figures.items():
+                if pair[1]:
+                    self.pairs[SumKey(0, at, "bite", name)].append(pair)
+        self.batch.tally.keep_smaller(
+            {at: (size, {**at_, "deal": number}) for at, (size, at_) in bites.examples.items()}
+        )

@@ -1,0 +1,47 @@
+"""The metrics that every deal and every match has, beside those of its mechanics."""
+
+import string
+
+from rulekit.engine import MOST_DEALS, Game, Outcome, Percentage, Share, State
+from rulekit.rummy.seats import CUT_OFF
+
+METRICS = {
+    "winner_score": "the winner's score",
+    "first_seat_advantage": Percentage("share won by the first player, less a fair share"),
+    "cut_off": Share("share that met the turn limit, and is left out"),
+    "unproved": "searches in a deal that met their budget, and may have missed a play",
+}
+MATCH_METRICS = {
+    "match_deals": "deals in a match",
+    "match_cut_off": Share(f"share of matches with no winner after {MOST_DEALS:,} deals"),
+    "match_winner_total": "the total of a match's winner",
+}
+_OF_EACH_SEAT = {"wins_seat_": Share(), "match_wins_seat_": Share()}  # a name ends in the seat, and says it all
+
+
+def measure(game: Game, state: State, outcome: Outcome, first: int = 0) -> dict[str, float]:
+    if state.ending == CUT_OFF:
+        return {"cut_off": 1}
+    found = {name: float(value) for name, value in game.measure(state).items()}
+    won, scores = outcome.shares, outcome.scores
+    if outcome.winners:
+        found["winner_score"] = scores[outcome.winners[0]]
+    found["first_seat_advantage"] = won[first] - 1 / len(won)
+    found |= {f"wins_seat_{seat}": value for seat, value in enumerate(won, 1)}
+    found |= {f"score_seat_{seat}": value for seat, value in enumerate(scores, 1)}
+    return found | {"cut_off": 0, "unproved": state.counts.get("unproved", 0)}
+
+
+def meanings(game: Game, of_matches: bool = False) -> dict[str, str]:
+    """Each metric but those of single seats, in the order in which they are reported."""
+    own = {name: doc for mechanic in game.mechanics for name, doc in mechanic.metric_meanings(game).items()}
+    return own | METRICS | (MATCH_METRICS if of_matches else {})
+
+
+def meaning(game: Game, metric: str) -> str:
+    family = metric.rstrip(string.digits)
+    return (meanings(game, of_matches=True) | _OF_EACH_SEAT).get(family if family in _OF_EACH_SEAT else metric, "")
+
+
+def is_share(game: Game, metric: str) -> bool:
+    return isinstance(meaning(game, metric), Share)

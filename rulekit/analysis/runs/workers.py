@@ -1,0 +1,102 @@
+"""Plays batches in this process or on its cores, and hands them back in order."""
+
+import multiprocessing
+import os
+import pickle
+import signal
+import sys
+import threading
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from functools import partial
+from itertools import chain, islice
+from multiprocessing.connection import Connection, wait
+from multiprocessing.queues import SimpleQueue
+from typing import TypeVar
+
+from rulekit import solver
+from rulekit.analysis.runs.batches import Batch, Failure, play_batch
+from rulekit.analysis.runs.study import Study
+from rulekit.base.errors import error
+from rulekit.bots.lookup import find_bot
+
+F = TypeVar("F")
+Results = Generator[Batch | Failure, None, None]
+
+_MOST_ON_WINDOWS = 61
+
+
+def all_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def in_flight(submit: Callable[[range], F], batches: Iterable[range], window: int) -> Iterator[F]:
+    """Futures in the batches' order, with only a few submitted ahead, so that memory stays flat."""
+    waiting, futures = iter(batches), deque[F]()
+    while True:
+        futures.extend(map(submit, islice(waiting, window - len(futures))))
+        if not futures:
+            return
+        yield futures.popleft()
+
+
+def packed(study: Study) -> bytes:
+    """A study travels as bytes, so that a worker that cannot open it lives to say why."""
+    try:
+        return pickle.dumps(study)
+    except (pickle.PicklingError, AttributeError, TypeError) as failure:
+        fix = "define it with `def` at the top level of a module, or play in one process"
+        raise error(f"a bot cannot be sent to other processes: {failure}", fix=fix) from None
+
+
+def play_packed(study: bytes, numbers: range) -> Batch | Failure:
+    try:
+        opened: Study = pickle.loads(study)
+    except (ImportError, AttributeError) as failure:
+        fix = "put it in a module that every worker can import, not in a notebook or the script itself"
+        raise error(f"a worker cannot import a bot: {failure}", fix=fix) from None
+    for bot in chain(*opened.lineups):  # one that is missing here is no fault of a deal
+        if isinstance(bot, str):
+            find_bot(bot)
+    return play_batch(opened, numbers)
+
+
+def locally(study: Study, batches: Iterable[range], jobs: int) -> Results:
+    if jobs == 1:
+        yield from (play_batch(study, numbers) for numbers in batches)
+        return
+    if sys.platform == "win32":
+        jobs = min(jobs, _MOST_ON_WINDOWS)
+    work = partial(play_packed, packed(study))
+    solver.warm_up()  # once here, and not once in each worker
+    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    started: SimpleQueue[int] = context.SimpleQueue()
+    stop, give_stop = context.Pipe(duplex=False)
+    pool = ProcessPoolExecutor(jobs, context, _begin_worker, (started, stop))
+    try:
+        for future in in_flight(partial(pool.submit, work), batches, 4 * jobs):
+            yield future.result()
+    except BrokenExecutor:
+        if started.empty():
+            fix = 'put the work of your script under `if __name__ == "__main__":`, or use one job'
+            raise error("no worker could start: each begins by importing the main script", fix=fix) from None
+        raise error("a worker process died", fix="if memory ran out, lower --jobs") from None
+    finally:
+        # Shutting down would wait for the batches. Nobody reads this word, so a worker that starts late sees it too.
+        give_stop.send("stop")
+        pool.shutdown(cancel_futures=True)
+
+
+def _begin_worker(started: "SimpleQueue[int]", stop: Connection) -> None:
+    """Ctrl-C is the parent's to handle. A worker ends when it is told to, or when its parent ends in any way."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    started.put(os.getpid())
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            wait([stop, parent.sentinel])
+            os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()

@@ -1,0 +1,70 @@
+"""What tuning finds."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from attrs import frozen
+
+from rulekit.analysis.simulation import rows_by_name
+from rulekit.analysis.statistics import Estimate
+
+
+@frozen
+class Check:
+    """One wish at one table, on fresh deals. It is `sure` if the whole interval meets it."""
+
+    wish: str
+    metric: str
+    players: int
+    bots: str
+    before: Estimate
+    after: Estimate
+    met: bool
+    sure: bool
+
+    @property
+    def verdict(self) -> str:
+        if not self.met:
+            return "missed"
+        return "met" if self.sure else "met, but not surely"
+
+    def row(self) -> dict[str, Any]:
+        plain = {name: getattr(self, name) for name in ("wish", "metric", "players", "bots", "met", "sure")}
+        return {**plain, "before": self.before.mean, **self.after.row()}
+
+
+@frozen
+class Tuning:
+    """If the wishes are not `met`, this describes the nearest settings that were found, and `text` is empty.
+
+    `settings` has each one that was varied, and `changes` those that differ from the variant's. `metrics` has the
+    figure of each wish, at the table where it is worst.
+    """
+
+    variant: str
+    met: bool
+    settings: Mapping[str, Any]
+    changes: Mapping[str, Any]
+    metrics: Mapping[str, Estimate]
+    checks: tuple[Check, ...]
+    tried: int
+    possible: int
+    seed: int
+    text: str = ""  # of the variant file
+    unplayable: tuple[str, ...] = ()  # why, for each combination that was passed over
+    file: str | None = None  # where the variant file was written
+
+    def rows(self) -> list[dict[str, Any]]:
+        """One for each check."""
+        return [check.row() for check in self.checks]
+
+    def as_json(self) -> dict[str, Any]:
+        plain = {name: getattr(self, name) for name in ("variant", "met", "tried", "possible", "seed", "text", "file")}
+        return {
+            **plain,
+            "settings": dict(self.settings),
+            "changes": dict(self.changes),
+            "metrics": rows_by_name(self.metrics),
+            "checks": self.rows(),
+            "unplayable": list(self.unplayable),
+        }

@@ -1,0 +1,109 @@
+"""The settings that may be varied. A point is the place of a value in each of their lists."""
+
+from collections.abc import Iterator, Mapping
+from itertools import product
+from math import prod
+from typing import Any, NamedTuple
+
+from rulekit.base.errors import RulekitError, error
+from rulekit.language.rules import Rules
+from rulekit.loading import with_changes
+
+Point = tuple[int, ...]
+_MOST_VALUES = 1000
+_FOR_DISTANCE = 0.1  # of a change: of two changes, the smaller is preferred
+
+
+class Axis(NamedTuple):
+    setting: str
+    values: list[Any]  # as JSON holds them, and in order if they are numbers
+    lines: list[str]
+    own: int | None  # the place of the variant's own value, if that is allowed
+
+    @property
+    def is_ordered(self) -> bool:
+        return all(type(value) is int for value in self.values)
+
+
+class Space:
+    def __init__(self, rules: Rules, sweeps: Mapping[str, list[str]]) -> None:
+        if not sweeps:
+            raise error("there is nothing to vary", fix="name a setting, as in --vary deal=8..18")
+        self.rules = rules
+        self.axes = [_axis(rules, name, lines) for name, lines in sweeps.items()]
+        if len({axis.setting for axis in self.axes}) < len(self.axes):
+            raise error("a setting is varied twice", fix="give all of its values in one --vary")
+        self.size = prod(len(axis.values) for axis in self.axes)
+
+    @property
+    def start(self) -> Point:
+        """As near to the variant as the lists allow."""
+        return tuple(self._nearest(axis) for axis in self.axes)
+
+    def _nearest(self, axis: Axis) -> int:
+        own = self.rules.value_of(axis.setting)
+        if axis.is_ordered and isinstance(own, int):
+            return min(range(len(axis.values)), key=lambda at: abs(axis.values[at] - own))
+        return axis.own or 0
+
+    def points(self) -> Iterator[Point]:
+        return product(*(range(len(axis.values)) for axis in self.axes))
+
+    def settings(self, point: Point) -> dict[str, Any]:
+        return {axis.setting: axis.values[at] for axis, at in zip(self.axes, point, strict=True)}
+
+    def changes(self, point: Point) -> dict[str, Any]:
+        return {name: value for name, value in self.settings(point).items() if value != self.rules.value_of(name)}
+
+    def rules_at(self, point: Point) -> Rules:
+        lines = [axis.lines[at] for axis, at in zip(self.axes, point, strict=True) if at != axis.own]
+        return with_changes(self.rules, lines)
+
+    def cost(self, point: Point) -> float:
+        """From 0 to 1, by the number of changes and then by their size."""
+        distance = 0.0
+        for axis, at, start in zip(self.axes, point, self.start, strict=True):
+            if axis.is_ordered:
+                distance += abs(at - start) / len(axis.values)
+        return (len(self.changes(point)) + _FOR_DISTANCE * distance) / (2 * len(self.axes))
+
+    def single_changes(self) -> Iterator[Point]:
+        """The start with one setting at either end of its range, or at any other of its words."""
+        for index, axis in enumerate(self.axes):
+            last = len(axis.values) - 1
+            for at in (0, last) if axis.is_ordered else range(last + 1):
+                yield _with(self.start, index, at)
+
+    def nearer(self, point: Point) -> Iterator[Point]:
+        """The points with one change undone, halved, or smaller by a step."""
+        for index, (axis, at, start) in enumerate(zip(self.axes, point, self.start, strict=True)):
+            if at != start:
+                yield _with(point, index, start)
+            if at != start and axis.is_ordered:
+                yield _with(point, index, (at + start) // 2)
+                yield _with(point, index, at + 1 if at < start else at - 1)
+
+
+def _with(point: Point, index: int, at: int) -> Point:
+    return *point[:index], at, *point[index + 1 :]
+
+
+def _axis(rules: Rules, name: str, lines: list[str]) -> Axis:
+    if not 0 < len(lines) <= _MOST_VALUES:
+        raise error(f"`{name}` is given {len(lines):,} values", fix=f"give from 1 to {_MOST_VALUES:,}")
+    found: list[tuple[Any, str]] = []
+    for line in lines:
+        changed = rules.changed([line], ())
+        setting = changed.statements[-1].name
+        if changed.statements[-1].kind != "setting" or setting not in changed.values:
+            raise RulekitError(f"`{line[:60]}` sets nothing")
+        if changed.values[setting] not in [value for value, _ in found]:
+            found.append((changed.values[setting], line))
+    if setting == "players":
+        raise error("the number of players is no setting to tune", fix="give it with --players")
+    if all(type(value) is int for value, _ in found):
+        found.sort()
+    values = [value for value, _ in found]
+    current = rules.value_of(setting)
+    own = values.index(current) if current in values else None
+    return Axis(setting, values, [line for _, line in found], own)

@@ -1,0 +1,38 @@
+"""Every error and warning in a variant."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from rulekit.base.errors import Problem, RulekitError
+from rulekit.language.citing import is_shipped
+from rulekit.language.resolve import Resolver
+from rulekit.language.rules import Rules
+from rulekit.loading import Settings, compiled, game_of, in_order
+from rulekit.positions import examples
+
+
+def check(spec: str, settings: Settings = (), unsaved: Mapping[Path, str] | None = None) -> list[Problem]:
+    """`unsaved` holds an editor's text for some files."""
+    return checked(spec, settings, Resolver(unsaved))[1]
+
+
+def checked(spec: str, settings: Settings, resolver: Resolver) -> tuple[Rules | None, list[Problem]]:
+    rules, problems = compiled(spec, settings, resolver)
+    if rules and not any(True for mechanic in rules.mechanics for _ in mechanic.problems(game_of(rules))):
+        game = game_of(rules)
+        for mechanic in game.mechanics:
+            try:
+                problems += mechanic.find_warnings(game)
+            except RulekitError as failure:  # a formula that fails as it is tried out
+                problems += failure.problems
+        for example in rules.examples:
+            try:
+                examples.read(game, example)
+            except RulekitError as failure:
+                problems += failure.problems
+    own = rules.files if rules else ()
+    return rules, in_order(each for each in problems if each.severity == "error" or _is_users(each, own))
+
+
+def _is_users(problem: Problem, own: tuple[str, ...]) -> bool:
+    return not problem.place or problem.place.file in own or not is_shipped(problem.place.file)

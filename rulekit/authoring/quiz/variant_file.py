@@ -1,0 +1,44 @@
+"""The file that a family's answers make."""
+
+from pathlib import Path
+
+from rulekit.authoring.quiz.questions import Quiz
+from rulekit.authoring.quiz.ways import EDITIONS, Way
+from rulekit.base.errors import counted, listed
+from rulekit.language.rules import Rules
+from rulekit.language.writing import lines_for, variant_text
+from rulekit.loading import game_of, load
+from rulekit.positions.describing import as_example
+
+
+def nearest_edition(quiz: Quiz) -> Rules:
+    """Return the shipped reading that agrees with most answers. A tie goes to the one with fewest other settings."""
+
+    def distance(edition: Rules) -> tuple[int, int]:
+        way = Way.of(game_of(edition))
+        return -quiz.agreements(way), len(quiz.result.apart_from(way))
+
+    return min(map(load, EDITIONS), key=distance)
+
+
+def on_nearest_edition(quiz: Quiz) -> str:
+    edition = nearest_edition(quiz)
+    way = Way.of(game_of(edition))
+    name = f"`{edition.name}` ({edition.sources[0]})"
+    apart = [f"`{line}`" for line in lines_for(quiz.result.apart_from(way))]
+    if not apart:
+        return f"Your answers fit the joker rules of {name}."
+    agreed = f"agrees with {quiz.agreements(way)} of your {counted(len(quiz.verdicts), 'answer')}"
+    return f"The nearest edition is {name}, which {agreed}. You differ from it by {listed(apart, 'and')}."
+
+
+def answers_text(path: Path, quiz: Quiz, summary: str) -> str:
+    """Return the text of a file that has a family's joker settings, with each of their answers as an example."""
+    examples = [
+        as_example(question.position, f"answer {number}", expect="legal" if is_allowed else "illegal")
+        for number, (question, is_allowed) in enumerate(quiz.answers, 1)
+        if is_allowed is not None
+    ]
+    changes = quiz.result.apart_from(Way.of(quiz.game))
+    title = f"How we play: {path.stem}"
+    return variant_text(quiz.game.rules, path, title, comments=[summary], changes=changes, paragraphs=examples)

@@ -1,0 +1,73 @@
+"""The reference of mechanics, settings and variables, made from their declarations."""
+
+from collections.abc import Iterable, Iterator
+
+from rulekit.engine import BaseMechanic
+from rulekit.language.citing import shipped
+from rulekit.language.registry import installed
+from rulekit.language.rules import Rules
+from rulekit.language.values import Expression, as_text
+from rulekit.loading import load
+from rulekit.rummy.effects import Triggering
+
+
+def _table(head: list[str], rows: Iterable[list[str]]) -> Iterator[str]:
+    if body := [[cell.replace("|", "\\|") for cell in row] for row in rows]:
+        yield "\n".join(f"| {' | '.join(row)} |" for row in [head, ["---"] * len(head), *body])
+
+
+def _about(mechanic: type[BaseMechanic]) -> Iterator[str]:
+    if mechanic.role:
+        yield f"Role: `{mechanic.role}`."
+    if mechanic.needs:
+        yield f"Needs `{'`, `'.join(mechanic.needs)}`."
+    if issubclass(mechanic, Triggering) and mechanic.effects:
+        yield f"Effects: `{'`, `'.join(effect.usage for effect in mechanic.effects)}`."
+    for usage in mechanic.statements.values():
+        yield f"Statement: `{usage}`."
+    if mechanic.actions:
+        yield f"Actions: `{'`, `'.join(action.verb for action in mechanic.actions)}`."
+
+
+def _value_in(rules: Rules, setting: str) -> str:
+    value = f"`{as_text(rules[setting])}`"
+    return f"{value} [ours]" if rules.settings[setting].ours else value
+
+
+def reference() -> str:
+    variants = sorted(map(load, shipped()), key=lambda rules: (bool(rules.inherited), len(rules.statements)))
+    parts = [
+        "# Settings",
+        "Every mechanic, with its settings, its variables for [expressions](language.md#expressions), the keys that it "
+        "adds to a position, and its metrics. `rulekit explain --reference` prints this page.",
+    ]
+    for name, mechanic in installed().items():
+        if not issubclass(mechanic, BaseMechanic):
+            continue
+        user = next((rules for rules in variants if any(each.name == name for each in rules.mechanics)), None)
+        parts.append(f"## {name}")
+        if about := " ".join(_about(mechanic)):
+            parts.append(about)
+        parts += _table(
+            ["setting", "meaning", "values", f"in `{user.name}`" if user else ""],
+            (
+                [
+                    f"`{each.name}`",
+                    each.doc,
+                    f"an expression in scope {', '.join(each.kind.scopes)}"
+                    if isinstance(each.kind, Expression)
+                    else str(each.kind),
+                    _value_in(user, each.name) if user else "",
+                ]
+                for each in mechanic.settings().values()
+            ),
+        )
+        variables = (
+            [f"`{each.name}`", each.scope, each.type.value, each.doc] for each in mechanic.variables_with((), ())
+        )
+        parts += _table(["variable", "scope", "type", "meaning"], variables)
+        parts += _table(
+            ["position key", "meaning"], ([f"`{key}`", doc] for key, doc in mechanic.position_keys().items())
+        )
+        parts += _table(["metric", "meaning"], ([f"`{key}`", doc] for key, doc in mechanic.metrics.items()))
+    return "\n\n".join(parts) + "\n"

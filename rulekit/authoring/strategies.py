@@ -1,0 +1,141 @@
+"""Hypothesis strategies for any variant. Each takes the `Game` that `rulekit.plugin.game_of(rules)` gives."""
+
+from random import Random
+from typing import Any
+
+from hypothesis import assume
+from hypothesis import strategies as st
+
+from rulekit.base.errors import RulekitError
+from rulekit.engine import Action, Candidate, Game, State, Wish
+from rulekit.positions.samples import small_turn
+from rulekit.positions.states import state_for
+from rulekit.rummy.actions import TableChange
+from rulekit.rummy.teams import player_counts
+from rulekit.tiles.tile import Table, Tile, number
+
+__all__ = ["actions", "candidates", "deals", "positions", "tiles", "turns"]
+
+
+def tiles(game: Game) -> st.SearchStrategy[Tile]:
+    return st.sampled_from(sorted(set(game.tileset.tiles)))
+
+
+def deals(game: Game) -> st.SearchStrategy[State]:
+    """A fresh deal, for any allowed number of players."""
+    return st.builds(game.deal, st.sampled_from(player_counts(game.rules)), st.integers(0, 9999).map(str))
+
+
+@st.composite
+def candidates(draw: st.DrawFn, game: Game, state: State) -> Candidate | None:
+    """Something that the mechanics offer the seat to move, under any wish; None if they offer nothing."""
+    keep = draw(st.lists(st.sampled_from(state.rack), max_size=2)) if state.rack else []
+    wish = Wish(
+        keep=tuple(keep), rearrange=not draw(st.booleans()), tidy=draw(st.booleans()), lapses=0.5, effort="little"
+    )
+    seen = state.seen_by(state.seat)
+    offered = game.candidates(seen, wish) or game.candidates(seen, Wish(effort="little"))
+    return draw(st.sampled_from(offered)) if offered else None
+
+
+@st.composite
+def actions(draw: st.DrawFn, game: Game, state: State) -> Action:
+    """An action of the variant that is well formed, and may or may not be legal."""
+    kind = draw(st.sampled_from(list(game.verbs.values())))
+    some_tile = st.sampled_from(state.rack) | tiles(game) if state.rack else tiles(game)
+    if issubclass(kind, TableChange):
+        offered = (
+            [each.actions[-1] for each in game.plays(state, Wish(effort="little")).candidates]
+            if draw(st.booleans())
+            else []
+        )
+        table = next((each.after for each in offered if isinstance(each, TableChange)), state.table)
+        return kind.between(state.table, draw(_disturbed(game, table, some_tile)))
+    for argument in (draw(some_tile.map(game.tileset.name) | st.integers(0, 4).map(str)), "", "1"):
+        try:
+            return kind.read(game, state, argument)
+        except RulekitError:
+            continue
+    return draw(st.nothing())
+
+
+@st.composite
+def _disturbed(draw: st.DrawFn, game: Game, table: Table, some_tile: st.SearchStrategy[Tile]) -> Table:
+    """A table with a tile or a meld added, taken out or moved."""
+    melds = [list(meld) for meld in (*table, ())]
+    for _ in range(draw(st.integers(1, 2))):
+        giver, taker = draw(st.sampled_from(melds)), draw(st.sampled_from(melds))
+        change = draw(st.sampled_from(["add", "move", "remove", "clear", "line"]))
+        if change == "add":
+            taker.append(draw(some_tile))
+        elif change == "line":
+            faces = game.tileset.faces
+            melds[-1] += faces[draw(st.integers(0, len(faces) - 1)) :: len(game.tileset.suits)][:3]
+        elif change == "clear":
+            giver.clear()
+        elif giver:
+            tile = giver.pop(draw(st.sampled_from([0, -1])))
+            if change == "move":
+                taker.append(tile)
+    try:
+        return game.read_table(" | ".join(map(game.tileset.text, melds)))
+    except RulekitError:
+        return table
+
+
+class _Drawn(Random):
+    """Takes each choice from Hypothesis, which can then shrink it: to the first option, and away from rare events."""
+
+    def __init__(self, draw: st.DrawFn) -> None:
+        super().__init__(0)
+        self._draw = draw
+
+    def _below(self, stop: int) -> int:
+        return self._draw(st.sampled_from(range(stop)))
+
+    def random(self) -> float:
+        return (99 - self._below(100)) / 100
+
+    def randrange(self, start: int, stop: int | None = None, step: int = 1) -> int:
+        options = range(start) if stop is None else range(start, stop, step)
+        return options[self._below(len(options))]
+
+    def choice(self, seq: Any) -> Any:
+        return seq[self._below(len(seq))]
+
+    def choices(self, population: Any, *_: Any, k: int = 1, **__: Any) -> list[Any]:
+        return [self.choice(population) for _ in range(k)]
+
+    def sample(self, population: Any, k: int, *, counts: Any = None) -> list[Any]:
+        left = list(population)
+        return [left.pop(self._below(len(left))) for _ in range(k)]
+
+
+def turns(game: Game, most_tiles: int = 12) -> st.SearchStrategy[dict[str, Any]]:
+    """A small position with a valid table and an `after` of valid melds. For variants that have melds."""
+
+    @st.composite
+    def attempts(draw: st.DrawFn) -> dict[str, Any]:
+        return small_turn(game, _Drawn(draw), most_tiles) or {}
+
+    return attempts().filter(lambda turn: bool(turn) and _is_valid(game, turn))
+
+
+@st.composite
+def positions(draw: st.DrawFn, game: Game, most_tiles: int = 10) -> dict[str, Any]:
+    """A small position whose rack has much to do with its table. For variants that have melds."""
+    turn = draw(turns(game, most_tiles - 1))
+    numbers = {number(tile) for tile in game.notation.tiles(turn["after"])}
+    near = [tile for tile in game.tileset.stock if game.tileset.is_wild(tile) or number(tile) in numbers]
+    spare = draw(st.lists(st.sampled_from(near), max_size=most_tiles - len(game.notation.tiles(turn.pop("after")))))
+    position = {**turn, "rack": f"{turn['rack']} {game.tileset.text(spare)}".strip()}
+    assume(_is_valid(game, position))
+    return position
+
+
+def _is_valid(game: Game, position: dict[str, Any]) -> bool:
+    try:
+        state_for(game.parse(position))
+    except RulekitError:
+        return False
+    return True

@@ -1,0 +1,138 @@
+"""The blocks of which every document is made. Their text is plain: each renderer escapes it in its own way."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+
+from attrs import frozen
+
+
+@frozen
+class TileText:
+    """Tiles within a text, with `|` between the melds. A page draws them."""
+
+    text: str
+
+
+@frozen
+class Paragraph:
+    text: str
+
+
+@frozen
+class Notes:
+    """Remarks of less weight than a paragraph. A terminal prints them without blank lines."""
+
+    texts: Sequence[str]
+
+
+@frozen
+class Bullet:
+    text: str
+    mark: str = ""  # a label after the text, such as `[ours]`
+    sample: str = ""  # melds that illustrate it
+    rows: Sequence[Sequence[str]] = ()  # a small table that follows it
+    code: Sequence[str] = ()  # lines of a file that follow it
+    is_starred: bool = False
+    is_detail: bool = False  # of the bullet before
+
+    @property
+    def as_words(self) -> str:
+        """Return the text with its mark and its sample, for a renderer that draws no tiles."""
+        sample = f"As in {self.sample}." if self.sample else ""
+        return " ".join(filter(None, [self.text, self.mark, sample]))
+
+
+@frozen
+class Bullets:
+    bullets: Sequence[Bullet]
+
+
+@frozen
+class Figures:
+    """A table whose first row is its heading. By default, every column but the first is of figures."""
+
+    rows: Sequence[Sequence[str]]
+    text_columns: Collection[int] = (0,)
+
+    @property
+    def figure_columns(self) -> list[int]:
+        return [at for at in range(len(self.rows[0])) if at not in self.text_columns]
+
+
+@frozen
+class Facts:
+    """Labels, each with a value of words and tiles, such as the keys of a position."""
+
+    rows: Sequence[tuple[str, Sequence[str | TileText]]]
+
+
+@frozen
+class Code:
+    text: str
+
+
+@frozen
+class Card:
+    """An example, with the referee's mark if it has one."""
+
+    title: str
+    facts: Facts
+    note: str
+    mark: str = ""
+    is_legal: bool = True
+
+
+@frozen
+class Plot:
+    svg: str
+    description: str
+
+
+@frozen
+class Section:
+    """A page may set a section apart by its `kind`: `own`, `small` or `cards`."""
+
+    title: str
+    blocks: Sequence[Block]
+    kind: str = ""
+
+
+@frozen
+class TwoColumns:
+    """Blocks that a printed page sets in two columns."""
+
+    blocks: Sequence[Block]
+
+
+@frozen
+class OnPage:
+    """Blocks that only a page has, such as plots. They may be slow to make, so they are made only for a page."""
+
+    make: Callable[[], Iterable[Block]]
+
+
+Block = Paragraph | Notes | Bullets | Figures | Facts | Code | Card | Plot | Section | TwoColumns | OnPage
+
+
+@frozen
+class Document:
+    """A page begins with the `summary`. A terminal ends with it, because that is where its reader looks first."""
+
+    title: str
+    blocks: Sequence[Block]
+    lead: str = ""  # says what was run; a terminal prints it in place of the title
+    summary: Sequence[Block] = ()
+
+
+def without_page_blocks(blocks: Iterable[Block]) -> Iterator[Block]:
+    """Yield the blocks of a document that has neither columns nor the blocks that only a page has."""
+    for block in blocks:
+        if isinstance(block, TwoColumns):
+            yield from without_page_blocks(block.blocks)
+        elif not isinstance(block, OnPage):
+            yield block
+
+
+def words_of(value: Iterable[str | TileText]) -> str:
+    return "".join(part if isinstance(part, str) else part.text for part in value)

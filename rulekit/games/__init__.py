@@ -1,1 +1,0 @@
-"""Games by name, and the records of those that were played."""

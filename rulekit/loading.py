@@ -1,0 +1,106 @@
+"""From a variant's name to rules that are known to work, and to a game that has the solver."""
+
+import os
+import re
+from collections.abc import Iterable, Mapping
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+from rulekit import solver
+from rulekit.base.arguments import PATH, require
+from rulekit.base.errors import Problem, RulekitError
+from rulekit.engine import Game
+from rulekit.language.citing import shipped
+from rulekit.language.resolve import Resolver
+from rulekit.language.rules import Rules, compile_rules
+from rulekit.language.syntax import Statement
+from rulekit.language.values import as_typed
+
+Variant = str | os.PathLike[str] | Rules
+Settings = Mapping[str, Any] | Iterable[str]
+
+_AS_TEXT = re.compile(r"\n|\bextends\s")
+_TEXT_FILE = "<text>"
+
+
+@lru_cache(256)
+def game_of(rules: Rules) -> Game:
+    return Game(rules, solver.solve)
+
+
+def load(variant: Variant, settings: Settings = ()) -> Rules:
+    """Compile a shipped name, a path, several joined by `+`, or the text of a variant file.
+
+    `settings` are applied last, as `--set` is.
+    """
+    if isinstance(variant, Rules):
+        if settings:
+            raise RulekitError("settings go with a variant's name or path, not with rules that are compiled")
+        return variant
+    require(PATH, variant=variant)
+    spec = os.fspath(variant)
+    return _shipped(spec) if spec in shipped() and not settings else _loaded(spec, settings)
+
+
+def is_text(variant: Variant) -> bool:
+    """Whether this is what a file would hold, and not its name."""
+    return isinstance(variant, str) and bool(_AS_TEXT.search(variant)) and not os.path.exists(variant)
+
+
+def with_changes(rules: Rules, added: Iterable[str] = (), removed: Iterable[Statement] = ()) -> Rules:
+    """Rules with some lines taken out, and others put in over those of the same name."""
+    return playable(rules.changed(added, removed))
+
+
+def playable(rules: Rules) -> Rules:
+    """Return the rules if they can work together. Otherwise raise their errors."""
+    game = game_of(rules)
+    if errors := [problem for mechanic in game.mechanics for problem in mechanic.problems(game)]:
+        raise RulekitError(*errors)
+    return rules
+
+
+@cache
+def _shipped(name: str) -> Rules:
+    return _loaded(name, ())
+
+
+def _loaded(spec: str, settings: Settings) -> Rules:
+    rules, problems = compiled(spec, settings, Resolver())
+    errors = [problem for problem in problems if problem.severity == "error"]
+    if errors or not rules:
+        raise RulekitError(*errors)
+    return rules
+
+
+def setting_lines(settings: Settings) -> list[str]:
+    if isinstance(settings, Mapping):
+        return [f"{name}={as_typed(value)}" for name, value in settings.items()]
+    if not settings:
+        return []
+    lines = list(settings) if isinstance(settings, Iterable) and not isinstance(settings, str) else [settings]
+    for line in lines:
+        require((str, "a mapping, or lines such as `deal=12`"), settings=line)
+    return lines
+
+
+def compiled(spec: str, settings: Settings, resolver: Resolver) -> tuple[Rules | None, list[Problem]]:
+    """As much of a variant as compiles, and its problems in the order of their lines."""
+    if is_text(spec):
+        text, spec = spec, os.path.abspath(_TEXT_FILE)
+        resolver = Resolver({Path(spec): text})
+    resolved, problems = resolver.resolve(spec, setting_lines(settings)), resolver.problems
+    is_buildable = resolver.whole and not any(binding.rivals for binding in resolved.bindings.values())
+    rules = compile_rules(resolved, problems) if is_buildable else None
+    if rules:
+        game = Game(rules, solver.solve)
+        problems += [problem for mechanic in game.mechanics for problem in mechanic.problems(game)]
+    return rules, in_order(problems)
+
+
+def in_order(problems: Iterable[Problem]) -> list[Problem]:
+    def line(problem: Problem) -> tuple[str, int, int]:
+        return (problem.place.file, problem.place.line, problem.place.column) if problem.place else ("", 0, 0)
+
+    return sorted(dict.fromkeys(problems), key=line)

@@ -1,0 +1,219 @@
+"""What it takes to free a joker from the table, and where it may then go."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from attrs import evolve, frozen
+
+from rulekit.base.errors import Problem, warning, with_article
+from rulekit.engine import Action, BaseMechanic, Game, Offer, Prose, Refusal, Sentence, State
+from rulekit.language.component import setting
+from rulekit.language.values import Choice, YesNo
+from rulekit.language.variables import Scene, Type, Variable
+from rulekit.rummy.actions import Play, TableChange, refusal_if_lacking
+from rulekit.rummy.jokers.fates import tasks_when_keeping
+from rulekit.rummy.jokers.judging import ANYTHING, allows, complaint, freed
+from rulekit.rummy.jokers.matching import Before, Reading
+from rulekit.rummy.jokers.rules import JokerRules
+from rulekit.rummy.melds import Keeping, shapes_of
+from rulekit.rummy.search import Search, Solve, SolverHints, SolverPlans, best_of
+from rulekit.solver.jokers.duty import duty_for
+from rulekit.solver.steps.solving import best_in_steps
+from rulekit.solver.steps.walk import Walk
+from rulekit.tiles.tile import JOKER, Tile, is_wild, jokers_in, without
+
+
+def _freed_in(scene: Scene) -> int:
+    return freed(shapes_of(scene.game), scene.game.mechanic(Jokers).reading, scene.subject)
+
+
+def _kept_in(scene: Scene) -> int:
+    return jokers_in(scene.subject.taken)
+
+
+@frozen(kw_only=True)
+class Jokers(BaseMechanic, JokerRules, Keeping, Prose, SolverHints, SolverPlans):
+    name = "jokers"
+    precedence = 35
+    needs = ("melds",)
+    heading = "Jokers"
+    metrics = {"jokers_freed": "jokers freed from the table in a deal"}
+    variables = (
+        Variable("play", "freed", Type.NUMBER, "the number of jokers freed", _freed_in),
+        Variable("play", "kept", Type.NUMBER, "the number of jokers taken to the rack", _kept_in),
+    )
+
+    release: str = setting(
+        "joker.release",
+        Choice("any", "rack-or-table", "rack", "never"),
+        "What freeing a table joker takes: nothing, its tile from rack or table, its tile from the rack, or it stays.",
+    )
+    group_of_three: str = setting(
+        "joker.group-of-three",
+        Choice("either", "both"),
+        "Whether either missing suit replaces the only joker in a group of three, or both are needed.",
+    )
+    reuse: str = setting(
+        "joker.reuse",
+        Choice("anywhere", "new-meld", "two-from-rack"),
+        "Where a freed joker may go: any meld, a new meld, or a new meld with two or more rack tiles.",
+    )
+    locked: bool = setting("joker.locked", YesNo(), "Whether a meld whose joker stays may only grow.")
+    keep: bool = setting(
+        "joker.keep", YesNo(), "Whether a joker that is replaced from the rack may go to the rack.", as_before="no"
+    )
+    slide: bool = setting(
+        "joker.slide",
+        YesNo(),
+        "Whether a joker that ends with all the other tiles of its meld stays, whatever it then stands for.",
+        as_before="no",
+    )
+    judged: str = setting(
+        "joker.judged",
+        Choice("turn", "steps"),
+        "What the joker settings judge: the tables at the two ends of a turn, or each step from one table to the next.",
+        as_before="turn",
+    )
+
+    @cached_property
+    def reading(self) -> Reading:
+        keep = self.keep and self.release != "never"
+        return Reading(self.release, self.group_of_three, self.reuse, self.locked, self.slide, keep)
+
+    @property
+    def in_steps(self) -> bool:
+        return self.judged == "steps"
+
+    def find_warnings(self, game: Game) -> Iterator[Problem]:
+        cause = game.rules.settings["joker.release" if game.tileset.jokers else "tiles.jokers"]
+        idle = {
+            0: ["joker.release", "joker.group-of-three", "joker.reuse", "joker.locked", "joker.keep", "joker.slide"],
+            "never": ["joker.group-of-three", "joker.reuse", "joker.keep"],
+            "any": [] if self.keep else ["joker.group-of-three"],
+        }
+        for name in idle.get(cause.value, ()):
+            if game.rules[name] not in ANYTHING and game.rules.is_changed(name):
+                message = f"`{name}` has no effect, because `{cause.name}` is {cause.value}"
+                yield warning(message, self.places[name], "remove it", (cause.place,))
+
+    def lets_keep(self, tiles: list[Tile]) -> bool:
+        return self.reading.keep and all(map(is_wild, tiles))
+
+    def check(self, game: Game, state: State, action: Action) -> Refusal | None:
+        if not isinstance(action, TableChange):
+            return None
+        if not action.via:
+            return self._refusal(game, action)
+        if not self.in_steps:
+            return self._refusal(game, evolve(action, via=()))
+        rack = state.rack
+        for number, step in enumerate(action.steps, 1):
+            if refusal := self._fault_of_step(game, rack, step) or self._refusal(game, step):
+                return evolve(refusal, why=f"in step {number}, {refusal.why}")
+            rack = without(rack, step.laid) + step.taken
+        return None
+
+    def _refusal(self, game: Game, change: TableChange) -> Refusal | None:
+        shapes = shapes_of(game)
+        if allows(shapes, self.reading, change):
+            return None
+        rule, why, melds = complaint(shapes, self.reading, change)
+        return self.refuse(rule, why, melds=melds)
+
+    def _fault_of_step(self, game: Game, rack: list[Tile], step: TableChange) -> Refusal | None:
+        """What the other rules would see in a whole turn."""
+        for meld in step.new:
+            if faults := game.table_faults((meld,)):
+                return self.refuse("joker.judged", faults[0], melds=[meld])
+        if refusal := refusal_if_lacking(self, game, rack, step.laid, "joker.judged"):
+            return refusal
+        if step.taken and not self.lets_keep(step.taken):
+            why = f"{game.tileset.text(step.taken)} was on the table, and must stay on it"
+            return self.refuse("joker.judged", why, tiles=step.taken)
+        return None
+
+    def observe(self, game: Game, state: State, action: Action) -> None:
+        if isinstance(action, TableChange) and action.gone:
+            state.count("jokers_freed", freed(shapes_of(game), self.reading, action))
+
+    def narrow(self, game: Game, state: State, search: Search) -> None:
+        if search.rearrange == "closed" or self.reading.is_free:
+            return
+        search.in_steps = self.in_steps
+        search.duty = duty_for(Before(search.shapes, self.reading, search.table, search.rack))
+        if search.duty and self.reuse != "anywhere":
+            search.minds_old_melds = True
+
+    def solve(self, game: Game, state: State, search: Search, solve: Solve) -> Offer:
+        """A play keeps a joker, or takes several steps, only if it then gains more."""
+        offer = solve(search)
+        if search.kind is not Play or search.rearrange == "closed" or search.reach is not None:
+            return offer
+        if self.reading.keep:
+            offer = best_of(offer, *map(solve, self._keeping(search)))
+        if self.in_steps:
+            return best_in_steps(Walk(search.shapes, self.reading), search, solve, offer)
+        return offer
+
+    def _keeping(self, search: Search) -> Iterator[Search]:
+        before = Before(search.shapes, self.reading, search.table, search.rack)
+        for count in range(1, len(before.jokers) + 1):
+            for tasks in tasks_when_keeping(before, count):
+                yield evolve(search, taken=(JOKER,) * count, duty=duty_for(before, tasks))
+
+    def sentences(self, game: Game) -> Iterator[Sentence]:
+        if not game.tileset.jokers:
+            return
+        if without(shapes_of(game).added, shapes_of(game).special):
+            yield self.say("A joker stands for any tile that could take its place in its meld.")
+        else:
+            yield self.say("A joker stands for one tile in a run, and for any missing suit in a group.")
+        of_jokers = shapes_of(game).of_jokers
+        meld = f"Any meld but {with_article(of_jokers.name)}" if of_jokers else "A meld"
+        yield self.say(f"{meld} needs one tile that is no joker.", ours=True)
+        if self.in_steps:
+            yield self.say(
+                "You may play in several moves, each of which leaves every tile on the table in a meld. The rules on "
+                "jokers hold for each move, and a tile that you laid in an earlier move counts as a table tile.",
+                "joker.judged",
+            )
+        else:
+            whole = "A play is judged on the table before it and after it, not on the moves between."
+            yield self.say(whole, ours=True, small=True)
+        release = {
+            "any": "You may move a joker on the table like any other tile, without replacing it.",
+            "rack-or-table": "To free a joker, replace it with a tile that it stands for, from your rack or the table.",
+            "rack": "To free a joker, lay a tile that it stands for from your rack.",
+            "never": "A joker stays as the tile that it was laid for: it is never freed.",
+        }
+        # Where no meld may be robbed, a joker leaves one only for a rack tile.
+        has_other_changes = any(issubclass(kind, TableChange) and kind is not Play for kind in game.verbs.values())
+        may_rob = game.rules["table.rearrange"] == "free" or has_other_changes
+        needed = self.release if may_rob or self.release == "never" else "rack"
+        yield self.say(release[needed], "joker.release")
+        if self.release.startswith("rack") and shapes_of(game).group:
+            suits = (
+                "either missing suit will do" if self.group_of_three == "either" else "both missing suits are needed"
+            )
+            yield self.say(f"For the only joker in a group of three, {suits}.", "joker.group-of-three")
+        if self.release != "never":
+            new = "a new meld: one in which no three tiles lay together before"
+            reuse = {
+                "anywhere": "any meld",
+                "new-meld": f"{new}. Its other tiles may come from the table",
+                "two-from-rack": f"{new}. Two of its tiles, besides any replacement, must come from your rack",
+            }
+            yield self.say(f"A freed joker is laid again in the same turn, in {reuse[self.reuse]}.", "joker.reuse")
+            if self.keep:
+                yield self.say("A joker that you replace from your rack may instead go to your rack.", "joker.keep")
+        if self.slide:
+            yield self.say(
+                "A joker that stays with all the other tiles of its meld needs no replacing to change its value.",
+                "joker.slide",
+            )
+        if may_rob and self.locked:
+            yield self.say(
+                "As an exception, a meld that keeps its joker may be added to, but not split or robbed.", "joker.locked"
+            )
+        elif may_rob:
+            yield self.say("A joker does not lock its meld: the other tiles may still be moved.", "joker.locked")

@@ -1,1 +1,0 @@
-"""What several mechanics have in common."""

@@ -1,0 +1,142 @@
+"""Reads a record by playing it again, so that the referee checks every turn."""
+
+import json
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any, NamedTuple
+
+from attrs import evolve
+
+from rulekit.base.errors import Place, RulekitError, error
+from rulekit.engine import NEW_MATCH, Action, MatchRules, State
+from rulekit.language.rules import from_data
+from rulekit.loading import game_of
+from rulekit.play.loop import GameLoop
+from rulekit.play.records import FORMAT, VERSION, checksum
+from rulekit.rummy.teams import player_counts
+
+
+class Turn(NamedTuple):
+    match: int | None
+    deal: int  # in a match, from its first
+    players: list[str]
+    before: State
+    moves: tuple[Action, ...]
+    after: State
+
+
+class Record:
+    """Reads a record, and has the referee check each turn on the way.
+
+    Once `turns` is exhausted, `loop` is where the last deal stands, and `cut_short` says whether it is unfinished.
+    With `keeps_lines`, that loop holds the record, and can go on with it.
+    """
+
+    def __init__(self, lines: Iterable[str], file: str, keeps_lines: bool = False) -> None:
+        self._lines = ((Place(file, number), line) for number, line in enumerate(lines, 1) if line.strip())
+        self._kept: list[str] | None = [] if keeps_lines else None
+        self.loop: GameLoop | None = None
+        self.cut_short = False
+        self._number = 0  # of the deal or match
+        self._deal = 0
+        self._is_closed = False
+        place, line = next(self._lines, (Place(file, 1), ""))
+        head = _object(line)
+        if not head or head.get("format") != FORMAT:
+            raise error("this is no game record, or it is cut short in its first line", place)
+        if head.get("version") != VERSION:
+            raise error(f"this record has format version {head.get('version')}", place, "upgrade Rulekit to open it")
+        self.game = game_of(from_data(head.get("rules", {})))
+        self.is_match = bool(head.get("match")) and self.game.provider(MatchRules) is not None
+        self.has_clock = bool(head.get("clock"))
+        self._last = head["last"] if isinstance(head.get("last"), int) else 1
+
+    def turns(self) -> Iterator[Turn]:
+        for place, line in self._lines:
+            if (row := _object(line)) is None:
+                if next(self._lines, None):
+                    raise error("this line of the record is damaged", place)
+                self.cut_short = True
+                return
+            try:
+                if "turn" in row:
+                    yield from self._turn(row)
+                else:
+                    (self._begin if "deal" in row else self._end)(row)
+            except RulekitError as failure:
+                where = f"match {self._number}, deal {self._deal}" if self.is_match else f"deal {self._deal}"
+                if "turn" in row:
+                    where += f", turn {row['turn']}"
+                problem = failure.problems[0]
+                rule = f" ({problem.place})" if problem.place else ""
+                raise Altered(
+                    evolve(problem, message=f"{where} is wrong: {problem.message}{rule}", place=place)
+                ) from None
+            except (KeyError, TypeError, ValueError, AttributeError):
+                raise error("this line of the record is damaged", place) from None
+        is_finished = self._is_closed and self.loop is not None and self.loop.is_over
+        self.cut_short = not is_finished or self._number < self._last
+
+    def _begin(self, row: dict[str, Any]) -> None:
+        loop = self.loop
+        if loop and not self._is_closed:
+            raise error(f"it has no ending after turn {loop.state.turn}, but the next deal begins")
+        self._number = int(row["deal"])
+        if loop and not (self.is_match and loop.number == self._number):
+            loop = None
+        match = loop.match if loop else NEW_MATCH
+        self._deal = match.deal_number if self.is_match else self._number
+        players = [str(name) for name in row["players"]]
+        if len(players) not in player_counts(self.game.rules) or row["first"] not in range(len(players)):
+            raise error("its players do not fit the rules")
+        self._is_closed = False
+        state = self.game.deal(len(players), str(row["seed"]), int(row["first"]), match)
+        if loop:
+            loop.players = players
+            loop.begin(state)
+        else:
+            self.loop = GameLoop(self.game, players, state, self._number, is_match=self.is_match, record=self._kept)
+
+    def _turn(self, row: dict[str, Any]) -> Iterator[Turn]:
+        game, loop = self.game, self.loop
+        if not loop:
+            raise error("no deal has begun")
+        before = loop.state
+        if (row["turn"], row["seat"]) != (before.turn + 1, before.seat):
+            raise error(f"turn {before.turn + 1}, of seat {before.seat + 1}, comes next")
+        actions = []
+        for text in row["actions"]:
+            actions.append(game.read_action(loop.state, text))
+            loop.act(actions[-1])
+        is_whole = row.get("whole", True)
+        expected_turn = before.turn + 1 if is_whole else before.turn
+        if loop.state.turn != expected_turn or row["check"] != checksum(game, row["actions"], loop.state):
+            raise error("its checksum does not fit: the turn, the seed or the rules were altered")
+        if is_whole:
+            match = self._number if self.is_match else None
+            yield Turn(match, self._deal, loop.players, before, tuple(actions), loop.state)
+
+    def _end(self, row: dict[str, Any]) -> None:
+        state = self.loop.state if self.loop else None
+        has_ended_so = state is not None and state.ending and row["ending"] == state.ending
+        if not state or not has_ended_so or row["scores"] != list(self.game.outcome(state).scores):
+            raise error("its ending or its scores are not those that its turns lead to")
+        self._is_closed = True
+
+
+class Altered(RulekitError):
+    """A record can be read, but what it says is not what was played."""
+
+
+def players_in(lines: Iterable[str]) -> list[str]:
+    """Return who plays the first deal of a record. The list is empty if the lines are not those of a record."""
+    rows = [_object(line) or {} for line in islice(lines, 2)]
+    return list(rows[-1].get("players", [])) if rows and rows[0].get("format") == FORMAT else []
+
+
+def _object(line: str) -> dict[str, Any] | None:
+    try:
+        value = json.loads(line)
+    except (ValueError, RecursionError):
+        return None
+    return value if isinstance(value, dict) else None

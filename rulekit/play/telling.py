@@ -1,0 +1,206 @@
+"""Tells a play as moves, in the words of the terminal game. Melds are numbered as they lie, and new ones follow."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import product
+from typing import NamedTuple
+
+from rulekit.base.errors import RulekitError
+from rulekit.engine import Game
+from rulekit.play.draft import Draft
+from rulekit.play.moves import NEW, RACK, Move
+from rulekit.rummy.actions import TableChange
+from rulekit.rummy.melds import has_melds, shapes_of
+from rulekit.tiles.tile import JOKER, Meld, Tile, bare, difference, face, is_wild, jokers_in, number, without
+
+
+def moves_of(game: Game, change: TableChange, rack: list[Tile]) -> Sequence[Move | TableChange]:
+    """Return moves that make a play. If no moves do, the one item is the play itself."""
+    draft = Draft(game, change.before, tuple(rack))
+    moves: list[Move] = []
+    if not has_melds(game):
+        return _on_another_table(draft, change)
+    for step in change.steps:
+        teller = _Teller(draft, step, pins=False)
+        if teller.has_corrected:
+            teller = min(teller, _Teller(draft, step, pins=True), key=lambda each: len(each.moves))
+        draft = teller.draft
+        moves += teller.moves
+    return moves
+
+
+def _on_another_table(draft: Draft, change: TableChange) -> Sequence[Move | TableChange]:
+    """Return the moves of a play on a table without melds, where tiles are only laid or put in a joker's place."""
+    game = draft.game
+    gone, new = difference(sum(change.gone, ()), sum(change.new, ()))
+    replacing = [face(joker) for joker in gone if is_wild(joker)]
+    moves = [Move("replace", tiles=(tile,)) for tile in replacing]
+    if laid := without(new, replacing):
+        moves.append(Move("lay", melds=(tuple(laid),)))
+    with suppress(RulekitError):
+        for move in moves:
+            draft = draft.after(move)
+        if game.table_role.read_table(game, draft.table) == change.after:
+            return moves
+    return [change]
+
+
+class _Part(NamedTuple):
+    """Tiles that go together from one old meld to a new one."""
+
+    source: int
+    tiles: list[Tile]
+
+
+class _Plan(NamedTuple):
+    """Where the tiles of a new meld come from."""
+
+    meld: Meld
+    parts: list[_Part]
+    from_hand: list[Tile]
+
+
+def _plans(olds: dict[int, Meld], news: list[Meld]) -> list[_Plan]:
+    """The largest parts are chosen first, so that few moves are needed."""
+    left = {at: list(map(bare, meld)) for at, meld in olds.items()}
+    plans = [_Plan(meld, [], list(map(bare, meld))) for meld in news]
+    while True:
+        choices = [(_shared(left[at], plan.from_hand), at, plan) for at, plan in product(left, plans)]
+        choices = [choice for choice in choices if choice[0]]
+        if not choices:
+            return plans
+        tiles, at, plan = max(choices, key=lambda choice: (len(choice[0]), choice[0] != [JOKER]))
+        left[at] = without(left[at], tiles)
+        plan.from_hand[:] = without(plan.from_hand, tiles)
+        plan.parts.append(_Part(at, tiles))
+
+
+def _shared(tiles: list[Tile], others: list[Tile]) -> list[Tile]:
+    return without(tiles, without(tiles, others))
+
+
+class _Teller:
+    """Makes each move of one step on a draft, as a player would. With `pins` it says what each joker stands for."""
+
+    def __init__(self, draft: Draft, step: TableChange, pins: bool) -> None:
+        self.draft = draft
+        self.moves: list[Move] = []
+        self.has_corrected = False
+        self._pins = pins
+        self._shapes = shapes_of(draft.game)
+
+        plans = _plans(self._numbered(step.gone), step.new)
+        homes = self._homes(plans)
+        for plan, home in zip(plans, homes, strict=True):
+            if home:
+                self._replace_joker(plan, home, plans)
+        in_order = sorted(zip(plans, homes, strict=True), key=lambda each: self._urgency(each[1]))
+        built = {self._build(plan, home): plan.meld for plan, home in in_order}
+        self._clear(built, step)
+        for place, meld in built.items():
+            self._correct(meld, place)
+
+    def _numbered(self, melds: list[Meld]) -> dict[int, Meld]:
+        found, left = {}, list(melds)
+        for at, meld in enumerate(self.draft.melds, 1):
+            if meld in left:
+                left.remove(meld)
+                found[at] = meld
+        return found
+
+    def _meld(self, at: int) -> Meld:
+        return self.draft.melds[at - 1]
+
+    def _do(self, move: Move) -> None:
+        self.draft = self.draft.after(move)
+        self.moves.append(move)
+
+    def _going_to(self, meld: Meld, tiles: list[Tile]) -> Meld:
+        """Return tiles that go to a meld. With pins, each joker says what it will stand for there."""
+        jokers = [tile for tile in meld if is_wild(tile)] if self._pins else []
+        return tuple(jokers.pop() if tile == JOKER and jokers else tile for tile in tiles)
+
+    def _homes(self, plans: list[_Plan]) -> list[_Part | None]:
+        """For each new meld, the part that stays where it lies. Of a run that is cut in two, that is the front."""
+
+        def claim(part: _Part) -> tuple[int, bool]:
+            return min(len(part.tiles), 3), part.tiles[0] == bare(self._meld(part.source)[0])
+
+        homes: list[_Part | None] = [None] * len(plans)
+        parts = [(at, part) for at, plan in enumerate(plans) for part in plan.parts if min(part.tiles) != JOKER]
+        for at, part in sorted(parts, key=lambda each: claim(each[1]), reverse=True):
+            if not homes[at] and part.source not in [home.source for home in homes if home]:
+                homes[at] = part
+        return homes
+
+    def _urgency(self, home: _Part | None) -> int:
+        """A joker is replaced before it is moved, and a run is cut before it is added to."""
+        if not home:
+            return 1
+        return 0 if jokers_in(self._meld(home.source)) > home.tiles.count(JOKER) else 2
+
+    def _replace_joker(self, plan: _Plan, home: _Part, plans: list[_Plan]) -> None:
+        """If a rack tile takes its place. The joker is then in the hand."""
+        old = self._meld(home.source)
+        if jokers_in(old) != 1 or JOKER in home.tiles:
+            return
+        joker = max(old)
+        fitting = self._shapes.stands_for(old, joker).intersection(plan.from_hand)
+        tile = next((tile for tile in sorted(fitting) if number(tile) == number(joker)), None)
+        if not tile:
+            return
+        self._do(Move("replace", tiles=(tile,), source=home.source))
+        plan.from_hand.remove(tile)
+        for other in plans:
+            for part in other.parts:
+                if part.source == home.source and JOKER in part.tiles:
+                    part.tiles.remove(JOKER)
+                    other.from_hand.append(JOKER)
+
+    def _build(self, plan: _Plan, home: _Part | None) -> int:
+        """Returns the meld's number."""
+        place = home.source if home else None
+        for part in plan.parts:
+            if part is not home and part.tiles:
+                place = self._bring(part, place, plan.meld)
+        if not place:
+            self._do(Move("lay", melds=(self._shapes.as_written(plan.meld),)))
+            return len(self.draft.melds)
+        if plan.from_hand:
+            self._do(Move("add", tiles=self._going_to(plan.meld, plan.from_hand), target=place))
+        return place
+
+    def _bring(self, part: _Part, place: int | None, meld: Meld) -> int:
+        source = list(map(bare, self._meld(part.source)))
+        is_whole = len(source) == len(part.tiles)
+        if is_whole and not place:
+            return part.source
+        first = part.tiles[0]
+        is_end = source[-len(part.tiles) :] == part.tiles and source.count(first) == 1
+        if is_whole:
+            self._do(Move("join", source=part.source, target=place))
+        elif not place and is_end and len(part.tiles) > 1:
+            self._do(Move("split", tiles=(first,), source=part.source))
+        else:
+            self._do(Move("move", tiles=self._going_to(meld, part.tiles), source=part.source, target=place or NEW))
+        return place or len(self.draft.melds)
+
+    def _clear(self, wanted: dict[int, Meld], step: TableChange) -> None:
+        """Takes to the rack the tiles that no meld wants."""
+        if not step.taken:
+            return
+        untouched = without(step.after, step.new)
+        for at, meld in enumerate(self.draft.melds, 1):
+            if at not in wanted and meld in untouched:
+                continue
+            if tiles := without(map(bare, meld), map(bare, wanted.get(at, ()))):
+                self._do(Move("move", tiles=tuple(tiles), source=at, target=RACK))
+
+    def _correct(self, meld: Meld, place: int) -> None:
+        """A meld with the right tiles may yet be read in another way."""
+        jokers = tuple(filter(is_wild, meld))
+        for tiles in filter(None, (jokers, meld)):
+            move = Move("move", tiles=tiles, source=place, target=place)
+            if self._meld(place) != meld and self.draft.after(move).melds[place - 1] == meld:
+                self.has_corrected = True
+                self._do(move)

@@ -1,0 +1,211 @@
+"""The answers to one whole position: the referee's verdict, and the solver's best play."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from attrs import evolve, field, frozen
+
+from rulekit.base.errors import error
+from rulekit.documents.html import position_html
+from rulekit.engine import (
+    Action,
+    Game,
+    ParsedPosition,
+    Position,
+    Positions,
+    Purpose,
+    Reactions,
+    Refusal,
+    State,
+    Wish,
+    keys_for,
+)
+from rulekit.engine.keys import turn_keys
+from rulekit.engine.position import THEN
+from rulekit.language.values import as_text
+from rulekit.play.moves import Move
+from rulekit.play.telling import moves_of
+from rulekit.positions.acting import act_out
+from rulekit.positions.states import state_for
+from rulekit.rummy.actions import Draw, Play
+from rulekit.rummy.discarding import Drawn
+from rulekit.rummy.jokers.rules import is_about_jokers, is_judged_in_steps
+from rulekit.rummy.melds import has_melds, shapes_of
+from rulekit.rummy.search import check_goal
+from rulekit.solver.layouts import OutOfBudget
+from rulekit.solver.steps.ordering import tables_on_the_way
+from rulekit.solver.steps.walk import Walk
+from rulekit.tiles.tile import Table, in_rack_order
+
+
+@frozen
+class Verdict:
+    """If the turn is refused, `rule` is the setting or `forbid`, and `at` its `file:line`."""
+
+    legal: bool
+    rule: str | None
+    at: str | None
+    why: str
+    results: Mapping[str, Any]  # what the variant's mechanics add, such as `stars`
+    notes: tuple[str, ...] = ()  # how the position was read, where that is not as it was written
+    steps: tuple[str, ...] = ()  # the table after each step, if some were found that the joker rules allow
+    refusal: Refusal | None = field(default=None, eq=False, repr=False)  # with the melds and tiles that it is about
+
+    def row(self) -> dict[str, Any]:
+        plain = {"legal": self.legal, "rule": self.rule, "at": self.at, "why": self.why}
+        return {**plain, **self.results, **_if_any(notes=self.notes, steps=self.steps)}
+
+    def __bool__(self) -> bool:
+        return self.legal
+
+    def __str__(self) -> str:
+        if not self.legal:
+            said = f"illegal: {self.why}" + (f" ({self.rule}, {self.at})" if self.at else "")
+        else:
+            said = ", ".join(["legal", *described(self.results)])
+        steps = [f"in steps: {THEN.join(self.steps)}"] if self.steps else []
+        return "; ".join([said, *self.notes, *steps])
+
+
+@frozen
+class BestPlay:
+    """With no play, `tiles` is 0 and `after` is the table as it was. `proved` says that no legal play is better."""
+
+    tiles: int
+    points: int
+    laid: str
+    after: str
+    proved: bool
+    results: Mapping[str, Any]
+    notes: tuple[str, ...] = ()
+    changed: int = 0  # old melds
+    moves: tuple[str, ...] = ()  # as the terminal game takes them
+    steps: tuple[str, ...] = ()  # the table after each step, if it takes several
+    before: str = ""  # the table, whose melds the moves number from 1
+    tables: tuple[Table, Table] = field(default=((), ()), eq=False, repr=False)  # `before` and `after`, as tiles
+    typed_moves: tuple[Move, ...] = field(default=(), eq=False, repr=False)  # those of `moves` that move tiles
+
+    def row(self) -> dict[str, Any]:
+        plain = {name: getattr(self, name) for name in ("tiles", "points", "laid", "after", "proved", "changed")}
+        return {**plain, "moves": list(self.moves), **self.results, **_if_any(notes=self.notes, steps=self.steps)}
+
+    def _repr_html_(self) -> str:
+        return position_html({"lays": self.laid or "nothing", "after": self.after})
+
+
+def _if_any(**lists: tuple[str, ...]) -> dict[str, list[str]]:
+    return {name: list(items) for name, items in lists.items() if items}
+
+
+def described(results: Mapping[str, Any]) -> list[str]:
+    """What the mechanics add to a verdict or a play, as an example would say it."""
+    return [f"{name}: {as_text(value)}" for name, value in results.items() if value and name != "triggers"]
+
+
+def _has_results(game: Game, position: Position) -> bool:
+    """Whether a play is worth acting out. A mechanic with keys of its own has nothing to say without them."""
+    keys_of_each = [mechanic.position_keys() for mechanic in game.mechanics if mechanic.results]
+    if "others" in position or game.each(Reactions.after_action):
+        return True
+    return any(not keys or keys.keys() & position for keys in keys_of_each)
+
+
+def judge(position: ParsedPosition, effort: str = "great") -> Verdict:
+    """Return the verdict on a turn. If it needs steps and gives none, they are searched for with this effort."""
+    game = position.game
+    verdict = _as_given(position)
+    if not is_judged_in_steps(game) or not is_about_jokers(game, verdict.rule):
+        return verdict
+    if "via" in position or "after" not in position:
+        return verdict
+    try:
+        steps = steps_to(position, effort)
+    except OutOfBudget:
+        message = f"the search for an order of moves met its budget. In one step, {verdict.why}"
+        raise error(message, fix="give the table after each step, with --after for each", key="after") from None
+    if not steps:
+        return evolve(verdict, why=f"{verdict.why}, and no order of moves gets there either")
+    return evolve(_as_given(position.with_steps(steps)), steps=tuple(map(game.table_text, steps)))
+
+
+def steps_to(position: ParsedPosition, effort: str) -> tuple[Table, ...]:
+    """Return the table after each of some steps that the joker rules allow, or no tables if no steps lead there.
+
+    It raises `OutOfBudget` if it cannot tell.
+    """
+    play = Play.between(position.table, position.steps[-1])
+    via = tables_on_the_way(Walk.of(position.game), play, effort)
+    return (*via, play.after) if via else ()
+
+
+def _as_given(position: ParsedPosition) -> Verdict:
+    game = position.game
+    before = state_for(position)
+    state = before.copy()
+    if refusal := act_out(state, position):
+        unchanged = {name: value for name, value in game.results(before, before, position).items() if value == 0}
+        return Verdict(False, refusal.rule, str(refusal.place), refusal.why, unchanged, refusal=refusal)
+    if not position.has_any(turn_keys()) and not _has_acted(before, state):
+        raise error("the position names no turn to judge", fix='give the table as it ends: --after "r1 r2 r3"')
+    return Verdict(True, None, None, "", game.results(before, state, position))
+
+
+def _has_acted(before: State, after: State) -> bool:
+    """Return whether a position named an action, besides the draw that it implies."""
+    named = [move for move in after.moves[len(before.moves) :] if not isinstance(move, Drawn)]
+    return bool(named) or after.turn > before.turn
+
+
+def _points(game: Game, play: Play) -> int:
+    """A special joker has no value of its own, so a play with one counts what the table gains."""
+    if set(play.laid).isdisjoint(game.tileset.special_jokers):
+        return play.worth(game.tileset)
+    worth = shapes_of(game).worth
+    return max(0, sum(map(worth, play.new)) - sum(map(worth, play.gone)))
+
+
+def solve(position: ParsedPosition, goal: str = "tiles", tidy: bool = True) -> BestPlay:
+    """Return the best play, over every way in which the turn could lead up to it."""
+    check_goal(goal)
+    game = position.game
+    given = position.without(["via", *keys_for(Purpose.ACTION)])
+    before = state_for(given)
+    ways = [given]
+    for approaches in game.each(Positions.approaches):
+        ways += map(given.with_keys, approaches(game, before, given))
+    best = None
+    proved = True
+    refusals = []
+    for way in ways:
+        state = before.copy() if game.phases[0] != Play.phase else before
+        if refusal := act_out(state, way):
+            refusals.append(refusal)
+            continue
+        offer = game.plays(state, Wish(goal, tidy=tidy, effort="great"))
+        proved &= offer.proved
+        if offer.candidates and (not best or offer.candidates[0].gain > best[0].gain):
+            best = offer.candidates[0], state, way
+    if len(refusals) == len(ways):
+        raise error(refusals[0].why)
+    table = game.table_text(before.table)
+    if not best:
+        return BestPlay(0, 0, "", table, proved, game.results(before, before, given), before=table)
+    candidate, state, way = best
+    (play,) = candidate.actions
+    assert isinstance(play, Play)
+    lead_up = [action for action in state.moves[len(before.moves) :] if action.verb != Draw.verb]
+    moves = (*lead_up, *moves_of(game, play, state.rack)) if tidy else ()
+    return BestPlay(
+        tiles=play.tiles,
+        points=_points(game, play),
+        laid=game.tileset.text(in_rack_order(play.laid)),
+        after=game.table_text(play.after),
+        proved=proved,
+        results=game.results(before, game.after(state, [play]), way) if _has_results(game, way) else {},
+        changed=len(play.gone) if has_melds(game) else 0,
+        moves=tuple(move.text(game) for move in moves),
+        steps=tuple(map(game.table_text, (*play.via, play.after))) if play.via else (),
+        before=table,
+        tables=(play.before, play.after),
+        typed_moves=tuple(move for move in moves if not isinstance(move, Action)),
+    )

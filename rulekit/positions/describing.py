@@ -1,0 +1,74 @@
+"""Describes a state, and a turn that was played from it, as a position."""
+
+from typing import Any
+
+from rulekit.engine import Action, Game, Position, Positions, State, per_game
+from rulekit.engine.position import THEN
+from rulekit.language.syntax import quoted
+from rulekit.language.values import as_text
+from rulekit.language.variables import Type
+from rulekit.rummy.actions import Draw, Pass, TableChange, has_played
+from rulekit.rummy.melds import Ownership
+from rulekit.rummy.seats import began_dry
+from rulekit.rummy.teams import Teams
+from rulekit.tiles.tile import HIDDEN, in_rack_order
+
+
+@per_game
+def minds_seats(game: Game) -> bool:
+    is_mentioned = any(map(game.rules.mentions, ("seat", "players", "round", "others-opened")))
+    return is_mentioned or game.has(Teams) or bool(game.provider(Ownership))
+
+
+def _declared_keys(game: Game, state: State) -> dict[str, object]:
+    """Those that the seat to move can see, and that hold something."""
+    view = state.seen_by(state.seat)
+    keys: dict[str, object] = {}
+    for part in game.declared_state:
+        value = part.for_seat(view, view.seat)
+        if not part.key or value == part.empty:
+            continue
+        if part.type is Type.TRUTH:
+            keys[part.name] = as_text(value)
+        elif part.type is Type.NUMBER:
+            keys[part.name] = value
+        elif HIDDEN not in value:
+            keys[part.name] = game.tileset.text(value)
+    return keys
+
+
+def position_of(game: Game, state: State, moves: tuple[Action, ...]) -> dict[str, Any]:
+    """A turn as a position. `state` is the one in which it plays or passes, or else its first."""
+    game = game.named_in(state)
+    position: dict[str, Any] = {
+        "table": game.table_text(state.table),
+        "rack": game.tileset.text(in_rack_order(state.rack)),
+    }
+    if change := next((move for move in moves if isinstance(move, TableChange)), None):
+        if change.via:
+            position["via"] = THEN.join(map(game.table_text, change.via))
+        position["after"] = game.table_text(change.after)
+    elif rest := moves[len(state.moves) :]:
+        position |= {"action": rest[0].text(game)} if len(rest) == 1 else {}
+    if minds_seats(game):
+        position |= {"seat": state.seat + 1, "players": len(state.racks)}
+    for note in game.each(Positions.note):
+        position |= note(game, state, moves)
+    for key, value in _declared_keys(game, state).items():
+        position.setdefault(key, value)
+    if not has_played(state) and (not state.pool or began_dry(state) or game.rules.mentions("pool")):
+        position["pool"] = len(state.pool) + state.did(Draw)  # as the turn began
+    return position
+
+
+def turn_position(game: Game, state: State, moves: tuple[Action, ...]) -> dict[str, Any]:
+    """The same, from the state with which the turn began."""
+    first = next((at for at, move in enumerate(moves) if isinstance(move, TableChange | Pass)), 0)
+    return position_of(game, game.after(state, moves[:first]), moves)
+
+
+def as_example(position: Position, title: str, **expected: object) -> str:
+    """A position as a variant file says it."""
+    fields = {key: value for key, value in position.items() if value != "" and (key, value) != ("opened", True)}
+    lines = [f"  {key}: {as_text(value)}\n" for key, value in {**fields, **expected}.items()]
+    return f"example {quoted(title)} {{\n{''.join(lines)}}}"

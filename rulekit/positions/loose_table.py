@@ -1,0 +1,84 @@
+"""Arranges a table that is given as loose tiles, as other solvers take one."""
+
+from collections.abc import Callable
+
+from rulekit.base.errors import RulekitError, error
+from rulekit.engine import ParsedPosition, Purpose, State, Wish, keys_for
+from rulekit.positions.states import state_for
+from rulekit.rummy.actions import Play
+from rulekit.rummy.melds import has_melds, search_for, shapes_of
+from rulekit.rummy.search import Search
+from rulekit.solver.layouts import Layouts, OutOfBudget, WorkBudget, melds_among
+from rulekit.tiles.tile import Meld, Table, is_pinned, tiles_of, with_jokers
+
+PUT_BARS = 'put | between the melds, as in "r1 r2 r3 | b5 k5 o5"'
+
+
+def is_loose(position: ParsedPosition, key: str) -> bool:
+    """Whether the table is one row of tiles that is no meld, or a list of single tiles."""
+    game = position.game
+    if not has_melds(game):
+        return False
+    try:
+        written = position.written(key)
+    except RulekitError:  # the referee reports it
+        return False
+    if len(written) == 1:
+        return not shapes_of(game).read(written[0])
+    return bool(written) and max(map(len, written)) == 1
+
+
+def arranged(position: ParsedPosition) -> ParsedPosition:
+    """Return the position with its table in melds. It asks for `|` if the rules could tell two arrangements apart."""
+    game = position.game
+    tiles = position.tiles("table")
+    moment = position.only(keys_for(Purpose.CIRCUMSTANCE))
+    if any(map(is_pinned, tiles)):
+        raise error(
+            "the table is no meld, and a pinned joker needs the meld that it lies in", fix=PUT_BARS, key="table"
+        )
+    table = _some_arrangement(position.only(keys_for(Purpose.NAMES_TILES)).with_rack(tiles))
+    if not table:
+        faults = game.faults(State([], [], (tiles,)))
+        message = f"the table is not valid to begin with: {faults[0]}; nor can its tiles be arranged in melds"
+        raise error(message, key="table")
+    search = search_for(game, state_for(moment.with_table(table).with_rack(())), Wish())
+    if what := _decided_by_arrangement(search, is_judged="after" in position):
+        raise error(
+            f"the table's tiles can be arranged in several ways, and that decides {what}", fix=PUT_BARS, key="table"
+        )
+    return position.with_table(table)
+
+
+def _some_arrangement(position: ParsedPosition) -> Table:
+    """Return melds that hold a position's whole rack, under the rules on single melds alone. There may be none."""
+    game = position.game
+    ruled = search_for(game, state_for(position), Wish())
+    search = Search(ruled.shapes, (), ruled.rack, "tiles", True, "free", Play, allows=bool)
+    search.must = position.tiles("rack")
+    search.meld_rule = ruled.meld_rule
+    plays = (action for each in game.solver(search).candidates for action in each.actions)
+    return next((play.after for play in plays if isinstance(play, Play)), ())
+
+
+def _decided_by_arrangement(search: Search, is_judged: bool) -> str:
+    if search.rearrange == "closed" and not is_judged:
+        return ""
+    minds_all = search.rearrange != "free" or search.minds_old_melds
+    if not minds_all and not search.duty:
+        return ""
+    if _has_one_arrangement(search, list if minds_all else with_jokers):
+        return ""
+    return "what may be done with a joker" if search.duty else "which melds may be changed"
+
+
+def _has_one_arrangement(search: Search, that_matter: Callable[[Table], list[Meld]]) -> bool:
+    """Return whether every layout of a table's tiles has the same melds, of those that matter. In doubt it says no."""
+    tiles = tiles_of(search.table)
+    budget = WorkBudget("great")
+    try:
+        melds = filter(search.meld_rule, melds_among(search.shapes, tiles, budget))
+        tables = Layouts(melds, budget).of(tiles)
+        return all(sorted(that_matter(table)) == sorted(that_matter(search.table)) for table in tables)
+    except OutOfBudget:
+        return False

@@ -1,0 +1,137 @@
+"""Random turns, as positions: small ones built for the purpose, and ones from whole deals."""
+
+from collections.abc import Callable, Iterator
+from functools import cache
+from random import Random
+from typing import Any
+
+from rulekit.engine import Action, Game, Positions, State, Wish, best_candidate, per_game
+from rulekit.positions.describing import minds_seats, turn_position
+from rulekit.rummy.melds import shapes_of
+from rulekit.rummy.teams import fewest_players, player_counts
+from rulekit.tiles.tile import (
+    JOKER,
+    Meld,
+    Tile,
+    bare,
+    difference,
+    in_rack_order,
+    plain_tiles,
+    tiles_of,
+    with_jokers_for,
+    without,
+)
+
+MadeUpTurn = dict[str, Any]
+
+
+@per_game
+def _holding(game: Game) -> Callable[[Tile, int], list[Meld]]:
+    shapes = shapes_of(game)
+
+    def holding(tile: Tile, longest: int) -> list[Meld]:
+        melds = shapes.holding(tile, shapes.faces, 0)
+        return [meld for meld in melds if len(meld) <= longest] or melds
+
+    return cache(holding)
+
+
+@per_game
+def _meldable(game: Game) -> list[Tile]:
+    """With a mechanic's own kinds alone, some tiles may be in no meld."""
+    return [tile for tile in game.tileset.faces if shapes_of(game).near(tile)]
+
+
+def _meld(game: Game, random: Random, tile: Tile, at_hand: list[Tile]) -> Meld:
+    """A meld that holds a tile, most often a short one, and one that uses the other tiles at hand."""
+    shapes = shapes_of(game)
+    longest = max(kind.sizes[0] for kind in shapes.kinds) + random.choice([0, 0, 0, 1, 1, 2, 4, game.tileset.numbers])
+    tries = random.choices(_holding(game)(tile, longest), k=random.choice([1, 4, 12]) if at_hand else 1)
+    return max(tries, key=lambda meld: 3 * len(set(meld).intersection(at_hand)) - len(meld))
+
+
+def small_turn(game: Game, random: Random, most: int, melds: int | None = None) -> MadeUpTurn | None:
+    """A few related melds, and another layout of their tiles with whatever rack tiles it takes.
+
+    Its melds are valid; whether the turn is legal is left to chance. None if it came to more than `most` tiles.
+    """
+    faces, jokers = _meldable(game), game.tileset.jokers
+    table: list[Meld] = []
+    anchors = [random.choice(faces)]
+    for _ in range(random.choice([0, 1, 1, 1, 2, 2, 2, 3]) if melds is None else melds):
+        meld = _meld(game, random, random.choice(anchors if random.random() < 0.8 else faces), [])
+        wild = random.sample(
+            meld, min(jokers, len(meld) - 1, random.choice([0, 0, 0, 1] if table else [0, 1, 1, 1, 2]))
+        )
+        table.append(with_jokers_for(meld, wild))
+        jokers, anchors = jokers - len(wild), [*anchors, *meld, *wild * 6]
+    left, after = tiles_of(table), list[Meld]()
+    traded = [left.pop(random.randrange(len(left)))] if left and random.random() < 0.03 else []
+    extra = random.choice([0, 0, 0, 0, 1] if table else [1, 1, 2, 2, 3, 5])
+    while left or extra:
+        real = plain_tiles(left)
+        if not left:
+            extra -= 1
+        tile = random.choice(real or (anchors if table and random.random() < 0.5 else faces))
+        meld = _meld(game, random, tile, real)
+        gaps = without(meld, real if tile in real else [*real, tile])
+        wild_count = random.randint(0 if real else 1, left.count(JOKER)) if JOKER in left else 0
+        if jokers and random.random() < 0.15:
+            wild_count += random.randint(1, min(2, jokers))
+        after.append(with_jokers_for(meld, random.sample(gaps, min(len(gaps), wild_count))))
+        left = without(left, tiles_of(after[-1:]))
+        if sum(map(len, after)) + len(left) + len(traded) > most:
+            return None
+    rack, _ = difference(tiles_of(after), tiles_of(table))
+    rack = rack or [random.choice(faces)]
+    opened = random.random() < (0.9 if table else 0.3)
+    texts = game.table_text(tuple(table)), game.tileset.text(in_rack_order(rack)), game.table_text(tuple(after))
+    turn = {**dict(zip(("table", "rack", "after"), texts, strict=True)), "opened": opened}
+    return _in_some_circumstances(game, random, turn, player_counts(game.rules))
+
+
+def _in_some_circumstances(game: Game, random: Random, turn: MadeUpTurn, counts: list[int]) -> MadeUpTurn:
+    if minds_seats(game):
+        players = random.choice(counts)
+        turn |= {"seat": random.randint(1, players), "players": players}
+    for make_up in game.each(Positions.make_up):
+        turn |= make_up(game, random, turn)
+    return turn
+
+
+def small_ending(game: Game, random: Random) -> MadeUpTurn:
+    """A turn that goes out or blocks the deal, with the other players' racks."""
+    meld = _meld(game, random, random.choice(_meldable(game)), [])
+    tiles = without([bare(tile) for tile in game.tileset.tiles], meld)
+    random.shuffle(tiles)
+    size = random.choice([1, 1, 2, 3, 6, 14])
+    racks = [game.tileset.text(in_rack_order(tiles[at : at + random.randint(1, size)])) for at in (0, size, 2 * size)]
+    players = fewest_players(game.rules)
+    common = {"opened": random.random() < 0.6, "others-opened": random.randrange(players)}
+    others = " | ".join((racks * players)[: players - 1])
+    turn: MadeUpTurn = {"table": "", "rack": racks[2], "action": "pass", "pool": 0, "passes": players - 1}
+    if random.random() < 0.7:
+        turn = {"table": "", "rack": game.tileset.text(meld), "after": game.tileset.text(meld)}
+    return _in_some_circumstances(game, random, {**turn, "others": others, **common}, [players])
+
+
+def dealt_turns(game: Game, random: Random) -> Iterator[MadeUpTurn]:
+    """The turns of one deal, between players who mostly take the best candidate, and sometimes any."""
+    state = game.deal(fewest_players(game.rules), str(random.random()))
+    while not state.ending:
+        before, moves = state.copy(), list[Action]()
+        while state.turn == before.turn:
+            candidates = game.candidates(state, Wish(effort="little"))
+            if not (best := best_candidate(candidates)):
+                return
+            chosen = random.choice(candidates) if random.random() < 0.2 else best
+            for action in chosen.actions:
+                game.apply(state, action)
+                moves.append(action)
+        yield turn_position(game, before, tuple(moves)) | (_others(game, before) if state.ending else {})
+
+
+def _others(game: Game, state: State) -> MadeUpTurn:
+    seats = [seat for seat in range(len(state.racks)) if seat != state.seat]
+    tileset = game.named_in(state).tileset
+    return {"others": " | ".join(tileset.text(in_rack_order(state.racks[seat])) for seat in seats)}

@@ -1,0 +1,123 @@
+"""Builds the state that a position describes."""
+
+from itertools import compress
+from operator import eq
+from typing import Any
+
+from rulekit.base.errors import RulekitError, counted, error, listed
+from rulekit.engine import (
+    Game,
+    ParsedPosition,
+    Position,
+    Positions,
+    SeatZone,
+    State,
+    Zone,
+)
+from rulekit.engine.declared import Declared
+from rulekit.engine.position import whole_number, yes_or_no
+from rulekit.language.variables import Type
+from rulekit.rummy.actions import Play
+from rulekit.rummy.teams import fewest_players, player_counts
+from rulekit.rummy.tiles import most_dealt
+from rulekit.tiles.tile import HIDDEN, Tile, bare, tiles_of
+
+
+def state_for(position: ParsedPosition, players: int | None = None) -> State:
+    """Return the state that a position describes. The tiles that it does not show are hidden ones."""
+    if "rack" not in position:
+        raise error("the position has no rack", fix='give one, as in --rack "r1 r2 r3" or "rack": "r1 r2 r3"')
+    game = position.game
+    try:
+        key = "table"
+        table = position.table
+        key = "rack"
+        racks = [list(map(bare, position.tiles(key)))]
+        key = "others"
+        racks += [list(map(bare, rack)) for rack in position.written(key)]
+    except RulekitError as failure:
+        raise failure.within(f"in `{key}`").about(key) from None
+    seen = tiles_of([*table, *racks])
+    given = [part for part in game.declared_state if part.key and part.name in position]
+    values = [_value_of(part, position) for part in given]
+    in_zones = sum(len(value) for part, value in zip(given, values, strict=True) if isinstance(part, Zone | SeatZone))
+    unseen = len(game.tileset.tiles) - len(seen) - in_zones
+    seat, players = _seating(game, position, len(racks) if len(racks) > 1 else players)
+    if len(racks) == 1:
+        others = players - 1
+        size = max(1, min(most_dealt(game), unseen // (others + 1)))
+        racks += [[HIDDEN] * size for _ in range(others)]
+        unseen -= size * others
+    pool = _given_pool(game, position, seen) if "pool" in position else unseen
+    racks.insert(seat, racks.pop(0))
+    state = State(racks, [HIDDEN] * pool, table, seat=seat)
+    game.begin_turn(state)
+    for part, value in zip(given, values, strict=True):
+        part.set_for_seat(state, state.seat, value)
+    for arrange in game.each(Positions.arrange):
+        arrange(game, state, position)
+    _check_stock(game, state, seen)
+    if faults := game.faults(state):
+        raise error(f"the table is not valid to begin with: {faults[0]}", key="table")
+    return state
+
+
+def tiles_drawn(game: Game, position: Position) -> int:
+    """Return how many of the tiles that a position shows may have been in the pool as its turn began."""
+    return 1 if "drawn" in position or game.phases[0] != Play.phase else 0
+
+
+def _given_pool(game: Game, position: Position, seen: list[Tile]) -> int:
+    pool = whole_number(position["pool"], "pool")
+    most = max(0, len(game.tileset.tiles) - len(seen) + tiles_drawn(game, position))
+    if pool > most:
+        message = f"`pool` is {pool:,}, but of the {len(game.tileset.tiles)} tiles {most} at most can be left to draw"
+        raise error(message, fix="lower it, or leave it out", key="pool")
+    return pool
+
+
+def _seating(game: Game, position: Position, players: int | None) -> tuple[int, int]:
+    """The seat to move, from 0, and the number of players."""
+    counts = player_counts(game.rules)
+    if "players" in position:
+        stated = whole_number(position["players"], "players")
+        if stated not in counts:
+            raise error(f"{stated} players cannot play {game.rules.name}", fix=f"write {listed(counts)}", key="players")
+        if players not in (None, stated):
+            raise error(f"`players` is {stated}, but there are {players} racks", fix="leave it out", key="players")
+        players = stated
+    elif players in game.rules["players"] and players not in counts:
+        message = f"there are {players} racks, but {players} players cannot play {game.rules.name}"
+        raise error(message, fix=f"give the racks of {listed(counts)} players", key="others")
+    seat = whole_number(position.get("seat", 1), "seat")
+    most = players or counts[-1]
+    if not 1 <= seat <= most:
+        raise error(f"there is no seat {seat}", fix=f"the seats are 1 to {most}", key="seat")
+    return seat - 1, players or next(count for count in counts if count >= max(seat, fewest_players(game.rules)))
+
+
+def _value_of(part: Declared, position: ParsedPosition) -> Any:
+    text = position[part.name]
+    if part.type is Type.TRUTH:
+        return yes_or_no(text, part.name)
+    if part.may_be_negative and str(text).strip().startswith("-"):
+        return -whole_number(str(text).strip().removeprefix("-"), part.name)
+    if part.type is Type.NUMBER:
+        return whole_number(text, part.name)
+    try:
+        return position.tiles(part.name)
+    except RulekitError as failure:
+        raise failure.about(part.name) from None
+
+
+def _check_stock(game: Game, state: State, seen: list[Tile]) -> None:
+    tiles = [tile for tile in tiles_of([seen, *state.zones.values()]) if tile != HIDDEN]
+    stock = game.tileset.stock
+    # The tiles are in order, so one that comes too often is its own neighbour at this distance.
+    for tile in compress(tiles, map(eq, tiles, tiles[game.tileset.scarcest :])):
+        if (count := tiles.count(tile)) > stock[tile]:
+            name = game.tileset.name(tile)
+            what = counted(count, "joker") if name in ("J", "*") else f"{count} copies of {name}"
+            zones = [zone for zone, tiles in state.zones.items() if tile in tiles]
+            where = f", counting the {listed(zones, 'and')}" if zones else ""
+            raise error(f"the position holds {what}{where}, but {game.rules.name} has only {stock[tile]}")

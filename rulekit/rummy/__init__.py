@@ -1,0 +1,1 @@
+"""What most games of the rummy family share: tiles, seats, teams, melds, the opening, scoring and table actions."""

@@ -1,0 +1,333 @@
+"""Turns that draw or take a discard, play or not, and then discard."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+from itertools import chain
+from typing import ClassVar, Self
+
+from attrs import evolve, frozen
+
+from rulekit.base.errors import counted
+from rulekit.engine import (
+    END,
+    Action,
+    Advice,
+    Candidate,
+    Game,
+    IllegalAction,
+    Key,
+    Line,
+    ParsedPosition,
+    Position,
+    Positions,
+    Prose,
+    Purpose,
+    Refusal,
+    Sentence,
+    Slot,
+    State,
+    TurnRole,
+    Wish,
+    Zone,
+)
+from rulekit.engine.declared import Declared
+from rulekit.engine.position import whole_number
+from rulekit.language.component import setting
+from rulekit.language.values import Choice, Number
+from rulekit.language.variables import Scene, Type, Variable
+from rulekit.rummy.actions import Draw, Pass, Play, TableChange, has_played, refusal_if_lacking
+from rulekit.rummy.melds import shapes_of
+from rulekit.rummy.opening import at_an_empty_table, has_opened
+from rulekit.rummy.racks import promises
+from rulekit.rummy.search import Search, SolverHints
+from rulekit.rummy.seats import OUT
+from rulekit.rummy.sums import Objection
+from rulekit.tiles.tile import JOKER, Tile, in_rack_order, number, without
+
+RIVER = Zone("river", key=Key("The discards, oldest first.", Purpose.SUPPLY, "Discards"), variable="the discards")
+TAKEN = Slot[tuple[Tile, ...]]("taken", (), lasts_a_turn=True, variable="the tiles taken in this turn")
+_NOTHING = "nothing"
+
+
+@frozen
+class DrawFirst(Draw):
+    phase = "draw"
+
+
+@frozen
+class Drawn(DrawFirst):
+    """The draw that a position implies. The position's rack holds the tile already, so that is put back first."""
+
+
+def put_back_drawn_tile(game: Game, state: State, is_in_pool: bool) -> None:
+    """Move the tile that a position's player has drawn to the top of the pool, so that the draw can be judged.
+
+    It may be any tile of the rack, so one is chosen after which the turn can go on, if there is one. `is_in_pool`
+    says that the size of the pool counts it already.
+    """
+    if not state.rack or (is_in_pool and not state.pool):
+        return
+    if is_in_pool:
+        state.pool.pop()
+
+    def could_be_drawn(tile: Tile) -> bool:
+        before = game.suppose(state, state.phase, rack=without(state.rack, [tile]))
+        before.pool.append(tile)
+        return not game.judge(before, Drawn()) and not game.after(before, [Drawn()]).ending
+
+    drawn = next(filter(could_be_drawn, reversed(state.rack)), state.rack[-1])
+    state.rack.remove(drawn)
+    state.pool.append(drawn)
+
+
+@frozen
+class Stop(Action):
+    verb = "stop"
+    usage = "stop: with the pool empty, take nothing and end the deal"
+    phase = "draw"
+
+    def apply(self, game: Game, state: State) -> str:
+        return END
+
+
+@frozen
+class Take(Action):
+    verb = "take"
+    usage = "take N: take the last N discards"
+    phase = "draw"
+
+    count: int
+
+    @classmethod
+    def read(cls, game: Game, state: State, argument: str) -> Self:
+        return cls(whole_number(argument or 1, "the number of tiles to take"))
+
+    def argument(self, game: Game) -> str:
+        return str(self.count)
+
+    def shows(self, state: State) -> tuple[tuple[Tile, ...], tuple[Tile, ...]]:
+        return (), RIVER.get(state)[-self.count :]
+
+    def apply(self, game: Game, state: State) -> None:
+        row = RIVER.get(state)
+        taken = row[-self.count :]
+        RIVER.set(state, row[: -self.count])
+        TAKEN.set(state, taken)
+        state.rack.extend(taken)
+        state.count("takes")
+        state.count("tiles_taken", self.count)
+
+
+@frozen
+class KeepAll(Action):
+    """Ends the turn of a player whom the rules allow no discard. No rule on discards is about it."""
+
+    verb = "keep"
+    phase = "discard"
+
+    def text(self, game: Game) -> str:
+        return f"{Discard.verb} {_NOTHING}"
+
+
+@frozen
+class Discard(Action):
+    verb = "discard"
+    usage = "discard TILE: end the turn"
+    phase = "discard"
+
+    tile: Tile
+
+    @classmethod
+    def read(cls, game: Game, state: State, argument: str) -> Action:  # type: ignore[override]
+        return KeepAll() if argument.strip().lower() == _NOTHING else cls(game.notation.tile(argument))
+
+    def argument(self, game: Game) -> str:
+        return game.tileset.name(self.tile)
+
+    def shows(self, state: State) -> tuple[tuple[Tile, ...], tuple[Tile, ...]]:
+        return (self.tile,), ()
+
+    def apply(self, game: Game, state: State) -> None:
+        state.rack.remove(self.tile)
+        RIVER.set(state, (*RIVER.get(state), self.tile))
+
+
+_IN_A_MELD, _FITS_THE_TABLE = 9, 1  # reasons to keep a tile, beside what it promises
+_discard = cache(Discard)
+_DRAW, _STOP, _PASS = (Candidate((action,)) for action in (DrawFirst(), Stop(), Pass()))
+
+
+def tiles_in_melds(game: Game, state: State, rack: list[Tile]) -> list[Tile]:
+    """The most tiles of a rack that make melds by themselves."""
+    alone = at_an_empty_table(game, state, state.seat, rack, opened=True)
+    plays = [play for candidate in game.plays(alone, Wish()).candidates for play in candidate.actions]
+    return [tile for play in plays if isinstance(play, Play) for tile in play.laid]
+
+
+def joker_discarded(scene: Scene) -> bool:
+    """Whether the deal was won with a joker as the last discard."""
+    return bool(scene.state.ending == OUT and scene.state.moves[-1:] == (Discard(JOKER),))
+
+
+def _why_no_discard(game: Game, state: State) -> Refusal | None:
+    """Return the refusal of the rack's last tile, if every tile of the rack is refused as a discard."""
+    refusal = None
+    for tile in state.rack:
+        if not (refusal := game.judge(state, _discard(tile))):
+            return None
+    return refusal and evolve(refusal, why=f"this would leave no tile to discard: {refusal.why}")
+
+
+def _fits(scene: Scene) -> bool:
+    shapes, tile = shapes_of(scene.game), scene.subject.tile
+    melds = [meld for meld in scene.state.table if len(meld) < shapes.kind_of(meld).sizes[-1]]
+    return any(tile in shapes.takes(meld) for meld in melds)
+
+
+@frozen(kw_only=True)
+class Discarding(TurnRole, Advice, Positions, Prose, SolverHints):
+    needs: ClassVar[tuple[str, ...]] = ("melds", "opening")
+    heading = "A turn"
+    phases = {"draw": 10, "play": 50, "discard": 90}
+    actions: ClassVar[tuple[type[Action], ...]] = (DrawFirst, Take, Stop, Pass, Discard)
+    last_resorts = (Draw.verb, Stop.verb, Pass.verb)
+    declared_state: ClassVar[tuple[Declared, ...]] = (RIVER, TAKEN)
+    keys = {
+        "take": Key(
+            "How many of the last discards the player takes. With none, the rack holds the tile drawn.", Purpose.LEAD_UP
+        ),
+        "discard": Key("The tile that the player discards.", Purpose.ACTION | Purpose.RACK_TILE),
+    }
+    results = ("take",)
+    variables: ClassVar[tuple[Variable, ...]] = (
+        Variable("take", "depth", Type.NUMBER, "the number of tiles taken", lambda s: s.subject.count),
+        Variable("discard", "joker", Type.TRUTH, "it is a joker", lambda s: s.game.tileset.is_wild(s.subject.tile)),
+        Variable("discard", "number", Type.NUMBER, "its number", lambda s: number(s.subject.tile)),
+        Variable("discard", "fits", Type.TRUTH, "it could be added to a meld on the table", _fits),
+        Variable("loss", "joker-discarded", Type.TRUTH, "the last discard was a joker", joker_discarded),
+    )
+    label: ClassVar[str]
+
+    turned_up: int = setting(
+        "discards.turned-up", Number(0, 20), "Tiles turned up from the pool to begin the discards."
+    )
+    last: str = setting(
+        "discards.last", Choice("optional", "required"), "Whether going out takes a last discard.", as_before="optional"
+    )
+
+    def takes(self, game: Game, state: State, wish: Wish) -> Iterator[Candidate]:
+        """Ways to take discards, each worth the tiles that it sheds beyond what a draw would."""
+        raise NotImplementedError
+
+    def set_up(self, game: Game, state: State) -> None:
+        RIVER.set(state, tuple(state.pool.pop() for _ in range(min(self.turned_up, len(state.pool)))))
+
+    def check(self, game: Game, state: State, action: Action) -> Refusal | None:
+        if isinstance(action, Discard):
+            return refusal_if_lacking(self, game, state.rack, [action.tile])
+        row = RIVER.get(state)
+        if isinstance(action, Take) and not 0 < action.count <= len(row):
+            return self.refuse(self.name, f"{action.count} cannot be taken from {counted(len(row), 'discard')}")
+        if isinstance(action, Draw) and not state.pool:
+            return self.refuse(self.name, "the pool is empty: take a discard, or stop")
+        if isinstance(action, Stop) and state.pool:
+            return self.refuse(self.name, "a turn begins with a draw or a take while there are tiles in the pool")
+        if isinstance(action, KeepAll) and not _why_no_discard(game, state):
+            return self.refuse(self.name, "a turn ends with a discard, if the rules allow one")
+        if isinstance(action, Pass):
+            refusal = _why_no_discard(game, game.suppose(state, Discard.phase))
+            return refusal if refusal and game.plays(state, Wish()).candidates else None
+        return self._dead_end(game, state, action) if isinstance(action, Play) else None
+
+    def _dead_end(self, game: Game, state: State, play: Play) -> Refusal | None:
+        """A play must leave a tile that may be discarded or, if the last discard is optional, none."""
+        later = game.suppose(state, Discard.phase, rack=without(state.rack, play.laid) + play.taken, table=play.after)
+        if not later.rack and self.last == "required":
+            return self.refuse("discards.last", "this would leave no tile to discard: even the last turn ends with one")
+        return _why_no_discard(game, later)
+
+    def can_play_instead(self, game: Game, state: State, action: Action) -> bool:
+        """Without a draw, the only way to the play is to take a discard."""
+        if not isinstance(action, Draw | Stop):
+            return True
+        for candidate in self.takes(game, state, Wish()):
+            with suppress(IllegalAction):
+                having_taken = game.after(state, candidate.actions[:1])
+                if game.plays(having_taken, Wish()).candidates:
+                    return True
+        return False
+
+    def narrow(self, game: Game, state: State, search: Search) -> None:
+        def objection(change: TableChange) -> Objection | None:
+            is_dead_end = isinstance(change, Play) and self._dead_end(game, state, change)
+            return Objection(by_tiles=True) if is_dead_end else None
+
+        search.objectors += (objection,)
+
+    def candidates(self, game: Game, state: State, wish: Wish, so_far: list[Candidate]) -> Iterator[Candidate]:
+        if state.phase == Take.phase:
+            yield _DRAW if state.pool else _STOP
+            yield from self.takes(game, state, wish)
+        elif state.phase == Play.phase:
+            yield from game.plays(state, wish).candidates
+            if not game.judge(state, *_PASS.actions):
+                yield _PASS
+        elif state.phase == Discard.phase and _why_no_discard(game, state):
+            yield Candidate((KeepAll(),))
+        elif state.phase == Discard.phase:
+            yield from self._discards(game, state)
+
+    def _discards(self, game: Game, state: State) -> Iterator[Candidate]:
+        """Best is a high tile that has no partners, and that the next player cannot add to the table."""
+        rack = state.rack
+        spare = rack if has_opened(state, state.seat) else without(rack, tiles_in_melds(game, state, rack))
+        useful, held = {*chain(*map(shapes_of(game).takes, state.table))}, dict.fromkeys(rack)
+        promise = promises(game)
+        for tile in held:
+            keep = promise(tile, held) / rack.count(tile)
+            if tile not in spare:
+                keep += _IN_A_MELD
+            if tile in useful:
+                keep += _FITS_THE_TABLE
+            yield Candidate((_discard(tile),), number(tile) / 1000 - keep)
+
+    def act(self, game: Game, state: State, position: ParsedPosition) -> Action | None:
+        if state.phase == Take.phase:
+            count = position.number("take")
+            return Take(count) if count else Drawn()
+        if state.phase == Play.phase:
+            is_unchanged = "after" in position and not Play.through(state.table, position.steps).new
+            return Pass() if "discard" in position and ("after" not in position or is_unchanged) else None
+        return Discard.read(game, state, position["discard"]) if "discard" in position else None
+
+    def note(self, game: Game, state: State, moves: tuple[Action, ...]) -> Position:
+        if has_played(state):  # what was taken lies on the table or the rack
+            return {"river": game.tileset.text(RIVER.get(state))}
+        keys: dict[str, object] = {"river": game.tileset.text(RIVER.get(state) + TAKEN.get(state))}
+        if TAKEN.get(state):
+            keys |= {
+                "rack": game.tileset.text(in_rack_order(without(state.rack, TAKEN.get(state)))),
+                "take": len(TAKEN.get(state)),
+            }
+        elif state.moves and moves[-1:] == (Pass(),):  # the pass ended the deal, so no discard shows that it drew
+            keys["take"] = 0
+        last = moves[-1] if moves else None
+        if isinstance(last, Discard | KeepAll):
+            keys["discard"] = last.argument(game) or _NOTHING
+        return keys
+
+    def approaches(self, game: Game, state: State, position: ParsedPosition) -> Iterator[Position]:
+        if "take" not in position:
+            yield from ({"take": count} for count in range(1, len(RIVER.get(state)) + 1))
+
+    def report(self, game: Game, before: State, after: State, position: ParsedPosition) -> Position:
+        return {"take": position.number("take")}
+
+    def show(self, game: Game, state: State) -> Iterator[str | Line]:
+        yield f"{self.label}: ", RIVER.get(state) or "empty"
+
+    def last_discard_sentence(self) -> Sentence:
+        if self.last == "required":
+            return self.say("You go out by discarding your last tile.", "discards.last")
+        return self.say("You may go out with or without a last discard.")

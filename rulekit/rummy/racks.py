@@ -1,0 +1,44 @@
+"""A rough sense of which tiles are worth keeping, for advice to bots."""
+
+from collections.abc import Callable, Container
+from typing import Protocol
+
+from rulekit.engine import Game, per_game
+from rulekit.rummy.melds import shapes_of
+from rulekit.tiles.shapes import Shapes
+from rulekit.tiles.tile import Tile, number, numbered, suit
+
+
+def _partners(shapes: Shapes) -> dict[Tile, dict[Tile, float]]:
+    """For each tile, the tiles that go towards a meld with it, and how well."""
+    found: dict[Tile, dict[Tile, float]] = {}
+    for tile in shapes.tileset.faces:
+        weights = found[tile] = {}
+        if shapes.group:
+            weights |= dict.fromkeys(sorted(shapes.group.near(tile) - {tile}), 0.8)
+        for gap in (-2, -1, 1, 2) if shapes.run else ():
+            if 1 <= number(tile) + gap <= shapes.tileset.numbers:
+                weights[numbered(number(tile) + gap, suit(tile))] = 1 / abs(gap)
+        for others in shapes.shortest(tile) if shapes.added else ():
+            for other in set(others) - {tile}:
+                weights.setdefault(other, 0.5)
+    return found
+
+
+@per_game
+def promises(game: Game) -> Callable[[Tile, Container[Tile]], float]:
+    """How much a tile on a rack has going for it. A joker beats any other."""
+    weights = _partners(shapes_of(game))
+
+    def promise(tile: Tile, rack: Container[Tile]) -> float:
+        total = 20.0 if game.tileset.is_wild(tile) else 0.0
+        for partner, weight in weights.get(tile, {}).items():
+            if partner in rack:
+                total += weight
+        return total
+
+    return promise
+
+
+class WholeHands(Protocol):
+    """Marks a mechanic whose advice already goes by how near a rack is to a winning hand, so that bots can trust it."""

@@ -1,0 +1,207 @@
+"""Going out, and paying for the tiles that are left."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import NamedTuple, Protocol
+
+from attrs import frozen
+
+from rulekit.base.errors import Problem, warning
+from rulekit.engine import Action, Game, Measures, Outcome, Prose, ScoreRole, Sentence, State
+from rulekit.language.component import setting
+from rulekit.language.expressions import Formula
+from rulekit.language.values import Choice, Expression, Number, YesNo
+from rulekit.language.variables import Scene, Type, Variable
+from rulekit.rummy.actions import Play
+from rulekit.rummy.bands import bands
+from rulekit.rummy.opening import opened_in_last_turn
+from rulekit.rummy.seats import OUT
+from rulekit.rummy.teams import team_count
+from rulekit.tiles.tile import JOKER, Tile, in_rack_order
+
+
+class Debt(NamedTuple):
+    owed: int
+    winner: int
+
+
+class Prizes(Protocol):
+    def prize(self) -> Callable[[Scene], int] | None:
+        """Return a function for what a player gains by going out, if that is not what the others lose."""
+        return None
+
+
+def _prize(game: Game) -> Callable[[Scene], int] | None:
+    return next(filter(None, (prize() for prize in game.each(Prizes.prize))), None)
+
+
+def _rack_value(scene: Scene) -> int:
+    value = scene.game.mechanic(Scoring).tile
+    return sum(value(scene._replace(subject=tile)) for tile in scene.state.racks[scene.seat])
+
+
+def _in_one_turn(scene: Scene) -> bool:
+    return scene.state.ending == OUT and opened_in_last_turn(scene.state, scene.subject.winner)
+
+
+def _last_laid(scene: Scene) -> list[Tile]:
+    plays = [move for move in scene.state.moves if isinstance(move, Play) and scene.state.ending == OUT]
+    return in_rack_order(tile for play in plays for tile in play.placed)
+
+
+@frozen(kw_only=True)
+class Scoring(ScoreRole, Measures, Prose):
+    name = "scoring"
+    heading = "Scoring"
+    metrics = {"tiles_left": "tiles on all racks at the end"}
+    variables = (
+        Variable("rack", "rack-value", Type.NUMBER, "the sum of its tiles", _rack_value),
+        Variable("loss", "owed", Type.NUMBER, "what they owe", lambda s: s.subject.owed),
+        Variable("loss", "blocked", Type.TRUTH, "the deal was blocked", lambda s: s.state.ending != OUT),
+        Variable("loss", "out-in-one", Type.TRUTH, "the winner opened and went out in one turn", _in_one_turn),
+        Variable("loss", "last-laid", Type.TILES, "the tiles laid in going out", _last_laid),
+    )
+
+    penalty: int = setting("joker.penalty", Number(0, 100_000), "What a joker left on a rack counts.")
+    tile: Formula = setting("score.tile", Expression("tile"), "What a tile left on a rack counts.")
+    rack: Formula = setting("score.rack", Expression("rack", "seat"), "What a whole rack counts.")
+    loss: Formula = setting(
+        "score.loss",
+        Expression("loss", "seat"),
+        "What a loser pays. They owe their rack's count, less the winner's if the deal was blocked.",
+    )
+    bonus: Formula = setting("score.bonus", Expression("loss", "seat"), "What a winner gains besides, from nobody.")
+    zero_sum: bool = setting("score.zero-sum", YesNo(), "Whether the winner gains what the others lose, or scores 0.")
+    fewer_tiles: bool = setting(
+        "score.tie-to-fewer-tiles", YesNo(), "Whether a tie in a blocked deal goes to fewer tiles before it is shared."
+    )
+    blocked: str = setting(
+        "score.blocked",
+        Choice("lowest-rack", "no-winner"),
+        "Who wins a blocked deal: the lowest rack, or nobody, so that all are losers and owe their whole racks.",
+        as_before="lowest-rack",
+    )
+    winner: str = setting(
+        "score.winner",
+        Choice("out", "highest"),
+        "Who has won once the scores are worked out: the same player, or the highest score. Going out settles a tie.",
+        as_before="out",
+    )
+
+    @property
+    def is_won_on_score(self) -> bool:
+        return self.winner == "highest"
+
+    def leaders(self, state: State, scores: Sequence[float]) -> tuple[int, ...]:
+        highest = super().leaders(state, scores)
+        return (state.seat,) if state.ending == OUT and state.seat in highest else highest
+
+    def find_warnings(self, game: Game) -> Iterator[Problem]:
+        unused = not game.rules.mentions("joker.penalty")
+        if game.rules.is_changed("joker.penalty") and (unused or not game.tileset.jokers):
+            why = "`score.tile` does not use it" if unused else "there are no jokers"
+            cause = game.rules.settings["score.tile" if unused else "tiles.jokers"].place
+            yield warning(
+                f"`joker.penalty` has no effect, because {why}", self.places["joker.penalty"], "remove it", (cause,)
+            )
+
+    def observe(self, game: Game, state: State, action: Action) -> None:
+        if not state.racks[state.seat]:
+            state.finish(OUT)
+
+    def outcome(self, game: Game, state: State) -> Outcome:
+        seats = range(len(state.racks))
+        counts = [self.rack(Scene(game, state, seat)) if state.racks[seat] else 0 for seat in seats]
+        winners = self._winners(state, counts)
+        winner = winners[0] if winners else state.seat
+        least = counts[winner] if winners else 0
+        debts = {seat: Debt(counts[seat] - least, winner) for seat in seats if seat not in winners}
+        losses = {seat: self.loss(Scene(game, state, seat, debt)) for seat, debt in debts.items()}
+        pot = sum(losses.values()) if self.zero_sum else 0
+        prize = _prize(game) if state.ending == OUT else None
+        if prize:
+            pot = prize(Scene(game, state, winner))
+        scores: dict[int, float] = {seat: -loss for seat, loss in losses.items()}
+        bonuses = {seat: self.bonus(Scene(game, state, seat, Debt(0, seat))) for seat in winners}
+        for seat, bonus in bonuses.items():
+            share = pot / len(winners) if pot % len(winners) else pot // len(winners)
+            scores[seat] = share + bonus
+        in_order = tuple(scores[seat] for seat in seats)
+        is_zero_sum = self.zero_sum and bool(winners) and not prize and not any(bonuses.values())
+        return Outcome(in_order, self.leaders(state, in_order) if self.is_won_on_score else winners, is_zero_sum)
+
+    def _winners(self, state: State, counts: list[int]) -> tuple[int, ...]:
+        if state.ending == OUT:
+            return (state.seat,)
+        if self.blocked == "no-winner":
+            return ()
+        ranks = [(count, len(rack) if self.fewer_tiles else 0) for count, rack in zip(counts, state.racks, strict=True)]
+        return tuple(seat for seat, rank in enumerate(ranks) if rank == min(ranks))
+
+    def measure(self, game: Game, state: State) -> Mapping[str, float]:
+        return {"tiles_left": sum(map(len, state.racks))}
+
+    def sentences(self, game: Game) -> Iterator[Sentence]:
+        yield from self._winner_sentences(game)
+        uses_racks = "owed" in self.loss.uses or self.blocked == "lowest-rack"
+        if "rack-value" in self.loss.uses or (uses_racks and "rack-value" in self.rack.uses):
+            yield self._tile_sentence(game)
+        if uses_racks:
+            yield self.say_value("A rack counts", self.rack, "score.rack")
+        owed = "their rack's count."
+        if self.blocked == "lowest-rack":
+            owed = "their rack's count, less the winner's if the deal was blocked."
+        if self.loss.text == "owed":
+            yield self.say(f"Each other player loses {owed}", "score.loss")
+        elif "owed" in self.loss.uses:
+            yield self.say_value(f"Each other player owes {owed} They lose", self.loss, "score.loss")
+        else:
+            yield self.say_value("Each other player loses", self.loss, "score.loss")
+        yield from self._gain_sentences(game)
+        if self.is_won_on_score:
+            text = "The deal then goes to the highest score, whoever ended it. A tie goes to a player who went out."
+            yield self.say(text, "score.winner")
+
+    def _gain_sentences(self, game: Game) -> Iterator[Sentence]:
+        gain = "what the others lose" if self.zero_sum else "nothing"
+        has_bonus = self.bonus.text != "0"
+        if _prize(game):
+            yield self.say(f"The winner of a blocked deal gains {gain}.", "score.zero-sum")
+            if has_bonus:
+                yield self.say_value("Any winner also gains", self.bonus, "score.bonus")
+        elif has_bonus:
+            lead = f"The winner gains {gain}, and also" if self.zero_sum else "The winner gains"
+            yield self.say_value(lead, self.bonus, "score.zero-sum", "score.bonus")
+        else:
+            yield self.say(f"The winner gains {gain}.", "score.zero-sum")
+
+    def _winner_sentences(self, game: Game) -> Iterator[Sentence]:
+        aim = "Be the first to lay all of your tiles on the table."
+        if self.is_won_on_score:
+            aim = "Score the most, by laying your tiles on the table."
+        elif team_count(game.rules):
+            aim = "Be the first to lay all of your tiles on the table, or help a partner to be."
+        yield self.say(aim)._replace(heading="The aim")
+        out = "Whoever empties their rack " + ("is scored as the winner." if self.is_won_on_score else "wins the deal.")
+        if self.blocked == "no-winner":
+            yield self.say(f"{out} If the deal is blocked, all are scored as losers.", "score.blocked")
+            return
+        yield self.say(f"{out} If it is blocked, the lowest rack wins.")
+        tie = "goes to fewer tiles, and then is shared" if self.fewer_tiles else "is shared"
+        yield self.say(f"A tie for the lowest rack {tie}.", "score.tie-to-fewer-tiles")
+
+    def _tile_sentence(self, game: Game) -> Sentence:
+        lead, settings = "A tile left on a rack counts", ("score.tile", "joker.penalty")
+        if not self.tile.uses <= {"number", "points", "joker"}:
+            return self.say_value(lead, self.tile, *settings)
+
+        def counts(tile: Tile) -> int:
+            return int(self.tile(Scene(game, subject=tile)))
+
+        tileset = game.tileset
+        rows = bands(tileset, counts)
+        if len(rows) > 1 and rows != bands(tileset, tileset.value):
+            jokers = (("a joker", str(counts(JOKER))),) if tileset.jokers else ()
+            return self.say(f"{lead} by its number:", *settings)._replace(rows=rows + jokers)
+        plain = rows[0][1] if len(rows) == 1 else "what it is worth"
+        joker = f", and a joker {counts(JOKER)}" if tileset.jokers else ""
+        return self.say(f"{lead} {plain}{joker}.", *settings)

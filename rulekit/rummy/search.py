@@ -1,0 +1,163 @@
+"""The question that the mechanics put to the solver. They fill it in, and the referee has the last word."""
+
+from collections.abc import Callable, Iterator
+from contextvars import ContextVar
+from functools import partial
+from typing import NamedTuple, Protocol
+
+from attrs import define
+
+from rulekit.base.errors import error
+from rulekit.engine import Game, Offer, State
+from rulekit.rummy.actions import TableChange
+from rulekit.rummy.sums import CHANGED, Limit, Objection
+from rulekit.tiles.kinds import Spot
+from rulekit.tiles.shapes import Shapes
+from rulekit.tiles.tile import Meld, Table, Tile, difference, is_wild, jokers_in, plain_tiles
+
+GOALS = ("tiles", "points")
+SMALL_MOVE = 2  # the most old melds that one of a person's moves changes
+
+_unproved = ContextVar("unproved", default=0)
+
+
+def check_goal(goal: str) -> None:
+    if goal not in GOALS:
+        raise error(f"there is no goal `{goal}`", fix="write tiles or points")
+
+
+class Host(NamedTuple):
+    """Asks for a meld that holds a tile, and passes a test. `tile` may be a joker, for any."""
+
+    tile: Tile
+    test: Callable[[Meld], bool]
+
+
+class Implied(NamedTuple):
+    """What holds for every play of a case."""
+
+    laid: list[Tile]  # rack tiles
+    spots: tuple[Spot, ...]  # that melds other than the fixed ones fill
+    together: tuple[tuple[Spot, ...], ...]  # spots that one such meld fills
+    hosts: tuple[Host, ...]  # that such melds provide
+
+
+class Duty(Protocol):
+    """A condition on a play that a search settles by cases, fixing one meld at a time.
+
+    Between them the cases must cover every play that meets the condition.
+    """
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether every play with the fixed melds and the laid tiles meets the condition."""
+
+    @property
+    def is_met(self) -> Callable[[TableChange], bool]:
+        """Whether a play meets the whole condition: quicker than the referee, who also says why not."""
+
+    def implies(self, fixed: Table) -> Implied: ...
+
+    def cases(
+        self, fixed: Table, failed: TableChange, can_make: Callable[[Meld], bool], splits: bool
+    ) -> Iterator[tuple["Duty", Meld | None]]:
+        """Narrower cases, each with the meld that it fixes. `splits` says that any long run may be cut in two."""
+
+
+@define
+class Search:
+    shapes: Shapes
+    table: Table
+    rack: list[Tile]
+    goal: str
+    tidy: bool
+    rearrange: str  # free, extend, none, or closed if not even a joker may be replaced
+    kind: type[TableChange]
+    allows: Callable[[TableChange], bool]  # the referee
+    must: tuple[Tile, ...] = ()  # rack tiles that the play lays
+    taken: tuple[Tile, ...] = ()  # table tiles that go to the rack
+    opening: int = 0  # points that melds of its rack tiles alone reach; unless `rearrange` is free, new melds
+    opening_holds: Tile | None = None  # a tile of one of those melds
+    opening_worth: Callable[[Meld], int] | None = None  # of such a meld, if it is not the sum of its tiles
+    sealed: Table = ()  # old melds that stay as they are
+    made: Table = ()  # new melds that the play makes
+    meld_rule: Callable[[Meld], bool] | None = None  # the same object each time, for its answers are kept
+    limits: tuple[Limit, ...] = ()
+    objectors: tuple[Callable[[TableChange], Objection | None], ...] = ()  # rules that can say why they refuse
+    duty: Duty | None = None
+    plain: bool = True  # false if some other rule may tell one layout of the same tiles from another
+    minds_old_melds: bool = False  # some rule may ask how any meld lay before, and not only one with a joker
+    effort: str = "usual"
+    reach: int | None = None  # look only as a person would, with up to so many small moves
+    in_steps: bool = False  # a play may pass through other tables
+
+    def is_legal(self, change: TableChange) -> bool:
+        if self.duty and not self.duty.is_met(change):
+            return False
+        if self.limits and not all(limit.holds(change) for limit in self.limits):
+            return False
+        return self.allows(change)
+
+    def gain_of(self, change: TableChange) -> int:
+        return change.tiles if self.goal == "tiles" else change.worth(self.shapes.tileset)
+
+    def worth_in_opening(self, meld: Meld) -> int:
+        return self.opening_worth(meld) if self.opening_worth else self.shapes.worth(meld)
+
+    def change_at_most(self, melds: int) -> None:
+        self.limits += (Limit(CHANGED, high=melds),)
+        self.plain = False
+
+
+class SolverHints(Protocol):
+    """For a mechanic that may refuse a play. Without them the solver still obeys it, but may not prove its play."""
+
+    def narrow(self, game: Game, state: State, search: Search) -> None:
+        """Tell the solver's search what this mechanic would refuse."""
+        return None
+
+
+Solve = Callable[[Search], Offer]
+
+
+class SolverPlans(Protocol):
+    """For a mechanic whose plays no single search covers, or that knows when there is no need to search."""
+
+    def solve(self, game: Game, state: State, search: Search, solve: Solve) -> Offer:
+        """The best play, by any number of searches."""
+        return solve(search)
+
+
+def run_search(game: Game, state: State, search: Search) -> Offer:
+    """Each mechanic's plan calls on that of the next, and the last on the solver."""
+    solve: Solve = game.solver
+    for plan in reversed(game.each(SolverPlans.solve)):
+        solve = partial(plan, game, state, solve=solve)
+    offer = solve(search)
+    if not offer.proved:
+        _unproved.set(_unproved.get() + 1)
+    return offer
+
+
+def unproved() -> int:
+    """How many of this thread's searches have met their budget."""
+    return _unproved.get()
+
+
+def best_of(*offers: Offer) -> Offer:
+    """Of equal plays, the first."""
+    best = max((each for offer in offers for each in offer.candidates), key=lambda each: each.gain, default=None)
+    return Offer((best,) if best else (), all(offer.proved for offer in offers))
+
+
+def grows(shapes: Shapes, old: Meld, new: Meld, rearrange: str) -> bool:
+    """Whether an old meld ends whole in a new one. A joker may leave it only for a tile that it stood for."""
+    if rearrange == "closed" or old == new:
+        return old == new
+    if rearrange == "none" and len(new) != len(old):
+        return False
+    lost, gained = difference(plain_tiles(old), plain_tiles(new))
+    if lost:
+        return False
+    stood_for = {face for joker in filter(is_wild, old) for face in shapes.stands_for(old, joker)}
+    return jokers_in(old) - jokers_in(new) <= len([tile for tile in gained if tile in stood_for])

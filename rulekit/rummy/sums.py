@@ -1,0 +1,58 @@
+"""Numbers that add up over a play. The solver can keep any of them within limits."""
+
+from collections.abc import Callable, Sequence
+from math import inf
+from typing import NamedTuple
+
+from attrs import frozen
+
+from rulekit.rummy.actions import TableChange
+from rulekit.tiles.tile import Meld, Tile
+
+
+@frozen(eq=False)
+class Sum:
+    """What each tile laid, each meld made and each old meld changed adds. A joker comes with what it stands for.
+
+    `changed` is also told how many equal melds are changed before this one, for they may have different owners.
+    """
+
+    laid: Callable[[Tile], int] | None = None
+    made: Callable[[Meld], int] | None = None
+    changed: Callable[[Meld, int], int] | None = None
+
+    def of(self, change: TableChange) -> int:
+        total = 0
+        if self.laid:
+            total += sum(map(self.laid, change.placed))
+        if self.made:
+            total += sum(map(self.made, change.new))
+        if self.changed:
+            total += sum(self.for_changing(change.gone))
+        return total
+
+    def for_changing(self, olds: Sequence[Meld]) -> list[int]:
+        """What each of some old melds adds."""
+        if not self.changed:
+            return [0] * len(olds)
+        return [self.changed(old, olds[:at].count(old)) for at, old in enumerate(olds)]
+
+
+TILES_LAID = Sum(laid=lambda tile: 1)
+CHANGED = Sum(changed=lambda meld, earlier: 1)
+
+
+class Limit(NamedTuple):
+    sum: Sum
+    low: float = -inf
+    high: float = inf
+
+    def holds(self, change: TableChange) -> bool:
+        return self.low <= self.sum.of(change) <= self.high
+
+
+class Objection(NamedTuple):
+    """A rule refuses every play within these limits or, with `by_tiles`, every such play that lays the same tiles."""
+
+    limits: tuple[Limit, ...] = ()
+    by_tiles: bool = False

@@ -1,0 +1,40 @@
+"""The key: the first of the discards that a player takes, where it must be laid in that turn."""
+
+from rulekit.engine import Action, Game, State
+from rulekit.rummy.actions import Pass, Play
+from rulekit.rummy.discarding import RIVER, TAKEN
+from rulekit.rummy.melds import shapes_of
+from rulekit.rummy.opening import Opening, has_an_opening, has_opened
+from rulekit.rummy.search import Search
+from rulekit.tiles.tile import JOKER, is_numbered
+
+
+def is_unlaid(state: State, action: Action) -> bool:
+    if not TAKEN.get(state):
+        return False
+    return isinstance(action, Pass) or (isinstance(action, Play) and TAKEN.get(state)[0] not in action.laid)
+
+
+def is_outside_the_opening(game: Game, state: State, action: Action) -> bool:
+    if not isinstance(action, Play) or not TAKEN.get(state) or not _has_to_open(game, state):
+        return False
+    opening = game.mechanic(Opening)
+    return opening.is_met(game, state, action) and not opening.is_met(game, state, action, TAKEN.get(state)[0])
+
+
+def _has_to_open(game: Game, state: State) -> bool:
+    return has_an_opening(game) and not has_opened(state, state.seat)
+
+
+def demand_key(state: State, search: Search) -> None:
+    if TAKEN.get(state):
+        key = TAKEN.get(state)[0]
+        search.must += (key,)
+        if search.opening and search.rearrange != "closed":
+            search.opening_holds = key
+
+
+def is_in_no_meld(game: Game, state: State, count: int) -> bool:
+    """Whether the key of a take would make no meld with the rack."""
+    key, *others = *RIVER.get(state)[-count:], *state.rack
+    return is_numbered(key) and not shapes_of(game).could_hold(key, set(others), others.count(JOKER))

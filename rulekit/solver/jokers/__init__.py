@@ -1,0 +1,1 @@
+"""The search for a play that the joker rules allow."""

@@ -1,0 +1,144 @@
+"""Tells the solver which other plays a `forbid` would refuse for the same reason as one that it has tried."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import cache
+from math import inf
+from typing import NamedTuple, TypeVar, cast
+
+from rulekit.base.errors import RulekitError
+from rulekit.engine import Game, per_game
+from rulekit.language.expressions import LYING, Formula
+from rulekit.language.variables import Scene
+from rulekit.rummy.actions import TableChange
+from rulekit.rummy.conditions import OF_TILES, Cause, SumTest
+from rulekit.rummy.search import Search
+from rulekit.rummy.sums import Limit, Objection, Sum
+from rulekit.tiles.memo import memo
+from rulekit.tiles.tile import Meld, Table, Tile, is_wild
+from rulekit.tiles.tileset import TileSet
+
+T = TypeVar("T")
+_OF_PLAY = OF_TILES | {"melds", "touched"}
+_OF_MELDS = {"touched", "melds", "freed"}
+_REMEMBERED = 1 << 17
+
+
+class _Piece(NamedTuple):
+    """Stands in for a play, to show what one tile or one meld adds to a sum."""
+
+    placed: tuple[Tile, ...] = ()
+    new: tuple[Meld, ...] = ()
+    gone: tuple[Meld, ...] = ()
+
+    @property
+    def tiles(self) -> int:
+        return len(self.placed)
+
+    @property
+    def laid(self) -> tuple[Tile, ...]:
+        return self.placed
+
+    def worth(self, tileset: TileSet) -> int:
+        return tileset.worth(self.placed)
+
+
+def object_to(search: Search, causes: list[Cause], scene: Scene) -> None:
+    """Tell a search that a play is refused for any of these causes."""
+    uses = frozenset[str]().union(*(cause.condition.uses for cause in causes))
+    if uses & _OF_MELDS or any(cause.other - OF_TILES for cause in causes):
+        search.plain = False
+    if uses & {"table", *_OF_MELDS}:
+        search.minds_old_melds = True
+    if causes:
+        objector = _Objector(causes, scene)
+        search.objectors += (objector,)
+        search.limits += tuple(objector.known_beforehand(search.table))
+
+
+class _Objector:
+    """For one search, in which `scene` is the seat's."""
+
+    def __init__(self, causes: list[Cause], scene: Scene) -> None:
+        self._causes, self._scene = causes, scene
+        self._sums: dict[Formula, tuple[Sum, int]] = {}
+
+    def __call__(self, change: TableChange) -> Objection | None:
+        scene = self._scene._replace(subject=change)
+        try:
+            applying = (cause for cause in self._causes if cause.condition(scene))
+            cause = next((cause for cause in applying if cause.other <= OF_TILES), None)
+            limits = [self._limit(question, change) for question in cause.questions] if cause else []
+        except RulekitError:  # a part that divides by zero, and that the rule as a whole guards against
+            return None
+        if not cause:
+            return None
+        if cause.other:  # it may ask what each joker stands for
+            jokers = [tile for tile in change.placed if is_wild(tile)]
+            limits += [Limit(_copies_of(joker), low=jokers.count(joker)) for joker in dict.fromkeys(jokers)]
+        return Objection(tuple(limits), by_tiles=bool(cause.other))
+
+    def known_beforehand(self, table: Table) -> Iterator[Limit]:
+        """A rule such as "own melds only" binds nearly every play, so the solver need not first run into it."""
+        nothing, everything = _Piece(), _Piece(gone=table)
+        for cause in self._causes:
+            if LYING not in cause.condition.uses or cause.condition.uses & (_OF_PLAY - {"touched"}):
+                continue
+            if cause.other or [len(each.steps) for each in cause.questions] != [1]:
+                continue
+            with suppress(RulekitError):
+                refuses = [cause.condition(self._scene._replace(subject=each)) for each in (nothing, everything)]
+                if refuses == [False, True]:
+                    yield self._limit(cause.questions[0], cast(TableChange, nothing))
+
+    def _limit(self, question: SumTest, change: TableChange) -> Limit:
+        """The values of a sum that give the same answer as this play's."""
+        formula = question.formula
+        if formula not in self._sums:
+            is_lasting = formula.uses <= _OF_PLAY
+            self._sums[formula] = _lasting(self._scene.game)(formula) if is_lasting else _sum_of(formula, self._scene)
+        total, constant = self._sums[formula]
+        value = total.of(change)
+        if not question.steps:
+            return Limit(total, value, value)
+        steps = [step - constant for step in question.steps]
+        low = max((step + 1 for step in steps if step < value), default=-inf)
+        high = min((step for step in steps if step >= value), default=inf)
+        return Limit(total, low, high)
+
+
+@per_game
+def _lasting(game: Game) -> Callable[[Formula], tuple[Sum, int]]:
+    """For the formulas that are the same sum in every turn."""
+    return cache(lambda formula: _sum_of(formula, Scene(game)))
+
+
+def _sum_of(formula: Formula, scene: Scene) -> tuple[Sum, int]:
+    """A formula as a sum and a constant."""
+    constant: int = formula(scene._replace(subject=_Piece()))
+
+    def weight(piece_of: Callable[[T], _Piece]) -> Callable[[T], int]:
+        def added(item: T) -> int:
+            try:
+                return int(formula(scene._replace(subject=piece_of(item))) - constant)
+            except RulekitError:  # the rule never gets this far with such an item, or the referee reports it
+                return 0
+
+        return memo(added, _REMEMBERED)
+
+    of_copies: Callable[[tuple[Meld, ...]], int] = weight(lambda melds: _Piece(gone=melds))
+
+    def changed(meld: Meld, earlier: int) -> int:
+        return of_copies((meld,) * (earlier + 1)) - of_copies((meld,) * earlier)
+
+    total = Sum(
+        laid=weight(lambda tile: _Piece(placed=(tile,))) if formula.uses & OF_TILES else None,
+        made=weight(lambda meld: _Piece(new=(meld,))) if "melds" in formula.uses else None,
+        changed=changed if "touched" in formula.uses else None,
+    )
+    return total, constant
+
+
+@cache
+def _copies_of(joker: Tile) -> Sum:
+    return Sum(laid=lambda tile: int(tile == joker))

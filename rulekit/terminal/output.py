@@ -1,0 +1,63 @@
+"""Prints to a terminal. Colour is added last, to text from which every control character has been taken."""
+
+import os
+from collections.abc import Iterable
+
+import click
+from rich.cells import cell_len
+
+from rulekit.base.errors import Place, Problem
+from rulekit.base.files import safe
+from rulekit.documents.tiles import TILE, colour_of
+
+_COLOURS: dict[str, str | int] = {"r": "red", "b": 33, "o": 208, "g": "green", "y": "yellow", "p": "magenta"}
+_SEVERITIES = {"error": "red", "warning": "yellow"}
+_SHOWN_WIDTH = 120
+
+
+def styled_tile(name: str, colour: str) -> str:
+    """Return a tile's name in the colour with some letter. A tile with no colour is wild."""
+    if not colour:
+        return click.style(name, bold=True, reverse=True)
+    return click.style(name, fg=_COLOURS.get(colour), bold=True)
+
+
+def echo(text: str = "", err: bool = False) -> None:
+    """Print text that is already safe and styled."""
+    click.echo(text, err=err, color=False if os.environ.get("NO_COLOR") else None)
+
+
+def say(*lines: str, err: bool = False) -> None:
+    """Print lines of prose. A word that looks like a tile gets that tile's colour."""
+    for line in lines:
+        echo(TILE.sub(lambda tile: styled_tile(tile[0], colour_of(tile)), safe(line)), err)
+
+
+def diagnostic(problem: Problem) -> str:
+    """A problem with its line, a mark under the place, and the fix."""
+    colour = _SEVERITIES[problem.severity]
+    lines = [click.style(problem.severity, fg=colour, bold=True) + click.style(f": {safe(problem.message)}", bold=True)]
+    places = [place for place in (problem.place, *problem.related) if place]
+    gutter = " " * max((len(str(place.line)) for place in places), default=0)
+    for place in places:
+        lines += _excerpt(place, gutter, click.style("{}", fg=colour) if place is problem.place else "{}")
+    for at, fix in enumerate(problem.fix.splitlines()):
+        lines.append(f"{gutter} {'      ' if at else '= fix:'} {safe(fix)}")
+    return "\n".join(lines)
+
+
+def _excerpt(place: Place, gutter: str, style: str) -> list[str]:
+    if not place.text:
+        return [f"{gutter}--> {safe(str(place))}"]
+    skipped = max(0, place.column - _SHOWN_WIDTH // 2) if len(place.text) > _SHOWN_WIDTH else 0
+    text, at = safe(place.text[skipped : skipped + _SHOWN_WIDTH]).replace("\t", " "), place.column - 1 - skipped
+    mark = " " * cell_len(text[:at]) + style.format("^" * max(1, cell_len(text[at : at + place.width])))
+    return [
+        f"{gutter}--> {safe(str(place))}:{place.column}",
+        f"{place.line:>{len(gutter)}} | {text}",
+        f"{gutter} | {mark}",
+    ]
+
+
+def report(problems: Iterable[Problem], err: bool = True) -> None:
+    echo("\n\n".join(map(diagnostic, problems)), err)

@@ -1,0 +1,102 @@
+import copy
+from pathlib import Path
+from random import Random
+
+import pytest
+from project import in_ci
+
+import rulekit
+from rulekit.authoring.quiz.questions import MOST_QUESTIONS, Quiz
+from rulekit.authoring.quiz.variant_file import answers_text, nearest_edition
+from rulekit.authoring.quiz.ways import EDITIONS, Way, all_ways
+from rulekit.plugin import game_of
+
+
+@pytest.fixture(scope="module")
+def fresh():
+    return Quiz(rulekit.load("classic"))
+
+
+def answered_as(rules, fresh):
+    quiz = copy.copy(fresh)
+    quiz.answers = []
+    while question := quiz.question():
+        quiz.answer(question, rulekit.judge(rules, question.position).legal)
+    return quiz
+
+
+@pytest.mark.parametrize("name", [*EDITIONS, "joker-in-steps"])
+def test_a_family_that_plays_a_shipped_reading_is_told_so(name, fresh):
+    quiz = answered_as(rulekit.load(name), fresh)
+    assert quiz.result == Way.of(game_of(rulekit.load(name)))
+    assert name not in EDITIONS or nearest_edition(quiz).name == name
+
+
+@pytest.mark.parametrize("way", in_ci(3, [(way,) for way in Random(0).sample(all_ways(), 40)]))
+def test_any_way_is_found_before_the_questions_run_out_and_its_file_passes(way, fresh, run):
+    quiz = answered_as(rulekit.load("classic", way.settings), fresh)
+    assert way in quiz.ways
+    assert len(quiz.answers) < MOST_QUESTIONS
+    Path("ours.rules").write_text(answers_text(Path("ours.rules"), quiz, "A summary."))
+    result = run("test ours.rules --runs 0")
+    assert (result.exit_code, result.stderr) == (0, ""), result.output
+    assert len(rulekit.load("ours.rules").examples) == len(quiz.answers)
+
+
+@pytest.fixture
+def quick(fresh, monkeypatch):
+    """Spare the command the making of the turns that it asks about."""
+    monkeypatch.setattr("rulekit.authoring.quiz.questions._small_turns", lambda game: fresh._turns)
+
+
+def test_the_nearest_edition_agrees_with_most_answers(run, quick):
+    found = run("new ours --ask --set deal=12 --json", "No\n" * 10).json()
+    assert found["nearest"] == "joker-strict"
+    assert rulekit.load("ours.rules")["deal"] == 12
+    assert rulekit.load("ours.rules")["joker.release"] == "never"
+
+
+def test_the_answers_so_far_are_written_when_the_input_ends(run, quick):
+    result = run("new ours --ask", "y\nperhaps\nn\n")
+    assert "Type y or n." in result.stderr
+    assert "were not finished" in " ".join(result.stdout.split())
+    assert "were not finished" in Path("ours.rules").read_text()
+    assert len(rulekit.load("ours.rules").examples) == 2
+
+
+def test_with_no_answer_there_is_no_file(run, quick):
+    assert run("new ours --ask", "").exit_code == 2
+    assert not Path("ours.rules").exists()
+
+
+def test_a_bad_path_is_refused_before_the_first_question(run):
+    result = run("new nowhere/ours --ask", "y\n" * 10)
+    assert result.stderr.startswith("error: cannot write nowhere/ours.rules")
+
+
+def test_a_file_that_appears_during_the_questions_is_kept_and_so_are_the_answers(run, quick, monkeypatch):
+    def reply(prompt):
+        Path("ours.rules").write_text("mine")
+        return "n"
+
+    monkeypatch.setattr("rulekit.terminal.asking._reply", reply)
+    assert run("new ours --ask --json").json()["file"] == "ours-2.rules"
+    assert Path("ours.rules").read_text() == "mine"
+    assert rulekit.load("ours-2.rules")["joker.release"] == "never"
+
+
+def test_an_answer_can_be_taken_back(run, quick):
+    run("new first --ask", "back\ny\nback\nn\ny\n")
+    run("new second --ask", "n\ny\n")
+    assert Path("first.rules").read_text().replace("first", "second") == Path("second.rules").read_text()
+
+
+@pytest.mark.parametrize("word", ["?", "Maybe"])
+def test_a_skipped_turn_is_not_asked_again_and_makes_no_example(word, run, quick):
+    turns = run("new ours --ask", f"{word}\ny\n").stderr.split("\nTurn ")
+    assert turns[1].splitlines()[1:] != turns[2].splitlines()[1:]
+    assert [example.title for example in rulekit.load("ours.rules").examples] == ["answer 2"]
+
+
+def test_a_game_without_jokers_has_nothing_to_ask(run):
+    assert "no joker rules" in run("new ours --ask --extends machiavelli").stderr
