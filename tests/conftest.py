@@ -27,7 +27,7 @@ def in_empty_folder(tmp_path, monkeypatch):
 
 @pytest.fixture
 def run():
-    """Runs a command line in this process. A traceback fails the test."""
+    """Return a function that runs a command line in this process. A traceback fails the test."""
 
     def run(line, input=None):
         result = CliRunner().invoke(main, shlex.split(line), input=input, catch_exceptions=False)
@@ -39,7 +39,7 @@ def run():
 
 @pytest.fixture
 def variant():
-    """Writes a variant file, which extends classic unless it says otherwise, and gives its name."""
+    """Return a function that writes a variant file and returns its name. By default the file extends classic."""
 
     def write(text, name="mine"):
         heading = "" if "extends" in text else f"variant {name} extends classic\n"

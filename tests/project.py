@@ -12,6 +12,6 @@ LADDER = ["joker-free", "classic", "joker-new-meld", "joker-two-from-rack", "pre
 
 
 def in_ci(count, cases):
-    """Of the cases of a slow test, only the first few run in CI."""
+    """Return the cases as parameters of a test. CI runs the first `count`, and the rest are marked as slow."""
     rows = [case if isinstance(case, tuple) else (case,) for case in cases]
     return [pytest.param(*row, marks=[pytest.mark.slow] if at >= count else []) for at, row in enumerate(rows)]

@@ -1,4 +1,4 @@
-"""The docs' examples run. `make docs` rewrites the output that they show."""
+"""The examples in the docs must run. `make docs` rewrites the output that they show."""
 
 import doctest
 import json
@@ -30,10 +30,12 @@ def test_files_pass_and_commands_print_what_is_shown(page, run):
             return f"```console\n{COMMAND.sub(command, match[2])}```"
         name = match[2].split()[1]
         Path(name).write_text(match[2])
-        if match[1] == "style":  # a command below reads it
+        if match[1] == "style":  # A later command on the page reads this file.
             return match[0]
         result = run(f"test {name} --runs 0")
-        assert (result.exit_code == 0 and not result.stderr) == (match[1] == "rules"), result.output
+        passes_cleanly = result.exit_code == 0 and not result.stderr
+        should_pass = match[1] == "rules"
+        assert passes_cleanly == should_pass, result.output
         return match[0]
 
     current = BLOCK.sub(block, page.read_text())
@@ -93,4 +95,5 @@ def test_textmate_grammar_knows_every_statement():
     patterns = json.loads((ROOT / "editors/rulekit.tmLanguage.json").read_text())["patterns"]
     for word, usage in usages().items():
         first = next(pattern for pattern in patterns if re.match(pattern["match"], usage))
-        assert (first["name"], re.match(first["match"], usage)[0]) == ("keyword.other.rulekit", word)
+        assert first["name"] == "keyword.other.rulekit"
+        assert re.match(first["match"], usage)[0] == word

@@ -1,4 +1,4 @@
-"""Installed outside the checkout. The dependencies are those of the running environment."""
+"""These tests install Rulekit outside the checkout. Its dependencies come from the running environment."""
 
 import json
 import os
@@ -19,9 +19,13 @@ def install(*sources):
 
 
 def rulekit(*words, alone):
-    """With `alone`, Python's start-up is skipped, and with it the checkout's own editable install."""
+    """Run a command with the packages that `install` has installed, and return its JSON output.
+
+    With `alone`, Python skips its `site` module, so it does not see the checkout's own editable install.
+    """
     path = os.pathsep.join([str(Path("site").resolve()), sysconfig.get_path("purelib")])
-    command = [sys.executable, *["-S"] * alone, "-c", "from rulekit.commands import main; main()", *words, "--json"]
+    flags = ["-S"] if alone else []
+    command = [sys.executable, *flags, "-c", "from rulekit.commands import main; main()", *words, "--json"]
     return json.loads(
         subprocess.run(command, env={**os.environ, "PYTHONPATH": path}, check=True, stdout=subprocess.PIPE).stdout
     )
@@ -70,4 +74,6 @@ def test_a_stranger_adds_a_kind_of_meld_and_fills_the_roles_of_table_and_score()
         assert rulekit("test", path, "--runs=2", alone=False)["passed"]
         assert rulekit("simulate", path, "--deals=1", "--bots=panel", alone=False)["cut_off"] == 0
     solved = rulekit("solve", "examples/corners/corners.rules", "--table=k7-10", "--rack=k1 k13", alone=False)
-    assert [(play["after"], play["proved"]) for play in solved["plays"].values()] == [("k8 k9 k10 | k1 k7 k13", True)]
+    (play,) = solved["plays"].values()
+    assert play["after"] == "k8 k9 k10 | k1 k7 k13"
+    assert play["proved"] is True

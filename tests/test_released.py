@@ -1,4 +1,4 @@
-"""What users made with each release. Nothing in `released/` is ever rewritten."""
+"""The files that users made with each release must still work. Nothing in `released/` is ever rewritten."""
 
 import json
 import re
@@ -35,9 +35,11 @@ def test_the_program_prints_what_it_printed(folder):
 def test_a_whole_game_gets_new_settings_as_before_and_keeps_its_fingerprint(run):
     path = RELEASED / "whole-game.rules"
     rules = rulekit.load(path)
-    assert (rules["match.winner"], rules.fingerprint) == ("points", "d22b96ab6a4b127c")
+    assert rules["match.winner"] == "points"
+    assert rules.fingerprint == "d22b96ab6a4b127c"
     assert rulekit.load(path, {"match.winner": "deals"}).fingerprint != rules.fingerprint
-    assert (rulekit.check(path), run(f"test {path} --runs 0").exit_code) == ([], 0)
+    assert rulekit.check(path) == []
+    assert run(f"test {path} --runs 0").exit_code == 0
 
 
 def test_every_new_setting_of_a_released_mechanic_says_what_was_before():
@@ -70,12 +72,14 @@ def test_every_change_to_a_shipped_file_is_a_known_amendment(path):
 )
 def test_files_in_other_encodings(name, title):
     rules = rulekit.load(RELEASED / f"encodings/{name}.rules")
-    assert (rules.title, rules["opening.points"]) == (title, 40)
+    assert rules.title == title
+    assert rules["opening.points"] == 40
 
 
 def test_the_record_of_a_match_replays(run):
     result = run(f"replay {RELEASED}/match.jsonl")
-    assert (result.exit_code, result.stderr) == (0, "")
+    assert result.exit_code == 0
+    assert result.stderr == ""
     assert re.findall(r"(?m)^Deal (\d)", result.stdout) == ["1", "2", "3"]
 
 
@@ -105,7 +109,8 @@ def test_a_checkpoint_goes_on(name, command, run):
         result = run(f"{command} {count} --checkpoint run.json --json")
         assert (result.json().get("matches") or result.json()["deals"]) == count
     kept = json.loads(Path("run.json").read_text())
-    assert (kept["run"], kept["check"]) == (stored["run"], stored["check"])
+    assert kept["run"] == stored["run"]
+    assert kept["check"] == stored["check"]
 
 
 @pytest.mark.parametrize(
@@ -121,7 +126,7 @@ def test_an_amended_file_still_combines_with_what_it_did(other, seconds, variant
 def test_a_definition_wins_over_a_later_name_but_not_in_a_shipped_file(variant, monkeypatch):
     later = Variable("seat", "seat", Type.NUMBER, "the seat", lambda scene: scene.seat + 1)
     monkeypatch.setattr(Seats, "variables", (*Seats.variables, later))
-    monkeypatch.setitem(releases._RESERVED, "scoring", "")  # as if `owed` had come later
+    monkeypatch.setitem(releases._RESERVED, "scoring", "")  # Pretend that a later release added `owed`.
     path = variant("define seat: 3\ndefine owed: 7\nforbid play when tiles > seat\nscore.bonus: owed")
     assert rulekit.check(path) == []
     assert rulekit.judge(path, rack="r1-4", after="r1-4").why.endswith("is more than 3")

@@ -1,5 +1,4 @@
 import re
-from itertools import combinations
 
 import pytest
 from project import ROOT, SHIPPED
@@ -26,13 +25,13 @@ def test_deals_end_at_every_number_of_players(name):
 
 @pytest.mark.parametrize("first", SHIPPED[:-1])
 def test_every_pair_runs_or_shows_both_clashing_lines(first):
-    for pair in (f"{a}+{b}" for a, b in combinations(SHIPPED, 2) if a == first):
+    for second in SHIPPED[SHIPPED.index(first) + 1 :]:
         try:
-            rules = rulekit.load(pair, {"turn-limit": 6})
+            rules = rulekit.load(f"{first}+{second}", {"turn-limit": 6})
         except rulekit.RulekitError as failure:
-            assert all(
-                problem.related and problem.related[0].file != problem.place.file for problem in failure.problems
-            )
+            for problem in failure.problems:
+                assert problem.related
+                assert problem.related[0].file != problem.place.file
         else:
             deal = rulekit.Deal(rules)
             while not deal.is_over:
@@ -43,7 +42,8 @@ def test_every_pair_runs_or_shows_both_clashing_lines(first):
 @pytest.mark.parametrize("name", RECORDED)
 def test_the_stored_record_still_replays(name, run):
     result = run(f"replay {ROOT}/tests/released/records/{name}.jsonl")
-    assert (result.exit_code, result.stderr) == (0, "")
+    assert result.exit_code == 0
+    assert result.stderr == ""
     assert "\nWon " in result.stdout
 
 

@@ -17,7 +17,8 @@ def test_two_readings_get_a_small_witness_that_pastes_as_an_example(first, secon
     assert len(found.witnesses) == (2 if (first, second) == ("official", "classic") else 1)
     for witness in found.witnesses:
         legal = {name: rulekit.judge(name, witness.position).legal for name in (first, second)}
-        assert (sorted(legal.values()), size(witness) <= 12) == ([False, True], True)
+        assert sorted(legal.values()) == [False, True]
+        assert size(witness) <= 12
         path = variant(f"extends {min(legal, key=legal.get)}\n{witness.example}")
         assert run(f"test {path} --runs 0").exit_code == 0
 
@@ -72,4 +73,5 @@ def test_a_witness_is_one_turn_and_pastes_where_its_keys_are_known(variant, run)
 )
 def test_each_dispute_gets_its_smallest_witness(line, tiles, variant):
     (witness,) = rulekit.diff("classic", variant(line)).witnesses
-    assert (size(witness), witness.verdicts["mine.rules"].legal) == (tiles, True)
+    assert size(witness) == tiles
+    assert witness.verdicts["mine.rules"].legal

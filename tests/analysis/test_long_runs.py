@@ -64,7 +64,8 @@ def test_a_stopped_run_leaves_no_worker_and_goes_on_to_the_same_figures(how):
     wait_for(lambda: all(map(is_gone, workers)))
     assert len(workers) == 2
     if how == signal.SIGINT:
-        assert (process.returncode, json.loads(output)["interrupted"]) == (130, True)
+        assert process.returncode == 130
+        assert json.loads(output)["interrupted"] is True
     deals = saved_deals() + 30
     assert rulekit.simulate("kids", deals=deals, checkpoint="run.json") == rulekit.simulate("kids", deals=deals)
 
@@ -87,7 +88,8 @@ def test_a_checkpoint_is_refused_once_its_bot_has_been_edited():
 
     assert simulate(25, "").returncode == 0
     assert "differs in the code of a bot" in simulate(50, "lapses=0.5").stderr
-    assert (simulate(50, "").returncode, saved_deals()) == (0, 50)
+    assert simulate(50, "").returncode == 0
+    assert saved_deals() == 50
 
 
 def test_a_checkpoint_that_says_nothing_of_its_bots_code_goes_on():
@@ -114,7 +116,8 @@ def test_a_comparison_goes_on_from_its_checkpoint():
 def test_a_failing_deal_gives_the_command_that_repeats_it(variant, run):
     first = run(f"simulate {variant('forbid draw when count(rack) > 21')} --seed 4 --jobs 2")
     again = run(first.stderr.rpartition("repeat it with: rulekit ")[2])
-    assert (first.exit_code, "of seed 4 failed" in first.stderr) == (2, True)
+    assert first.exit_code == 2
+    assert "of seed 4 failed" in first.stderr
     assert again.stderr == first.stderr
 
 
@@ -164,7 +167,8 @@ def test_an_unreachable_scheduler_gets_a_clear_error(run, monkeypatch):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         result = run(f"simulate kids --scheduler tcp://127.0.0.1:{closed.getsockname()[1]}")
-    assert (result.exit_code, "cannot reach a Dask scheduler" in result.stderr) == (2, True)
+    assert result.exit_code == 2
+    assert "cannot reach a Dask scheduler" in result.stderr
 
 
 def test_a_bot_that_cannot_be_sent_is_named_as_the_cause():
@@ -176,7 +180,7 @@ def test_a_bot_that_cannot_be_sent_is_named_as_the_cause():
 SPAWNING = """
 import multiprocessing, time, rulekit
 if multiprocessing.current_process().name.endswith("-2"):
-    time.sleep(2)  # a worker that starts after the run has failed must end too
+    time.sleep(2)  # A worker that starts after the run has failed must end too.
 get_context = multiprocessing.get_context
 multiprocessing.get_context = lambda method=None: get_context("spawn")
 {guard}

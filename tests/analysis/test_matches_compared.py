@@ -1,4 +1,4 @@
-"""`compare --matches`, and what chance alone does to the winner."""
+"""The tests of `compare --matches`, and of how often chance alone changes the winner."""
 
 import pytest
 

@@ -1,4 +1,4 @@
-"""Games with planted flaws, and games without them. Most are small, or have a ladder of one bot, to be quick."""
+"""The tests of `review`, on games with and without planted flaws. For speed, most are small or use only one bot."""
 
 import json
 from pathlib import Path
@@ -19,12 +19,14 @@ def kinds(review):
 def test_the_search_discovers_stalling_in_classic_and_its_cure(run):
     found = run("review classic --players 2 --bots greedy --effort 0.08 --jobs 1 --json --styles found").json()
     stalling = found["warnings"][0]
-    assert (stalling["kind"], stalling["players"]) == ("stalling", 2)
+    assert stalling["kind"] == "stalling"
+    assert stalling["players"] == 2
     must_play = stalling["cures"][0]
     assert must_play["lines"] == ["forbid draw when can-play", "forbid pass when can-play"]
     assert must_play["figure"]["mean"] < stalling["figure"]["mean"]
     perfect = found["parts"][0]["exploits"][1]
-    assert (perfect["style"]["hold"], perfect["style"]["reach"]) == ("everything", "perfect")
+    assert perfect["style"]["hold"] == "everything"
+    assert perfect["style"]["reach"] == "perfect"
     again = run(
         "simulate classic --players 2 --bots found/classic-2-players-perfect.style,greedy --deals 16 --json"
     ).json()
@@ -47,7 +49,8 @@ def test_a_seat_that_may_not_play_and_a_rule_that_never_bites():
     assert "`forbid meld when points > 200` (<text>:7) never changed a deal" in messages["idle-rule"]
     tried = {rule.text: rule.bit for rule in review.parts[0].rules}
     assert [text for text, bit in tried.items() if not bit] == ["forbid meld when points > 200"]
-    assert "deal: 7" in tried and "match.deals: 2" not in tried
+    assert "deal: 7" in tried
+    assert "match.deals: 2" not in tried
 
 
 def test_a_game_that_ends_before_anyone_plays_is_blocked_and_all_luck():
@@ -73,9 +76,12 @@ def test_a_game_of_skill_gets_no_warning_of_luck_and_a_page(run, variant):
     path = variant(SMALL + 'forbid meld when points > 200 "<script>"')
     result = run(f"review {path} --effort 0.1 --html review.html")
     assert result.stdout.splitlines()[2] == "Warnings"
-    assert "luck:" not in result.stdout and "One expert among casual players wins" in result.stdout
+    assert "luck:" not in result.stdout
+    assert "One expert among casual players wins" in result.stdout
     page = Path("review.html").read_text()
-    assert page.count("<img") == 3 and "&lt;script&gt;" in page and "<script>" not in page
+    assert page.count("<img") == 3
+    assert "&lt;script&gt;" in page
+    assert "<script>" not in page
 
 
 def test_deals_that_never_end_count_as_blocked():
@@ -90,7 +96,8 @@ def test_each_number_of_players_is_reviewed_alike_on_any_cores_and_ctrl_c_keeps_
     shares = []
     whole = rulekit.review(game, bots="greedy", effort=0.02, progress=shares.append)
     assert [part.players for part in whole.parts] == [2, 3]
-    assert shares == sorted(shares) and shares[-1] == 1
+    assert shares == sorted(shares)
+    assert shares[-1] == 1
     real = reviewing._part
 
     def part(bench, rungs):
@@ -100,7 +107,8 @@ def test_each_number_of_players_is_reviewed_alike_on_any_cores_and_ctrl_c_keeps_
 
     monkeypatch.setattr(reviewing, "_part", part)
     stopped = rulekit.review(game, bots="greedy", effort=0.02, jobs=2)
-    assert (stopped.interrupted, stopped.parts) == (True, whole.parts[:1])
+    assert stopped.interrupted
+    assert stopped.parts == whole.parts[:1]
 
 
 @pytest.mark.parametrize(
@@ -116,7 +124,8 @@ def test_each_number_of_players_is_reviewed_alike_on_any_cores_and_ctrl_c_keeps_
 )
 def test_bad_input_is_refused_before_any_deal(flags, said, run):
     result = run(f"review classic {flags}")
-    assert result.exit_code == 2 and said in result.stderr
+    assert result.exit_code == 2
+    assert said in result.stderr
 
 
 def test_saved_styles_are_named_after_the_variant_and_replace_nothing(run, variant):

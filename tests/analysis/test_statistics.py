@@ -51,7 +51,8 @@ def test_intervals_that_allow_any_stop_hold_at_every_look():
 
 def test_a_share_of_none_still_has_width():
     found = share(Sums.of([(0, 1)] * 100))
-    assert (found.low, found.high) == (0, pytest.approx(0.037, abs=1e-3))
+    assert found.low == 0
+    assert found.high == pytest.approx(0.037, abs=1e-3)
 
 
 def test_holm():
@@ -67,7 +68,7 @@ def test_until_stops_once_the_margin_is_met():
 
 def test_a_rule_bites_only_where_the_best_play_lays_another_number_of_tiles(variant):
     result = rulekit.compare("classic", "joker-free", variant("forbid meld when run and tiles > 5"), deals=25)
-    assert result.bites["mine.rules"]["turns"].mean == 0  # a long run can always be laid as two
+    assert result.bites["mine.rules"]["turns"].mean == 0  # A long run can always be laid as two.
     assert result.bites["joker-free"]["tiles"].mean >= 1
     example = result.examples["joker-free"]
     assert rulekit.solve("joker-free", example).tiles > rulekit.solve("classic", example).tiles
@@ -94,7 +95,8 @@ def test_games_whose_turns_differ_get_no_figure_for_bites():
 def test_a_deal_that_is_cut_off_changes_no_winner():
     result = rulekit.compare("classic", vary={"turn-limit": [1000, 30]}, deals=20)
     changes = result.bites["classic turn-limit=30"]["winner_changes"]
-    assert (changes.mean, 0 < changes.n < 20) == (0, True)
+    assert changes.mean == 0
+    assert 0 < changes.n < 20
 
 
 def test_findings_say_that_the_margin_was_not_reached(run):
@@ -141,7 +143,9 @@ def test_users_text_stays_text_in_the_csv_and_the_page(variant, run):
     page = Path("report.html").read_text()
     assert "&lt;script&gt;" in page
     assert "&lt;img src=x&gt;" in page
-    assert page.count("<img") == page.count('src="data:image/svg+xml') > 2
+    images = page.count("<img")
+    assert images > 2
+    assert page.count('src="data:image/svg+xml') == images
     assert page.index("Findings") < page.index("<img") < page.index("rulekit compare classic")
 
 
@@ -149,8 +153,11 @@ def test_an_event_not_yet_seen_has_a_bound_and_does_not_stop_the_run(variant):
     rare = variant("extends kids\nend when turns > 200")
     result = rulekit.compare("kids", rare, settings=SMALL_GAME, players=2, until={"blocked": 0.0001}, deals=550)
     blocked, turns = (result.as_json()["differences"][rare][name] for name in ("blocked", "turns"))
-    assert (result.deals, blocked["mean"], turns["mean"]) == (550, 0, 0)
-    assert 3 / 550 < blocked["high"] == -blocked["low"] < 0.05
+    assert result.deals == 550
+    assert blocked["mean"] == 0
+    assert turns["mean"] == 0
+    assert 3 / 550 < blocked["high"] < 0.05
+    assert blocked["low"] == -blocked["high"]
     assert turns["high"] > 3 * blocked["high"]
 
 
@@ -190,7 +197,9 @@ def test_several_bots_get_a_column_each_and_what_holds_for_all_comes_first(run):
     assert f" {alone:.1f} " in lines[4]
     assert "opening turn for every kind of bot" in lines[lines.index("Findings") + 1]
     for text in ("\n".join(lines), Path("page.html").read_text()):
-        assert "Wins by seat" in text and "Wins by bot" in text and "--bots panel" not in text
+        assert "Wins by seat" in text
+        assert "Wins by bot" in text
+        assert "--bots panel" not in text
 
 
 def test_one_kind_of_bot_ends_with_how_to_check_it(run):

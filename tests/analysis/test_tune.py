@@ -11,7 +11,8 @@ TIMED = "variant timed extends classic\nforbid play when turns < 40\nend when tu
 def test_it_changes_only_what_it_must_and_no_further():
     vary = {"joker.penalty": range(2, 40), "deal": range(8, 19), "run.wrap": ["no", "high"]}
     result = rulekit.tune(TIMED, vary=vary, want="turns<=11", effort=0.01, out="short.rules")
-    assert (result.met, result.changes) == (True, {"joker.penalty": 11})
+    assert result.met
+    assert result.changes == {"joker.penalty": 11}
     assert result.settings == {"joker.penalty": 11, "deal": 14, "run.wrap": "no"}
     assert result.tried < result.possible / 10
     assert rulekit.simulate("short.rules", deals=2).metrics["turns"].mean == 11
@@ -19,24 +20,32 @@ def test_it_changes_only_what_it_must_and_no_further():
 
 def test_larger_racks_make_classic_shorter_and_the_file_says_so(run):
     result = run('tune classic --set joker.penalty=25 --vary deal=10,18 --want "turns<=26" --effort 0.1 --out my.rules')
-    assert (result.exit_code, result.stdout.startswith("Change deal from 14 to 18.")) == (0, True)
+    assert result.exit_code == 0
+    assert result.stdout.startswith("Change deal from 14 to 18.")
     assert Path("my.rules").read_text().splitlines()[1] == "variant my extends classic"
     rules = rulekit.load("my.rules")
-    assert (rules["deal"], rules["joker.penalty"], rulekit.check("my.rules")) == (18, 25, [])
+    assert rules["deal"] == 18
+    assert rules["joker.penalty"] == 25
+    assert rulekit.check("my.rules") == []
 
 
 def test_it_says_so_when_nothing_meets_the_wish(run, variant):
     line = f'tune {variant(TIMED)} --vary joker.penalty=5..9 --want "turns<=3" --effort 0.01 --out none.rules'
     result = run(line)
-    assert result.exit_code == 1 and "Nothing that was tried meets the wish" in result.stdout
+    assert result.exit_code == 1
+    assert "Nothing that was tried meets the wish" in result.stdout
     found = run(f"{line} --json").json()
-    assert (found["met"], found["settings"], found["metrics"]["turns"]["mean"]) == (False, {"joker.penalty": 5}, 5)
+    assert found["met"] is False
+    assert found["settings"] == {"joker.penalty": 5}
+    assert found["metrics"]["turns"]["mean"] == 5
     assert not Path("none.rules").exists()
 
 
 def test_a_game_that_is_as_wanted_is_left_alone():
     result = rulekit.tune(TIMED, vary={"deal": range(8, 19)}, want=["turns>=20", "turns<=30"], effort=0.01)
-    assert (result.met, result.changes, result.tried) == (True, {}, 1)
+    assert result.met
+    assert result.changes == {}
+    assert result.tried == 1
 
 
 @pytest.mark.slow
@@ -44,16 +53,19 @@ def test_seat_fairness_and_skill_can_be_wished_for_at_several_tables():
     game = "extends classic\nplayers: 2\ndeal: 10\nforbid play when joker.penalty = 30 and turns % 2 = 1"
     wishes = ["seat-gap<=20%", "skill>=70%"]
     result = rulekit.tune(game, vary={"joker.penalty": [30, 31]}, want=wishes, bots="greedy,holder", effort=0.02)
-    assert (result.met, result.changes) == (True, {"joker.penalty": 31})
+    assert result.met
+    assert result.changes == {"joker.penalty": 31}
     assert [check.bots for check in result.checks] == ["greedy", "holder", "expert among casual"]
     assert result.checks[0].before.mean == 0.5
 
 
 def test_settings_that_cannot_be_played_are_passed_over():
     result = rulekit.tune(TIMED, vary={"deal": [20, 90]}, want="turns<=30", effort=0.01)
-    assert (result.met, result.changes) == (True, {"deal": 20})
+    assert result.met
+    assert result.changes == {"deal": 20}
     stuck = rulekit.tune(TIMED, vary={"deal": [14, 90]}, want="turns<=1", effort=0.01)
-    assert not stuck.met and "take 90 tiles each" in stuck.unplayable[0]
+    assert not stuck.met
+    assert "take 90 tiles each" in stuck.unplayable[0]
 
 
 @pytest.mark.parametrize(
@@ -76,7 +88,8 @@ def test_settings_that_cannot_be_played_are_passed_over():
 def test_bad_input_is_refused(flags, said, run, variant):
     variant("deal: 12")
     result = run(f"tune classic {flags}")
-    assert result.exit_code == 2 and said in result.stderr
+    assert result.exit_code == 2
+    assert said in result.stderr
 
 
 def test_a_setting_of_a_mechanic_that_is_not_in_use_can_be_varied(run, variant):
@@ -93,7 +106,8 @@ def test_teams_that_the_players_cannot_fill_are_passed_over():
 
 def test_every_combination_is_tried_if_the_budget_allows_it():
     result = rulekit.tune(TIMED, vary={"joker.penalty": range(2, 8), "deal": range(5, 9)}, want="turns<=1", effort=0.01)
-    assert result.tried == result.possible == 24
+    assert result.possible == 24
+    assert result.tried == 24
 
 
 def test_the_file_says_how_sure_each_wish_is():

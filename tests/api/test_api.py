@@ -15,7 +15,8 @@ def test_a_deal_is_the_one_that_simulate_plays():
     while not deal.is_over:
         deal.step()
     metrics = rulekit.simulate("river-draw", seed=3, first=2, deals=1).metrics
-    assert (deal.turns, deal.scores[0]) == (metrics["turns"].mean, metrics["score_seat_1"].mean)
+    assert deal.turns == metrics["turns"].mean
+    assert deal.scores[0] == metrics["score_seat_1"].mean
 
 
 def test_a_refused_action_changes_nothing():
@@ -38,7 +39,8 @@ def test_results_are_flat_rows_and_positions_draw_themselves():
     assert rulekit.Deal("classic")._repr_html_().count("</span>") == 15
 
 
-@pytest.mark.filterwarnings("ignore::UserWarning")  # its advice against the dict that holds an action mask
+# PettingZoo warns against an observation that is a dict, but the dict holds the action mask.
+@pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.parametrize("name", in_ci(12, SHIPPED))
 def test_pettingzoos_own_tests_pass(name):
     api_test(rulekit.pettingzoo_env(name), num_cycles=10)

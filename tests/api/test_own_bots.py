@@ -1,4 +1,4 @@
-"""What people need who write their own bots and agents."""
+"""The tests of the API with which people write their own bots and agents."""
 
 import copy
 import csv
@@ -23,7 +23,8 @@ def test_a_view_has_what_everyone_has_seen():
     for action in ("play b1-3 | r4-6", "discard k9", "draw"):
         deal.act(action)
     view = deal.view
-    assert (view.opened, view.river) == ([True, False], ["k2", "k9"])
+    assert view.opened == [True, False]
+    assert view.river == ["k2", "k9"]
     assert view.history == [
         (0, "take", [], ["r6", "o13"]),
         (0, "play", ["r4", "r5", "r6"], []),
@@ -66,11 +67,13 @@ def test_a_deal_starts_from_a_position():
     position = {"table": "r1-3", "rack": "r4 k9", "opened": True}
     deal = rulekit.Deal("classic", players=3, position=position)
     assert deal.position == {**position, "table": "r1 r2 r3"}
-    assert (deal.view.rack_sizes, deal.view.pool_size) == ([2, 14, 14], 106 - 33)
+    assert deal.view.rack_sizes == [2, 14, 14]
+    assert deal.view.pool_size == 106 - 33
     deal.step()
     other = rulekit.Deal("classic", players=3, position=position, seed=1)
     other.step()
-    assert deal.view.rack != other.view.rack and "?" not in deal.view.rack
+    assert deal.view.rack != other.view.rack
+    assert "?" not in deal.view.rack
     known = rulekit.Deal("classic", position={**position, "others": "r5", "pool": 0})
     assert finish(known)[1] == (-9, 9)
     with pytest.raises(rulekit.RulekitError, match="2 racks, for 3 players"):
@@ -79,7 +82,9 @@ def test_a_deal_starts_from_a_position():
 
 def test_rules_load_from_text():
     rules = rulekit.load("variant mine extends classic\nopening.points: 40", {"deal": 12})
-    assert (rules.name, rules["opening.points"], rules["deal"]) == ("mine", 40, 12)
+    assert rules.name == "mine"
+    assert rules["opening.points"] == 40
+    assert rules["deal"] == 12
     assert pickle.loads(pickle.dumps(rules)) == rules
     assert list(rulekit.compare("kids", "variant few extends kids\ndeal: 4", deals=2).differences) == ["few"]
     with pytest.raises(rulekit.RulekitError, match="<text>:2: there is no setting `dael`"):
@@ -91,7 +96,9 @@ def test_a_simulation_has_rows_for_each_deal_and_each_bot(run):
     rows = result.deal_rows()
     assert [row["bot_seat_1"] for row in rows] == ["novice", "greedy"] * 2
     won = sum(row[f"wins_seat_{seat}"] for row in rows for seat in (1, 2) if row[f"bot_seat_{seat}"] == "greedy")
-    assert (result.bot_rows()[0]["bot"], result.bot_rows()[0]["mean"]) == ("greedy", won / 4)
+    first_row = result.bot_rows()[0]
+    assert first_row["bot"] == "greedy"
+    assert first_row["mean"] == won / 4
     run("simulate kids --deals 4 --players 2 --bots greedy,novice --csv deals.csv")
     written = list(csv.DictReader(Path("deals.csv").read_text().splitlines()))
     assert [(float(row["turns"]), row["bot_seat_2"]) for row in written] == [
@@ -120,7 +127,8 @@ def choices_offered(env, seed):
 
 def test_an_agent_can_choose_what_to_keep_in_the_released_spaces():
     env = rulekit.pettingzoo_env("classic", players=2)
-    assert (env.action_space("seat_0").n, env.observation_space("seat_0")["observation"].shape) == (32, (1989,))
+    assert env.action_space("seat_0").n == 32
+    assert env.observation_space("seat_0")["observation"].shape == (1989,)
     counts, _ = choices_offered(env, 1)
     assert max(counts) >= 8
     assert len(counts) == finish(rulekit.Deal("classic", players=2, seed=1))[0]
@@ -130,7 +138,8 @@ def test_an_agent_can_choose_what_to_keep_in_the_released_spaces():
 def test_an_agent_among_built_in_opponents_is_asked_only_where_it_has_a_choice():
     env = rulekit.pettingzoo_env("classic", players=3, opponents="casual,greedy")
     counts, reward = choices_offered(env, 1)
-    assert env.possible_agents == ["seat_0"] and min(counts) > 1
+    assert env.possible_agents == ["seat_0"]
+    assert min(counts) > 1
     deal = rulekit.Deal("classic", players=3, seed=1)
     while not deal.is_over:
         deal.step("casual" if deal.seat == 1 else "greedy")

@@ -39,13 +39,14 @@ def test_any_way_is_found_before_the_questions_run_out_and_its_file_passes(way, 
     assert len(quiz.answers) < MOST_QUESTIONS
     Path("ours.rules").write_text(answers_text(Path("ours.rules"), quiz, "A summary."))
     result = run("test ours.rules --runs 0")
-    assert (result.exit_code, result.stderr) == (0, ""), result.output
+    assert result.exit_code == 0, result.output
+    assert result.stderr == "", result.output
     assert len(rulekit.load("ours.rules").examples) == len(quiz.answers)
 
 
 @pytest.fixture
 def quick(fresh, monkeypatch):
-    """Spare the command the making of the turns that it asks about."""
+    """Make `new --ask` reuse the turns of the `fresh` quiz, because generating them is slow."""
     monkeypatch.setattr("rulekit.authoring.quiz.questions._small_turns", lambda game: fresh._turns)
 
 

@@ -1,4 +1,4 @@
-"""The rule sheet."""
+"""The tests of the rule sheet that `explain` prints."""
 
 import pytest
 from project import SHIPPED

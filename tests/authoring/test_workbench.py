@@ -1,4 +1,4 @@
-"""`new`, `test` and `explain`."""
+"""The tests of the commands `new`, `test` and `explain`."""
 
 import os
 import random
@@ -98,9 +98,10 @@ REPLACEMENTS = {
 def test_a_planted_fault_is_caught(fault, monkeypatch):
     name, owner, method, change = (FAULTS | REPLACEMENTS)[fault]
     monkeypatch.setattr(owner, method, also(getattr(owner, method), change) if fault in FAULTS else change)
-    monkeypatch.setattr(properties, "_PHASES", [Phase.generate])  # shrinking is tested above
+    monkeypatch.setattr(properties, "_PHASES", [Phase.generate])  # Another test covers shrinking.
     game = Game(load(name), game_of(load(name)).solver)
-    assert any(failure for _, failure in properties.run_properties(game, seed=0, runs=40 if "solver" in fault else 15))
+    runs = 40 if "solver" in fault else 15
+    assert any(failure for _, failure in properties.run_properties(game, seed=0, runs=runs))
 
 
 @pytest.mark.parametrize("name", SHIPPED)
@@ -127,7 +128,8 @@ def test_only_kids_says_that_the_youngest_starts(variant, run):
     assert "The youngest player goes first." in run("explain kids").stdout
     variant("use bank\nbank.refill: 14")
     sheet = run("explain mine.rules").stdout
-    assert ("the bank" in sheet, "youngest" in sheet) == (True, False)
+    assert "the bank" in sheet
+    assert "youngest" not in sheet
 
 
 def test_a_note_is_printed_inherited_and_dropped_and_changes_no_rule(variant, run):

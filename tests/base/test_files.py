@@ -1,4 +1,4 @@
-"""Files are neither lost nor left behind."""
+"""The tests of reading and writing files. No user's file may be lost, and no draft may be left behind."""
 
 import csv
 import os
@@ -40,7 +40,8 @@ def test_a_link_may_lead_to_another_file_system(run):
     with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
         Path("out.csv").symlink_to(f"{folder}/deals.csv")
         assert run(f"{COMPARE} --csv out.csv").exit_code == 0
-        assert (Path("out.csv").is_symlink(), os.listdir(folder)) == (True, ["deals.csv"])
+        assert Path("out.csv").is_symlink()
+        assert os.listdir(folder) == ["deals.csv"]
 
 
 @pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGHUP])
@@ -51,7 +52,8 @@ def test_a_run_that_is_ended_leaves_no_draft(how):
             assert psutil.Process(process.pid).status() != psutil.STATUS_ZOMBIE
             time.sleep(0.05)
         process.send_signal(how)
-    assert (process.returncode, os.listdir()) == (-how, [])
+    assert process.returncode == -how
+    assert os.listdir() == []
 
 
 def test_the_next_run_clears_a_draft(run):
@@ -64,13 +66,16 @@ def test_the_next_run_clears_a_draft(run):
 def test_output_that_cannot_be_written_gets_a_message(words):
     with open("/dev/full", "w") as full:
         result = subprocess.run([*RULEKIT, *words], stdout=full, stderr=subprocess.PIPE, text=True)
-    assert (result.returncode, result.stderr) == (2, "error: cannot write the output: No space left on device\n")
+    assert result.returncode == 2
+    assert result.stderr == "error: cannot write the output: No space left on device\n"
 
 
 def test_a_name_that_the_locale_cannot_hold_leaves_nothing():
     env = {**os.environ, "LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
     result = subprocess.run([*RULEKIT, "new", "café"], env=env, capture_output=True, text=True)
-    assert (result.returncode, "use a UTF-8 locale" in result.stderr, os.listdir()) == (2, True, [])
+    assert result.returncode == 2
+    assert "use a UTF-8 locale" in result.stderr
+    assert os.listdir() == []
 
 
 def test_the_cache_is_where_the_platform_keeps_them(monkeypatch):
@@ -168,6 +173,6 @@ def test_a_dumb_terminal_gets_the_width_that_it_gives(run, monkeypatch):
     monkeypatch.setenv("COLUMNS", "110")
     usual = run("explain okey --settings").stdout
     monkeypatch.setenv("TERM", "dumb")
-    monkeypatch.setenv("FORCE_COLOR", "1")  # so that rich takes it for a terminal
+    monkeypatch.setenv("FORCE_COLOR", "1")  # This makes rich treat the output as a terminal.
     assert run("explain okey --settings").stdout == usual
     assert 80 < max(map(len, usual.splitlines())) <= 110

@@ -1,4 +1,4 @@
-"""`casual`, styles and `expert`."""
+"""The tests of the bots `casual` and `expert`, and of styles."""
 
 from collections import Counter
 from pathlib import Path
@@ -48,7 +48,8 @@ def test_casual_splits_borrows_and_frees_a_joker(table, rack, tiles):
 
 def test_casual_misses_what_takes_three_melds_unless_it_must_play():
     position = {"table": "r1-3 | b1-3 | k1-3", "rack": "o1 k9"}
-    assert (laid("casual", **position), laid("greedy", **position)) == ("", "o1")
+    assert laid("casual", **position) == ""
+    assert laid("greedy", **position) == "o1"
     assert laid("casual", MUST_PLAY, **position) == "o1"
 
 
@@ -66,8 +67,10 @@ def test_every_small_move_is_small_and_keeps_the_tiles(name):
         state = deal.view.state
         for move in moves(shapes, state.table, state.rack):
             seen += 1
-            assert move.laid and len(move.gone) <= 2
-            assert Counter(move.gone) <= Counter(state.table) and Counter(move.laid) <= Counter(state.rack)
+            assert move.laid
+            assert len(move.gone) <= 2
+            assert Counter(move.gone) <= Counter(state.table)
+            assert Counter(move.laid) <= Counter(state.rack)
             assert tiles_of(move.new) == tiles_of([*move.gone, move.laid])
             assert all(shapes.read(meld) == meld for meld in move.new)
         deal.step("casual")
@@ -103,7 +106,8 @@ def test_a_style_is_saved_and_read_as_people_type_it(run):
     style = Style(reach=3, hold="everything", pool_end=6)
     Path("saved.style").write_text(str(style))
     Path("typed.style").write_text("# mine\r\nReach = 3\r\nHOLD: Everything\r\npool_end: 6", "utf-16")
-    assert find_bot("saved.style") == find_bot("typed.style") == style
+    assert find_bot("saved.style") == style
+    assert find_bot("typed.style") == style
     line = "simulate classic --bots saved.style --deals 25 --checkpoint run.json --set turn-limit=2"
     assert run(line).exit_code == 0
     Path("saved.style").write_text("hold: jokers")
@@ -114,7 +118,8 @@ def test_every_mistake_in_a_style_is_shown_at_its_line(run):
     Path("bad.style").write_text("reach: far\nhold: everthing\ndangr: 2\ndanger: 1\ndanger: 2\n")
     said = run("simulate classic --bots bad.style").stderr
     assert all(f"bad.style:{line}" in said for line in (1, 2, 3, 5))
-    assert "did you mean `everything`" in said and "did you mean `danger`" in said
+    assert "did you mean `everything`" in said
+    assert "did you mean `danger`" in said
     assert "bad.style:2" in run("check bad.style").output
     assert "the file `bad.style`" in run("simulate classic --bots bad").stderr
     assert Style(reach="perfect") == Style()
@@ -169,7 +174,7 @@ HOUSE_RULES = [
     "extends classic\nforbid play when tiles < 3\nend when turns >= 30",
     "extends river-draw\nforbid discard when joker\nforbid pass when can-play",
 ]
-# Where a bot chooses just as `greedy` does. docs/bots.md tells users so.
+# In these variants a bot chooses just as `greedy` does, as docs/bots.md tells users.
 SAME_AS_GREEDY = {"casual": {"kids", "okey"}, "expert": {"junior", "okey"}}
 
 

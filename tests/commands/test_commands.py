@@ -19,7 +19,8 @@ def test_a_refusal_names_its_rule_its_line_and_why(run):
     result = run(f"judge classic joker-new-meld {TURN} --json")
     verdicts = result.json()["verdicts"]
     file, line = verdicts["joker-new-meld"].pop("at").split(":")
-    assert (result.exit_code, verdicts["classic"]["legal"]) == (1, True)
+    assert result.exit_code == 1
+    assert verdicts["classic"]["legal"] is True
     assert (ROOT / file).read_text().splitlines()[int(line) - 1] == "joker.reuse: new-meld"
     assert verdicts["joker-new-meld"] == {
         "legal": False,
@@ -62,7 +63,9 @@ def test_list_gives_every_variant(run):
 )
 def test_bad_input_gets_one_clear_message(line, says, run):
     result = run(line)
-    assert (result.exit_code, result.stdout, result.stderr.count("error")) == (2, "", 1)
+    assert result.exit_code == 2
+    assert result.stdout == ""
+    assert result.stderr.count("error") == 1
     assert says in result.stderr
 
 
@@ -73,7 +76,8 @@ def test_a_bad_row_names_its_line_and_the_others_are_answered(encoding, run):
     result = run("solve classic --positions rows.jsonl --json")
     answers = [json.loads(line) for line in result.stdout.splitlines()]
     assert [each.get("line") or each["plays"]["classic"]["tiles"] for each in answers] == [3, 3, 4, 0]
-    assert (result.exit_code, "rows.jsonl:4" in result.stderr) == (2, True)
+    assert result.exit_code == 2
+    assert "rows.jsonl:4" in result.stderr
 
 
 @pytest.mark.parametrize(
@@ -122,12 +126,15 @@ def test_any_argument_of_any_action_gets_a_refusal(name):
     for verb in game_of(rulekit.load(name)).verbs:
         for argument in ("0", "-1", "999", "9" * 5000, "1.5", "nonsense", "r99", "\xb2"):
             verdict = rulekit.judge(name, position, action=f"{verb} {argument}")
-            assert (verdict.legal, bool(verdict.rule and verdict.why)) == (False, True), (verb, argument)
+            assert not verdict.legal, (verb, argument)
+            assert verdict.rule, (verb, argument)
+            assert verdict.why, (verb, argument)
 
 
 def test_taking_no_tile_is_refused(run):
     result = run('judge river-draw --river b2 --rack r8 --action "take 0"')
-    assert (result.exit_code, "0 cannot be taken from 1 discard" in result.stdout) == (1, True)
+    assert result.exit_code == 1
+    assert "0 cannot be taken from 1 discard" in result.stdout
 
 
 @pytest.mark.parametrize(
@@ -135,8 +142,8 @@ def test_taking_no_tile_is_refused(run):
 )
 def test_the_sheet_is_written_to_a_file_or_printed(line, run):
     assert run(f"explain {line}").exit_code == 0
-    assert (
-        Path("sheet.html").read_text() == run("explain classic --html").stdout == run("explain --html classic").stdout
-    )
-    assert Path("sheet.html").read_text().startswith("<!doctype html>")
+    written = Path("sheet.html").read_text()
+    assert run("explain classic --html").stdout == written
+    assert run("explain --html classic").stdout == written
+    assert written.startswith("<!doctype html>")
     assert run("explain classic").stdout.splitlines()[1].startswith("====")

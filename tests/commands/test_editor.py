@@ -1,4 +1,4 @@
-"""The language server, through pygls's client over standard input and output."""
+"""These tests talk to the language server through pygls's client, over standard input and output."""
 
 import asyncio
 import json
@@ -88,7 +88,7 @@ async def open_and_close():
 
     async def opened(uri, text):
         client.text_document_did_open(lsp.DidOpenTextDocumentParams(lsp.TextDocumentItem(uri, "rulekit", 1, text)))
-        await completed(uri, 0)  # by its answer the diagnostics are in
+        await completed(uri, 0)  # The server sends the diagnostics before it answers this request.
 
     await opened(child, "extends base")
     await opened(base.replace("file:", "git:") + "?HEAD", "extends classic\ndeal: x")

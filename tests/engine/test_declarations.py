@@ -1,4 +1,4 @@
-"""What follows from a mechanic's declarations."""
+"""The tests of what the engine derives from a mechanic's declarations, such as views, keys and variables."""
 
 import gc
 import weakref
@@ -73,8 +73,10 @@ def test_a_view_holds_only_what_its_seat_may_see():
     view = state.copy().seen_by(1)
     assert [BID.get(view, seat) for seat in (0, 1)] == [0, 11]
     assert [POCKET.get(view, seat) for seat in (0, 1)] == [(0,), POCKET.get(state, 1)]
-    assert (TRUMP.get(view), KITTY.get(view)) == (0, (0,))
-    assert (BID.get(state, 0), TRUMP.get(state)) == (10, 3)
+    assert TRUMP.get(view) == 0
+    assert KITTY.get(view) == (0,)
+    assert BID.get(state, 0) == 10
+    assert TRUMP.get(state) == 3
     guess = guessed(game, view, Random(0))
     assert sorted(chain(guess.pool, *guess.racks, *guess.zones.values())) == sorted(game.tileset.tiles)
 
@@ -98,20 +100,25 @@ def test_keys_and_variables_follow():
         "kitty": None,
     }
     assert not RUSHED.get(game.after(state, [game.read_action(state, "draw")]))
-    assert not RUSHED.get(game.suppose(state, "play", new_turn=True)) and RUSHED.get(state)
+    assert not RUSHED.get(game.suppose(state, "play", new_turn=True))
+    assert RUSHED.get(state)
 
 
 def test_the_tile_set_says_what_a_tile_is_called_and_worth():
     rules = rulekit.load("extends classic\nuse cards")
     play = rulekit.solve(rules, rack="ace r2 fool k13", opened=False)
-    assert (play.after, play.points, play.proved) == ("Ace r2 fool", 35, True)
+    assert play.after == "Ace r2 fool"
+    assert play.points == 35
+    assert play.proved
     assert "worth 15 points" in rulekit.judge(rules, after="k11-13", opened=False).why
     assert rulekit.simulate(rules, deals=2, bots="casual,expert").cut_off == 0
 
 
 def test_a_mechanic_of_the_first_release_keeps_its_base_its_marks_and_its_shares():
     metrics = rulekit.simulate("extends classic\nuse released", deals=3).metrics
-    assert (metrics["early"].mean, metrics["early"].high, metrics["luck"].mean) == (1, 1, 0)
+    assert metrics["early"].mean == 1
+    assert metrics["early"].high == 1
+    assert metrics["luck"].mean == 0
     assert metrics["early"].low < 1
 
 
@@ -136,7 +143,8 @@ def test_a_mechanic_that_cannot_work_is_refused_as_it_is_installed(base, body, s
 def test_what_is_worked_out_for_a_game_goes_with_it():
     rules = rulekit.load("extends classic\nforbid play when tiles > 3")
     game = plugin.Game(rules, game_of(rules).solver)
-    assert shapes_of(game) and game.plays(state_for(game.parse({"rack": "r1-5"})), plugin.Wish()).candidates
+    assert shapes_of(game)
+    assert game.plays(state_for(game.parse({"rack": "r1-5"})), plugin.Wish()).candidates
     alive = weakref.ref(game)
     del game
     gc.collect()

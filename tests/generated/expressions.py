@@ -22,7 +22,10 @@ def variables_of(rules):
 
 
 class Expressions:
-    """Builds expressions for some scopes. With `only`, they use no other variables. `item` is that of a loop."""
+    """A builder of strategies for the expressions that are allowed in some scopes.
+
+    If `only` names variables, the expressions use no others. In the body of a loop, `item` names the loop's variable.
+    """
 
     def __init__(self, variables, scopes, only=(), item=""):
         self._variables = variables

@@ -1,4 +1,4 @@
-"""What must hold for every variant that `check` accepts. Each promise takes the path of the variant's file."""
+"""The promises that must hold for every variant that `check` accepts. Each takes the path of the variant's file."""
 
 import json
 from contextlib import ExitStack, redirect_stdout, suppress
@@ -107,7 +107,7 @@ def table_after_typing(rules, position, best):
 
 
 def command(path, *words):
-    """Run a command, which may say yes or no, but must not fail. Return its output."""
+    """Run a command and return its output. It may exit with 0 or 1, but must not report an error."""
     with ExitStack() as stack:
         for name, value in SMALL_SEARCHES.items():
             stack.enter_context(mock.patch(name, value))

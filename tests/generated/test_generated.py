@@ -1,4 +1,4 @@
-"""Whole variants that Hypothesis makes up, in which features meet as they do in users' files.
+"""Hypothesis makes up whole variants, so that features are tested in combination, as they occur in users' files.
 
 CI runs the first batch. `make deep` runs them all, and `BATCHES=200 make deep` runs a thousand variants.
 """
@@ -45,7 +45,7 @@ def failure_of(promise, statements):
 
 def shorter_files(statements):
     for at in range(1, len(statements)):
-        if not statements[at].startswith("turn-limit"):  # without it a deal may be very long
+        if not statements[at].startswith("turn-limit"):  # Without this limit a deal may be very long.
             yield statements[:at] + statements[at + 1 :]
     parents = statements[0].removeprefix("extends ").split(", ")
     for parent in (*parents, "classic"):

@@ -121,7 +121,7 @@ def forbids(draw, rules):
     subjects = action_scopes(map(type, rules.mechanics)) | {"meld": ("meld",)}
     subject = draw(st.sampled_from(sorted(subjects)))
     conditions = Expressions(variables_of(rules), subjects[subject]).conditions()
-    # Most rules against drawing or passing that people write are of this kind, and so leave a way to go on.
+    # Most rules that people write against drawing or passing require `can-play`, so the player still has an action.
     return [
         f"forbid {subject} when {draw(conditions | st.just('can-play') | conditions.map('can-play and ({})'.format))}"
     ]
@@ -143,7 +143,7 @@ def triggers(draw, rules):
 
 @st.composite
 def effects(draw, expressions):
-    """Each effect's sample line gets another amount, another target and this file's counter."""
+    """Return the sample line of an effect, with another amount, another target and this file's counter."""
     usage = draw(st.sampled_from([effect.usage for effect in known_effects().values()]))
     amount = draw(SMALL_NUMBERS | expressions.numbers().map("({})".format))
     target = draw(st.sampled_from(["", " for next", " for others"]))
@@ -168,7 +168,7 @@ def teams(rules):
 
 @st.composite
 def examples(draw, rules):
-    """The example expects whatever the referee says, so it only has to be understood."""
+    """Return an example that expects the referee's own verdict, so it fails only if it is misread."""
     game = game_of(rules)
     if game.has(Melds):
         position = draw(strategies.turns(game))

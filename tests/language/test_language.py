@@ -84,14 +84,16 @@ def test_parents_bring_only_what_they_changed(variant):
     variant('extends "ten.rules"\ndeal: 14', "back")
     variant("deal: 12\nopening.points: 30", "twelve")
     rules = rulekit.load("back.rules+twelve.rules+opening-50")
-    assert (rules["deal"], rules["opening.points"]) == (12, 50)
+    assert rules["deal"] == 12
+    assert rules["opening.points"] == 50
 
 
 def test_a_clash_shows_both_lines_until_a_child_settles_it(variant):
     variant("deal: 10", "ten")
     variant("\ndeal: 12", "twelve")
     (problem,) = rulekit.check("ten.rules+twelve.rules")
-    assert [str(problem.place), *map(str, problem.related)] == ["ten.rules:2", "twelve.rules:3"]
+    assert str(problem.place) == "ten.rules:2"
+    assert [str(place) for place in problem.related] == ["twelve.rules:3"]
     assert rulekit.load(variant("extends ten, twelve\ndeal: 11"))["deal"] == 11
     assert rulekit.load(variant("extends river-draw, american\nuse river"))["opening.points"] == 21
 
@@ -161,7 +163,9 @@ def test_a_parent_is_found_from_the_file_that_names_it():
 def test_an_error_names_its_line_and_its_fix(text, line, says, variant, run):
     result = run(f"check {variant(text)} --json")
     (problem,) = result.json()["problems"]
-    assert (result.exit_code, problem["severity"], problem["line"]) == (1, "error", line)
+    assert result.exit_code == 1
+    assert problem["severity"] == "error"
+    assert problem["line"] == line
     assert says in problem["message"]
 
 
@@ -179,7 +183,8 @@ def test_an_error_names_its_line_and_its_fix(text, line, says, variant, run):
 )
 def test_a_rule_that_does_nothing_gets_a_warning(text, says, variant):
     (problem,) = rulekit.check(variant(text))
-    assert (problem.severity, says in problem.message) == ("warning", True)
+    assert problem.severity == "warning"
+    assert says in problem.message
 
 
 def test_every_problem_is_reported_in_one_go(variant):
@@ -256,7 +261,8 @@ def test_any_text_gives_rules_or_a_diagnostic(text):
             problems = rulekit.check("fuzz.rules")
         except rulekit.RulekitError as failure:
             problems = failure.problems
-            assert ("\0" in whole, "not plain text" in str(failure)) == (True, True)
+            assert "\0" in whole
+            assert "not plain text" in str(failure)
         for problem in problems:
             assert problem.place
             assert not re.search(r"\b_[A-Z]{2,}|__ANON|\$END|LBRACE|RBRACE", str(problem).replace(text, ""))

@@ -1,4 +1,4 @@
-"""Where statements end, what is read after an error, and the block syntax that mechanics borrow."""
+"""The tests of where statements end, of how parsing goes on after an error, and of blocks in mechanics' statements."""
 
 import time
 
@@ -98,7 +98,8 @@ def test_errors_in_a_long_file_do_not_make_it_slow(shape):
     text = shape % (("deal: 14\n" * 560 + "deal 14\n") * 49)
     began = time.process_time()
     file, problems = read(text)
-    assert (len(file.statements), len(problems)) == (560 * 49, 49)
+    assert len(file.statements) == 560 * 49
+    assert len(problems) == 49
     assert time.process_time() - began < 20
 
 
@@ -116,7 +117,7 @@ def test_the_text_of_an_example_runs_to_the_next_key():
 
 @pytest.fixture
 def _shapes(monkeypatch):
-    """A statement with fields, whose keyword is also a variable."""
+    """Install a statement that has fields, and whose keyword `rack` is also the name of a variable."""
 
     class Shapes(Component):
         name = "shapes"
@@ -143,12 +144,16 @@ def _shapes(monkeypatch):
 def test_a_statement_with_fields(text):
     (statement,) = read(text)[0].statements
     (fields,) = statement.parts
-    assert (statement.kind, statement.name, statement.ours) == ("rack", "stairs", "[ours]" in text)
+    assert statement.kind == "rack"
+    assert statement.name == "stairs"
+    assert statement.ours == ("[ours]" in text)
     assert str(fields) == "{ tiles: 3..7; numbers: rising by 2; suits: same }"
     assert [part.kind for part in fields.parts[1].parts[0].parts] == ["name", "name", "number"]
     (again,) = read(statement.text)[0].statements
     assert "\n" not in statement.text
-    assert (again.name, again.parts, again.text) == (statement.name, statement.parts, statement.text)
+    assert again.name == statement.name
+    assert again.parts == statement.parts
+    assert again.text == statement.text
 
 
 @pytest.mark.usefixtures("_shapes")
@@ -158,10 +163,12 @@ def test_a_keyword_that_is_a_variable_may_go_on_with_a_statement():
     ]
     for unfinished in ("deal:", "joker {"):
         file, problems = read(f"{unfinished}\nrack stairs {{ tiles: 3 }}")
-        assert ([problem.place.line for problem in problems], file.statements[0].name) == ([1], "stairs")
+        assert [problem.place.line for problem in problems] == [1]
+        assert file.statements[0].name == "stairs"
 
 
 @pytest.mark.usefixtures("_shapes")
 def test_every_bad_field_is_reported_and_its_statement_is_left_out():
     file, problems = read("rack stairs {\n  tiles 3\n  numbers:\n  suits: same\n}")
-    assert ([problem.place.line for problem in problems], file.statements) == ([2, 3], ())
+    assert [problem.place.line for problem in problems] == [2, 3]
+    assert file.statements == ()

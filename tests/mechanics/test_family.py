@@ -1,4 +1,4 @@
-"""The mechanics of the wider family, and the solver under them."""
+"""The tests of the mechanics of games related to Rummikub, such as Okey and Remi, and of the solver in those games."""
 
 from itertools import combinations
 from random import Random
@@ -36,7 +36,9 @@ def test_the_solver_agrees_with_brute_force(name, changes):
         game = game_of(rules).named_by(position)
         best = next(legal_plays(game, game.suppose(state_for(game.parse(position)), "play")), None)
         play = rulekit.solve(rules, position, tidy=False)
-        assert (play.tiles, play.proved) == (best.tiles if best else 0, True)
+        most = best.tiles if best else 0
+        assert play.tiles == most
+        assert play.proved
 
     agrees()
 
@@ -51,7 +53,7 @@ def test_a_hand_is_as_far_away_as_the_fewest_tiles_that_complete_it():
         answer = rulekit.solve(rules, indicator="o5", rack=" ".join(rack))
         away = answer.results.get("away", 0)
         seen.add(away)
-        # A wild tile is whatever is wanted, and the referee says whether the hand then wins.
+        # A wild tile can stand for any missing tile, so the hand wins once `away` of its tiles are wild.
         for wilds in range(3):
             kept = {tuple(sorted(some)) for some in combinations(rack, 7 - wilds)}
             racks = (" ".join([*some, *["o6"] * wilds]) for some in kept)

@@ -1,4 +1,7 @@
-"""The referee against docs/jokers.md read word for word, over every matching of the tiles."""
+"""The referee must agree with a literal implementation of docs/jokers.md.
+
+That implementation tries every way to match the tiles before a turn with the tiles after it.
+"""
 
 from collections import Counter
 from itertools import combinations, permutations, product
@@ -125,5 +128,5 @@ def test_the_referee_follows_the_definitions(kind, tries):
 def is_legal(game, turn):
     try:
         return judge(game.parse(turn)).legal
-    except rulekit.RulekitError:  # a third copy of a tile
+    except rulekit.RulekitError:  # The random turn has a third copy of a tile.
         return False

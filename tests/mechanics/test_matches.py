@@ -20,7 +20,8 @@ def test_totals_count_the_deal_just_ended():
 
 def test_scores_alone_need_no_rack_and_may_be_fractions(run):
     verdict = run('judge classic --scored "1.5 1.5 \u22123 | 1 -2 1" --json').json()["verdicts"]["classic"]
-    assert (verdict["totals"], verdict["match-over"]) == ([2.5, -0.5, -2], False)
+    assert verdict["totals"] == [2.5, -0.5, -2]
+    assert verdict["match-over"] is False
 
 
 @pytest.mark.parametrize(("name", "winner"), [("classic", 2), ("official", 1)])
@@ -45,12 +46,15 @@ def test_match_wins_by_seat_and_by_bot_are_those_of_the_record(winner):
 
 def test_a_target_that_no_total_reaches_gets_a_warning_and_is_counted_as_cut_off(variant, run, monkeypatch):
     path = variant("score.zero-sum: no\nmatch.target: 100")
-    assert ["no total rises to 100" in each.message for each in rulekit.check(path)] == [True]
+    (problem,) = rulekit.check(path)
+    assert "no total rises to 100" in problem.message
     monkeypatch.setattr(match, "MOST_DEALS", 3)
     result = run(f"simulate {path} --matches 2 --json")
     assert "no total rises" in result.stderr
-    assert (result.json()["cut_off"], result.json()["metrics"]["match_cut_off"]["mean"]) == (2, 1)
-    assert "match_wins_seat_1" not in result.json()["metrics"]
+    found = result.json()
+    assert found["cut_off"] == 2
+    assert found["metrics"]["match_cut_off"]["mean"] == 1
+    assert "match_wins_seat_1" not in found["metrics"]
 
 
 def test_a_replay_numbers_the_deals_of_each_match(run):

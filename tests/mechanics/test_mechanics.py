@@ -1,4 +1,4 @@
-"""What a single position cannot show. The rest is examples, in variants/ and in the cookbook."""
+"""The tests of mechanics that need more than one position. Examples in variants/ and the cookbook cover the rest."""
 
 import pytest
 
@@ -138,7 +138,7 @@ def test_one_last_turn_each(variant):
     ],
 )
 def test_every_bot_obeys_house_rules(rule, variant):
-    """The referee stops a run at the first illegal action."""
+    # The referee stops a run at the first illegal action, so a run that ends has had none.
     assert rulekit.simulate(variant(rule), deals=4, bots="greedy,novice,holder,planner").cut_off == 0
 
 
@@ -176,7 +176,8 @@ def test_a_score_sees_the_round_of_the_last_turn(variant):
     deal = rulekit.Deal(rules, players=2)
     while not deal.is_over:
         deal.act("draw")
-    assert (deal.turns, sum(deal.scores)) == (4, 2000)
+    assert deal.turns == 4
+    assert sum(deal.scores) == 2000
 
 
 @pytest.mark.parametrize("settings", [{}, {"opening.then": "extend"}, {"run.wrap": "around", "group.min": 4}], ids=str)

@@ -1,4 +1,4 @@
-"""Kinds of meld beside runs and groups."""
+"""The tests of kinds of meld other than runs and groups."""
 
 import pickle
 from itertools import product
@@ -48,7 +48,8 @@ def rules(lines, parent="classic"):
 def test_how_tiles_are_read(lines, written, read, kind, stands_for):
     game = game_of(rules(lines))
     shapes, (meld,) = shapes_of(game), game.read_table(written)
-    assert (shapes.text(meld), shapes.kind_of(meld).name) == (read, kind)
+    assert shapes.text(meld) == read
+    assert shapes.kind_of(meld).name == kind
     jokers = [tile for tile in meld if game.tileset.is_wild(tile)]
     assert game.tileset.text(sorted(shapes.stands_for(meld, jokers[0])) if jokers else []) == stands_for
 
@@ -98,7 +99,8 @@ def test_a_kind_has_exactly_the_melds_that_it_says(numbers, suits):
 )
 def test_a_refusal_names_the_kind(lines, after, rule, why):
     verdict = rulekit.judge(rules(f"{lines}\ntiles.jokers: 3"), after=after)
-    assert verdict.rule == rule and why in verdict.why
+    assert verdict.rule == rule
+    assert why in verdict.why
 
 
 @pytest.mark.parametrize(
@@ -124,7 +126,9 @@ def test_the_other_rules_go_through_the_kind(lines, parent, table, rack, after, 
 
 def test_an_opening_counts_every_kind():
     play = rulekit.solve(rules(PAIR), rack="r13 r13 b2 b2 k7", opened=False)
-    assert (play.after, play.points, play.proved) == ("b2 b2 | r13 r13", 30, True)
+    assert play.after == "b2 b2 | r13 r13"
+    assert play.points == 30
+    assert play.proved
     assert not rulekit.solve(rules(PAIR), rack="r13 r13 b1 b1 k7", opened=False).tiles
 
 
@@ -146,11 +150,12 @@ def test_the_solver_agrees_with_brute_force(lines, tries=12):
             position = {key: turn[key] for key in ("table", "rack", "opened")}
             try:
                 state = state_for(game.parse(position))
-            except rulekit.RulekitError:  # a third copy of a tile
+            except rulekit.RulekitError:  # The random turn has a third copy of a tile.
                 continue
             play = rulekit.solve(game.rules, position)
             most = next((each.tiles for each in legal_plays(game, state)), 0)
-            assert (play.tiles, play.proved) == (most, True), (others, position)
+            assert play.tiles == most, (others, position)
+            assert play.proved, (others, position)
             tried += 1
     assert tried > tries
 
@@ -200,7 +205,8 @@ def test_the_three_ways_to_settle_a_program_agree_on_whole_deals(lines, monkeypa
 )
 def test_a_kind_that_cannot_work_gets_one_clear_message(lines, said, variant):
     (problem,) = rulekit.check(variant(lines))
-    assert said in str(problem) and problem.place.file == "mine.rules"
+    assert said in str(problem)
+    assert problem.place.file == "mine.rules"
 
 
 def test_a_child_replaces_or_drops_a_kind_and_a_record_keeps_it_all(variant, run):

@@ -1,4 +1,4 @@
-"""Seats, teams, owners, who starts, and other ways to draw."""
+"""The tests of seats, teams, the owners of melds, who starts, and other ways to draw."""
 
 from itertools import pairwise
 from pathlib import Path
@@ -48,14 +48,16 @@ def test_the_solver_proves_what_brute_force_finds(rule):
     def agrees(position):
         most = next((play.tiles for play in legal_plays(playing, state_for(playing.parse(position)))), 0)
         play = rulekit.solve(playing.rules, position)
-        assert (play.tiles, play.proved) == (most, True)
+        assert play.tiles == most
+        assert play.proved
 
     agrees()
 
 
 def test_of_two_equal_melds_the_players_own_is_changed():
     play = rulekit.solve(game(OWN).rules, table="r1-3 | r1-3", owners="2 1", rack="r4 r4")
-    assert (play.tiles, play.proved) == (1, True)
+    assert play.tiles == 1
+    assert play.proved
 
 
 @pytest.mark.parametrize(("after", "owners"), [("r1-7", "2"), ("r1-3 | r4-7", "1 1"), ("r1-6 | r7 b7 k7", "2 1")])
@@ -82,7 +84,8 @@ def test_a_position_that_cannot_be(keys, said):
 def test_teams_are_reported_and_must_be_filled():
     metrics = rulekit.simulate(game("teams: 2").rules, deals=10).metrics
     assert metrics["wins_team_1"].mean + metrics["wins_team_2"].mean == pytest.approx(1)
-    assert metrics["score_seat_1"].mean == metrics["score_seat_3"].mean == pytest.approx(-metrics["score_team_2"].mean)
+    assert metrics["score_seat_1"].mean == metrics["score_seat_3"].mean
+    assert metrics["score_seat_3"].mean == pytest.approx(-metrics["score_team_2"].mean)
     assert "cannot fill" in rulekit.check("extends classic\nplayers: 3\nteams: 2")[0].message
     with pytest.raises(rulekit.RulekitError, match="3 players cannot play"):
         rulekit.simulate(game("teams: 2").rules, players=3, deals=1)

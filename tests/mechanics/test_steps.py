@@ -1,4 +1,4 @@
-"""`joker.judged`, `joker.slide` and `joker.keep`."""
+"""The tests of the settings `joker.judged`, `joker.slide` and `joker.keep`."""
 
 from itertools import combinations
 from random import Random
@@ -27,7 +27,8 @@ def test_the_steps_that_are_given_are_the_ones_judged(run):
     assert run(f'{line} --after "{FIRST}" --after "{LAST}"').exit_code == 0
     result = run(f'{line} --after "r7 b7 k7 | o7-10 | b1 k1 J" --after "{LAST}"')
     verdict = result.json()["verdicts"]["joker-in-steps"]
-    assert (verdict["rule"], verdict["why"][:10]) == ("joker.release", "in step 1,")
+    assert verdict["rule"] == "joker.release"
+    assert verdict["why"].startswith("in step 1,")
 
 
 @pytest.mark.parametrize(
@@ -40,13 +41,15 @@ def test_the_steps_that_are_given_are_the_ones_judged(run):
 )
 def test_a_step_is_a_valid_table_of_the_tiles_at_hand(step, why):
     verdict = rulekit.judge("joker-in-steps", TURN, after=f"{step} then {LAST}")
-    assert (verdict.rule, why in verdict.why) == ("joker.judged", True)
+    assert verdict.rule == "joker.judged"
+    assert why in verdict.why
 
 
 @pytest.mark.parametrize(("name", "is_legal"), [("joker-in-steps", True), ("classic", False)])
 def test_steps_are_found_and_shown(name, is_legal):
     verdict = rulekit.judge(name, TURN, after=LAST)
-    assert (verdict.legal, len(verdict.row()["steps"])) == (is_legal, 2)
+    assert verdict.legal == is_legal
+    assert len(verdict.row()["steps"]) == 2
     assert not rulekit.judge("joker-in-steps", TURN, after=" then ".join(verdict.steps)).steps
     assert rulekit.judge("joker-in-steps", TURN, after=" then ".join(verdict.steps))
 
@@ -70,7 +73,9 @@ def test_a_play_is_not_proved_while_free_jokers_would_lay_more():
     )
     position = {"table": table, "rack": "r6 r8 r10 r11 b5 b13 k6 k12 o2 o4 o5"}
     in_steps, free = (rulekit.solve(name, position) for name in ("joker-in-steps", "joker-free"))
-    assert (in_steps.tiles, in_steps.proved, free.tiles) == (10, False, 11)
+    assert in_steps.tiles == 10
+    assert not in_steps.proved
+    assert free.tiles == 11
 
 
 def test_records_keep_the_steps(run):
@@ -86,7 +91,8 @@ def test_casual_takes_its_small_moves_as_steps():
         rulekit.Deal(name, position=position).step("casual") for name in ("joker-in-steps", "classic")
     )
     assert " then " in in_steps
-    assert ("r8 r9" in in_steps, "r8 r9" in in_one) == (True, False)
+    assert "r8 r9" in in_steps
+    assert "r8 r9" not in in_one
 
 
 def test_a_joker_may_slide_within_its_meld():
@@ -95,7 +101,7 @@ def test_a_joker_may_slide_within_its_meld():
 
 
 def most_in_steps(game, position):
-    """Tries every table as the next, with the referee of single steps."""
+    """Return the most tiles that a series of legal steps can lay, by trying every valid table as the next step."""
     state = state_for(game.parse(position))
     on_table, jokers = tiles_of(state.table), game.mechanic(Jokers)
     layouts = layouts_for(game, on_table + state.rack)
@@ -134,10 +140,11 @@ def test_the_solver_agrees_with_trying_every_order_of_moves(changes):
         try:
             if rulekit.solve(one_step, position, tidy=False).tiles == len(turn["rack"].split()):
                 continue
-        except rulekit.RulekitError:  # a third copy of a tile
+        except rulekit.RulekitError:  # The random turn has a third copy of a tile.
             continue
         play = rulekit.solve(rules, position, tidy=False)
-        assert (play.tiles, play.proved) == (most_in_steps(game, position), True), position
+        assert play.tiles == most_in_steps(game, position), position
+        assert play.proved, position
         tried += 1
 
 

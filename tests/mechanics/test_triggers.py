@@ -1,4 +1,4 @@
-"""Counters and triggers."""
+"""The tests of counters and triggers."""
 
 import pytest
 
@@ -75,7 +75,9 @@ def test_named_triggers_are_counted_and_records_replay(variant, run):
     metrics = run(f"simulate {file} --deals 3 --jobs 1 --record r.jsonl --json").json()["metrics"]
     replayed = run("replay r.jsonl")
     assert replayed.exit_code == 0
-    assert replayed.output.count("A third draw costs 10") == round(3 * metrics["trigger_third"]["mean"]) > 0
+    times_fired = round(3 * metrics["trigger_third"]["mean"])
+    assert times_fired > 0
+    assert replayed.output.count("A third draw costs 10") == times_fired
 
 
 @pytest.mark.parametrize("bot", ["greedy", "casual", "planner", "expert"])

@@ -15,26 +15,30 @@ def lines(variant):
 
 def test_a_record_opens_without_its_variant_file(lines, run):
     result = run("replay deals.jsonl")
-    assert (result.exit_code, result.stdout.count("Won by")) == (0, 2)
+    assert result.exit_code == 0
+    assert result.stdout.count("Won by") == 2
 
 
 @pytest.mark.parametrize("name", ["classic", "river-draw", "rack-swap", "kids", "international"])
 def test_its_positions_are_legal_when_judged_again(name, run):
     run(f"simulate {name} --deals 3 --record deals.jsonl")
     judged = run(f"judge {name} --positions - --json", run("replay deals.jsonl --json").stdout)
-    assert (judged.exit_code, judged.stdout.count("\n") > 10) == (0, True)
+    assert judged.exit_code == 0
+    assert judged.stdout.count("\n") > 10
 
 
 def test_under_lists_what_another_variant_would_refuse(lines, run):
     result = run("replay deals.jsonl --under joker-strict --json")
     rules = {json.loads(line)["verdict"]["rule"] for line in result.stdout.splitlines()}
-    assert (result.exit_code, "joker.release" in rules) == (1, True)
+    assert result.exit_code == 1
+    assert "joker.release" in rules
 
 
 def test_a_record_cut_short_gives_its_whole_turns(lines, run):
     Path("deals.jsonl").write_text("".join(lines[:9]) + lines[9][:20])
     result = run("replay deals.jsonl")
-    assert (result.exit_code, "cut short: it has 7 whole turns" in result.stderr) == (0, True)
+    assert result.exit_code == 0
+    assert "cut short: it has 7 whole turns" in result.stderr
 
 
 def test_a_record_cut_between_deals_says_so(lines, run):
@@ -49,7 +53,8 @@ def test_an_altered_turn_is_refused_even_if_it_is_legal(actions, lines, run):
     lines[at] = json.dumps({**turn, "actions": actions}) + "\n"
     Path("deals.jsonl").write_text("".join(lines))
     result = run("replay deals.jsonl")
-    assert (result.exit_code, f"turn {turn['turn']} is wrong" in result.stderr) == (1, True)
+    assert result.exit_code == 1
+    assert f"turn {turn['turn']} is wrong" in result.stderr
 
 
 @pytest.mark.parametrize(
@@ -68,4 +73,5 @@ def test_other_alterations_are_refused(old, new, says, lines, run):
 def test_under_another_kind_of_turn_only_the_plays_are_compared(run):
     run("simulate river-draw --deals 2 --record deals.jsonl")
     result = run("replay deals.jsonl --under classic")
-    assert (result.exit_code, "only what was laid" in result.stderr) == (0, True)
+    assert result.exit_code == 0
+    assert "only what was laid" in result.stderr

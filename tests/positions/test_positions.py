@@ -1,4 +1,4 @@
-"""What a position may say, and how its turn is understood."""
+"""The tests of what a position may say, and of how its turn is understood."""
 
 import json
 from pathlib import Path

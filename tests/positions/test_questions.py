@@ -1,4 +1,4 @@
-"""Positions that leave something out, or come from other programs."""
+"""The tests of positions that leave something out or come from other programs."""
 
 import json
 from pathlib import Path
@@ -28,7 +28,8 @@ def test_a_meld_that_is_put_in_order_is_said_to_be(run):
 )
 def test_loose_tiles_are_arranged(name, table, read):
     play = rulekit.solve(name, table=table, rack="r4")
-    assert (play.laid, play.notes) == ("r4", (f"the table is read as {read}",))
+    assert play.laid == "r4"
+    assert play.notes == (f"the table is read as {read}",)
     assert rulekit.judge(name, table=table, rack="r4", after=play.after).legal
 
 

@@ -1,4 +1,4 @@
-"""House rules on whole plays: what the solver understands of them, and what it does with the rest."""
+"""The tests of the solver under house rules on whole plays, both those that it can reason about and the others."""
 
 from random import Random
 
@@ -24,7 +24,9 @@ OPAQUE = "forbid play when any(any(a.tiles + b.tiles > {} for a in melds) for b 
 def test_spellings_of_one_rule_differ_in_nothing(rule, variant):
     result = rulekit.compare(variant("forbid play when tiles > 6", "plain"), variant(rule), deals=6)
     assert not any(each.was_seen for each in result.differences["mine.rules"].values())
-    assert [result.bites["mine.rules"][name].mean for name in ("deals", "unproved_turns")] == [0, 0]
+    bites = result.bites["mine.rules"]
+    assert bites["deals"].mean == 0
+    assert bites["unproved_turns"].mean == 0
 
 
 @pytest.mark.parametrize(
@@ -44,7 +46,9 @@ def test_spellings_of_one_rule_differ_in_nothing(rule, variant):
 def test_a_rule_on_sums_is_proved_on_a_crowded_table(condition, tiles, variant):
     path = variant(f"forbid play when {condition}")
     play = rulekit.solve(path, CROWDED, pool=40)
-    assert (play.tiles, play.proved, rulekit.check(path)) == (tiles, True, [])
+    assert play.tiles == tiles
+    assert play.proved
+    assert rulekit.check(path) == []
     assert rulekit.judge(path, CROWDED, pool=40, after=play.after).legal
 
 
@@ -58,7 +62,8 @@ def test_a_rule_on_sums_is_proved_on_a_crowded_table(condition, tiles, variant):
 )
 def test_check_names_a_rule_that_the_solver_may_not_prove(rule, name, variant):
     (problem,) = rulekit.check(variant(rule))
-    assert (problem.severity, problem.place.text) == ("warning", rule.splitlines()[-1])
+    assert problem.severity == "warning"
+    assert problem.place.text == rule.splitlines()[-1]
     assert f"may not prove its play under this rule, which asks more of `{name}`" in problem.message
 
 
@@ -79,7 +84,8 @@ def test_under_any_rule_a_play_of_one_tile_or_one_meld_is_found(only, laid, vari
 def test_a_general_search_that_meets_its_budget_says_so_and_still_plays(variant, monkeypatch):
     monkeypatch.setitem(budget._EFFORTS, "great", (100, 1, 1))
     play = rulekit.solve(variant("forbid play when count(melds) > 1"), CROWDED)
-    assert (play.tiles > 5, play.proved) == (True, False)
+    assert play.tiles > 5
+    assert not play.proved
 
 
 def test_an_unproved_search_is_no_bite_and_the_comparison_says_so_first(variant, run):
@@ -101,7 +107,9 @@ def test_an_opening_with_additions_lays_no_less_than_one_without(then):
         while not deal.is_over:
             if not deal.position["opened"]:
                 play, strict = rulekit.solve(rules, deal.position), rulekit.solve("classic", deal.position)
-                assert (play.proved, play.tiles >= strict.tiles, play.tiles > 0) == (True, True, strict.tiles > 0)
+                assert play.proved
+                assert play.tiles >= strict.tiles
+                assert (play.tiles > 0) == (strict.tiles > 0)
                 openings += play.tiles > strict.tiles
             deal.step()
     assert openings > 20
@@ -115,12 +123,14 @@ def test_one_new_meld_counts_once_towards_an_opening():
 
 def test_most_points_is_proved_with_jokers_on_table_and_rack():
     play = rulekit.solve("joker-free", table="r1-6 | b1-7 | k2 k3 k4 J | r9 b9 k9", rack="J o13", goal="points")
-    assert (play.proved, play.points) == (True, 26)
+    assert play.proved
+    assert play.points == 26
 
 
 def test_a_play_joins_no_melds_that_it_need_not(run):
     play = run('solve classic --table "r1-3 | r4-6 | b1-3" --rack b4 --json').json()["plays"]["classic"]
-    assert (play["after"], play["changed"]) == ("r1 r2 r3 | r4 r5 r6 | b1 b2 b3 b4", 1)
+    assert play["after"] == "r1 r2 r3 | r4 r5 r6 | b1 b2 b3 b4"
+    assert play["changed"] == 1
 
 
 @pytest.mark.parametrize("name", ["classic", "joker-strict", "river-draw", "wrap-around"])
@@ -139,7 +149,8 @@ def test_a_least_number_of_tiles_that_the_joker_rule_puts_out_of_reach_is_proved
         " | rbko7 | bko8 | rbko9 | rbko10 | r11 k11 J | rbko2"
     )
     play = rulekit.solve(variant(f"forbid play when {condition}"), table=table, rack="r12 b12 o1")
-    assert (play.tiles, play.proved) == (0, True)
+    assert play.tiles == 0
+    assert play.proved
 
 
 def test_a_rule_at_the_limit_of_nesting_still_loads(variant):

@@ -62,7 +62,9 @@ def test_the_solver_agrees_with_brute_force_under_any_settings(rule, variant):
             for goal in ("tiles", "points"):
                 best, changed = max(((getattr(each, goal), -len(each.gone)) for each in plays), default=(0, 0))
                 play = rulekit.solve(game.rules, position, goal=goal)
-                assert (getattr(play, goal), play.changed, play.proved) == (best, -changed, True)
+                assert getattr(play, goal) == best
+                assert play.changed == -changed
+                assert play.proved
                 assert not play.tiles or rulekit.judge(game.rules, position, after=play.after).legal
 
     agrees()
@@ -101,13 +103,15 @@ def test_positions_that_catch_solvers_out(kind, table, rack, tiles):
 def test_a_rule_on_which_old_melds_may_be_touched_is_proved_on_a_large_table(variant):
     rules = rulekit.load(variant("forbid play when any(m.group for m in touched)"))
     play = rulekit.solve(rules, table="r1-13 | b1-13 | k1-9 | r5 b5 k5 o5 | r9 b9 k9 o9", rack="o3 o4 o10 o11 k10")
-    assert (play.laid, play.proved) == ("k10 o3 o4 o10", True)
+    assert play.laid == "k10 o3 o4 o10"
+    assert play.proved
 
 
 def test_a_freed_joker_keeps_a_long_run_that_may_not_be_cut(variant):
     rules = rulekit.load(variant("extends official\nforbid meld when run and tiles < 6"))
     play = rulekit.solve(rules, table="r1 b1 k1 J | r5 b5 k5", rack="o2 o3 o4 o6 o7 o8 o9")
-    assert (play.tiles, play.proved) == (7, True)
+    assert play.tiles == 7
+    assert play.proved
 
 
 @pytest.mark.parametrize(
@@ -116,7 +120,11 @@ def test_a_freed_joker_keeps_a_long_run_that_may_not_be_cut(variant):
 )
 def test_the_opening_lays_most_tiles_among_those_that_reach_its_points(rack, tiles):
     play = rulekit.solve("classic", rack=rack, opened=False)
-    assert (play.tiles, play.points >= 30) == (tiles, tiles > 0)
+    assert play.tiles == tiles
+    if tiles:
+        assert play.points >= 30
+    else:
+        assert play.points < 30
 
 
 def test_most_points_is_not_most_tiles():
@@ -145,7 +153,8 @@ def test_a_search_that_meets_its_budget_gives_a_legal_play_and_says_so(variant):
     rules = rulekit.load(variant("forbid play when any(any(a.tiles + b.tiles > 7 for a in melds) for b in melds)"))
     position = {"table": "r1-13 | b1-13 | k1-13", "rack": "o1-13 r7 b7 J"}
     play = rulekit.solve(rules, position)
-    assert (play.tiles >= 3, play.proved) == (True, False)
+    assert play.tiles >= 3
+    assert not play.proved
     assert rulekit.judge(rules, position, after=play.after).legal
 
 
@@ -185,7 +194,9 @@ def test_the_two_searches_agree_on_positions_too_large_for_brute_force(settings,
 def test_jokers_that_nothing_could_replace_take_one_call_of_the_kernel(table, rack, tiles):
     with mock.patch.object(walk, "walk", wraps=walk.walk) as kernel:
         play = rulekit.solve("classic", table=table, rack=rack, tidy=False)
-    assert (play.tiles, play.proved, kernel.call_count) == (tiles, True, 1)
+    assert play.tiles == tiles
+    assert play.proved
+    assert kernel.call_count == 1
 
 
 @pytest.mark.parametrize("low", range(2, 12))
@@ -198,7 +209,9 @@ def test_a_kernel_that_runs_out_of_room_gives_way_to_the_general_search(monkeypa
     monkeypatch.setattr(walk, "workspace", lambda: (options[:1300], memos))
     with mock.patch.object(general, "General", wraps=general.General) as search:
         play = rulekit.solve("joker-free", table="r1-13 | b1-13 | k1-13 | o1-6 J", rack="o12 b5", tidy=False)
-    assert (play.tiles, play.proved, search.call_count) == (2, True, 1)
+    assert play.tiles == 2
+    assert play.proved
+    assert search.call_count == 1
 
 
 @pytest.mark.parametrize(
@@ -231,7 +244,8 @@ def test_a_kernel_that_runs_out_of_room_gives_way_to_the_general_search(monkeypa
 def test_two_jokers_that_may_be_freed_on_a_crowded_table_are_proved(name, table, rack, tiles):
     with mock.patch.object(walk, "walk", wraps=walk.walk) as kernel:
         play = rulekit.solve(name, table=table, rack=rack, tidy=False)
-    assert (play.tiles, play.proved) == (tiles, True)
+    assert play.tiles == tiles
+    assert play.proved
     assert kernel.call_count < 2500
     assert not tiles or rulekit.judge(name, table=table, rack=rack, after=play.after).legal
 

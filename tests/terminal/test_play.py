@@ -16,7 +16,7 @@ from rulekit.terminal.screen import Display
 
 @pytest.fixture
 def typed(monkeypatch):
-    """The actions that some typed lines commit, in a position."""
+    """Return a function that types lines in a position and returns the actions that they commit."""
 
     def typed(name, position, *lines, seconds=None):
         game = game_of(rulekit.load(name))
@@ -127,7 +127,8 @@ def test_the_rack_can_be_sorted_by_number(typed, capsys):
 def test_the_order_of_the_rack_lasts_from_turn_to_turn(run):
     output = run("play classic --seed 1 --set tiles.jokers=0", "sort\ndraw\nquit\n").output
     numbers = [int(tile[1:]) for tile in output.rpartition("Rack: ")[2].splitlines()[0].split()]
-    assert (len(numbers), numbers) == (15, sorted(numbers))
+    assert len(numbers) == 15
+    assert numbers == sorted(numbers)
 
 
 def test_each_valid_table_along_the_way_is_a_step(typed):

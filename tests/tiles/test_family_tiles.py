@@ -1,4 +1,4 @@
-"""Cards, false jokers and special jokers."""
+"""The tests of cards, false jokers and special jokers."""
 
 from itertools import combinations, permutations
 

@@ -121,7 +121,8 @@ def test_any_text_gives_a_message_or_the_verdict_of_the_tiles_that_it_is_read_as
         except rulekit.RulekitError as failure:
             assert failure.problems[0].message
             continue
-        assert verdict.legal != bool(verdict.why and verdict.rule)
+        explains_a_refusal = bool(verdict.why and verdict.rule)
+        assert verdict.legal != explains_a_refusal
         game = game_of(rulekit.load(variant))
         if key != "action" and key in keys_of(game) and (melds := game.notation.table(text)):
             assert rulekit.judge(variant, {**turn, key: " | ".join(map(TileSet().text, melds))}) == verdict
