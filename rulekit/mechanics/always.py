@@ -26,7 +26,9 @@ class Always(BaseMechanic, Invariants):
         cls, statement: Statement, vocabulary: Vocabulary, others: Iterable[type[Component]]
     ) -> tuple[Formula, str]:
         condition, *message = statement.parts
-        return vocabulary.formula(condition, Type.TRUTH, "seat"), message[0].word if message else str(condition)
+        formula = vocabulary.formula(condition, Type.TRUTH, "seat")
+        words = message[0].word if message else str(condition)
+        return formula, words
 
     def deal_faults(self, game: Game, state: State) -> Iterator[str]:
         for condition, message in self.clauses:

@@ -22,7 +22,7 @@ from rulekit.language.values import Number
 from rulekit.rummy.actions import Draw, Pass
 from rulekit.rummy.seats import BLOCKED
 
-_PASSES = Slot("passes", 0)  # in a row
+_PASSES = Slot("passes", 0)  # how many players have just passed in a row
 
 
 @frozen(kw_only=True)
@@ -41,8 +41,10 @@ class Bank(TurnRole, Advice, Prose):
     def check(self, game: Game, state: State, action: Action) -> Refusal | None:
         if not isinstance(action, Draw | Pass):
             return None
-        if isinstance(action, Draw) != bool(state.pool):
-            return self.refuse(self.name, "take a tile from the bank" if state.pool else "the bank is empty")
+        if isinstance(action, Pass) and state.pool:
+            return self.refuse(self.name, "take a tile from the bank")
+        if isinstance(action, Draw) and not state.pool:
+            return self.refuse(self.name, "the bank is empty")
         if game.plays(state, Wish()).candidates:
             return self.refuse(self.name, f"a player who can lay tiles may not {action.verb}")
         return None
@@ -55,7 +57,7 @@ class Bank(TurnRole, Advice, Prose):
 
     def candidates(self, game: Game, state: State, wish: Wish, so_far: list[Candidate]) -> Iterator[Candidate]:
         if state.phase == Draw.phase:
-            # A player who can lay tiles must do so, even if that takes more than they wished.
+            # A player who can lay tiles must do so, even with a play that goes beyond their `wish`.
             plays = game.plays(state, wish._replace(keep=())).candidates
             plays = plays or game.plays(state, Wish(tidy=wish.tidy)).candidates
             yield from plays or [Candidate((Draw() if state.pool else Pass(),))]

@@ -1,6 +1,7 @@
 """A board with a space for each tile, on which neighbouring spaces make sets.
 
-The table is one tuple: the tiles on the board, each joker standing for the space that it covers.
+The table holds a single tuple, with all the tiles on the board. A space is known by the tile that belongs on it, and a
+joker is pinned to the space that it covers.
 """
 
 from collections.abc import Collection, Iterator
@@ -55,22 +56,29 @@ class Grid(NamedTuple):
     neighbours: dict[Tile, list[Tile]]
 
     def sets(self, spaces: Collection[Tile]) -> list[frozenset[Tile]]:
+        """Return the strips that lie wholly within these spaces."""
         return [*filter(frozenset(spaces).issuperset, self.strips)]
 
 
 @per_game
 def grid_of(game: Game) -> Grid:
-    tiles, least = game.tileset, game.mechanic(Board).set_min
+    tiles = game.tileset
+    set_min = game.mechanic(Board).set_min
     rows = [tuple(numbered(n, row) for n in range(1, tiles.numbers + 1)) for row in tiles.suit_by_name.values()]
     lines = [*rows, *zip(*rows, strict=True)]
-    strips = [frozenset(line[a:b]) for line in lines for a in range(len(line)) for b in range(a + least, len(line) + 1)]
+    strips = [
+        frozenset(line[start:end])
+        for line in lines
+        for start in range(len(line))
+        for end in range(start + set_min, len(line) + 1)
+    ]
     pairs = [pair for line in lines for pair in pairwise(line)]
-    beside = {space: [a + b - space for a, b in pairs if space in (a, b)] for space in tiles.faces}
-    return Grid(rows, strips, beside)
+    neighbours = {space: [b if a == space else a for a, b in pairs if space in (a, b)] for space in tiles.faces}
+    return Grid(rows, strips, neighbours)
 
 
 def covers(table: Table) -> dict[Tile, Tile]:
-    """The tile on each covered space."""
+    """Return the tile on each covered space."""
     return {face(tile): tile for part in table for tile in part}
 
 
@@ -79,13 +87,17 @@ def _table(tiles: Collection[Tile]) -> Table:
 
 
 def _changes(play: Play) -> tuple[list[Tile], list[Tile]]:
-    """The spaces that a play newly covers, and those whose joker it replaces."""
+    """Return the spaces that a play newly covers, and those whose joker it replaces."""
     before, after = covers(play.before), covers(play.after)
-    return [space for space in after if space not in before], [s for s in before if after.get(s, 0) == s != before[s]]
+    fresh = [space for space in after if space not in before]
+    replaced = [space for space in before if before[space] != space and after.get(space, 0) == space]
+    return fresh, replaced
 
 
 def stars_for(game: Game, play: Play) -> int:
-    grid, (fresh, replaced) = grid_of(game), _changes(play)
+    """Return the number of stars that a play wins."""
+    grid = grid_of(game)
+    fresh, replaced = _changes(play)
     in_sets = frozenset[Tile]().union(*grid.sets(covers(play.before)))
     connected = [max(1, len(in_sets.intersection(grid.neighbours[space]))) for space in fresh]
     return len(replaced) + max(connected, default=0)
@@ -104,7 +116,8 @@ class Board(TableRole, Invariants, Prose, Supplies):
     )
 
     def problems(self, game: Game) -> Iterator[Problem]:
-        suits, settings = len(game.tileset.suits), game.rules.settings
+        suits = len(game.tileset.suits)
+        settings = game.rules.settings
         if len(self.pictures) != suits:
             place, other = game.rules.latest_first(self.places["board.rows"], settings["tiles.suits"].place)
             yield Problem(f"{len(self.pictures)} rows do not fit {suits} suits", place, "name one for each", (other,))
@@ -123,7 +136,7 @@ class Board(TableRole, Invariants, Prose, Supplies):
             return refusal
         before = covers(action.before)
         after = covers(action.after)
-        (fresh, replaced) = _changes(action)
+        fresh, replaced = _changes(action)
         if moved := [tile for space, tile in before.items() if after.get(space) not in (tile, space)]:
             why = f"{game.tileset.name(moved[0])} was on the board, and must stay where it is"
             return self.refuse(self.name, why, tiles=moved)
@@ -151,25 +164,37 @@ class Board(TableRole, Invariants, Prose, Supplies):
             state.finish(FULL)
 
     def plays(self, game: Game, state: State, wish: Wish) -> Offer:
-        rack, board = without(state.rack, wish.keep), covers(state.table)
-        tables = list(self._moves(game, board, rack))
-        for space in (space for space, tile in board.items() if is_wild(tile) and space in rack):
-            freed, rest = {**board, space: space}, [*without(rack, [space]), JOKER]
-            tables += [_table(freed.values())] if self.replaced == "rack" else self._moves(game, freed, rest)
+        rack = without(state.rack, wish.keep)
+        board = covers(state.table)
+        tables = [*self._moves(game, board, rack), *self._moves_that_replace_a_joker(game, board, rack)]
         plays = [Play.between(state.table, table) for table in dict.fromkeys(tables)]
         stars = [(play, stars_for(game, play)) for play in plays if not game.judge(state, play)]
         found = [Candidate((play,), won + (play.tiles - 2 * play.jokers) / 100, won) for play, won in stars]
         return Offer(tuple(sorted(found, key=lambda each: -each.worth)))
 
     def _moves(self, game: Game, board: dict[Tile, Tile], rack: list[Tile]) -> Iterator[Table]:
-        jokers, fillable = rack.count(JOKER), {*board, *rack}
+        """Yield the table after each way to fill the gaps of a strip from the rack."""
+        jokers = rack.count(JOKER)
+        fillable = {*board, *rack}
         for strip in grid_of(game).strips:
-            if len(strip - fillable) <= jokers and (gaps := sorted(strip.difference(board))):
-                for tiles in product(
-                    *([tile for tile in (space, JOKER | space) if bare(tile) in rack] for space in gaps)
-                ):
-                    if jokers_in(tiles) <= jokers:
-                        yield _table([*board.values(), *tiles])
+            if len(strip - fillable) > jokers:
+                continue
+            gaps = sorted(strip.difference(board))
+            if not gaps:
+                continue
+            choices = [[tile for tile in (space, JOKER | space) if bare(tile) in rack] for space in gaps]
+            for tiles in product(*choices):
+                if jokers_in(tiles) <= jokers:
+                    yield _table([*board.values(), *tiles])
+
+    def _moves_that_replace_a_joker(self, game: Game, board: dict[Tile, Tile], rack: list[Tile]) -> Iterator[Table]:
+        for space, tile in board.items():
+            if is_wild(tile) and space in rack:
+                new_board = {**board, space: space}
+                if self.replaced == "rack":
+                    yield _table(new_board.values())
+                else:
+                    yield from self._moves(game, new_board, [*without(rack, [space]), JOKER])
 
     def read_table(self, game: Game, written: Table) -> Table:
         tiles = [tile for part in written for tile in part]
@@ -178,14 +203,16 @@ class Board(TableRole, Invariants, Prose, Supplies):
         return _table(tiles)
 
     def show(self, game: Game, state: State) -> Iterator[str | Line]:
-        board, width = covers(state.table), max(map(len, self.pictures))
+        board = covers(state.table)
+        width = max(map(len, self.pictures))
         yield " " * (width + 4) + "".join(f"{n:>4}  " for n in range(1, game.tileset.numbers + 1)).rstrip()
         for picture, row in zip(self.pictures, grid_of(game).rows, strict=True):
             cells = [part for space in row for part in _cell(game, board.get(space))]
             yield f"{picture:>{width}} ({LETTERS[suit(row[0])]})", *cells
 
     def faults(self, game: Game, state: State) -> list[str]:
-        return [why] if (why := _misplaced(game, state.table)) else []
+        why = _misplaced(game, state.table)
+        return [why] if why else []
 
     def deal_faults(self, game: Game, state: State) -> Iterator[str]:
         board = covers(state.table)
@@ -208,16 +235,17 @@ class Board(TableRole, Invariants, Prose, Supplies):
 
 
 def _makes_new_set(grid: Grid, sets: list[frozenset[Tile]], before: Collection[Tile]) -> bool:
-    """Whether one of these, at its full length, holds no set that was there before."""
+    """Return whether one of the sets, at its full length, holds no set that was there before."""
     whole = [strip for strip in sets if not any(strip < other for other in sets)]
     old = grid.sets(before)
     return any(not any(map(strip.issuperset, old)) for strip in whole)
 
 
 def _misplaced(game: Game, table: Table) -> str:
+    """Return why the tiles do not fit on the board, or an empty string if they do."""
     tiles = [tile for part in table for tile in part]
-    if odd := [tile for tile in tiles if tile < 0]:
-        return f"{game.tileset.name(odd[0])} has no space on the board"
+    if without_space := [tile for tile in tiles if tile < 0]:
+        return f"{game.tileset.name(without_space[0])} has no space on the board"
     twice = without(map(face, tiles), covers(table))
     return f"the space {game.tileset.name(twice[0])} is covered twice" if twice else ""
 
@@ -226,5 +254,6 @@ def _cell(game: Game, tile: Tile | None) -> Line:
     """Return the picture of one space, which is as wide with a tile as without one."""
     if tile is None:
         return ("   .  ",)
-    left, _, right = f"{game.tileset.name(bare(tile)):^3}".partition(game.tileset.name(bare(tile)))
+    name = game.tileset.name(bare(tile))
+    left, _, right = f"{name:^3}".partition(name)
     return f" [{left}", (bare(tile),), f"{right}]"

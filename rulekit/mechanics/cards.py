@@ -25,10 +25,12 @@ class Cards(BaseMechanic, Measures, Prose, Supplies):
         return evolve(as_cards(tileset), description=f"The cards are {cards}, and {jokers}.")
 
     def problems(self, game: Game) -> Iterator[Problem]:
-        tileset, settings, here = game.tileset, game.rules.settings, (self.places[self.name],)
-        if odd := [name for name in tileset.suit_names if name not in SIGNS]:
+        tileset = game.tileset
+        settings = game.rules.settings
+        here = (self.places[self.name],)
+        if unknown := [name for name in tileset.suit_names if name not in SIGNS]:
             fix = f"write `tiles.suits: {', '.join(SIGNS)}`"
-            yield Problem(f"cards have no suit `{odd[0]}`", settings["tiles.suits"].place, fix, here)
+            yield Problem(f"cards have no suit `{unknown[0]}`", settings["tiles.suits"].place, fix, here)
         if tileset.numbers > len(RANKS):
             message = f"cards have {len(RANKS)} ranks, and not {tileset.numbers}"
             yield Problem(message, settings["tiles.numbers"].place, "lower it", here)

@@ -1,4 +1,4 @@
-"""Running out of time. It is an action like any other: the rules read no clock."""
+"""Running out of time. A timeout is an action like any other, so the rules never read a clock."""
 
 from collections.abc import Iterator
 from typing import Self
@@ -66,7 +66,9 @@ class Clock(BaseMechanic, Advice, Prose, Timekeeping):
     def candidates(self, game: Game, state: State, wish: Wish, so_far: list[Candidate]) -> Iterator[Candidate]:
         if (self.lapses or wish.lapses) and not state.moves:
             timeout = Timeout(unfinished=any(candidate.gain for candidate in so_far))
-            if chance := max(amount(self.lapses, Scene(game, state, state.seat)) / 100, wish.lapses):
+            percentage = amount(self.lapses, Scene(game, state, state.seat))
+            chance = max(percentage / 100, wish.lapses)
+            if chance:
                 yield Candidate((timeout,), chance=chance)
 
     def sentences(self, game: Game) -> Iterator[Sentence]:

@@ -33,7 +33,7 @@ from rulekit.rummy.tiles import most_dealt
 from rulekit.solver.hand_distance import Nearness, ToMelds, to_pairs
 from rulekit.tiles.tile import Tile, in_rack_order
 
-_NEEDED = 100  # what a tile of the nearest hand is worth keeping, beside what it promises
+_NEEDED = 100  # the extra worth, to a bot, of keeping a tile that the nearest winning hand uses
 
 
 @per_game
@@ -42,8 +42,9 @@ def _to_melds(game: Game) -> ToMelds:
 
 
 def nearness(game: Game, rack: Iterable[Tile]) -> Nearness:
-    """To the nearest winning hand."""
-    tiles, size = tuple(sorted(rack)), most_dealt(game)
+    """Return how far a rack is from the nearest winning hand, and which of its tiles that hand does not use."""
+    tiles = tuple(sorted(rack))
+    size = most_dealt(game)
     ways = [_to_melds(game).nearness(tiles)]
     if game.has(Pairs) and size % 2 == 0 and size >= 2 * game.mechanic(Pairs).fewest:
         ways.append(to_pairs(tiles, size))
@@ -51,7 +52,7 @@ def nearness(game: Game, rack: Iterable[Tile]) -> Nearness:
 
 
 def _hand_size(game: Game, state: State) -> int:
-    """A rack that has grown must be laid whole too, but for its discard."""
+    """Return how many tiles a winning play lays. A rack that has grown must be laid whole, except for the discard."""
     return max(most_dealt(game), len(state.rack) - 1)
 
 
@@ -90,7 +91,7 @@ class ClosedHand(BaseMechanic, Advice, Measures, Positions, Prose, SolverHints, 
         return solve(search)
 
     def weigh(self, game: Game, state: State, candidate: Candidate) -> Candidate:
-        """A discard is taken if it brings the hand nearer, and the tile that goes is one that the hand can spare."""
+        """Advise taking a discard that brings a winning hand nearer, and discarding a tile that the hand can spare."""
         action = candidate.actions[0]
         if isinstance(action, Take):
             with_it = nearness(game, [*state.rack, *RIVER.get(state)[-action.count :]])

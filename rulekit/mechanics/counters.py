@@ -30,9 +30,9 @@ from rulekit.language.syntax import Node, Statement, canonical
 from rulekit.language.variables import Scene, Type, Variable
 from rulekit.rummy.effects import Counting, Effect, Triggering, Words
 
-_TABLE = -1  # in place of a seat
-_GIVEN = re.compile(r"([^\W\d][\w-]*)\s*[=:]?((?:\s*[-+]?\d{1,9}(?!\d))+)[\s,;]*")
-_TRIED = (0, 0, 1, 2, 3, 5, 40)
+_TABLE = -1  # A shared counter is stored under this number, in place of a seat.
+_NAME_AND_NUMBERS = re.compile(r"([^\W\d][\w-]*)\s*[=:]?((?:\s*[-+]?\d{1,9}(?!\d))+)[\s,;]*")
+_SAMPLE_VALUES = (0, 0, 1, 2, 3, 5, 40)  # for made-up positions
 
 Values = Mapping[tuple[str, int], int]
 VALUES = Slot[Values]("counters", {})
@@ -53,7 +53,8 @@ class Counter(NamedTuple):
         return VALUES.get(scene.state).get(self._key(scene.seat), 0)
 
     def set(self, state: State, seat: int, value: int) -> None:
-        VALUES.set(state, {**VALUES.get(state), self._key(seat): max(-limits.NUMBER, min(limits.NUMBER, value))})
+        clamped = max(-limits.NUMBER, min(limits.NUMBER, value))
+        VALUES.set(state, {**VALUES.get(state), self._key(seat): clamped})
 
     def _key(self, seat: int) -> tuple[str, int]:
         return self.name, _TABLE if self.is_shared else seat
@@ -90,6 +91,8 @@ def _counter_named(node: Node, words: Words) -> Counter:
 
 @frozen
 class Change(Effect):
+    """An effect that changes a counter."""
+
     parts = ("", "to")
     only_counts = True
 
@@ -145,6 +148,19 @@ def _as_key(values: Mapping[str, int]) -> Position:
     return {"counters": ", ".join(given)} if given else {}
 
 
+def _set_from_position(state: State, counter: Counter, values: list[int]) -> None:
+    """Set a counter to the values that a position gives: one for the seat to move, or one for each seat."""
+    if len(values) == 1:
+        counter.set(state, state.seat, values[0])
+    elif len(values) == len(state.racks) and not counter.is_shared:
+        for seat, value in enumerate(values):
+            counter.set(state, seat, value)
+    else:
+        each_seat = "" if counter.is_shared else ", or one for each seat together with `players`"
+        message = f"the counter `{counter.name}` is given {counted(len(values), 'number')}"
+        raise error(message, fix=f"give one{each_seat}", key="counters")
+
+
 @frozen(kw_only=True)
 class Counters(BaseMechanic, Counting, Positions, Prose, Triggering):
     name = "counters"
@@ -179,8 +195,8 @@ class Counters(BaseMechanic, Counting, Positions, Prose, Triggering):
         counter = Counter.of(statement)
         name = counter.name
         is_variable = any(each.name == name and not isinstance(each, _CounterVariable) for each in vocabulary.variables)
-        is_variable = is_variable and name not in LATER_THAN_COUNTERS
-        if is_variable or name in vocabulary.constants or name in vocabulary.definitions:
+        is_reserved = is_variable and name not in LATER_THAN_COUNTERS
+        if is_reserved or name in vocabulary.constants or name in vocabulary.definitions:
             raise error(f"`{name}` has a meaning already", counter.place, f"choose another name, such as `my-{name}`")
         if "." in name:
             raise error("the name of a counter has no dot", counter.place, f"write `{name.replace('.', '-')}`")
@@ -202,10 +218,10 @@ class Counters(BaseMechanic, Counting, Positions, Prose, Triggering):
 
     def arrange(self, game: Game, state: State, position: ParsedPosition) -> None:
         text = position.get("counters", "")
-        if rest := _GIVEN.sub("", text).strip():
+        if rest := _NAME_AND_NUMBERS.sub("", text).strip():
             raise error(f"`counters` cannot hold `{rest[:40]}`", fix="write it as in `waits 2`", key="counters")
         known = {counter.name: counter for counter in self.clauses}
-        given = _GIVEN.findall(text)
+        given = _NAME_AND_NUMBERS.findall(text)
         names = [canonical(typed) for typed, _ in given]
         for typed, numbers in given:
             if names.count(canonical(typed)) > 1:
@@ -213,22 +229,14 @@ class Counters(BaseMechanic, Counting, Positions, Prose, Triggering):
                 raise error(f"the counter `{typed[:40]}` is given twice", fix=fix, key="counters")
             if canonical(typed) not in known:
                 raise error(f"there is no counter `{typed[:40]}`", fix=suggest(canonical(typed), known), key="counters")
-            counter, values = known[canonical(typed)], [int(each) for each in re.findall(r"-?\d+", numbers)]
-            if len(values) == 1:
-                counter.set(state, state.seat, values[0])
-            elif len(values) == len(state.racks) and not counter.is_shared:
-                for seat, value in enumerate(values):
-                    counter.set(state, seat, value)
-            else:
-                each_seat = "" if counter.is_shared else ", or one for each seat together with `players`"
-                message = f"the counter `{counter.name}` is given {counted(len(values), 'number')}"
-                raise error(message, fix=f"give one{each_seat}", key="counters")
+            values = [int(each) for each in re.findall(r"-?\d+", numbers)]
+            _set_from_position(state, known[canonical(typed)], values)
 
     def note(self, game: Game, state: State, moves: tuple[Action, ...]) -> Position:
         return _as_key(self.counter_values(game, state, state.seat))
 
     def make_up(self, game: Game, random: Random, position: Position) -> Position:
-        return _as_key({counter.name: random.choice(_TRIED) for counter in self.clauses})
+        return _as_key({counter.name: random.choice(_SAMPLE_VALUES) for counter in self.clauses})
 
     def show(self, game: Game, state: State) -> Iterator[str]:
         for counter in self.clauses:

@@ -14,7 +14,7 @@ from rulekit.rummy.seats import BLOCKED
 from rulekit.rummy.tiles import most_dealt
 from rulekit.tiles.tile import Tile
 
-_HELD = Slot[Tile | None]("held", None, lasts_a_turn=True)  # a tile that was taken, and has no twin on the rack
+_HELD = Slot[Tile | None]("held", None, lasts_a_turn=True)  # the tile just taken, if the rack has no other copy of it
 
 
 @frozen(kw_only=True)
@@ -39,10 +39,12 @@ class Discards(Discarding):
 
     def weigh(self, game: Game, state: State, candidate: Candidate) -> Candidate | None:
         first = candidate.actions[0]
-        return None if isinstance(first, Discard) and self.check(game, state, first) else candidate
+        if isinstance(first, Discard) and self.check(game, state, first):
+            return None
+        return candidate
 
     def observe(self, game: Game, state: State, action: Action) -> None:
-        # Equal tiles are interchangeable, so a twin that was on the rack before may go.
+        # Equal tiles are interchangeable, so a copy that was on the rack before the take may be discarded.
         if isinstance(action, Take) and state.rack.count(TAKEN.get(state)[0]) == 1:
             _HELD.set(state, TAKEN.get(state)[0])
 
@@ -58,8 +60,9 @@ class Discards(Discarding):
             return sum(each.gain for each in game.plays(trial, wish).candidates)
 
         if row := RIVER.get(state):
-            more = layable([*state.rack, row[-1]])
-            yield Candidate((Take(1),), (more and more - layable(state.rack)) - 0.5)
+            with_the_discard = layable([*state.rack, row[-1]])
+            extra_tiles = with_the_discard - layable(state.rack) if with_the_discard else 0
+            yield Candidate((Take(1),), extra_tiles - 0.5)
 
     def sentences(self, game: Game) -> Iterator[Sentence]:
         yield self.say(f"Turn up {self.turned_up} from the pool to begin the discards.", "discards.turned-up")

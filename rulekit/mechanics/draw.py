@@ -37,6 +37,8 @@ from rulekit.tiles.tile import HIDDEN
 
 @frozen
 class DrawOrPlay(Draw):
+    """The draw that a player makes in place of a play."""
+
     def apply(self, game: Game, state: State) -> str | None:
         drawing = game.mechanic(Drawing)
         self.take(game, state, amount(drawing.tiles, Scene(game, state, state.seat)))
@@ -46,14 +48,15 @@ class DrawOrPlay(Draw):
         drawing = game.mechanic(Drawing)
         state.draw(count)
         while drawing.until_can_play and state.pool and count < (drawing.at_most or inf):
-            # In a view, nobody can say how far the drawing would go.
+            # A view hides the tile that was drawn, so it cannot tell how far the drawing would go.
             if state.rack[-1] == HIDDEN or game.plays(state, Wish()).candidates:
                 return
             state.draw(1)
             count += 1
 
 
-_DRAW, _PASS = Candidate((DrawOrPlay(),)), Candidate((Pass(),))
+_DRAW = Candidate((DrawOrPlay(),))
+_PASS = Candidate((Pass(),))
 _PASSES = Slot("passes", 0, key="How many players have just passed in a row.")
 
 
@@ -130,7 +133,7 @@ class Drawing(TurnRole, Advice, Positions, Prose, SolverHints):
             state.rack.remove(tile)
             state.rack.append(tile)
             state.moves = (DrawOrPlay(),)
-            if "pool" in position:  # which is as the turn began
+            if "pool" in position:  # A position gives the pool as it was before the draw.
                 del state.pool[-1:]
 
     def note(self, game: Game, state: State, moves: tuple[Action, ...]) -> Position:

@@ -16,9 +16,11 @@ from rulekit.tiles.tile import Tile
 _WON = Slot("won from hand", False)
 
 
-def _fewest(game: Game, rack: int) -> int:
-    """The tiles that such a play lays. One more may be left to discard."""
-    return max(most_dealt(game), rack - 1 if game.phases[-1] != Play.phase else rack)
+def _fewest_tiles(game: Game, rack_size: int) -> int:
+    """Return the fewest tiles that a win from hand must lay. One tile may be left on the rack to discard."""
+    ends_with_a_discard = game.phases[-1] != Play.phase
+    to_lay = rack_size - 1 if ends_with_a_discard else rack_size
+    return max(most_dealt(game), to_lay)
 
 
 @frozen(kw_only=True)
@@ -32,14 +34,14 @@ class FromHand(BaseMechanic, Measures, OtherOpenings, Prose, SolverPlans):
     variables = (Variable("loss", "from-hand", Type.TRUTH, "the win was from hand", lambda s: _WON.get(s.state)),)
 
     def opens(self, game: Game, state: State, play: Play, holding: Tile | None) -> bool:
-        return not play.before and play.tiles >= _fewest(game, len(state.rack))
+        return not play.before and play.tiles >= _fewest_tiles(game, len(state.rack))
 
     def observe(self, game: Game, state: State, action: Action) -> None:
         if isinstance(action, Play) and not action.before:
-            _WON.set(state, action.tiles >= _fewest(game, len(state.rack) + action.tiles))
+            _WON.set(state, action.tiles >= _fewest_tiles(game, len(state.rack) + action.tiles))
 
     def solve(self, game: Game, state: State, search: Search, solve: Solve) -> Offer:
-        fewest = _fewest(game, len(state.rack))
+        fewest = _fewest_tiles(game, len(state.rack))
         if search.table or not search.opening or len(search.rack) < fewest:
             return solve(search)
         whole = evolve(search, opening=0, opening_holds=None, limits=(*search.limits, Limit(TILES_LAID, low=fewest)))

@@ -45,34 +45,37 @@ def _wild_after(game: Game, indicator: Tile) -> Tile:
 
 
 def _holds_twin(scene: Scene) -> bool:
+    """Return whether the player holds the indicator's twin, which is another copy of the same tile."""
     return any(tile in scene.state.racks[scene.seat] for tile in _INDICATOR.get(scene.state))
 
 
 @per_game
 def _plain(game: Game) -> TileSet:
-    """The tiles before any is wild."""
+    """Return the tile set as it is before any tile is made wild."""
     return evolve(game.tileset, names=(), pictures=(), reader=None)
 
 
 def _indicator_in(game: Game, position: Position) -> Tile | None:
     """Return the indicator that a position gives, either by itself or by the tile that it makes wild."""
     plain = notation(_plain(game))
-    indicator = _read(plain, position, "indicator") if "indicator" in position else None
+    indicator = _read_numbered_tile(plain, position, "indicator") if "indicator" in position else None
     if "wild" not in position:
         return indicator
-    wild = _read(plain, position, "wild")
+    wild = _read_numbered_tile(plain, position, "wild")
     if indicator and _wild_after(game, indicator) != wild:
         message = f"the indicator {tile_text(indicator)} makes {tile_text(_wild_after(game, indicator))} wild"
         raise error(f"{message}, and not {tile_text(wild)}", fix="give only one of the two", key="wild")
     return next(tile for tile in game.tileset.faces if _wild_after(game, tile) == wild)
 
 
-def _read(plain: Notation, position: Position, key: str) -> Tile:
+def _read_numbered_tile(plain: Notation, position: Position, key: str) -> Tile:
     text = position[key].strip().removesuffix("*")
     try:
         is_false_joker = text.upper() == FALSE_JOKER
-        if text and not is_false_joker and is_numbered(tile := plain.tile(text)):
-            return tile
+        if text and not is_false_joker:
+            tile = plain.tile(text)
+            if is_numbered(tile):
+                return tile
     except RulekitError as failure:
         raise failure.within(f"in `{key}`").about(key) from None
     what = "the indicator" if key == "indicator" else "the wild tile"
@@ -100,7 +103,9 @@ class Indicator(BaseMechanic, Measures, Naming, Positions, Prose, Supplies):
         return evolve(tileset, description=f"The tiles are {tiles}, and {false_jokers} ({FALSE_JOKER}).")
 
     def problems(self, game: Game) -> Iterator[Problem]:
-        tileset, settings, here = game.tileset, game.rules.settings, self.places[self.name]
+        tileset = game.tileset
+        settings = game.rules.settings
+        here = self.places[self.name]
         if tileset.jokers != tileset.copies:
             message = f"each of the {tileset.copies} wild tiles needs one false joker, but there are {tileset.jokers}"
             place, *related = game.rules.latest_first(settings["tiles.jokers"].place, settings["tiles.copies"].place)
@@ -113,6 +118,7 @@ class Indicator(BaseMechanic, Measures, Naming, Positions, Prose, Supplies):
         indicator = next(filter(is_numbered, reversed(state.pool)), None)
         if indicator is None:
             raise error("no tile is left to turn up as the indicator", self.places[self.name], "deal fewer tiles")
+        # Tiles are drawn from the end of the pool, so the last copy is the one to remove.
         state.pool.reverse()
         state.pool.remove(indicator)
         state.pool.reverse()
@@ -120,8 +126,8 @@ class Indicator(BaseMechanic, Measures, Naming, Positions, Prose, Supplies):
         _TWIN_WAS_DEALT.set(state, any(indicator in rack for rack in state.racks))
 
     def names_in(self, game: Game, state: State) -> TileSet:
-        for indicator in _INDICATOR.get(state):
-            return with_wild(_plain(game), _wild_after(game, indicator))
+        if turned_up := _INDICATOR.get(state):
+            return with_wild(_plain(game), _wild_after(game, turned_up[0]))
         return game.tileset
 
     def names_by(self, game: Game, position: Position) -> TileSet:
@@ -138,7 +144,7 @@ class Indicator(BaseMechanic, Measures, Naming, Positions, Prose, Supplies):
             _INDICATOR.set(state, (indicator,))
 
     def make_up(self, game: Game, random: Random, position: Position) -> Position:
-        """One that leaves the position's tiles as they are."""
+        """Return a random indicator, if possible one that changes the meaning of none of the position's tiles."""
         texts = [position.get(key, "") for key in ("table", "rack", "after", "others")]
         used = known_faces(tile for text in texts for tile in game.notation.tiles(text))
         free = [tile for tile in game.tileset.faces if tile not in used and _wild_after(game, tile) not in used]

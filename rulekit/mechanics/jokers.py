@@ -86,12 +86,12 @@ class Jokers(BaseMechanic, JokerRules, Keeping, Prose, SolverHints, SolverPlans)
 
     def find_warnings(self, game: Game) -> Iterator[Problem]:
         cause = game.rules.settings["joker.release" if game.tileset.jokers else "tiles.jokers"]
-        idle = {
+        without_effect = {
             0: ["joker.release", "joker.group-of-three", "joker.reuse", "joker.locked", "joker.keep", "joker.slide"],
             "never": ["joker.group-of-three", "joker.reuse", "joker.keep"],
             "any": [] if self.keep else ["joker.group-of-three"],
         }
-        for name in idle.get(cause.value, ()):
+        for name in without_effect.get(cause.value, ()):
             if game.rules[name] not in ANYTHING and game.rules.is_changed(name):
                 message = f"`{name}` has no effect, because `{cause.name}` is {cause.value}"
                 yield warning(message, self.places[name], "remove it", (cause.place,))
@@ -121,7 +121,7 @@ class Jokers(BaseMechanic, JokerRules, Keeping, Prose, SolverHints, SolverPlans)
         return self.refuse(rule, why, melds=melds)
 
     def _fault_of_step(self, game: Game, rack: list[Tile], step: TableChange) -> Refusal | None:
-        """What the other rules would see in a whole turn."""
+        """Return the refusal of a step for a fault that the other rules look for only in a whole turn."""
         for meld in step.new:
             if faults := game.table_faults((meld,)):
                 return self.refuse("joker.judged", faults[0], melds=[meld])
@@ -145,17 +145,17 @@ class Jokers(BaseMechanic, JokerRules, Keeping, Prose, SolverHints, SolverPlans)
             search.minds_old_melds = True
 
     def solve(self, game: Game, state: State, search: Search, solve: Solve) -> Offer:
-        """A play keeps a joker, or takes several steps, only if it then gains more."""
+        """Return the best play. It keeps a joker, or takes several steps, only if it then gains more."""
         offer = solve(search)
         if search.kind is not Play or search.rearrange == "closed" or search.reach is not None:
             return offer
         if self.reading.keep:
-            offer = best_of(offer, *map(solve, self._keeping(search)))
+            offer = best_of(offer, *map(solve, self._searches_that_keep_jokers(search)))
         if self.in_steps:
             return best_in_steps(Walk(search.shapes, self.reading), search, solve, offer)
         return offer
 
-    def _keeping(self, search: Search) -> Iterator[Search]:
+    def _searches_that_keep_jokers(self, search: Search) -> Iterator[Search]:
         before = Before(search.shapes, self.reading, search.table, search.rack)
         for count in range(1, len(before.jokers) + 1):
             for tasks in tasks_when_keeping(before, count):
@@ -186,7 +186,7 @@ class Jokers(BaseMechanic, JokerRules, Keeping, Prose, SolverHints, SolverPlans)
             "rack": "To free a joker, lay a tile that it stands for from your rack.",
             "never": "A joker stays as the tile that it was laid for: it is never freed.",
         }
-        # Where no meld may be robbed, a joker leaves one only for a rack tile.
+        # If no tile may be taken out of a meld, only a tile from the rack can free a joker.
         has_other_changes = any(issubclass(kind, TableChange) and kind is not Play for kind in game.verbs.values())
         may_rob = game.rules["table.rearrange"] == "free" or has_other_changes
         needed = self.release if may_rob or self.release == "never" else "rack"

@@ -33,14 +33,17 @@ from rulekit.rummy.racks import promises
 from rulekit.tiles.tile import HIDDEN, Tile, bare, is_wild, without
 
 _MARKET = Zone("market", key=Key("The face-up tiles.", label="Market"), variable="the tiles of the market")
-# Advice, between a blind draw, which is worth 0, and laying a tile, which is worth 1.
-_MAKES_A_MELD, _FITS_THE_TABLE, _UNWANTED = 0.8, 0.6, -0.1
-_PROMISING, _FOR_PROMISE = 1.5, 0.05
+# What a market tile is worth to a bot. A draw from the pool is worth 0, and laying a tile is worth 1.
+_MAKES_A_MELD = 0.8
+_FITS_THE_TABLE = 0.6
+_UNWANTED = -0.1
+_WORTH_PER_PROMISE = 0.05
+_LEAST_PROMISE = 1.5  # a tile that promises less is unwanted
 
 
 @frozen
 class MarketDraw(DrawOrPlay):
-    """It has the verb of any draw, so that every rule on drawing holds for it."""
+    """A draw from the market. It has the same verb as any other draw, so every rule on drawing holds for it."""
 
     usage = "draw [TILE]: take that tile from the market, or else one from the pool"
 
@@ -101,7 +104,8 @@ class Market(BaseMechanic, Advice, Positions, Prose):
                     yield Candidate((MarketDraw(tile),), _worth(game, state, tile))
 
     def arrange(self, game: Game, state: State, position: ParsedPosition) -> None:
-        if (given := len(_MARKET.get(state))) > self.size:
+        given = len(_MARKET.get(state))
+        if given > self.size:
             message = f"`market` has {given} tiles, but `market.tiles` is {self.size}"
             raise error(message, fix=f"give {self.size} at most", key="market")
 
@@ -117,10 +121,12 @@ class Market(BaseMechanic, Advice, Positions, Prose):
 
 
 def _worth(game: Game, state: State, tile: Tile) -> float:
-    shapes, rack = shapes_of(game), set(state.rack)
+    """Return what taking a tile from the market is worth to a bot."""
+    shapes = shapes_of(game)
+    rack = set(state.rack)
     if is_wild(tile) or (tile not in rack and shapes.could_hold(tile, rack, 0)):
         return _MAKES_A_MELD
     if has_opened(state, state.seat) and tile in chain(*map(shapes.takes, state.table)):
         return _FITS_THE_TABLE
     promise = 0 if tile in rack else promises(game)(tile, rack)
-    return _FOR_PROMISE * promise if promise >= _PROMISING else _UNWANTED
+    return _WORTH_PER_PROMISE * promise if promise >= _LEAST_PROMISE else _UNWANTED

@@ -1,4 +1,4 @@
-"""Several deals, and who wins them as a whole."""
+"""A match of several deals: when it ends, who begins each deal, and who wins."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -41,9 +41,9 @@ def _deals_won(deals: Sequence[Outcome], seat: int) -> int:
     return len([deal for deal in deals if seat in deal.winners])
 
 
-def _written(deal: str) -> Outcome:
-    """A deal that is known by its scores alone was won by the highest."""
-    if len(deal.split()) > 1:  # else commas stand between the scores
+def _read_outcome(deal: str) -> Outcome:
+    """Return the outcome of a deal that is written as its scores. The highest score is taken to have won."""
+    if len(deal.split()) > 1:  # Where spaces separate the scores, a comma may mark thousands.
         deal = re.sub(r"(?<=\d),(?=\d{3}\b)", "", deal)
     scores = tuple(float(word) if "." in word else int(word) for word in _SCORE.findall(deal.translate(_MINUS_SIGNS)))
     winners = tuple(seat for seat, score in enumerate(scores) if score == max(scores))
@@ -113,19 +113,18 @@ class Match(BaseMechanic, MatchRules, Positions, Prose):
         return len(deals) >= MOST_DEALS or self._is_finished(game, deals)
 
     def is_cut_off(self, game: Game, deals: Sequence[Outcome]) -> bool:
-        """Whether a match that is over stopped short of its end."""
         return not self._is_finished(game, deals)
 
     def _is_finished(self, game: Game, deals: Sequence[Outcome]) -> bool:
         if not deals:
             return False
         players = len(deals[0].scores)
-        table = seat_scene(game, players)
+        scene = seat_scene(game, players)
         if self.target is None and not self._has_a_condition:
-            return len(deals) >= amount(self.deals, table)
-        if self.target is not None and max(self.totals(deals)) >= amount(self.target, table):
+            return len(deals) >= amount(self.deals, scene)
+        if self.target is not None and max(self.totals(deals)) >= amount(self.target, scene):
             return True
-        return any(self.until(table._replace(seat=seat, subject=deals)) for seat in range(players))
+        return any(self.until(scene._replace(seat=seat, subject=deals)) for seat in range(players))
 
     def totals(self, deals: Sequence[Outcome]) -> list[float]:
         return [self.start + sum(scores) for scores in zip(*(deal.scores for deal in deals), strict=True)]
@@ -139,7 +138,7 @@ class Match(BaseMechanic, MatchRules, Positions, Prose):
             return in_turn
         losers = tuple(seat for seat, score in enumerate(scores) if score == min(scores))
         seats = winners if self.starts == "winner" else losers
-        # Among partners, or in a tie, the turn goes round.
+        # Among partners, or in a tie, the seat whose turn to begin would come soonest begins.
         return min(seats, key=lambda seat: (seat - in_turn) % len(scores), default=in_turn)
 
     def winners(self, game: Game, deals: Sequence[Outcome]) -> list[int]:
@@ -149,7 +148,8 @@ class Match(BaseMechanic, MatchRules, Positions, Prose):
         return [seat for seat, rank in enumerate(ranks) if rank == max(ranks)]
 
     def find_warnings(self, game: Game) -> Iterator[Problem]:
-        rules, target = game.rules, self.places["match.target"]
+        rules = game.rules
+        target = self.places["match.target"]
         if self._has_a_condition and rules.is_changed("match.deals"):
             message = "`match.deals` has no effect, because `match.until` ends the match"
             fix = f"remove it, and add `or deals-played >= {self.deals}` to `match.until`"
@@ -171,7 +171,7 @@ class Match(BaseMechanic, MatchRules, Positions, Prose):
     def report(self, game: Game, before: State, after: State, position: ParsedPosition) -> Position:
         if "scored" not in position:
             return {}
-        deals = [_written(deal) for deal in position["scored"].split("|")]
+        deals = [_read_outcome(deal) for deal in position["scored"].split("|")]
         if len({len(deal.scores) for deal in deals}) > 1:
             raise error(
                 "the deals of `scored` have different numbers of players", fix="write `+5 -5 | -9 +9`", key="scored"
@@ -197,12 +197,12 @@ class Match(BaseMechanic, MatchRules, Positions, Prose):
         if self._has_a_condition:
             also = " also" if self.target else ""
             yield self.say(f"A match{also} ends after a deal if, for any player, {self.until.in_words}.", "match.until")
-        is_counted = self.target is None and not self._has_a_condition
-        if is_counted and isinstance(self.deals, int):
+        has_fixed_length = self.target is None and not self._has_a_condition
+        if has_fixed_length and isinstance(self.deals, int):
             yield self.say(f"A match is {counted(self.deals, 'deal')}.", "match.deals", "match.target")
-        elif is_counted:
+        elif has_fixed_length:
             yield self.say_value("The number of deals in a match is", self.deals, "match.deals")
-        if not is_counted or self.deals != 1:
+        if not has_fixed_length or self.deals != 1:
             first = {
                 "next-seat": "In each later deal, the first turn passes on to the next seat.",
                 "winner": "The winner of a deal goes first in the next.",

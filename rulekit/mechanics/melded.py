@@ -32,9 +32,9 @@ _MELDED = SeatSlot(
 )
 
 
-def _count(game: Game, state: State, tiles: list[Tile]) -> int:
-    counts = game.mechanic(Scoring).tile
-    return sum(counts(Scene(game, state, state.seat, tile)) for tile in tiles)
+def _value_of(game: Game, state: State, tiles: list[Tile]) -> int:
+    tile_value = game.mechanic(Scoring).tile
+    return sum(tile_value(Scene(game, state, state.seat, tile)) for tile in tiles)
 
 
 def _melds_of(game: Game, state: State, seat: int) -> Sequence[Meld]:
@@ -55,16 +55,16 @@ class Melded(BaseMechanic, Measures, Positions, Prose):
 
     def observe(self, game: Game, state: State, action: Action) -> None:
         if isinstance(action, TableChange):
-            gained = _count(game, state, action.laid) - _count(game, state, action.taken)
+            gained = _value_of(game, state, action.laid) - _value_of(game, state, action.taken)
             _MELDED.set(state, state.seat, _MELDED.get(state, state.seat) + gained)
 
     def arrange(self, game: Game, state: State, position: ParsedPosition) -> None:
-        """Unless a position says what the player has laid, each seat is taken to have laid the melds that it owns."""
+        """Credit each seat with the melds that it owns, unless the position says what the player has laid."""
         for seat in range(len(state.racks)):
             is_given = seat == state.seat and _MELDED.name in position
             is_unopened = seat == state.seat and position.get("opened") is False
             if not is_given and not is_unopened:
-                _MELDED.set(state, seat, _count(game, state, tiles_of(_melds_of(game, state, seat))))
+                _MELDED.set(state, seat, _value_of(game, state, tiles_of(_melds_of(game, state, seat))))
 
     def note(self, game: Game, state: State, moves: tuple[Action, ...]) -> Position:
         return {_MELDED.name: _MELDED.get(state, state.seat)} if state.table else {}

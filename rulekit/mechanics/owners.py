@@ -1,4 +1,4 @@
-"""Whose each meld on the table is, and how old."""
+"""The owner and the age of each meld on the table."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -35,13 +35,15 @@ _FIELDS = ("owner", "age", "team")
 
 
 class Claim(NamedTuple):
+    """A meld, the seat that owns it, and the turn in which it was made."""
+
     meld: Meld
     owner: int
-    turn: int  # in which it was made
+    turn: int
 
 
 class _Claimed(tuple[Tile, ...]):
-    """A meld as an expression sees it."""
+    """A meld that carries its claim, so that an expression can ask for its owner and age."""
 
     claim: Claim
 
@@ -50,7 +52,10 @@ _CLAIMS = Slot[tuple[Claim, ...]]("claims", ())
 
 
 def _claims_to(game: Game, state: State, melds: Iterable[Meld]) -> list[Claim]:
-    """Of equal melds, a player changes their own first, then a partner's, and otherwise the oldest."""
+    """Return the claim to each of the melds.
+
+    Among equal melds, a player changes their own first, then a partner's, and otherwise the oldest.
+    """
 
     def preference(claim: Claim) -> tuple[bool, bool, int]:
         return claim.owner != state.seat, team_of(game, claim.owner) != team_of(game, state.seat), claim.turn
@@ -63,13 +68,13 @@ def _claims_to(game: Game, state: State, melds: Iterable[Meld]) -> list[Claim]:
 
 
 def _claims_after(game: Game, state: State, gone: Sequence[Meld], new: Sequence[Meld]) -> list[Claim]:
-    """Those to the melds that a play makes or changes."""
-    olds = sorted(_claims_to(game, state, gone), key=lambda claim: -len(claim.meld))
+    """Return the claims to the melds that a play makes or changes."""
+    old_claims = sorted(_claims_to(game, state, gone), key=lambda claim: -len(claim.meld))
     found = []
     for meld in sorted(new, key=len):
-        origin = next((old for old in olds if _only_grew(old.meld, meld, gone)), None)
+        origin = next((old for old in old_claims if _only_grew(old.meld, meld, gone)), None)
         if origin:
-            olds.remove(origin)
+            old_claims.remove(origin)
             found.append(origin._replace(meld=meld))
         else:
             found.append(Claim(meld, state.seat, state.turn))
@@ -77,7 +82,7 @@ def _claims_after(game: Game, state: State, gone: Sequence[Meld], new: Sequence[
 
 
 def _only_grew(old: Meld, new: Meld, gone: Sequence[Meld]) -> bool:
-    """Whether it kept all of its tiles, and was not joined to another."""
+    """Return whether `new` holds all the tiles of `old`, and has not joined it to another old meld."""
     lost, gained = difference(tiles_of([old]), tiles_of([new]))
     return not lost and all(without(tiles_of([other]), gained) for other in without(gone, [old]))
 
@@ -105,7 +110,8 @@ def _made(scene: Scene) -> Sequence[Meld]:
     return _as_melds(_claims_after(scene.game, scene.state, scene.subject.gone, new)) if scene.state else new
 
 
-def _numbers(position: Position, key: str, melds: int, default: int) -> list[int]:
+def _number_per_meld(position: Position, key: str, melds: int, default: int) -> list[int]:
+    """Return the number that a key gives for each meld. `all 2` gives 2 for every meld."""
     words = re.findall(r"[^\s,|]+", str(position.get(key, f"all {default}")))
     if len(words) == 2 and words[0].lower() == "all":
         words = words[1:] * melds
@@ -145,7 +151,7 @@ class Owners(BaseMechanic, Ownership, Positions, Prose, Reactions):
                     LYING, "team", Type.NUMBER, "its owner's team", lambda s: team_of(s.game, s.subject.claim.owner) + 1
                 )
             )
-        if cls in others:  # the lists of `melds` again, now with each meld's claim
+        if cls in others:  # These replace the variables of the `melds` mechanic, whose melds carry no claims.
             found += [
                 Variable("play", "melds", Type.MELDS, "the melds made or changed", _made),
                 Variable("play", "touched", Type.MELDS, "the old melds changed", _touched),
@@ -162,12 +168,12 @@ class Owners(BaseMechanic, Ownership, Positions, Prose, Reactions):
             _CLAIMS.set(state, (*kept, *_claims_after(game, before, action.gone, action.new)))
 
     def arrange(self, game: Game, state: State, position: ParsedPosition) -> None:
-        owners = _numbers(position, "owners", len(state.table), state.seat + 1)
-        ages = _numbers(position, "ages", len(state.table), max(state.turn, len(state.racks)))
-        is_known = "players" in position or "others" in position
-        seats = len(state.racks) if is_known else game.rules["players"][-1]
-        if odd := [owner for owner in owners if not 1 <= owner <= seats]:
-            raise error(f"no seat {odd[0]} can own a meld", fix=f"the seats are 1 to {seats}", key="owners")
+        owners = _number_per_meld(position, "owners", len(state.table), state.seat + 1)
+        ages = _number_per_meld(position, "ages", len(state.table), max(state.turn, len(state.racks)))
+        gives_players = "players" in position or "others" in position
+        seats = len(state.racks) if gives_players else game.rules["players"][-1]
+        if unknown := [owner for owner in owners if not 1 <= owner <= seats]:
+            raise error(f"no seat {unknown[0]} can own a meld", fix=f"the seats are 1 to {seats}", key="owners")
         claims = zip(state.table, owners, ages, strict=True)
         _CLAIMS.set(state, tuple(Claim(meld, owner - 1, state.turn - age) for meld, owner, age in claims))
 
@@ -182,14 +188,14 @@ class Owners(BaseMechanic, Ownership, Positions, Prose, Reactions):
         melds = len(game.notation.table(position["table"]))
         players = position["players"]
 
-        def some(numbers: range) -> str:
+        def random_value(numbers: range) -> str:
             if random.random() < 0.5:
                 return f"all {random.choice(numbers)}"
             return " ".join(str(random.choice(numbers)) for _ in range(melds))
 
-        keys = {"owners": some(range(1, players + 1))}
+        keys = {"owners": random_value(range(1, players + 1))}
         if game.rules.mentions("age"):
-            keys["ages"] = some(range(1, 2 * players + 1))
+            keys["ages"] = random_value(range(1, 2 * players + 1))
         return keys if melds else {}
 
     def show(self, game: Game, state: State) -> Iterator[str]:

@@ -61,15 +61,16 @@ def _pairs_in(melds: Iterable[Meld]) -> list[Meld]:
 
 
 def _more_of(test: Callable[[Meld], bool]) -> Sum:
-    """By how many a play raises the number of some melds."""
-    return Sum(made=test, changed=lambda meld, earlier: -int(test(meld)))
+    """Return a sum that counts how many more melds pass the test after a play than before it."""
+    return Sum(made=test, changed=lambda meld, earlier: -1 if test(meld) else 0)
 
 
 _NEW_PAIRS = _more_of(_is_pair)
 _NEW_OTHERS = _more_of(lambda meld: not _is_pair(meld))
 
 
-def _is_kept_a_pair(old: Meld) -> Limit:
+def _stays_a_pair(old: Meld) -> Limit:
+    """Return the limit that a play leaves no fewer pairs of this pair's tile than it found."""
     return Limit(_more_of(lambda meld: _is_pair(meld) and face(meld[0]) == face(old[0])), low=0)
 
 
@@ -83,6 +84,7 @@ def _won_with_pairs(scene: Scene) -> bool:
 
 @per_game
 def _has_the_kind(game: Game) -> bool:
+    """Return whether the variant has a kind of meld that is named `pair` and is made of two equal tiles."""
     kinds = [kind for kind in shapes_of(game).added if kind.name == PAIR]
     return any(all(map(_is_pair, kind.melds(shapes_of(game).faces, 0, 2, Holding()))) for kind in kinds)
 
@@ -104,19 +106,21 @@ class Pairs(BaseMechanic, JokersAlone, Measures, OtherOpenings, Positions, Prose
     def problems(self, game: Game) -> Iterator[Problem]:
         try:
             has_the_kind = _has_the_kind(game)
-        except RulekitError:  # `melds` reports it
+        except RulekitError:  # The `melds` mechanic reports this error.
             return
         if not has_the_kind:
             fix = "add `meld pair { tiles: 2; numbers: same; suits: same }`"
             yield Problem(f"`{self.name}` needs a kind of meld for two equal tiles", self.places[self.name], fix)
 
     def _most_pairs(self, tiles: list[Tile]) -> int:
+        """Return the largest number of pairs that these tiles can make."""
         faces = [tile for tile in tiles if is_numbered(tile)]
         twins = sum(faces.count(tile) // 2 for tile in set(faces))
-        singles, jokers = len(faces) - 2 * twins, tiles.count(JOKER)
+        singles = len(faces) - 2 * twins
+        jokers = tiles.count(JOKER)
         if jokers <= singles:
             return twins + jokers
-        most = (len(faces) + jokers) // 2  # a pair of twins makes two pairs with two jokers
+        most = (len(faces) + jokers) // 2  # two equal tiles and two jokers make two pairs
         return most if self.of_wilds else min(len(faces), most)
 
     def opens(self, game: Game, state: State, play: Play, holding: Tile | None) -> bool:
@@ -137,10 +141,11 @@ class Pairs(BaseMechanic, JokersAlone, Measures, OtherOpenings, Positions, Prose
         if not isinstance(action, Play):
             return None
         for old in _pairs_in(action.gone):
-            if not _is_kept_a_pair(old).holds(action):
+            if not _stays_a_pair(old).holds(action):
                 why = f"{shapes_of(game).text(old)} was changed, but nothing is added to a pair"
                 return self.refuse(self.name, why, melds=[old])
-        pairs, others = _NEW_PAIRS.of(action), _NEW_OTHERS.of(action)
+        pairs = _NEW_PAIRS.of(action)
+        others = _NEW_OTHERS.of(action)
         if not has_opened(state, state.seat):
             if pairs > 0 and others > 0:
                 return self.refuse(self.name, "a first play is of pairs or of other melds, and not of both")
@@ -174,10 +179,10 @@ class Pairs(BaseMechanic, JokersAlone, Measures, OtherOpenings, Positions, Prose
         with_one_joker = [old for old in with_jokers(on_table) if old != _WILD_PAIR]
         open_pairs = [old for old in with_one_joker if min(old) in search.rack or search.rearrange == "free"]
         search.sealed += tuple(without(on_table, open_pairs))
-        search.limits += tuple(map(_is_kept_a_pair, open_pairs))
+        search.limits += tuple(map(_stays_a_pair, open_pairs))
         may_lay_pairs = self._may_lay_pairs(state, search)
         if not may_lay_pairs and all(map(lacks_jokers, on_table)):
-            search.shapes = without_pairs(search.shapes)  # which the fast kernel knows
+            search.shapes = without_pairs(search.shapes)  # The fast kernel knows the other kinds.
         elif not may_lay_pairs:
             search.limits += (Limit(_NEW_PAIRS, high=0),)
         if _WITH_PAIRS.get(state, state.seat):
@@ -189,7 +194,7 @@ class Pairs(BaseMechanic, JokersAlone, Measures, OtherOpenings, Positions, Prose
         if has_opened(state, state.seat):
             return best_of(*map(solve, self._with_wild_pairs(search)))
         of_melds = evolve(search, limits=(*search.limits, Limit(_NEW_PAIRS, high=0)))
-        if not with_jokers(search.table):  # the joker rules have looked at no meld
+        if not with_jokers(search.table):  # The joker rules have looked at no meld, so the kinds may change.
             of_melds = evolve(search, shapes=without_pairs(search.shapes))
         only_pairs = Limit(_NEW_PAIRS, low=self.fewest), Limit(_NEW_OTHERS, high=0)
         of_pairs = evolve(search, opening=0, opening_holds=None, limits=(*search.limits, *only_pairs))
@@ -200,7 +205,9 @@ class Pairs(BaseMechanic, JokersAlone, Measures, OtherOpenings, Positions, Prose
         yield search
         if not self.of_wilds or (search.meld_rule and not search.meld_rule(_WILD_PAIR)):
             return
-        may_be_freed = [meld for meld in search.table if meld != _WILD_PAIR and search.rearrange != "closed"]
+        may_be_freed = []
+        if search.rearrange != "closed":
+            may_be_freed = [meld for meld in search.table if meld != _WILD_PAIR]
         jokers = jokers_in(tiles_of([search.rack, *may_be_freed]))
         for count in range(1, jokers // 2 + 1):
             yield evolve(search, made=(_WILD_PAIR,) * count)

@@ -27,7 +27,7 @@ from rulekit.rummy.opening import has_opened
 from rulekit.rummy.search import Search
 from rulekit.rummy.taking import demand_key, is_in_no_meld, is_outside_the_opening, is_unlaid
 
-# The tile that may be taken is the `river`. It joins its discarder's pile once the next player has passed it over.
+# `RIVER` holds the tile that may be taken. That tile joins its discarder's pile if the next player does not take it.
 _PILES = SeatZone("pile")
 _DISCARDER = Slot[int | None]("discarder", None)
 
@@ -72,19 +72,25 @@ class Piles(Discards):
         if not self.play_taken:
             yield from super().takes(game, state, wish)
             return
-        if not RIVER.get(state) or (not has_opened(state, state.seat) and is_in_no_meld(game, state, 1)):
+        if not RIVER.get(state):
+            return
+        if not has_opened(state, state.seat) and is_in_no_meld(game, state, 1):
             return
         try:
             having_taken = game.after(state, [Take(1)])
         except IllegalAction:
             return
-        for play in game.plays(having_taken, wish).candidates if not having_taken.ending else ():
+        if having_taken.ending:
+            return
+        for play in game.plays(having_taken, wish).candidates:
             yield Candidate((Take(1), *play.actions), play.worth, play.gain)
 
     def show(self, game: Game, state: State) -> Iterator[str | Line]:
         tops: list[Line] = []
         for seat in range(len(state.racks)):
-            pile = _PILES.get(state, seat) + (RIVER.get(state) if seat == _DISCARDER.get(state) else ())
+            pile = _PILES.get(state, seat)
+            if seat == _DISCARDER.get(state):
+                pile = (*pile, *RIVER.get(state))
             tops.append((f"seat {seat + 1} ", pile[-1:] or "-"))
         yield spaced("Piles: ", tops)
         if RIVER.get(state) and state.phase == Take.phase:

@@ -1,4 +1,7 @@
-"""A face-up row of discards, from which a player may take any tile together with all that cover it."""
+"""A face-up row of discards, from which a player may take any tile together with all that cover it.
+
+The leftmost tile that a player takes is the key.
+"""
 
 from collections.abc import Iterator
 from functools import partial
@@ -18,12 +21,12 @@ from rulekit.rummy.taking import demand_key, is_in_no_meld, is_outside_the_openi
 from rulekit.tiles.tile import Meld, bare, tiles_of, without
 
 _DEEPEST_ADVISED = 5  # a deeper take seldom lays as many tiles as it brings
-_OPENING_WORTH = 2
-_FROM_THE_RACK = 2
+_OPENING_WORTH = 2  # the extra worth, to a bot, of a take without which it could not open
+_FROM_THE_RACK = 2  # the rack tiles that the new meld of a covered key needs
 
 
 def _holds_covered_key(state: State, meld: Meld) -> bool:
-    """Whether a meld is the key, two tiles that were on the rack before it, and any more of the rack."""
+    """Return whether a meld of rack tiles holds the key and at least two tiles that were held before the take."""
     key, *cover = TAKEN.get(state)
     tiles = tiles_of([meld])
     if key not in tiles or without(tiles, state.rack):
@@ -64,8 +67,10 @@ class River(Discarding, Measures):
         if self.play_key and is_outside_the_opening(game, state, action):
             return self.refuse("river.play-key", f"{key} must be part of the opening", tiles=tiles)
         if self._needs_a_new_meld(len(TAKEN.get(state))):
-            made = [] if isinstance(action, Pass) else [m for m in action.new if not without(map(bare, m), action.laid)]
-            if not any(_holds_covered_key(state, meld) for meld in made):
+            from_rack = []
+            if not isinstance(action, Pass):
+                from_rack = [meld for meld in action.new if not without(map(bare, meld), action.laid)]
+            if not any(_holds_covered_key(state, meld) for meld in from_rack):
                 why = f"{key} lay under other discards, and must make a new meld with two tiles of the rack"
                 return self.refuse("river.covered-key", why, tiles=tiles)
         return None
@@ -88,8 +93,9 @@ class River(Discarding, Measures):
         for count in range(1, min(len(RIVER.get(state)), _DEEPEST_ADVISED) + 1):
             if self._is_hopeless(game, state, count):
                 continue
+            take = Take(count)
             try:
-                having_taken = game.after(state, [take := Take(count)])
+                having_taken = game.after(state, [take])
             except IllegalAction:
                 continue
             if having_taken.ending:
@@ -104,14 +110,15 @@ class River(Discarding, Measures):
                 yield Candidate((take, *play.actions), worth, play.gain)
 
     def _is_hopeless(self, game: Game, state: State, count: int) -> bool:
-        """Whether the key of a take must be part of a meld from the rack, and is in none."""
+        """Return whether the key of a take must be part of a meld from the rack, but fits no such meld."""
         is_for_an_opening = self.play_key and not has_opened(state, state.seat)
         return (is_for_an_opening or self._needs_a_new_meld(count)) and is_in_no_meld(game, state, count)
 
     def show(self, game: Game, state: State) -> Iterator[str | Line]:
         yield from super().show(game, state)
         taken = len(TAKEN.get(state))
-        if ((self.play_key and taken) or self._needs_a_new_meld(taken)) and state.phase == Play.phase:
+        must_lay_key = (self.play_key and taken > 0) or self._needs_a_new_meld(taken)
+        if must_lay_key and state.phase == Play.phase:
             yield "The key is ", TAKEN.get(state)[:1], ": lay it in this turn"
 
     def measure(self, game: Game, state: State) -> dict[str, float]:

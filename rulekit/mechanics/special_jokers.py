@@ -54,17 +54,21 @@ class SpecialJokers(BaseMechanic, Prose, SolverHints, SolverPlans, Supplies):
             yield Problem(message, self.places[self.name], "drop one of them", (other.places[other.name],))
 
     def observe(self, game: Game, state: State, action: Action) -> None:
-        for tile in action.laid if isinstance(action, Play) else ():
-            if tile in _METRICS:
-                state.count(_METRICS[tile])
+        if isinstance(action, Play):
+            for tile in action.laid:
+                if tile in _METRICS:
+                    state.count(_METRICS[tile])
 
     def narrow(self, game: Game, state: State, search: Search) -> None:
         table = () if search.rearrange == "closed" else search.table
         if _METRICS.keys().isdisjoint(tiles_of([*table, search.rack])):
-            search.shapes = shapes_without(search.shapes, search.shapes.special)  # which the fast kernel knows
+            search.shapes = shapes_without(search.shapes, search.shapes.special)  # The fast kernel knows the rest.
 
     def solve(self, game: Game, state: State, search: Search, solve: Solve) -> Offer:
-        """The solver knows neither the joker rules among such melds, nor the points of a special joker."""
+        """Return the best play that is found, which may not be proved the best.
+
+        The solver knows neither the joker rules among melds with special jokers, nor the points of a special joker.
+        """
         if not search.shapes.special or search.reach is not None:
             return solve(search)
         if search.duty:
@@ -77,6 +81,7 @@ class SpecialJokers(BaseMechanic, Prose, SolverHints, SolverPlans, Supplies):
 
     def sentences(self, game: Game) -> Iterator[Sentence]:
         def sample(text: str) -> str:
+            """Return the sample melds if they are valid in this game, or else an empty string."""
             try:
                 return text if not game.table_faults(game.read_table(text)) else ""
             except RulekitError:  # this game lacks those tiles

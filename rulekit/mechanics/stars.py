@@ -1,4 +1,4 @@
-"""Stars for sets on the board. Most stars wins."""
+"""Stars, which are won by making sets on the board. The player with the most stars wins."""
 
 from collections.abc import Iterator, Mapping
 

@@ -34,7 +34,7 @@ _SPENT = Zone("spent")
 
 @frozen
 class Surprise(Action):
-    """Its verb is the name of its tile."""
+    """The action of playing a surprise tile. Its verb is the name of that tile."""
 
     def is_due(self, state: State) -> bool:
         return not state.moves

@@ -30,7 +30,7 @@ from rulekit.rummy.search import run_search
 from rulekit.solver.moves import tables_one_move_away
 from rulekit.tiles.tile import JOKER, number, tiles_of, without
 
-_SMALL_RACK = 3
+_SMALL_RACK = 3  # With this many tiles or fewer, a bot would rather swap than draw.
 _SWAPPED = SeatSlot("swapped", False, key="`yes` if the player swapped on their last turn.")
 
 
@@ -84,6 +84,7 @@ class Swapping(BaseMechanic, Advice, Positions, Prose):
         return None
 
     def _barred(self, state: State) -> Refusal | None:
+        """Return the refusal of any swap, if the player may not swap in this turn."""
         if not self.unopened and not has_opened(state, state.seat):
             return self.refuse("swap.before-opening", "only a player who has opened may swap")
         if not self.running and _SWAPPED.get(state, state.seat):
@@ -96,24 +97,31 @@ class Swapping(BaseMechanic, Advice, Positions, Prose):
     def candidates(self, game: Game, state: State, wish: Wish, so_far: list[Candidate]) -> Iterator[Candidate]:
         if state.moves or not wish.rearrange or self._barred(state) or any(each.gain for each in so_far):
             return
-        shapes, rack = shapes_of(game), state.rack
-        # Bots that may swap every turn would never draw, so those swap only to open a play.
-        spares_a_draw = len(rack) <= _SMALL_RACK and bool(state.pool) and not self.running
-        best = None
+        # A bot that may swap on every turn would never draw, so it swaps only to make a play possible.
+        spares_a_draw = len(state.rack) <= _SMALL_RACK and bool(state.pool) and not self.running
+        if best := self._best_swap(game, state, wish, spares_a_draw):
+            yield best
+        if self.trade and spares_a_draw:
+            yield from self._trades(game, state, wish)
+
+    def _best_swap(self, game: Game, state: State, wish: Wish, spares_a_draw: bool) -> Candidate | None:
+        """Return the first legal swap of one move that makes a play possible, or else the first legal one."""
+        shapes = shapes_of(game)
+        first_legal = None
         for table in tables_one_move_away(shapes, state.table):
             swap = Swap.between(state.table, table)
             if wish.changes is not None and len(swap.gone) > wish.changes:
                 continue
-            opens = any(not shapes.takes(meld).isdisjoint(rack) for meld in swap.new)
-            if (opens or not best) and not game.judge(state, swap):
-                best = Candidate((swap,), 0.4 if opens else 0.1 if spares_a_draw else -0.1)
-                if opens:
-                    break
-        yield from [best] if best else ()
-        if self.trade and spares_a_draw:
-            yield from self._trades(game, state, wish)
+            enables_a_play = any(not shapes.takes(meld).isdisjoint(state.rack) for meld in swap.new)
+            if enables_a_play:
+                if not game.judge(state, swap):
+                    return Candidate((swap,), 0.4)
+            elif not first_legal and not game.judge(state, swap):
+                first_legal = Candidate((swap,), 0.1 if spares_a_draw else -0.1)
+        return first_legal
 
     def _trades(self, game: Game, state: State, wish: Wish) -> Iterator[Candidate]:
+        """Yield the swaps that trade a rack tile for a table tile that is near to it."""
         shapes = shapes_of(game)
         on_table = set(tiles_of(state.table))
         promise = promises(game)

@@ -30,19 +30,21 @@ from rulekit.rummy.scoring import Prizes
 from rulekit.rummy.seats import OUT
 
 _KINDS = ("open", "foot", "hand")
-_PROMISING = 0.4  # the share of a rack that is in melds, from which a hand is worth waiting for
-_DANGER = 3  # tiles on another rack, or rounds in the pool
+_PROMISING = 0.4  # A hand is worth waiting for once this share of the rack is in melds.
+_DANGER = 3  # Waiting is unsafe once a rack is down to this many tiles, or the pool to this many rounds.
 
 
 @frozen
 class Hand:
+    """A type of hand with its price, as a `hand` statement declares it."""
+
     words: str
     price: Formula
     condition: Formula
 
 
 def _winning(scene: Scene) -> Scene:
-    """The scene of the last turn's play, for the player who went out."""
+    """Return the scene of the last turn's play, for the player who went out."""
     play = next((move for move in scene.state.moves if isinstance(move, Play)), None)
     return Scene(scene.game, scene.state, scene.state.seat, play)
 
@@ -59,7 +61,9 @@ def _price(scene: Scene) -> int:
 
 
 def _plain_value(scene: Scene) -> int:
-    return int(getattr(scene.game.mechanic(Wins), _kind(scene))(_winning(scene)))
+    """Return what `win.open`, `win.foot` or `win.hand` gives for this win, before `win.value` is applied."""
+    formula = getattr(scene.game.mechanic(Wins), _kind(scene))
+    return int(formula(_winning(scene)))
 
 
 def _value(scene: Scene) -> int:
@@ -103,20 +107,22 @@ class Wins(BaseMechanic, Advice, Measures, Positions, Prizes, Prose):
     @classmethod
     def clause(cls, statement: Statement, vocabulary: Vocabulary, others: Iterable[type[Component]]) -> Hand:
         price, condition, *words = statement.parts
-        formulas = vocabulary.formula(price, Type.NUMBER, "play"), vocabulary.formula(condition, Type.TRUTH, "play")
-        return Hand(words[0].word if words else f"{statement.name}, when {formulas[1].in_words}", *formulas)
+        price_formula = vocabulary.formula(price, Type.NUMBER, "play")
+        condition_formula = vocabulary.formula(condition, Type.TRUTH, "play")
+        description = words[0].word if words else f"{statement.name}, when {condition_formula.in_words}"
+        return Hand(description, price_formula, condition_formula)
 
     def prize(self) -> Callable[[Scene], int] | None:
         return _value if self.gain == "value" else None
 
     def weigh(self, game: Game, state: State, candidate: Candidate) -> Candidate:
         """Advise a player with a promising rack to hold it back for a hand, while nobody is about to go out."""
-        play, rack = candidate.actions[0], len(state.rack)
-        if (
-            not isinstance(play, Play)
-            or has_opened(state, state.seat)
-            or not _PROMISING * rack <= play.tiles < rack - 1
-        ):
+        play = candidate.actions[0]
+        if not isinstance(play, Play) or has_opened(state, state.seat):
+            return candidate
+        rack_size = len(state.rack)
+        is_promising = _PROMISING * rack_size <= play.tiles < rack_size - 1
+        if not is_promising:
             return candidate
         is_safe = min(map(len, state.racks)) > _DANGER and len(state.pool) > _DANGER * len(state.racks)
         return candidate._replace(worth=-1) if is_safe else candidate

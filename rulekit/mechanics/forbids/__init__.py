@@ -38,11 +38,11 @@ from rulekit.solver.objections import object_to
 from rulekit.tiles.tile import JOKER, Meld, Tile
 from rulekit.tiles.tileset import TileSet
 
-_MOST_TRIED = 20_000
+_MOST_TRIED = 20_000  # the most subjects on which a condition is tried, to see whether it is constant
 
 
 class Totals(NamedTuple):
-    """Stands in for a play, where a condition asks no more of it than this."""
+    """A stand-in for a play, for a condition that asks only about its tiles, jokers and points."""
 
     tiles: int
     jokers: int
@@ -50,7 +50,7 @@ class Totals(NamedTuple):
 
     @property
     def laid(self) -> tuple[Tile, ...]:
-        """Only its jokers are ever looked at."""
+        """Return only the jokers that are laid, because such a condition looks at no other tile."""
         return (JOKER,) * self.jokers
 
     def worth(self, tileset: TileSet) -> int:
@@ -63,8 +63,8 @@ class Forbid:
     condition: Formula
     message: str
     place: Place
-    causes: tuple[Cause, ...]  # if it is about a change to the table
-    leaves_a_way: bool  # whenever it holds, the player can do something else
+    causes: tuple[Cause, ...]  # empty unless the rule is about a change to the table
+    leaves_a_way: bool  # whether the player is sure to have another action whenever the condition holds
 
     @property
     def why(self) -> str:
@@ -106,8 +106,8 @@ class Forbids(BaseMechanic, Advice, Conditions, Invariants, Prose, SolverHints):
         scopes = action_scopes(others)
         if "melds" in names:
             scopes["meld"] = ("meld",)
-        of_a_meld = vocabulary.in_scope("meld").get(subject.word)
-        if of_a_meld and of_a_meld.type is Type.TRUTH and subject.word not in scopes:
+        meld_variable = vocabulary.in_scope("meld").get(subject.word)
+        if meld_variable and meld_variable.type is Type.TRUTH and subject.word not in scopes:
             fix = f"write `forbid meld when {subject.word} and {condition.within(3)[:60]}`"
             raise error(f"`{subject.word}` is a kind of meld, so the subject is `meld`", subject.place, fix)
         if subject.word not in scopes:
@@ -124,13 +124,13 @@ class Forbids(BaseMechanic, Advice, Conditions, Invariants, Prose, SolverHints):
         # Here `can-play` asks whether the player could play in place of the action that is forbidden.
         vocabulary = evolve(vocabulary, variables=(*vocabulary.variables, evolve(_CAN_PLAY, get=_can_play_instead)))
         formula = vocabulary.formula(condition, Type.TRUTH, *scopes[subject.word])
-        asked = formula.uses & {"can-play", "can-open"}
-        if asked and subject.word in ("play", "opening"):
-            why = f"`{min(asked)}` cannot decide whether a play is allowed, for it asks that itself"
+        circular = formula.uses & {"can-play", "can-open"}
+        if circular and subject.word in ("play", "opening"):
+            why = f"`{min(circular)}` cannot decide whether a play is allowed, for it asks that itself"
             raise error(why, condition.place, "use it on another action, as in `forbid draw when can-play`")
         words = message[0].word if message else ""
-        understood = causes(condition, vocabulary) if "play" in scopes[subject.word] else ()
-        return Forbid(subject.word, formula, words, statement.place, understood, leaves_a_way(condition, vocabulary))
+        its_causes = causes(condition, vocabulary) if "play" in scopes[subject.word] else ()
+        return Forbid(subject.word, formula, words, statement.place, its_causes, leaves_a_way(condition, vocabulary))
 
     def conditions(self) -> list[Condition]:
         return [Condition("forbid", rule.subject, rule.condition, rule.place) for rule in self.clauses]
@@ -139,20 +139,14 @@ class Forbids(BaseMechanic, Advice, Conditions, Invariants, Prose, SolverHints):
         for rule in self.clauses:
             if has_melds(game):
                 yield from _unprovable(rule)
-            seen, subjects = set(), iter(_all_subjects(game, rule))
-            for subject in islice(subjects, _MOST_TRIED):
-                seen.add(rule.condition(Scene(game, subject=subject)))
-                if len(seen) > 1:
-                    break
-            if len(seen) == 1 and not list(islice(subjects, 1)):
-                if True not in seen:
-                    yield warning(
-                        "this condition is never true, so it forbids nothing", rule.place, "mend it, or remove it"
-                    )
-                else:
-                    message = f"this condition is always true, so it forbids every {rule.subject}"
-                    severity = "error" if rule.subject in ("meld", "play", "opening") else "warning"
-                    yield Problem(message, rule.place, "say when it is forbidden, not when allowed", (), severity)
+            constant = _constant_answer(game, rule)
+            if constant is False:
+                message = "this condition is never true, so it forbids nothing"
+                yield warning(message, rule.place, "mend it, or remove it")
+            elif constant is True:
+                message = f"this condition is always true, so it forbids every {rule.subject}"
+                severity = "error" if rule.subject in ("meld", "play", "opening") else "warning"
+                yield Problem(message, rule.place, "say when it is forbidden, not when allowed", (), severity)
             elif rule.subject in game.turn_role.last_resorts and not rule.leaves_a_way:
                 message = f"a player who may not {rule.subject}, and cannot play, may be left with no legal action"
                 fix = f"write `forbid {rule.subject} when can-play and ...`, so that it holds only if they can play"
@@ -161,7 +155,10 @@ class Forbids(BaseMechanic, Advice, Conditions, Invariants, Prose, SolverHints):
     def check(self, game: Game, state: State, action: Action) -> Refusal | None:
         for rule in self.clauses:
             if rule.subject == "meld" and isinstance(action, TableChange):
-                if not all(map(_meld_rule(game) or bool, action.new)) and (meld := _breach(game, rule, action.new)):
+                is_allowed = _meld_rule(game)
+                if is_allowed and all(map(is_allowed, action.new)):  # This test is cached, so it comes first.
+                    continue
+                if meld := _forbidden_meld(game, rule, action.new):
                     return Refusal("forbid", rule.place, f"{rule.why} ({game.table_text((meld,))})", melds=(meld,))
             elif covers(rule.subject, action.verb, state) and rule.condition(Scene(game, state, state.seat, action)):
                 given_up, _ = action.shows(state)
@@ -170,7 +167,9 @@ class Forbids(BaseMechanic, Advice, Conditions, Invariants, Prose, SolverHints):
 
     def weigh(self, game: Game, state: State, candidate: Candidate) -> Candidate | None:
         first = candidate.actions[0]
-        return None if self.clauses and not isinstance(first, Play) and self.check(game, state, first) else candidate
+        if self.clauses and not isinstance(first, Play) and self.check(game, state, first):
+            return None
+        return candidate
 
     def narrow(self, game: Game, state: State, search: Search) -> None:
         if not self.clauses:
@@ -185,8 +184,10 @@ class Forbids(BaseMechanic, Advice, Conditions, Invariants, Prose, SolverHints):
 
     def faults(self, game: Game, state: State) -> Iterator[str]:
         for rule in self.clauses:
-            if rule.subject == "meld" and (meld := _breach(game, rule, filter(shapes_of(game).read, state.table))):
-                yield f"{game.table_text((meld,))} is forbidden at {rule.place}: {rule.why}"
+            if rule.subject == "meld":
+                valid_melds = filter(shapes_of(game).read, state.table)
+                if meld := _forbidden_meld(game, rule, valid_melds):
+                    yield f"{game.table_text((meld,))} is forbidden at {rule.place}: {rule.why}"
 
     def sentences(self, game: Game) -> Iterator[Sentence]:
         for rule in self.clauses:
@@ -197,6 +198,7 @@ class Forbids(BaseMechanic, Advice, Conditions, Invariants, Prose, SolverHints):
 
 
 def _unprovable(rule: Forbid) -> Iterator[Problem]:
+    """Yield a warning if the solver may be unable to prove that its play is the best under this rule."""
     if other := sorted({name for cause in rule.causes for name in cause.other}):
         names = listed((f"`{name}`" for name in other), "and")
         message = f"the solver may not prove its play under this rule, which asks more of {names} than a sum"
@@ -206,38 +208,64 @@ def _unprovable(rule: Forbid) -> Iterator[Problem]:
         yield warning(message, rule.place, fix)
 
 
-def _breach(game: Game, rule: Forbid, melds: Iterable[Meld]) -> Meld | None:
+def _forbidden_meld(game: Game, rule: Forbid, melds: Iterable[Meld]) -> Meld | None:
     return next((meld for meld in melds if rule.condition(Scene(game, subject=meld))), None)
 
 
 @per_game
 def _meld_rule(game: Game) -> Callable[[Meld], bool] | None:
+    """Return a cached test of whether a meld is allowed, or None if no rule forbids melds."""
     rules = [rule for rule in game.mechanic(Forbids).clauses if rule.subject == "meld"]
-    return lru_cache(1 << 15)(lambda meld: not any(_breach(game, rule, [meld]) for rule in rules)) if rules else None
+
+    @lru_cache(1 << 15)
+    def is_allowed(meld: Meld) -> bool:
+        return not any(_forbidden_meld(game, rule, [meld]) for rule in rules)
+
+    return is_allowed if rules else None
+
+
+def _constant_answer(game: Game, rule: Forbid) -> bool | None:
+    """Return the answer that a rule's condition gives for every subject, or None if it may vary."""
+    answers = set()
+    subjects = iter(_all_subjects(game, rule))
+    for subject in islice(subjects, _MOST_TRIED):
+        answers.add(rule.condition(Scene(game, subject=subject)))
+        if len(answers) > 1:
+            return None
+    if not answers:
+        return None
+    has_untried_subjects = bool(list(islice(subjects, 1)))
+    return None if has_untried_subjects else True in answers
 
 
 def _all_subjects(game: Game, rule: Forbid) -> Iterable[object]:
-    """Everything that a rule could be asked about, where that can be listed."""
-    tiles, uses = game.tileset, rule.condition.uses
+    """Return everything that a rule could be asked about, or nothing if that cannot be listed."""
+    tiles = game.tileset
+    uses = rule.condition.uses
     if not uses:
         return [None]
     if rule.subject == "meld":
         shapes = shapes_of(game)
-        jokers = tiles.jokers if uses - {"tiles", "points", *(kind.name for kind in shapes.kinds)} else 0
-        return shapes.melds(shapes.faces, jokers)
+        jokers_may_matter = uses - {"tiles", "points", *(kind.name for kind in shapes.kinds)}
+        return shapes.melds(shapes.faces, tiles.jokers if jokers_may_matter else 0)
     if not uses <= TOTALS or rule.subject not in ("play", "opening") or tiles.values:
         return ()
     fewest = min(kind.sizes[0] for kind in shapes_of(game).kinds) if rule.subject == "opening" else 1
     sizes = range(fewest, len(tiles.tiles) + 1)
-    jokers_laid = range(tiles.jokers + 1 if "jokers" in uses else 1)
+    most_jokers = tiles.jokers if "jokers" in uses else 0
+    jokers_laid = range(most_jokers + 1)
     if "points" not in uses:
         return (Totals(size, jokers) for size in sizes for jokers in jokers_laid if jokers <= size)
-    least = 1
+    least_points = 1
     if rule.subject == "opening" and isinstance(game.rules["opening.points"], int):
-        least = game.rules["opening.points"]
+        least_points = game.rules["opening.points"]
+    if "tiles" not in uses:
+        most = len(tiles.tiles)
+        all_points = range(max(least_points, fewest), most * tiles.numbers + 1)
+        return (Totals(most, jokers, points) for jokers in jokers_laid for points in all_points)
     return (
         Totals(size, jokers, points)
-        for size in (sizes if "tiles" in uses else [len(tiles.tiles)])
+        for size in sizes
         for jokers in jokers_laid
-        for points in range(max(least, size if "tiles" in uses else fewest), size * tiles.numbers + 1)
+        for points in range(max(least_points, size), size * tiles.numbers + 1)
     )

@@ -1,4 +1,4 @@
-"""Reads from a condition whether forbidding an action could leave a player with nothing to do."""
+"""A test of whether the condition of a `forbid` could leave a player with no legal action."""
 
 from functools import cache
 
@@ -11,7 +11,7 @@ _WAYS_OUT = ("can-play", "face-up")
 
 
 def leaves_a_way(condition: Node, vocabulary: Vocabulary) -> bool:
-    """Return whether a condition is sure to be false for a player who has no way out."""
+    """Return whether a condition is sure to be false for a player who has no other action."""
 
     @cache  # a definition may be used many times over
     def may_be(node: Node, wanted: bool) -> bool:

@@ -94,7 +94,8 @@ class Triggers(BaseMechanic, Advice, Conditions, Positions, Prose, Reactions, Se
 
     def find_warnings(self, game: Game) -> Iterator[Problem]:
         stated = [each for each in game.rules.statements if each.kind in self.statements]
-        if len(stated) == len(self.clauses):  # one with an error may be what reads or changes a counter
+        # A trigger with an error has no clause, yet it may be the one that reads or changes a counter.
+        if len(stated) == len(self.clauses):
             yield from idle.idle_counters(game, self.clauses)
             yield from idle.never_firing(game, self.clauses)
 
@@ -104,7 +105,7 @@ class Triggers(BaseMechanic, Advice, Conditions, Positions, Prose, Reactions, Se
     def after_action(self, game: Game, before: State, state: State, action: Action) -> None:
         due = [trigger for trigger in self.clauses if covers(trigger.event, action.verb, before)]
         firing.run(due, Scene(game, before, before.seat, action), state)
-        if HAS_LEFT.get(state, state.seat):  # they may have been promised another turn
+        if HAS_LEFT.get(state, state.seat):  # A player who has left loses any extra turn.
             order.settle_following(game, state)
 
     def at_moment(self, game: Game, state: State, moment: Moment) -> None:

@@ -18,7 +18,7 @@ from rulekit.solver.objections import object_to
 
 
 def at_stake(game: Game, state: State, candidate: Candidate) -> float:
-    """What the triggers that a candidate fires are worth to its seat. No cost outweighs going out."""
+    """Return what the triggers that a candidate fires are worth to its seat. No cost outweighs going out."""
     try:
         after = game.after(state, candidate.actions)
     except IllegalAction:
@@ -28,14 +28,14 @@ def at_stake(game: Game, state: State, candidate: Candidate) -> float:
 
 
 def other_plays(game: Game, state: State, wish: Wish, best: Play, triggers: Iterable[Trigger]) -> Iterator[Candidate]:
-    """For each trigger, the largest play that wins what the best one misses, or avoids what it costs."""
+    """Yield, for each trigger, the largest play that wins a reward that `best` misses, or avoids a cost that it has."""
     scene = Scene(game, state, state.seat, best)
     for trigger in triggers:
         if not covers(trigger.event, Play.verb, state):
             continue
         try:
             worth = sum(effect.worth(scene) for effect in trigger.effects)
-        except RulekitError:  # its condition may be what guards a division
+        except RulekitError:  # The condition was not checked, and it may be what prevents a division by zero.
             continue
         is_wanted = worth > 0
         if worth and trigger.condition(scene) != is_wanted:
@@ -43,9 +43,11 @@ def other_plays(game: Game, state: State, wish: Wish, best: Play, triggers: Iter
 
 
 def _largest(scene: Scene, wish: Wish, trigger: Trigger, fires: bool) -> tuple[Candidate, ...]:
+    """Return the largest play that fires the trigger or, if `fires` is false, that does not fire it."""
     game: Game = scene.game
     against = _causes(game)(trigger, not fires)
-    if any(cause.other or not cause.questions for cause in against):  # the search would be blind, or in vain
+    # Unless sums over the play decide each cause, the search would have no guidance, or could not succeed.
+    if any(cause.other or not cause.questions for cause in against):
         return ()
     search = search_for(game, scene.state, wish)
     is_legal = search.allows

@@ -20,8 +20,10 @@ _WHO = {"": "the player", "next": "the next player", "others": "every other play
 
 @frozen
 class _Aimed(Effect):
+    """An effect with an amount, which `for next` or `for others` may aim at other players."""
+
     parts = ("", "for")
-    worth_of_one: ClassVar[float]  # to whoever gets it
+    worth_of_one: ClassVar[float]  # what one tile or point is worth to the bot that gets it
 
     amount: Formula
     aim: str

@@ -1,4 +1,4 @@
-"""Runs triggers, and keeps a log of what they did."""
+"""The running of triggers, and the log of what they did."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -11,16 +11,18 @@ from rulekit.tiles.tile import HIDDEN
 
 
 class Firing(NamedTuple):
+    """The record of one time that a trigger fired."""
+
     turn: int
     seat: int
     trigger: Trigger
     effects: tuple[str, ...]
-    worth: float  # to its seat
-    counters: Values  # as it left them
+    worth: float  # what the effects are worth to the seat, for bots
+    counters: Values  # the values of the counters afterwards
 
     @property
     def is_news(self) -> bool:
-        """The counters are on show anyway."""
+        """Return whether to tell the players. A change to counters alone needs no telling, for counters are shown."""
         only_counts = all(effect.only_counts for effect in self.trigger.effects)
         return bool(self.effects) and (bool(self.trigger.message) or not only_counts)
 
@@ -29,18 +31,23 @@ LOG = Slot[tuple[Firing, ...]]("firings", ())
 
 
 def run(triggers: Iterable[Trigger], scene: Scene, state: State) -> None:
-    """`scene` may be from before an action. Even so, each effect sees the counters as the last one left them."""
+    """Fire each trigger whose condition holds in the scene, apply its effects to the state, and log them.
+
+    The scene may be from before an action. Even so, each effect sees the counters as the previous effect left them.
+    """
     if set(state.racks[scene.seat]) == {HIDDEN}:  # a view or a position cannot tell what happens to another seat
         return
     for trigger in triggers:
         if not trigger.condition(scene):
             continue
-        effects, worth = [], 0.0
+        effects = []
+        worth = 0.0
         for effect in trigger.effects:
-            promised = effect.worth(scene)
-            if done := effect.apply(scene, state):
+            effect_worth = effect.worth(scene)
+            done = effect.apply(scene, state)
+            if done:
                 effects.append(done)
-                worth += promised
+                worth += effect_worth
             VALUES.set(scene.state, VALUES.get(state))
         if trigger.name:
             state.count(trigger.metric)
@@ -49,6 +56,7 @@ def run(triggers: Iterable[Trigger], scene: Scene, state: State) -> None:
 
 
 def since(before: State, after: State) -> tuple[Firing, ...]:
+    """Return the firings that happened between two states."""
     return LOG.get(after)[len(LOG.get(before)) :]
 
 

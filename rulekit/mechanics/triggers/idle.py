@@ -1,4 +1,4 @@
-"""Triggers that can never fire, and counters that are of no use."""
+"""Warnings about triggers that can never fire, and about counters that are of no use."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice, product
@@ -17,8 +17,8 @@ from rulekit.mechanics.triggers.trigger import Trigger
 from rulekit.rummy.melds import has_melds, shapes_of
 from rulekit.rummy.teams import player_counts, team_of
 
-_MOST_TRIED = 30_000
-_LARGE = 10_000  # more than any number of a deal comes to
+_MOST_TRIED = 30_000  # the most combinations of values on which a condition is tried
+_LARGE = 10_000  # larger than any number that occurs in a deal
 
 
 def idle_counters(game: Game, triggers: Sequence[Trigger]) -> Iterator[Problem]:
@@ -38,24 +38,26 @@ def _changes(counter: Counter, triggers: Sequence[Trigger]) -> list[Change]:
 
 
 def _is_read(game: Game, counter: Counter, triggers: Sequence[Trigger]) -> bool:
-    """Other than where it is declared or changed."""
-    mentions = sum(
-        name in (counter.name, f"seat.{counter.name}") for each in game.rules.statements for name in each.names()
-    )
-    own = [each for each in counters_of(game) if each.name == counter.name]
+    """Return whether a counter is mentioned anywhere other than where it is declared or changed."""
+    spellings = (counter.name, f"seat.{counter.name}")
+    mentions = [name for each in game.rules.statements for name in each.names() if name in spellings]
+    declarations = [each for each in counters_of(game) if each.name == counter.name]
     changes = _changes(counter, triggers)
     in_own_changes = [each for each in changes if counter.name in each.amount.uses]
-    return mentions > len(own) + len(changes) + len(in_own_changes)
+    return len(mentions) > len(declarations) + len(changes) + len(in_own_changes)
 
 
 def never_firing(game: Game, triggers: Sequence[Trigger]) -> Iterator[Problem]:
     for trigger in triggers:
-        if why := _obstacle(game, trigger, triggers):
+        if why := _why_never_fires(game, trigger, triggers):
             yield warning(f"this trigger never fires, because {why}", trigger.place, "mend it, or remove it")
 
 
-def _obstacle(game: Game, trigger: Trigger, triggers: Sequence[Trigger]) -> str:
-    """The parts of the condition that share their variables are tried together, on every value of those."""
+def _why_never_fires(game: Game, trigger: Trigger, triggers: Sequence[Trigger]) -> str:
+    """Return why a trigger can never fire, or an empty string if no reason is found.
+
+    The parts of the condition that share their variables are tried together, on every value of those variables.
+    """
     free = evolve(trigger.vocabulary, variables=tuple(_free(each) for each in trigger.vocabulary.variables))
     parts = [(node, free.formula(node, Type.TRUTH, *trigger.scopes)) for node in _parts(trigger.syntax, free)]
     variables = free.in_scope(*trigger.scopes)
@@ -72,6 +74,7 @@ def _obstacle(game: Game, trigger: Trigger, triggers: Sequence[Trigger]) -> str:
 
 
 def _parts(node: Node, vocabulary: Vocabulary) -> list[Node]:
+    """Return the parts of a condition that `and` joins."""
     if defined := vocabulary.definition(node):
         return _parts(defined, vocabulary)
     if (node.kind, node.word) == ("binary", "and"):
@@ -80,7 +83,7 @@ def _parts(node: Node, vocabulary: Vocabulary) -> list[Node]:
 
 
 def _free(variable: Variable) -> Variable:
-    """One that takes its value from the scene's subject."""
+    """Return a variable that reads its value from the scene's subject, so that any value can be tried."""
     if variable.scope in ("tile", "meld", LYING):
         return variable
     return evolve(variable, get=lambda scene: scene.subject[variable.name])
@@ -98,7 +101,7 @@ def _can_hold(game: Game, formulas: list[Formula], domains: dict[str, Sequence[A
 
 
 def _values(game: Game, trigger: Trigger, triggers: Sequence[Trigger], variable: Variable, part: Node) -> Sequence[Any]:
-    """All that a variable could be, or more. Empty if they cannot be listed."""
+    """Return every value that a variable could have, and perhaps more, or nothing if they cannot be listed."""
     if (trigger.event, variable.name) == ("opening", "opened"):
         return [False]
     if variable.type is Type.TRUTH:
@@ -109,8 +112,9 @@ def _values(game: Game, trigger: Trigger, triggers: Sequence[Trigger], variable:
         return []
     for counter in counters_of(game):
         if counter.name == variable.name:
-            return _reached(_changes(counter, triggers))
-    counts, stock = player_counts(game.rules), len(game.tileset.tiles)
+            return _reachable_values(_changes(counter, triggers))
+    counts = player_counts(game.rules)
+    stock = len(game.tileset.tiles)
     known: dict[str, Sequence[int]] = {
         "players": counts,
         "seat": range(1, counts[-1] + 1),
@@ -127,7 +131,10 @@ def _values(game: Game, trigger: Trigger, triggers: Sequence[Trigger], variable:
 
 
 def _single_melds(game: Game, part: Node) -> list[Any]:
-    """Whether any meld of a list passes a test follows from the melds one by one."""
+    """Return each possible meld in a list of its own, or nothing if such lists cannot decide this part.
+
+    They can decide `any(...)` with a test that looks at only one meld at a time.
+    """
     if (part.kind, part.word) != ("loop", "any") or not has_melds(game):
         return []
     body, item, _, *tests = part.parts
@@ -138,7 +145,8 @@ def _single_melds(game: Game, part: Node) -> list[Any]:
     return [[meld] for meld in islice(shapes.melds(shapes.faces, game.tileset.jokers), _MOST_TRIED + 1)]
 
 
-def _reached(changes: list[Change]) -> Sequence[int]:
+def _reachable_values(changes: list[Change]) -> Sequence[int]:
+    """Return every value that these changes could give a counter, and perhaps more."""
     if any(each.amount.uses for each in changes):
         return range(-_LARGE, _LARGE)
     steps = [each.amount(Scene(None)) for each in changes if isinstance(each, Add)]

@@ -1,4 +1,4 @@
-"""Whose turn comes next, once triggers have had their say."""
+"""The effects that change whose turn comes next, or that end the deal."""
 
 from attrs import frozen
 
@@ -12,7 +12,9 @@ REVERSED = Slot("reversed", False, key="`yes` if play goes the other way.", vari
 SKIPS = Slot("skips", 0, lasts_a_turn=True)
 AGAIN = Slot("again", False, lasts_a_turn=True)
 
-_A_TURN, _THE_DEAL = 2.0, 10.0  # to a bot
+# What a turn, and winning the deal, are worth to a bot. Laying a tile is worth 1.
+_A_TURN = 2.0
+_THE_DEAL = 10.0
 
 
 def next_player(game: Game, state: State, seat: int) -> int:
@@ -21,6 +23,7 @@ def next_player(game: Game, state: State, seat: int) -> int:
 
 
 def settle_following(game: Game, state: State) -> None:
+    """Set the seat that moves next, allowing for an extra turn, skips and the direction of play."""
     state.following = state.seat
     if not AGAIN.get(state) or HAS_LEFT.get(state, state.seat):
         for _ in range(1 + SKIPS.get(state)):
@@ -28,7 +31,7 @@ def settle_following(game: Game, state: State) -> None:
 
 
 @frozen
-class _OfTheOrder(Effect):
+class _TurnOrderEffect(Effect):
     needs_a_turn = True
 
     def change(self, state: State) -> None:
@@ -43,7 +46,7 @@ class _OfTheOrder(Effect):
 
 
 @frozen
-class Skip(_OfTheOrder):
+class Skip(_TurnOrderEffect):
     verb = usage = "skip"
 
     def change(self, state: State) -> None:
@@ -58,7 +61,7 @@ class Skip(_OfTheOrder):
 
 
 @frozen
-class AgainEffect(_OfTheOrder):
+class AgainEffect(_TurnOrderEffect):
     verb = usage = "again"
 
     def change(self, state: State) -> None:
@@ -73,7 +76,7 @@ class AgainEffect(_OfTheOrder):
 
 
 @frozen
-class Reverse(_OfTheOrder):
+class Reverse(_TurnOrderEffect):
     verb = usage = "reverse"
 
     def change(self, state: State) -> None:

@@ -37,7 +37,7 @@ class Trigger:
     message: str
     place: Place
     in_words: str
-    syntax: Node  # of the condition
+    syntax: Node  # the syntax tree of the condition
     scopes: tuple[str, ...]
     vocabulary: Vocabulary = field(eq=False, repr=False)
 
@@ -50,7 +50,7 @@ class Trigger:
         return f"trigger_{self.name.replace('-', '_')}"
 
     def causes(self, fires: bool) -> tuple[Cause, ...]:
-        """What makes a play fire it, or not."""
+        """Return the causes for which a play fires the trigger or, if `fires` is false, does not fire it."""
         node = self.syntax if fires else Node("unary", "not", self.syntax.place, (self.syntax,))
         return causes(node, self.vocabulary)
 
@@ -58,7 +58,7 @@ class Trigger:
 def read_trigger(statement: Statement, vocabulary: Vocabulary, mechanics: Sequence[type[Component]]) -> Trigger:
     event, *rest = statement.parts
     condition = Node("name", "yes", event.place) if rest[0].kind == "effect" else rest.pop(0)
-    written, message = _without_message(rest)
+    written, message = _split_off_message(rest)
     events = known_events(mechanics)
     if event.word not in events:
         raise error(f"there is no event `{event.word[:60]}` in this game", event.place, _fix_for(event.word, events))
@@ -68,7 +68,7 @@ def read_trigger(statement: Statement, vocabulary: Vocabulary, mechanics: Sequen
     effects = []
     for node in written:
         try:
-            effects.append(_effect(node, event.word, vocabulary, scopes, mechanics))
+            effects.append(_read_effect(node, event.word, vocabulary, scopes, mechanics))
         except RulekitError as failure:
             problems += failure.problems
     try:
@@ -82,11 +82,22 @@ def read_trigger(statement: Statement, vocabulary: Vocabulary, mechanics: Sequen
     if str(condition) != "yes":
         when += f", if {formula.in_words}"
     in_words = f"{when}: {'; '.join(each.in_words for each in effects)}"
-    said = statement.name, event.word, formula, tuple(effects), message, statement.place, in_words
-    return Trigger(*said, condition, scopes, vocabulary)
+    return Trigger(
+        name=statement.name,
+        event=event.word,
+        condition=formula,
+        effects=tuple(effects),
+        message=message,
+        place=statement.place,
+        in_words=in_words,
+        syntax=condition,
+        scopes=scopes,
+        vocabulary=vocabulary,
+    )
 
 
 def _fix_for(word: str, events: Mapping[str, object]) -> str:
+    """Return the fix to suggest for an unknown event."""
     for name, mechanic in installed().items():
         if word in action_scopes([mechanic]):
             return f"it belongs to a mechanic that is not in use, such as `{name}`: {suggest('', events)}"
@@ -95,17 +106,18 @@ def _fix_for(word: str, events: Mapping[str, object]) -> str:
     return suggest(word, events)
 
 
-def _without_message(nodes: list[Node]) -> tuple[list[Node], str]:
-    """After an effect such as `skip`, the grammar takes the message for its amount."""
+def _split_off_message(nodes: list[Node]) -> tuple[list[Node], str]:
+    """Return the effects of a trigger, and its message, which may be empty."""
     *others, last = nodes
     if last.kind == "text":
         return others, last.word
+    # After an effect such as `skip`, the grammar reads the message as the effect's amount.
     if [part.kind for part in last.parts] == ["text"]:
         return [*others, Node("effect", last.word, last.place)], last.parts[0].word
     return nodes, ""
 
 
-def _effect(
+def _read_effect(
     node: Node, event: str, vocabulary: Vocabulary, scopes: tuple[str, ...], mechanics: Sequence[type[Component]]
 ) -> Effect:
     known = known_effects()
@@ -123,7 +135,9 @@ def _effect(
         if word not in kind.parts or word in parts:
             raise words.wrong(f"`{kind.verb}` cannot be followed by `{word or str(part)[:40]}`", part)
         parts[word] = part.parts[0] if word else part
-    if (kind.needs_a_turn and event in FOR_EVERY_SEAT) or (kind is DrawEffect and event == Moment.DEAL_END):
+    lacks_a_turn = kind.needs_a_turn and event in FOR_EVERY_SEAT
+    draws_too_late = kind is DrawEffect and event == Moment.DEAL_END
+    if lacks_a_turn or draws_too_late:
         raise error(f"`{kind.verb}` means nothing on `{event}`", node.place, "use it on an action, or on `turn-end`")
     effect = kind.read(words)
     if not any(owner in mechanics for owner in owners):
