@@ -38,11 +38,12 @@ if TYPE_CHECKING:
 FileArgument = str | os.PathLike[str] | None
 _MOST_SWEPT = 100
 _MOST_EFFORT = 100
-_DEALS, _DEALS_UNTIL = 1000, 1_000_000
+_DEALS = 1000
+_DEALS_UNTIL = 1_000_000
 
 
 def check(variant: str | os.PathLike[str], settings: Settings = ()) -> list[Problem]:
-    """Every error and warning in a variant."""
+    """Return every error and warning in a variant."""
     from rulekit.authoring import checking
 
     require(PATH, variant=variant)
@@ -50,7 +51,10 @@ def check(variant: str | os.PathLike[str], settings: Settings = ()) -> list[Prob
 
 
 def judge(variant: Variant, position: Mapping[str, Any] | None = None, /, **keys: Any) -> Verdict:
-    """Whether a turn is legal: `judge("classic", table=..., rack=..., after=...)`, or the same keys in a mapping."""
+    """Judge whether a turn is legal.
+
+    Give the position as keywords, as in `judge("classic", table=..., rack=..., after=...)`, or as a mapping.
+    """
     return positions.judge(game_of(load(variant)), checked_keys(position, keys))
 
 
@@ -63,7 +67,7 @@ def solve(
     tidy: bool = True,
     **keys: Any,
 ) -> BestPlay:
-    """The best turn, for most `tiles` or most `points`. `tidy` changes few melds, and tells the `moves`."""
+    """Return the play with the most `tiles` or `points`. With `tidy`, it changes few melds and lists its `moves`."""
     return positions.solve(game_of(load(variant)), checked_keys(position, keys), goal, tidy)
 
 
@@ -91,10 +95,12 @@ def simulate(
     from rulekit.analysis import simulation
 
     allow(PATH, record=record, csv=csv)
-    how = _run(_count(deals, matches, _DEALS), first, jobs, scheduler, checkpoint, progress)
+    options = _run_options(_run_length(deals, matches, _DEALS), first, jobs, scheduler, checkpoint, progress)
     is_of_matches = matches is not None
     rules = load(variant)
-    return simulation.simulate(rules, how, players, bots, seed, is_of_matches, _path(record), _path(csv), keep_deals)
+    return simulation.simulate(
+        rules, options, players, bots, seed, is_of_matches, _path(record), _path(csv), keep_deals
+    )
 
 
 def compare(
@@ -124,15 +130,19 @@ def compare(
 
     allow(PATH, csv=csv)
     allow(MAPPING, vary=vary)
-    margins = {} if until is None else until if isinstance(until, Mapping) else {"turns": until}
+    margins: Mapping[str, float] = {}
+    if isinstance(until, Mapping):
+        margins = until
+    elif until is not None:
+        margins = {"turns": until}
     for margin in margins.values():
         require(NUMBER, until=margin)
-    count = _count(deals, matches, _DEALS_UNTIL if margins else _DEALS)
-    how = _run(count, first, jobs, scheduler, checkpoint, progress)
+    count = _run_length(deals, matches, _DEALS_UNTIL if margins else _DEALS)
+    options = _run_options(count, first, jobs, scheduler, checkpoint, progress)
     found = labelled(variants, settings, vary)
     sweeps_players = "players" in map(canonical, vary or ())
     is_of_matches = matches is not None
-    result = comparison.compare(found, how, players, bots, seed, margins, _path(csv), sweeps_players, is_of_matches)
+    result = comparison.compare(found, options, players, bots, seed, margins, _path(csv), sweeps_players, is_of_matches)
     return evolve(result, findings=tuple(findings(result)))
 
 
@@ -147,17 +157,18 @@ def review(
     scheduler: str | None = None,
     progress: Callable[[float], None] | None = None,
 ) -> Review:
-    """What is wrong with a game, for each allowed number of `players` or for those that are given.
+    """Find what is wrong with a game, for each allowed number of `players` or for those that are given.
 
-    `bots` is the ladder, weakest first. `effort` scales the number of deals, and `progress` is told the share done.
+    `bots` lists the levels of bot, weakest first. `effort` scales the number of deals, and `progress` is told the
+    share that is done.
     """
     from rulekit.analysis.review import reviewing
     from rulekit.analysis.runs.running import kinds_in, lineup
 
-    _check_search(effort, jobs, scheduler, progress)
+    _check_search_options(effort, jobs, scheduler, progress)
     rules = load(variant)
     usual = [count for count in player_counts(rules) if count >= fewest_players(rules)]
-    counts = _counts(rules, usual if players is None else players)
+    counts = _player_counts(rules, usual if players is None else players)
     return reviewing.review(rules, counts, kinds_in(lineup(bots)), effort, seed, jobs, scheduler, progress)
 
 
@@ -175,9 +186,9 @@ def tune(
     out: FileArgument = None,
     progress: Callable[[float], None] | None = None,
 ) -> Tuning:
-    """Search the values in `vary` for the fewest changes that meet each wish in `want`, such as `turns<=25`.
+    """Search the values in `vary` for the fewest changes that meet each target in `want`, such as `turns<=25`.
 
-    The wishes must hold for each kind of bot and each number of players. If they are met, `out` gets the variant file.
+    The targets must hold for each kind of bot and each number of players. If they are met, `out` gets the variant file.
     No file is replaced: if one of that name appears during the search, the result's `file` has another name.
     """
     from rulekit.analysis.runs.running import kinds_in, lineup
@@ -185,20 +196,21 @@ def tune(
     from rulekit.analysis.tuning import tuning
     from rulekit.analysis.tuning.variant_file import tuned_text
 
-    _check_search(effort, jobs, scheduler, progress)
+    _check_search_options(effort, jobs, scheduler, progress)
     require(MAPPING, vary=vary)
     allow(PATH, out=out)
     rules = load(variant)
-    wishes: list[Any] = list(want) if isinstance(want, list | tuple) else [want]
-    for wish in wishes:
-        require(TEXT, want=wish)
+    targets: list[Any] = list(want) if isinstance(want, list | tuple) else [want]
+    for target in targets:
+        require(TEXT, want=target)
     path = _path(out)
     if path:
         check_new_file(path)
-    counts, kinds = _counts(rules, players), kinds_in(lineup(bots))
+    counts = _player_counts(rules, players)
+    kinds = kinds_in(lineup(bots))
     trials = Trials(seed, jobs, scheduler)
     with _blaming_vary(vary):
-        result = tuning.tune(rules, _sweeps(vary), wishes, counts, kinds, effort, trials, progress or _ignore)
+        result = tuning.tune(rules, _sweeps(vary), targets, counts, kinds, effort, trials, progress or _ignore)
     if not result.met:
         return result
     text = tuned_text(rules, result, path)
@@ -209,7 +221,7 @@ def _ignore(share: float) -> None:
     """Stand in for a `progress` function that was not given."""
 
 
-def _check_search(effort: float, jobs: int, scheduler: str | None, progress: object) -> None:
+def _check_search_options(effort: float, jobs: int, scheduler: str | None, progress: object) -> None:
     require(NUMBER, effort=effort)
     require(WHOLE, jobs=jobs)
     allow(TEXT, scheduler=scheduler)
@@ -218,7 +230,7 @@ def _check_search(effort: float, jobs: int, scheduler: str | None, progress: obj
         raise error(f"the effort cannot be {effort:g}", fix=f"give more than 0 and at most {_MOST_EFFORT}; 1 is usual")
 
 
-def _counts(rules: Rules, players: int | Sequence[int] | None) -> list[int]:
+def _player_counts(rules: Rules, players: int | Sequence[int] | None) -> list[int]:
     from rulekit.play.seating import players_for
 
     asked = players if isinstance(players, Iterable) and not isinstance(players, str) else [players]
@@ -226,7 +238,7 @@ def _counts(rules: Rules, players: int | Sequence[int] | None) -> list[int]:
 
 
 def diff(first: Variant, second: Variant, settings: Settings = ()) -> Diff:
-    """The settings that differ, and the smallest turns found on which the two disagree."""
+    """Return the settings that differ, and the smallest turns found on which the two variants disagree."""
     from rulekit.analysis import witnesses
 
     return witnesses.diff(labelled([first, second], settings))
@@ -240,10 +252,10 @@ def pettingzoo_env(
     opponents: Bots | None = None,
     skip_forced: bool | None = None,
 ) -> Any:
-    """The variant as a PettingZoo AEC environment. It needs the extra `pettingzoo`.
+    """Return the variant as a PettingZoo AEC environment. It needs the extra `pettingzoo`.
 
-    With `opponents` there is one agent, and those bots take the other seats. With `skip_forced`, which is the
-    default among opponents, an agent is asked only where it has a choice.
+    With `opponents` there is one agent, and those bots take the other seats. With `skip_forced`, which is the default
+    among opponents, an agent is asked only where it has a choice.
     """
     try:
         from rulekit.api.environment import wrapped
@@ -257,7 +269,7 @@ def pettingzoo_env(
 def labelled(
     variants: Iterable[Variant], settings: Settings = (), vary: Mapping[str, Sequence[Any]] | None = None
 ) -> dict[str, Rules]:
-    """Variants by the names that they were given. One that is given twice gets a number."""
+    """Load each variant with each combination of `vary`, and return them by label. A repeated label gets a number."""
     sweeps = _sweeps(vary or {}).values()
     found: dict[str, Rules] = {}
     for variant, changes in ((variant, changes) for variant in variants for changes in product(*sweeps)):
@@ -270,14 +282,15 @@ def labelled(
         else:
             names = [rules.name if is_text(variant) else os.fspath(variant)]
         label = " ".join([*names, *changes])
-        label = f"{label} ({len(found) + 1})" if label in found else label
+        if label in found:
+            label = f"{label} ({len(found) + 1})"
         found[label] = rules
     return found
 
 
 @contextmanager
 def _blaming_vary(names: Iterable[str]) -> Iterator[None]:
-    """A varied setting is applied as `--set` is. This places its errors at `--vary`, where the user wrote it."""
+    """Report the errors of a varied setting at `--vary`, where the user wrote it, and not at `--set`."""
     varied = {canonical(str(name)) for name in names}
 
     def placed(place: Place) -> Place:
@@ -296,14 +309,14 @@ def _blaming_vary(names: Iterable[str]) -> Iterator[None]:
 
 
 def _sweeps(vary: Mapping[str, Sequence[Any]]) -> dict[str, list[str]]:
-    """For each setting, a line for each of its values."""
+    """Return, for each varied setting, the lines that set it to each of its values."""
     for name, values in vary.items():
         if isinstance(values, str) or not isinstance(values, Iterable):
             raise error(f"`vary` needs a list of values for `{name}`, not {values!r:.40}")
     return {name: [setting_lines({name: value})[0] for value in values] for name, values in vary.items()}
 
 
-def _count(deals: int | None, matches: int | None, default: int) -> int:
+def _run_length(deals: int | None, matches: int | None, default: int) -> int:
     """Return how many deals or matches a run plays."""
     allow(WHOLE, deals=deals, matches=matches)
     if deals is not None and matches is not None:
@@ -311,7 +324,7 @@ def _count(deals: int | None, matches: int | None, default: int) -> int:
     return next(each for each in (matches, deals, default) if each is not None)
 
 
-def _run(
+def _run_options(
     count: int,
     first: int,
     jobs: int,

@@ -52,6 +52,7 @@ class Deal:
         self._actions: tuple[Action, ...] = ()
 
     def _dealt_around(self, position: Mapping[str, Any], players: int | None, random: Random) -> State:
+        """Return the state of a position, with random tiles in the places that it does not show."""
         game = self._game
         variants = {game.rules.name: game.rules}
         start = game.parse({key: value for key, value in position.items() if key not in turn_keys()})
@@ -90,12 +91,12 @@ class Deal:
 
     @property
     def view(self) -> View:
-        """What the seat to move may see, and its candidates."""
+        """Return what the seat to move may see, and its candidates."""
         return self._loop.view()
 
     @property
     def position(self) -> dict[str, Any]:
-        """The position of the seat to move, as `judge` and `solve` take it."""
+        """Return the position of the seat to move, as `judge` and `solve` take it."""
         return position_of(self._game, self._state, ())
 
     def act(self, action: str | Candidate) -> None:
@@ -115,7 +116,7 @@ class Deal:
         return [action.text(self._game.named_in(self._state)) for action in candidate.actions]
 
     def copy(self) -> "Deal":
-        """A deal that goes on from here by itself, with the same tiles to come."""
+        """Return an independent deal that goes on from here, with the same tiles to come."""
         other = object.__new__(Deal)
         other.__dict__.update(self.__dict__)
         other._loop = self._loop.fork()
@@ -127,7 +128,7 @@ class Deal:
         return self.copy()
 
     def __getstate__(self) -> tuple[Any, ...]:
-        """A deal pickles as a record does: as its start, and its actions as text."""
+        """Return the deal's start and its actions as text, which is also how a record stores a deal."""
         actions = [action.text(self._game.named_in(self._state)) for action in self._actions]
         return self._arguments, actions, self._loop.random, self._loop.memories
 

@@ -39,15 +39,20 @@ class Environment(AECEnv):  # type: ignore[misc]
         self, rules: Rules, players: int, render_mode: str | None, opponents: Sequence[Bot], skip_forced: bool
     ) -> None:
         super().__init__()
-        self._game, self.render_mode = game_of(rules), render_mode
-        self._kinds = {tile: at for at, tile in enumerate(self._game.tileset.stock)}
+        self._game = game_of(rules)
+        self.render_mode = render_mode
+        self._tile_indices = {tile: at for at, tile in enumerate(self._game.tileset.stock)}
         self._seed = self._number = 0
-        self._players, self._skip_forced = players, skip_forced
-        self._bots = {seat: opponents[(seat - 1) % len(opponents)] for seat in range(1, players) if opponents}
+        self._players = players
+        self._skip_forced = skip_forced
+        self._bots: dict[int, Bot] = {}
+        if opponents:
+            self._bots = {seat: opponents[(seat - 1) % len(opponents)] for seat in range(1, players)}
         self.possible_agents = [f"seat_{seat}" for seat in range(players) if seat not in self._bots]
         self._begin()
         self._number = 0
-        shape, most = self._observation(0).shape, len(self._game.tileset.tiles)
+        shape = self._observation(0).shape
+        most = len(self._game.tileset.tiles)
         self.action_spaces = {agent: spaces.Discrete(SLOTS) for agent in self.possible_agents}
         self.observation_spaces = {
             agent: spaces.Dict(
@@ -67,14 +72,20 @@ class Environment(AECEnv):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: object = None) -> None:
-        self._seed, self._number = (self._seed, self._number + 1) if seed is None else (seed, 1)
+        if seed is None:
+            self._number += 1
+        else:
+            self._seed = seed
+            self._number = 1
         self.agents = self.possible_agents[:]
-        self.rewards, self._cumulative_rewards = dict.fromkeys(self.agents, 0.0), dict.fromkeys(self.agents, 0.0)
-        self.terminations, self.truncations = dict.fromkeys(self.agents, False), dict.fromkeys(self.agents, False)
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
         self._begin()
 
     def _begin(self) -> None:
-        """Among opponents, who begins goes round. A deal that ends before an agent is asked is passed over."""
+        """Begin a deal, and skip any that ends before an agent is asked. Against bots, the first seat rotates."""
         for _ in range(_MOST_PASSED_OVER):
             starter = (self._number - 1) % self._players if self._bots else None
             state = dealt(self._game, self._players, f"{self._seed}/{self._number}", starter)
@@ -86,7 +97,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         raise error(f"in {_MOST_PASSED_OVER} deals no agent had a choice", fix="give skip_forced=False")
 
     def _go_on(self) -> None:
-        """Plays on until an agent is to be asked, or the deal ends."""
+        """Play on until an agent must choose, or the deal ends."""
         game = self._game
         self._candidates: list[Candidate] = []
         while not self._state.ending and not self._candidates:
@@ -132,24 +143,28 @@ class Environment(AECEnv):  # type: ignore[misc]
         return {"observation": self._observation(seat), "action_mask": mask}
 
     def _observation(self, seat: int) -> Any:
-        seen, players = self._state.seen_by(seat), self._players
-        seats = [(seat + step) % players for step in range(players)]
+        seen = self._state.seen_by(seat)
+        seats = [(seat + step) % self._players for step in range(self._players)]
         zones = [seen.racks[seat], tiles_of(seen.table), list(chain(*seen.zones.values()))]
-        facts = [len(seen.pool), *(len(seen.racks[s]) for s in seats), *(has_opened(seen, s) for s in seats)]
+        rack_sizes = [len(seen.racks[each]) for each in seats]
+        opened = [has_opened(seen, each) for each in seats]
+        facts = [len(seen.pool), *rack_sizes, *opened]
         phases = [phase == seen.phase for phase in self._game.phases]
-        slots = np.zeros((SLOTS, len(self._game.verbs) + len(self._kinds)), np.int16)
-        for slot, candidate in enumerate(self._candidates if seat == seen.seat else ()):
-            slots[slot] = self._effect(seen, candidate)
+        slots = np.zeros((SLOTS, len(self._game.verbs) + len(self._tile_indices)), np.int16)
+        if seat == seen.seat:
+            for slot, candidate in enumerate(self._candidates):
+                slots[slot] = self._effect(seen, candidate)
         return np.concatenate([*map(self._counts, zones), facts, phases, slots.ravel()]).astype(np.int16)
 
     def _effect(self, seen: State, candidate: Candidate) -> Any:
-        """The verbs of a candidate, and the tiles that leave the rack."""
+        """Return a candidate as a vector: the verbs that it uses, and the tiles that leave the rack."""
         verbs = [any(action.verb == verb for action in candidate.actions) for verb in self._game.verbs]
         gone, _ = difference(seen.rack, self._game.after(seen, candidate.actions).racks[seen.seat])
         return np.concatenate([verbs, self._counts(gone)])
 
     def _counts(self, tiles: list[Tile]) -> Any:
-        return np.bincount(np.array([self._kinds[tile] for tile in tiles], int), minlength=len(self._kinds))
+        indices = [self._tile_indices[tile] for tile in tiles]
+        return np.bincount(np.array(indices, int), minlength=len(self._tile_indices))
 
     def render(self) -> str | None:
         text = picture_text(self._game, self._state)
@@ -158,7 +173,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         return text if self.render_mode == "ansi" else None
 
     def close(self) -> None:
-        """There is nothing to release."""
+        """Do nothing, because there is nothing to release."""
 
 
 def wrapped(

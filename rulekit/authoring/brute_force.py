@@ -1,6 +1,6 @@
-"""The best play in a small position, by trying every layout on the referee.
+"""Finds the best play in a small position, by asking the referee about every layout.
 
-It lists its melds by itself, so that one which the solver's list lacks is noticed.
+It does not use the solver's list of melds, so that it notices a meld which that list lacks.
 """
 
 from collections.abc import Iterator
@@ -25,7 +25,7 @@ from rulekit.tiles.tile import (
 
 
 def _rows_through(game: Game, tile: Tile, longest: int) -> Iterator[list[Tile]]:
-    """Tiles of its number, consecutive tiles of its suit, and the rows of any added kind. Most are no meld."""
+    """Yield rows with a tile: of its number, consecutive in its suit, or of an added kind. Most are no meld."""
     top = game.tileset.numbers
     others = [numbered(number(tile), each) for each in game.tileset.suits if each != suit(tile)]
     for size in range(2, longest + 1):
@@ -39,13 +39,15 @@ def _rows_through(game: Game, tile: Tile, longest: int) -> Iterator[list[Tile]]:
 
 
 def _melds_with(game: Game, tile: Tile, tiles: list[Tile]) -> list[Meld]:
-    """Those that the referee takes, with a joker in any place."""
+    """Return the valid melds that hold a tile and can be made from `tiles`, with jokers in any place."""
     melds: dict[Meld, bool] = {}
     jokers = tiles.count(JOKER)
     table = game.table_role
     for kind in shapes_of(game).special:
         melds |= {meld: True for meld in kind.through(tile, tiles, jokers) if tile in meld}
-    for row in _rows_through(game, tile, len(tiles)) if tile > 0 else ():
+    if tile <= 0:  # only a numbered tile lies in a row
+        return list(melds)
+    for row in _rows_through(game, tile, len(tiles)):
         lacking = without(row, tiles)
         held = without(row, [tile, *lacking])
         for spare in range(jokers - len(lacking) + 1):
@@ -66,13 +68,14 @@ def layouts_for(game: Game, tiles: list[Tile]) -> Layouts:
 
 
 def legal_plays(game: Game, state: State) -> Iterator[Play]:
-    """Those that lay the most tiles come first."""
+    """Yield every legal play. Those that lay the most tiles come first."""
     rack = sorted(tile for tile in state.rack if tile != HIDDEN)
     layouts = layouts_for(game, tiles_of([*state.table, rack]))
     on_table = tiles_of(state.table)
+    most_kept = on_table.count(JOKER) if game.rules.values.get("joker.keep") else 0
     for size in range(len(rack), 0, -1):
         for laid in sorted(set(combinations(rack, size))):
-            for kept in range(on_table.count(JOKER) + 1 if game.rules.values.get("joker.keep") else 1):
+            for kept in range(most_kept + 1):
                 tables = layouts.of([*without(on_table, [JOKER] * kept), *laid])
                 plays = (Play.between(state.table, table) for table in tables)
                 yield from (play for play in plays if play.tiles == size and not game.judge(state, play))

@@ -12,11 +12,12 @@ from rulekit.positions import examples
 
 
 def check(spec: str, settings: Settings = (), unsaved: Mapping[Path, str] | None = None) -> list[Problem]:
-    """`unsaved` holds an editor's text for some files."""
+    """Return every error and warning in a variant. `unsaved` holds an editor's text for some files."""
     return checked(spec, settings, Resolver(unsaved))[1]
 
 
 def checked(spec: str, settings: Settings, resolver: Resolver) -> tuple[Rules | None, list[Problem]]:
+    """Return a variant's rules, or None if they do not compile, and its errors and warnings."""
     rules, problems = compiled(spec, settings, resolver)
     if rules and not any(True for mechanic in rules.mechanics for _ in mechanic.problems(game_of(rules))):
         game = game_of(rules)

@@ -19,35 +19,42 @@ from rulekit.rummy.effects import Counting, known_effects, known_events
 from rulekit.rummy.meld_kinds import FIELDS
 
 _WORD = re.compile(r'"[^"]*"|[\w.-]+')
+# It matches `{` with the name or title before it, `}`, or a string, whose braces do not count.
 _BRACE = re.compile(r'"[^"\n]*"(?!\s*\{)|(?:([\w.-]+)(?:(?<=\b(?i:meld)) +[\w-]+)?[\s:=]*|("[^"\n]*")\s*)?\{|\}')
 _EXAMPLE, _MELD = "example.", "meld."
 
 
+def _open_blocks(text: str) -> str:
+    """Return the blocks that are still open at the end of a text, as a prefix such as `joker.`."""
+    blocks: list[str] = []
+    for brace in _BRACE.finditer(text):
+        if brace[0].endswith("{"):
+            name, title = brace.groups()
+            blocks.append(_EXAMPLE if title else f"{canonical(name or '')}.")
+        elif brace[0] == "}" and blocks:
+            blocks.pop()
+    return "".join(blocks)
+
+
 class Cursor:
-    """What lies at and before a position."""
+    """A place in a file that is being edited: the word there, the text before it, and the block around it."""
 
     def __init__(self, path: Path, unsaved: Mapping[Path, str], line: int, column: int) -> None:
-        """`unsaved` holds the editor's text of this file and of any others. Lines and columns count from 0."""
+        """Read the place at a line and a column, both from 0. `unsaved` holds the editor's text of each open file."""
         lines = [*Source(unsaved[path], "").code.split("\n"), *[""] * (line + 1)]
         self.path = path
         self._unsaved = unsaved
         self.before = lines[line][:column]
         words = _WORD.finditer(lines[line])
         self.word = next((word[0].strip('"') for word in words if word.start() <= column <= word.end()), "")
-        blocks: list[str] = []
-        for brace in _BRACE.finditer("\n".join([*lines[:line], self.before])):
-            if brace[0].endswith("{"):
-                blocks.append(f"{canonical(brace[1] or '')}." if not brace[2] else _EXAMPLE)
-            elif brace[0] == "}":
-                del blocks[-1:]
-        self.block = "".join(blocks)
+        self.block = _open_blocks("\n".join([*lines[:line], self.before]))
 
     @property
     def names_parent(self) -> bool:
         return bool(re.search(r"\bextends\s", self.before, re.I))
 
     def counters(self) -> dict[str, str]:
-        """Those of this file and its parents, each with its statement."""
+        """Return the counters of this file and its parents, each with its statement."""
         try:
             bindings = Resolver(self._unsaved).resolve(str(self.path)).bindings
         except RulekitError:
@@ -64,13 +71,16 @@ class Cursor:
 
 
 def _variables() -> dict[str, str]:
-    found = [each for mechanic in installed().values() for each in mechanic.variables_with((), ())]
-    return {
-        one.name: "; ".join(dict.fromkeys(f"{v.scope}: {v.doc}" for v in found if v.name == one.name)) for one in found
-    }
+    """Return each variable's name, with its meaning in each scope."""
+    meanings: dict[str, list[str]] = {}
+    for mechanic in installed().values():
+        for variable in mechanic.variables_with((), ()):
+            meanings.setdefault(variable.name, []).append(f"{variable.scope}: {variable.doc}")
+    return {name: "; ".join(dict.fromkeys(texts)) for name, texts in meanings.items()}
 
 
 def completions(cursor: Cursor) -> Iterator[tuple[str, str]]:
+    """Yield each word that could be typed at the cursor, with a short description."""
     line = re.split(r"[{;]", cursor.before)[-1].lstrip()
     setting = re.match(r"([\w.-]+)\s*[:=]", line)
     known = known_settings().get(cursor.block + canonical(setting[1])) if setting else None
@@ -125,14 +135,18 @@ def completions(cursor: Cursor) -> Iterator[tuple[str, str]]:
 def explanation(cursor: Cursor) -> str | None:
     """Return what the word at the cursor means, if that is known."""
     word = canonical(cursor.word)
-    on_value = re.search(r"([\w.-]+)\s*[:=][^;{]*$", cursor.before)
-    names = [cursor.block + word, word, *([cursor.block + canonical(on_value[1])] if on_value else ())]
     text = cursor.counters().get(word) or _variables().get(word) or usages().get(word)
     if word in known_effects() and re.match(r"\s*on\s.*\bthen\s", cursor.before, re.I):
         text = f"An effect, as in {known_effects()[word].usage}"
-    name = next((name for name in names[: 1 if text else 3] if name in known_settings()), None)
+    names = [cursor.block + word]
+    if not text:
+        names.append(word)
+        if on_value := re.search(r"([\w.-]+)\s*[:=][^;{]*$", cursor.before):
+            names.append(cursor.block + canonical(on_value[1]))
+    name = next((name for name in names if name in known_settings()), None)
     if name:
-        setting, inherited = known_settings()[name][0], cursor.inherited().get(("setting", name))
+        setting = known_settings()[name][0]
+        inherited = cursor.inherited().get(("setting", name))
         text = f"{name}: {setting.doc}\n\nIt takes {setting.kind}."
         if inherited:
             text += f"\n\nInherited: {inherited.statement.parts[0]}, from {inherited.statement.place}."

@@ -31,20 +31,24 @@ def _card(game: Game, example: Example) -> Card:
     position, expected = examples.read(game, example)
     if "best" in expected and "expect" not in expected:
         play = positions.solve(game, position)
-        is_legal, mark, outcome = False, "No play", ""
-        if play.tiles:
+        is_legal = bool(play.tiles)
+        mark = "Allowed" if is_legal else "No play"
+        outcome = ""
+        if is_legal:
             position = {**position, "after": play.after}
-            is_legal, mark, outcome = True, "Allowed", f"The best play lays {counted(play.tiles, 'tile')}."
+            outcome = f"The best play lays {counted(play.tiles, 'tile')}."
     else:
         verdict = positions.judge(game, position)
-        is_legal, mark, outcome = verdict.legal, "Allowed" if verdict else "Not allowed", _outcome(verdict)
+        is_legal = verdict.legal
+        mark = "Allowed" if is_legal else "Not allowed"
+        outcome = _outcome(verdict)
     has_a_turn = position.keys() - {"rack", *keys_for(Purpose.SCORES)}
     note = " ".join([*_circumstances(position), outcome])
     return Card(as_sentence(example.title), _tiles(game.parse(position)), note, mark if has_a_turn else "", is_legal)
 
 
-def _drawn_keys() -> dict[str, str]:
-    """Return the keys whose tiles are drawn, each with its label."""
+def _pictured_keys() -> dict[str, str]:
+    """Return the keys whose tiles a card shows as pictures, each with its label."""
     zones = [part for mechanic in installed_mechanics() for part in mechanic.declared_state if isinstance(part, Zone)]
     labelled = {zone.name: zone.key.label for zone in zones if isinstance(zone.key, Key) and zone.key.label}
     return {"table": "Table", **labelled, "rack": "Rack", "others": "Others", "via": "Step", "after": "After"}
@@ -54,7 +58,7 @@ def _tiles(position: ParsedPosition) -> Facts:
     game = position.game
     pictured = game.tileset.pictured
     rows = []
-    for key, label in _drawn_keys().items():
+    for key, label in _pictured_keys().items():
         for written in filter(None, map(game.notation.table, split_steps(position.get(key, "")))):
             rows.append((label, [TileText(" | ".join(map(pictured.text, written)))]))
     return Facts(rows)
@@ -65,7 +69,7 @@ def _circumstances(position: Position) -> Iterator[str]:
         yield "The player has yet to open."
     declared = CORE_KEYS | mechanics_keys()
     for name, value in position.items():
-        if name not in _drawn_keys() and name != "opened":
+        if name not in _pictured_keys() and name != "opened":
             key = declared[name]
             label = key.label if isinstance(key, Key) else ""
             yield f"{label or name.capitalize()}: {value.strip()}."

@@ -16,10 +16,11 @@ from rulekit.language.rules import Rules, from_data
 from rulekit.language.syntax import Example, Statement, canonical
 from rulekit.language.values import TRUTHS, as_text
 from rulekit.loading import game_of, playable
+from rulekit.positions.answers import Verdict
 from rulekit.positions.examples import EXPECT, at_example, read, result_names, rule_names
 from rulekit.rummy.house_rules import conditions_of
 
-_NO_RULES = ("define", "always", "note", "use", "on", "counter", "shared")
+_NEED_NO_EXAMPLE = ("define", "always", "note", "use", "on", "counter", "shared")
 
 
 def failure_of(game: Game, example: Example) -> Problem | None:
@@ -45,14 +46,18 @@ def _mismatches(game: Game, position: Position, expected: dict[str, str]) -> Ite
     refusal = f"{verdict.rule} ({verdict.at}) refuses it: {verdict.why}"
     if verdict.legal != bool(match[1]):
         yield "expected illegal, but it is legal" if verdict.legal else f"expected legal, but {refusal}"
-    rule = match[2] and match[2].split()[-1]
-    if (
-        rule
-        and rule != verdict.rule
-        and not (rule_names(game)[rule].kind == "forbid" and str(rule_names(game)[rule].place) == verdict.at)
-    ):
-        yield f"expected {rule} to refuse it, but {refusal}"
+    if match[2]:
+        rule = match[2].split()[-1]
+        if not _is_refused_by(game, verdict, rule):
+            yield f"expected {rule} to refuse it, but {refusal}"
     yield from _wrong_results(game, verdict.results, expected)
+
+
+def _is_refused_by(game: Game, verdict: Verdict, rule: str) -> bool:
+    if rule == verdict.rule:
+        return True
+    statement = rule_names(game)[rule]
+    return statement.kind == "forbid" and str(statement.place) == verdict.at
 
 
 def _is_about_the_best_play(position: Position, expected: dict[str, str]) -> bool:
@@ -65,7 +70,7 @@ def _wrong_results(game: Game, results: Mapping[str, Any], expected: dict[str, s
         if name not in expected:
             continue
         found = results.get(name)
-        if name == "counters-after" and found:  # it need not name them all
+        if name == "counters-after" and found:  # an example need not name every counter
             found = {word: found[word] for word in _words(expected[name]) if word in found}
         if name == "triggers" and found:
             found = tuple(each.name for each in conditions_of(game, "on") if each.name in found)
@@ -78,7 +83,7 @@ def _words(text: str) -> list[object]:
 
 
 def unfired(rules: Rules) -> list[Statement]:
-    """The file's own triggers that fire in no example."""
+    """Return the file's own triggers that fire in no example."""
     game = game_of(rules)
     triggers = conditions_of(game, "on")
     if not triggers:
@@ -95,10 +100,10 @@ def unfired(rules: Rules) -> list[Statement]:
 
 
 def unexercised(rules: Rules) -> list[Statement]:
-    """The file's own rules that could be taken out with every example still passing."""
+    """Return the file's own rules that could be taken out with every example still passing."""
     own = [each for each in rules.statements if each.place.file in rules.files]
     passing = [example for example in rules.examples if not failure_of(game_of(rules), example)]
-    return [each for each in own if each.kind not in _NO_RULES and not _is_exercised(rules, each, passing)]
+    return [each for each in own if each.kind not in _NEED_NO_EXAMPLE and not _is_exercised(rules, each, passing)]
 
 
 def _is_exercised(rules: Rules, statement: Statement, passing: list[Example]) -> bool:
@@ -113,7 +118,7 @@ def _is_exercised(rules: Rules, statement: Statement, passing: list[Example]) ->
 
 
 def _stand_ins(rules: Rules, statement: Statement) -> list[tuple[Statement, ...]]:
-    """What could be there in a rule's place: what it overrides, or nothing, or else values next to its own."""
+    """Return what could replace a rule: the rule that it overrides, nothing, or other values of its setting."""
     older = [each.statement for each in rules.inherited.values() if each.statement.name == statement.name != ""]
     if older or statement.kind != "setting":
         return [tuple(each for each in older if each.kind != "drop")]

@@ -2,7 +2,7 @@
 
 from rulekit.language.citing import shipped
 
-# Those that are not named here are editions and house rules.
+# A variant that `_FAMILIES` does not name belongs to this family.
 _EDITIONS = "Rummikub: editions and house rules"
 _FAMILIES = {
     "Rummikub: readings of the joker rules": (

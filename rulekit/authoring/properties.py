@@ -29,14 +29,15 @@ from rulekit.rummy.melds import has_melds
 from rulekit.rummy.seats import BLOCKED, CUT_OFF
 from rulekit.tiles.tile import tiles_of
 
-_STEPS, _TRIES = 25, 4
+_STEPS = 25
+_TRIES = 4
 _ODD_ARGUMENTS = ("", "0", "-1", "999", "9" * 20, "nonsense")
 _DRAWS_CONSTANTS = "_maybe_draw_constant"  # a private method of Hypothesis
 _PHASES = (Phase.generate, Phase.shrink)
 
 
 class Broken(AssertionError):
-    """A property does not hold. The message says what happened, and draws where."""
+    """A property does not hold. The message says what happened, and shows the position."""
 
 
 class _Deal:
@@ -46,18 +47,18 @@ class _Deal:
         self.game = game
         self.state = state
         self.texts = list[str]()
-        self._shown = state.copy()
+        self._state_to_show = state.copy()
         self._check()
 
     def fail(self, what: str) -> Broken:
-        state = self._shown
+        state = self._state_to_show
         last = f", where the last action was `{self.texts[-1]}`" if self.texts else ""
         where = f"On turn {state.turn + 1} of a deal for {len(state.racks)}, with seat {state.seat + 1} to move{last}:"
         return Broken("\n".join([what, where, picture_text(self.game, state, everything=True)]))
 
     def take(self, action: Action) -> None:
         game, state = self.game, self.state
-        self._shown = state.copy()
+        self._state_to_show = state.copy()
         self.texts.append(action.text(game.named_in(state)))
         if game.read_action(state, self.texts[-1]) != action:
             raise self.fail("an action reads back from its text as another")
@@ -66,7 +67,7 @@ class _Deal:
         except IllegalAction as failure:
             raise self.fail(f"the referee refuses an action that was offered: {failure}") from None
         self._check()
-        self._shown = state.copy()
+        self._state_to_show = state.copy()
 
     def follow(self, candidate: Candidate | None) -> None:
         if not candidate:
@@ -90,7 +91,7 @@ class _Deal:
         if not state.moves or state.ending:
             faults += [fault for deal_faults in game.each(Invariants.deal_faults) for fault in deal_faults(game, state)]
         if faults:
-            self._shown = state
+            self._state_to_show = state
             raise self.fail(faults[0])
         if len(state.moves) > 100:
             raise self.fail("a turn never ends")
@@ -121,7 +122,8 @@ def whole_deals(game: Game, seed: int, options: settings) -> None:
 
         @initialize(state=strategies.deals(game))
         def begin(self, state: State) -> None:
-            self.first, self.deal = state.copy(), _Deal(game, state)
+            self.first = state.copy()
+            self.deal = _Deal(game, state)
 
         def step(self, act: Callable[[_Deal], None]) -> None:
             deal, self.deal = self.deal, None  # after a failure there is nothing left to finish
@@ -155,7 +157,10 @@ def whole_deals(game: Game, seed: int, options: settings) -> None:
 
 
 def _try(deal: _Deal, action: Action) -> None:
-    """A refused action changes nothing. An allowed one, which may lead to a dead end, is checked on a copy."""
+    """Check that judging an action changes nothing, and that a refusal gives a reason.
+
+    An allowed action is taken on a copy, because it may lead to a dead end.
+    """
     before = deal.state.copy()
     refusal = deal.game.judge(deal.state, action)
     if deal.state != before:
@@ -177,6 +182,7 @@ def _try_odd_arguments(deal: _Deal) -> None:
 
 def deals_end(game: Game, seed: int, options: settings) -> None:
     """Deals between players who take the best candidate end before the turn limit."""
+    played: list[_Deal] = []
 
     @seeded(seed)
     @settings(options, phases=[Phase.generate])
@@ -184,12 +190,11 @@ def deals_end(game: Game, seed: int, options: settings) -> None:
     def ends(state: State) -> None:
         deal = _Deal(game, state)
         deal.play_well(game.rules["turn-limit"])
-        cut_off.append(deal if state.ending == CUT_OFF else None)
+        played.append(deal)
 
-    cut_off: list[_Deal | None] = []
     ends()
-    if endless := [deal for deal in cut_off if deal]:
-        raise endless[0].fail(f"{len(endless)} of {len(cut_off)} deals never end: they are cut off at the turn limit")
+    if endless := [deal for deal in played if deal.state.ending == CUT_OFF]:
+        raise endless[0].fail(f"{len(endless)} of {len(played)} deals never end: they are cut off at the turn limit")
 
 
 def solver_is_exact(game: Game, seed: int, options: settings) -> None:
@@ -217,9 +222,10 @@ def solver_is_exact(game: Game, seed: int, options: settings) -> None:
 
 @contextmanager
 def seed_alone() -> Iterator[None]:
-    """Hypothesis also tries the constants of whatever local modules are imported, and keeps them in a folder.
+    """Make what Hypothesis tries depend on the seed alone.
 
-    It has no setting against that, and a seed would not repeat.
+    Hypothesis also tries the constants of the local modules that are imported, and keeps them in a folder. It has no
+    setting to turn that off.
     """
     from hypothesis.internal.conjecture.providers import HypothesisProvider
 
@@ -232,7 +238,7 @@ def seed_alone() -> Iterator[None]:
 
 
 def run_properties(game: Game, seed: int, runs: int) -> Iterator[tuple[str, str | None]]:
-    """Each property's claim, and how it fails, if it does."""
+    """Yield each property's claim, with the reason why it fails, or with None if it holds."""
     options = settings(
         max_examples=runs,
         database=None,
@@ -247,14 +253,15 @@ def run_properties(game: Game, seed: int, runs: int) -> Iterator[tuple[str, str 
     if has_melds(game):
         checks.append(solver_is_exact)
     for check in checks:
+        claim = check.__doc__ or ""
         try:
             with seed_alone():
                 check(game, seed, options)
         except (Broken, RulekitError) as failure:
-            yield check.__doc__ or "", str(failure)
+            yield claim, str(failure)
         except Unsatisfiable:
-            yield check.__doc__ or "", "no position that the rules allow could be made up to try it on"
+            yield claim, "no position that the rules allow could be made up to try it on"
         except Exception as failure:  # a mechanic's own fault
-            yield check.__doc__ or "", f"{type(failure).__name__}: {failure}"
+            yield claim, f"{type(failure).__name__}: {failure}"
         else:
-            yield check.__doc__ or "", None
+            yield claim, None

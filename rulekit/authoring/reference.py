@@ -12,6 +12,7 @@ from rulekit.rummy.effects import Triggering
 
 
 def _table(head: list[str], rows: Iterable[list[str]]) -> Iterator[str]:
+    """Yield a Markdown table, or nothing if it has no rows."""
     if body := [[cell.replace("|", "\\|") for cell in row] for row in rows]:
         yield "\n".join(f"| {' | '.join(row)} |" for row in [head, ["---"] * len(head), *body])
 
@@ -34,6 +35,22 @@ def _value_in(rules: Rules, setting: str) -> str:
     return f"{value} [ours]" if rules.settings[setting].ours else value
 
 
+def _tables(mechanic: type[BaseMechanic], variant: Rules | None) -> Iterator[str]:
+    """Yield the tables of a mechanic. `variant` is a shipped one that uses it, and gives a value for each setting."""
+    settings = []
+    for setting in mechanic.settings().values():
+        kind = setting.kind
+        values = f"an expression in scope {', '.join(kind.scopes)}" if isinstance(kind, Expression) else str(kind)
+        value = _value_in(variant, setting.name) if variant else ""
+        settings.append([f"`{setting.name}`", setting.doc, values, value])
+    yield from _table(["setting", "meaning", "values", f"in `{variant.name}`" if variant else ""], settings)
+    variables = ([f"`{each.name}`", each.scope, each.type.value, each.doc] for each in mechanic.variables_with((), ()))
+    yield from _table(["variable", "scope", "type", "meaning"], variables)
+    keys = ([f"`{key}`", doc] for key, doc in mechanic.position_keys().items())
+    yield from _table(["position key", "meaning"], keys)
+    yield from _table(["metric", "meaning"], ([f"`{key}`", doc] for key, doc in mechanic.metrics.items()))
+
+
 def reference() -> str:
     variants = sorted(map(load, shipped()), key=lambda rules: (bool(rules.inherited), len(rules.statements)))
     parts = [
@@ -44,30 +61,9 @@ def reference() -> str:
     for name, mechanic in installed().items():
         if not issubclass(mechanic, BaseMechanic):
             continue
-        user = next((rules for rules in variants if any(each.name == name for each in rules.mechanics)), None)
         parts.append(f"## {name}")
         if about := " ".join(_about(mechanic)):
             parts.append(about)
-        parts += _table(
-            ["setting", "meaning", "values", f"in `{user.name}`" if user else ""],
-            (
-                [
-                    f"`{each.name}`",
-                    each.doc,
-                    f"an expression in scope {', '.join(each.kind.scopes)}"
-                    if isinstance(each.kind, Expression)
-                    else str(each.kind),
-                    _value_in(user, each.name) if user else "",
-                ]
-                for each in mechanic.settings().values()
-            ),
-        )
-        variables = (
-            [f"`{each.name}`", each.scope, each.type.value, each.doc] for each in mechanic.variables_with((), ())
-        )
-        parts += _table(["variable", "scope", "type", "meaning"], variables)
-        parts += _table(
-            ["position key", "meaning"], ([f"`{key}`", doc] for key, doc in mechanic.position_keys().items())
-        )
-        parts += _table(["metric", "meaning"], ([f"`{key}`", doc] for key, doc in mechanic.metrics.items()))
+        variant = next((rules for rules in variants if any(each.name == name for each in rules.mechanics)), None)
+        parts += _tables(mechanic, variant)
     return "\n\n".join(parts) + "\n"

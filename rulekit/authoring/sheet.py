@@ -26,14 +26,18 @@ _PREFACES = {
 
 
 def sheet(game: Game, changes: bool = False, examples: Sequence[Example] = ()) -> Document:
-    """Return the rule sheet. With `changes`, it has only what the variant's own lines say. Pages draw `examples`."""
+    """Return the rule sheet. With `changes`, it has only what the variant's own lines say.
+
+    The `examples` appear as cards when the sheet is rendered as a page.
+    """
     rules = game.rules
     by_heading = _bullets_by_heading(game, changes)
     sections = {heading: _section(heading, bullets) for heading, bullets in by_heading.items()}
     first = [sections.pop(_OWN)] if _OWN in sections else []
     last = [sections.pop(_SMALL_PRINT)] if _SMALL_PRINT in sections else []
     cards = OnPage(lambda: example_cards(game, examples))
-    notes = [*(_left_out(rules, bool(by_heading)) if changes else ()), *_legend(rules, by_heading)]
+    notes = list(_left_out(rules, bool(by_heading))) if changes else []
+    notes += _legend(rules, by_heading)
     title = rules.title if rules.title == rules.name else f"{rules.name}: {rules.title}"
     return Document(title, [*first, TwoColumns(list(sections.values())), cards, *last, Notes(notes)])
 
@@ -64,7 +68,7 @@ def _bullets_by_heading(game: Game, changes: bool) -> dict[str, list[Bullet]]:
             continue
         is_starred = is_own and not changes
         bullet = Bullet(sentence.text, _mark(rules, sentence), sentence.tiles, sentence.rows, is_starred=is_starred)
-        goes_first = is_starred and _is_of_a_family(rules) and not sentence.small
+        goes_first = is_starred and _has_user_rules(rules) and not sentence.small
         if goes_first:
             found.setdefault(_OWN, []).append(bullet)
         if not goes_first or heading not in (_HOUSE_RULES, _NOTES):
@@ -73,7 +77,7 @@ def _bullets_by_heading(game: Game, changes: bool) -> dict[str, list[Bullet]]:
     return {heading: found[heading] for heading in order if heading in found}
 
 
-def _is_of_a_family(rules: Rules) -> bool:
+def _has_user_rules(rules: Rules) -> bool:
     return not all(is_shipped(each.place.file) for each in rules.statements)
 
 
@@ -86,12 +90,12 @@ def _mark(rules: Rules, sentence: Sentence) -> str:
     if any(not is_shipped(place.file) for place in places):
         return _OURS
     if places or sentence.ours:
-        return _RULEKITS if _is_of_a_family(rules) else _OURS
+        return _RULEKITS if _has_user_rules(rules) else _OURS
     return ""
 
 
 def _own_files(rules: Rules, changes: bool) -> set[str]:
-    """A family's files, or the one of an edition. A whole game has none, for nothing in it stands out."""
+    """Return the files whose rules stand out: the user's, or else the edition's. A whole game has none."""
     files = {each.place.file for each in rules.statements}
     users = {file for file in files if not is_shipped(file)}
     if not changes and users and users != files:
@@ -112,6 +116,7 @@ def _sentences(game: Game) -> Iterator[tuple[str, Sentence]]:
 
 
 def _left_out(rules: Rules, has_changes: bool) -> Iterator[str]:
+    """Yield the notes on what a sheet of changes does not show: the inherited rules, and the dropped ones."""
     kept = {each.name for each in rules.statements}
     named = (binding.statement for (space, _), binding in rules.inherited.items() if space in ("clause", "role"))
     dropped = [each.text for each in named if each.name not in kept and each.kind != "drop"]
@@ -120,14 +125,14 @@ def _left_out(rules: Rules, has_changes: bool) -> Iterator[str]:
 
 
 def _legend(rules: Rules, by_heading: dict[str, list[Bullet]]) -> Iterator[str]:
-    is_of_a_family = _is_of_a_family(rules)
+    has_user_rules = _has_user_rules(rules)
     bullets = [(heading, bullet) for heading, each in by_heading.items() for bullet in each]
     if any(bullet.is_starred and heading != _OWN for heading, bullet in bullets):
-        yield f"* marks {'a rule of our own' if is_of_a_family else 'a rule in which this variant differs'}."
+        yield f"* marks {'a rule of our own' if has_user_rules else 'a rule in which this variant differs'}."
     choices = {bullet.mark for _, bullet in bullets}
     rulekits = "Rulekit's choice, where the sources are silent or unclear. It is not official."
     if _OURS in choices:
-        yield f"{_OURS} marks {'a choice that we made ourselves.' if is_of_a_family else rulekits}"
+        yield f"{_OURS} marks {'a choice that we made ourselves.' if has_user_rules else rulekits}"
     if _RULEKITS in choices:
         yield f"{_RULEKITS} marks what Rulekit chose where the sources are silent. It is neither official nor ours."
     if rules.sources:

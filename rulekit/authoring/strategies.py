@@ -22,13 +22,13 @@ def tiles(game: Game) -> st.SearchStrategy[Tile]:
 
 
 def deals(game: Game) -> st.SearchStrategy[State]:
-    """A fresh deal, for any allowed number of players."""
+    """Generate a fresh deal, for any allowed number of players."""
     return st.builds(game.deal, st.sampled_from(player_counts(game.rules)), st.integers(0, 9999).map(str))
 
 
 @st.composite
 def candidates(draw: st.DrawFn, game: Game, state: State) -> Candidate | None:
-    """Something that the mechanics offer the seat to move, under any wish; None if they offer nothing."""
+    """Generate a candidate for the seat to move, under any `Wish`, or None if the mechanics offer nothing."""
     keep = draw(st.lists(st.sampled_from(state.rack), max_size=2)) if state.rack else []
     wish = Wish(
         keep=tuple(keep), rearrange=not draw(st.booleans()), tidy=draw(st.booleans()), lapses=0.5, effort="little"
@@ -40,15 +40,13 @@ def candidates(draw: st.DrawFn, game: Game, state: State) -> Candidate | None:
 
 @st.composite
 def actions(draw: st.DrawFn, game: Game, state: State) -> Action:
-    """An action of the variant that is well formed, and may or may not be legal."""
+    """Generate an action of the variant that is well formed, and may or may not be legal."""
     kind = draw(st.sampled_from(list(game.verbs.values())))
     some_tile = st.sampled_from(state.rack) | tiles(game) if state.rack else tiles(game)
     if issubclass(kind, TableChange):
-        offered = (
-            [each.actions[-1] for each in game.plays(state, Wish(effort="little")).candidates]
-            if draw(st.booleans())
-            else []
-        )
+        offered = []
+        if draw(st.booleans()):
+            offered = [each.actions[-1] for each in game.plays(state, Wish(effort="little")).candidates]
         table = next((each.after for each in offered if isinstance(each, TableChange)), state.table)
         return kind.between(state.table, draw(_disturbed(game, table, some_tile)))
     for argument in (draw(some_tile.map(game.tileset.name) | st.integers(0, 4).map(str)), "", "1"):
@@ -61,7 +59,7 @@ def actions(draw: st.DrawFn, game: Game, state: State) -> Action:
 
 @st.composite
 def _disturbed(draw: st.DrawFn, game: Game, table: Table, some_tile: st.SearchStrategy[Tile]) -> Table:
-    """A table with a tile or a meld added, taken out or moved."""
+    """Generate a table with a tile or a meld added, taken out or moved."""
     melds = [list(meld) for meld in (*table, ())]
     for _ in range(draw(st.integers(1, 2))):
         giver, taker = draw(st.sampled_from(melds)), draw(st.sampled_from(melds))
@@ -83,8 +81,8 @@ def _disturbed(draw: st.DrawFn, game: Game, table: Table, some_tile: st.SearchSt
         return table
 
 
-class _Drawn(Random):
-    """Takes each choice from Hypothesis, which can then shrink it: to the first option, and away from rare events."""
+class _HypothesisRandom(Random):
+    """A `Random` whose choices Hypothesis makes, and shrinks towards the first option and away from rare events."""
 
     def __init__(self, draw: st.DrawFn) -> None:
         super().__init__(0)
@@ -112,22 +110,23 @@ class _Drawn(Random):
 
 
 def turns(game: Game, most_tiles: int = 12) -> st.SearchStrategy[dict[str, Any]]:
-    """A small position with a valid table and an `after` of valid melds. For variants that have melds."""
+    """Generate a small position with a valid table and an `after` of valid melds. The variant must have melds."""
 
     @st.composite
     def attempts(draw: st.DrawFn) -> dict[str, Any]:
-        return small_turn(game, _Drawn(draw), most_tiles) or {}
+        return small_turn(game, _HypothesisRandom(draw), most_tiles) or {}
 
     return attempts().filter(lambda turn: bool(turn) and _is_valid(game, turn))
 
 
 @st.composite
 def positions(draw: st.DrawFn, game: Game, most_tiles: int = 10) -> dict[str, Any]:
-    """A small position whose rack has much to do with its table. For variants that have melds."""
+    """Generate a small position whose rack is related to its table. The variant must have melds."""
     turn = draw(turns(game, most_tiles - 1))
-    numbers = {number(tile) for tile in game.notation.tiles(turn["after"])}
+    used = game.notation.tiles(turn.pop("after"))
+    numbers = {number(tile) for tile in used}
     near = [tile for tile in game.tileset.stock if game.tileset.is_wild(tile) or number(tile) in numbers]
-    spare = draw(st.lists(st.sampled_from(near), max_size=most_tiles - len(game.notation.tiles(turn.pop("after")))))
+    spare = draw(st.lists(st.sampled_from(near), max_size=most_tiles - len(used)))
     position = {**turn, "rack": f"{turn['rack']} {game.tileset.text(spare)}".strip()}
     assume(_is_valid(game, position))
     return position

@@ -49,7 +49,8 @@ def _house_rules(game: Game) -> Iterator[str]:
 
 def _example(game: Game) -> Iterator[str]:
     suit = game.tileset.faces[:: len(game.tileset.suits)]
-    run = game.tileset.text(suit[: game.rules["run.min"] if has_melds(game) else 3])
+    length = game.rules["run.min"] if has_melds(game) else 3
+    run = game.tileset.text(suit[:length])
     position = {"rack": run, "after": run}
     for mechanic in game.mechanics:
         if overrides(mechanic, Naming.names_by):  # no tile can be read without its keys

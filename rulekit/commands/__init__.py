@@ -19,7 +19,7 @@ _MODULES = {
     "judge": "positions", "solve": "positions", "diff": "diff", "simulate": "runs", "compare": "runs",
     "review": "review", "tune": "tune", "replay": "replay", "play": "play", "lsp": "variants",
 }  # fmt: skip
-_USES = {
+_HELP_SECTIONS = {
     "Write a variant": ("list", "new", "check", "test", "explain", "lsp"),
     "Compare readings of the rules": ("judge", "solve", "diff", "compare"),
     "Simulate and play": ("simulate", "review", "tune", "play", "replay"),
@@ -31,7 +31,7 @@ add_completion_class(Bash)
 
 
 def _spell_out(failure: UnicodeError) -> tuple[str, int]:
-    """Where the output cannot hold a card's suit sign, give its letter, as it is typed."""
+    """Replace a suit sign that the output cannot encode with its letter, and any other such character with `?`."""
     from rulekit.tiles.cards import SIGNS
 
     assert isinstance(failure, UnicodeEncodeError)
@@ -42,8 +42,8 @@ def _spell_out(failure: UnicodeError) -> tuple[str, int]:
 codecs.register_error(_SPELL_OUT, _spell_out)
 
 
-def _drop(stream: TextIO) -> None:
-    """Else Python would try again, as it exits, to write what the stream still holds."""
+def _discard_output(stream: TextIO) -> None:
+    """Send a broken stream to the null device. Otherwise Python tries to flush it again as it exits."""
     with suppress(OSError):
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
@@ -62,21 +62,21 @@ class _Commands(click.Group):
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         width = max(map(len, _MODULES))
-        for use, names in _USES.items():
+        for heading, names in _HELP_SECTIONS.items():
             commands = {name: command for name in names if (command := self.get_command(ctx, name))}
             rows = [(name.ljust(width), each.get_short_help_str(100)) for name, each in commands.items()]
-            with formatter.section(use):
+            with formatter.section(heading):
                 formatter.write_dl(rows)
 
     def main(self, *arguments: Any, **options: Any) -> Any:
         try:
             return super().main(*arguments, **options)
-        except OSError as failure:  # the commands name the files that they open, which leaves their own output
-            _drop(sys.stdout)
+        except OSError as failure:  # commands report errors of their own files, so this is most likely the output
+            _discard_output(sys.stdout)
             try:
                 click.echo(f"error: {failure.filename or 'cannot write the output'}: {failure.strerror}", err=True)
             except OSError:
-                _drop(sys.stderr)
+                _discard_output(sys.stderr)
             sys.exit(BAD_INPUT)
 
     def invoke(self, ctx: click.Context) -> Any:
@@ -85,7 +85,7 @@ class _Commands(click.Group):
         for stream in (sys.stdout, sys.stderr):
             if hasattr(stream, "reconfigure"):
                 stream.reconfigure(errors=_SPELL_OUT)
-        gc.set_threshold(50_000)  # imports and searches make many objects, and next to no cycles
+        gc.set_threshold(50_000)  # imports and searches make many objects, and almost no cycles
         try:
             return super().invoke(ctx)
         except RulekitError as failure:
@@ -94,10 +94,10 @@ class _Commands(click.Group):
         except KeyboardInterrupt:
             ctx.exit(INTERRUPTED)
         except BrokenPipeError:
-            _drop(sys.stdout)
+            _discard_output(sys.stdout)
             ctx.exit(PIPE_CLOSED)
         finally:
-            gc.freeze()  # so that exiting does not sweep them all
+            gc.freeze()  # so that Python does not collect all those objects as it exits
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})

@@ -1,9 +1,9 @@
-"""`diff`."""
+"""The `diff` command."""
 
 import click
 
 from rulekit import api
-from rulekit.analysis.witnesses import Witness
+from rulekit.analysis.witnesses import Diff, Witness
 from rulekit.commands.options import print_json, set_and_json, variant_argument
 from rulekit.documents.layout import table, wrapped
 from rulekit.language.values import as_text
@@ -26,31 +26,46 @@ def diff_command(first: str, second: str, settings: tuple[str, ...], as_json: bo
     if as_json:
         print_json(found.as_json())
         return
+    _show_settings(found)
+    _show_turns(found)
+
+
+def _show_settings(found: Diff) -> None:
     names = list(found.variants)
     rows = [[name, *map(_value, values.values())] for name, values in found.settings.items() if " " not in name]
-    say(*table([["", *names], *rows]) if rows else ["No setting differs."])
+    if rows:
+        say(*table([["", *names], *rows]))
+    else:
+        say("No setting differs.")
     for rule, holders in found.settings.items():
-        if " " in rule:
+        if " " in rule:  # a whole statement, and not the name of a setting
             say(*wrapped(f"Only in {next(filter(holders.get, names))}: {rule}", "    ", ""))
+
+
+def _show_turns(found: Diff) -> None:
+    names = list(found.variants)
     allowing = {name: witness for witness in found.witnesses for name in names if witness.verdicts[name].legal}
     if not found.tried:
         say("", *wrapped("No turn could be put to both, for their pieces or their positions differ."))
         return
     for name, other in (names, names[::-1]):
         if name in allowing:
-            _show(f"Legal in {name}, but not in {other}:", allowing[name])
+            _show_witness(f"Legal in {name}, but not in {other}:", allowing[name])
         else:
             searched = f"None of the {found.tried:,} turns tried is legal in {name} and illegal in {other}."
             say("", *wrapped(f"{searched} Most were small made-up turns: one may still exist."))
     if found.scoring:
         has_effects = any(each.results.get("effects") for each in found.scoring.verdicts.values())
-        _show(f"Legal in both, but {'with other effects' if has_effects else 'scored differently'}:", found.scoring)
+        how = "with other effects" if has_effects else "scored differently"
+        _show_witness(f"Legal in both, but {how}:", found.scoring)
 
 
 def _value(value: object) -> str:
-    return "-" if value is None else as_text(tuple(value) if isinstance(value, list) else value)
+    if value is None:
+        return "-"
+    return as_text(tuple(value) if isinstance(value, list) else value)
 
 
-def _show(heading: str, witness: Witness) -> None:
+def _show_witness(heading: str, witness: Witness) -> None:
     say("", heading, "", *(f"  {line}" for line in witness.example.splitlines()), "")
     say(*table([[name, str(verdict)] for name, verdict in witness.verdicts.items()], indent="  "))

@@ -19,7 +19,10 @@ _Event = lsp.DidOpenTextDocumentParams | lsp.DidChangeTextDocumentParams | lsp.D
 
 
 def _path(document: TextDocument) -> Path:
-    """An `untitled:` or `git:` document is no file, so it gets a name that no file has, beside any that it shows."""
+    """Return a document's path. An `untitled:` or `git:` document gets a made-up name that no file has.
+
+    The name is in the folder of the file that the document shows, if it shows one.
+    """
     if document.uri.startswith("file:"):
         return Path(document.path)
     return Path(f"{document.path} ({document.uri.partition(':')[0]})").absolute()
@@ -40,13 +43,19 @@ def _location(place: Place) -> lsp.Location:
     return lsp.Location(path_of(place.file).resolve().as_uri(), lsp.Range(at, at))
 
 
+def _extends_line(document: TextDocument) -> Place:
+    """Return the line with `extends`, or else the first line."""
+    row = next((at for at, line in enumerate(document.lines, 1) if re.match(r"[^#]*\bextends\b", line, re.I)), 1)
+    text = "".join(document.lines[row - 1 : row])  # an empty document has no line
+    return Place("", row, 1, len(text.rstrip()))
+
+
 def _diagnostic(document: TextDocument, problem: Problem) -> lsp.Diagnostic:
-    """A problem that lies in another file is shown on this one's `extends`."""
+    """Return a problem as an LSP diagnostic. One that lies in another file is shown on this file's `extends`."""
     places = [place for place in (problem.place, *problem.related) if place]
     here = next((place for place in places if place.file == cited(_path(document))), None)
-    row = next((at for at, line in enumerate(document.lines, 1) if re.match(r"[^#]*\bextends\b", line, re.I)), 1)
     return lsp.Diagnostic(
-        _range(document, here or Place("", row, 1, len("".join(document.lines[row - 1 : row]).rstrip()))),
+        _range(document, here or _extends_line(document)),
         str(problem.row()["message"]),
         lsp.DiagnosticSeverity.Error if problem.severity == "error" else lsp.DiagnosticSeverity.Warning,
         source="rulekit",
@@ -61,7 +70,7 @@ def _diagnostic(document: TextDocument, problem: Problem) -> lsp.Diagnostic:
 @server.feature(lsp.TEXT_DOCUMENT_DID_OPEN)
 @server.feature(lsp.TEXT_DOCUMENT_DID_CHANGE)
 def publish(params: _Event) -> None:
-    """Every open file is checked again, for the one that changed may be its parent."""
+    """Check every open file again, because the one that changed may be the parent of another."""
     for document in server.workspace.text_documents.values():
         try:
             problems = check(str(_path(document)), unsaved=_unsaved(document))
@@ -73,7 +82,7 @@ def publish(params: _Event) -> None:
 
 @server.feature(lsp.TEXT_DOCUMENT_DID_CLOSE)
 def forget(params: lsp.DidCloseTextDocumentParams) -> None:
-    """What is on disk counts again, for any open file that extends this one."""
+    """Clear a closed file's diagnostics, and check the open files against its text on disk."""
     server.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(params.text_document.uri, []))
     publish(params)
 

@@ -1,4 +1,4 @@
-"""`new`."""
+"""The `new` command."""
 
 import os
 import re
@@ -61,7 +61,7 @@ def new_command(name: str, parent: str, ask: bool, settings: tuple[str, ...], as
 
 
 def _ask(path: Path, parent: Rules, as_json: bool) -> None:
-    """Put the questions, and write the answers, even if the input ends or Ctrl-C comes before the last one."""
+    """Ask the questions, and write the answers, even if the input ends or Ctrl-C comes before the last one."""
     from rulekit.authoring.quiz.questions import Quiz
     from rulekit.authoring.quiz.variant_file import answers_text, nearest_edition, on_nearest_edition
     from rulekit.terminal.asking import ask

@@ -16,7 +16,7 @@ from rulekit.language.citing import shipped
 from rulekit.language.registry import known_settings
 
 F = TypeVar("F", bound=Callable[..., Any])
-NO = 1
+NO = 1  # the exit status for the answer "no"
 
 
 def complete_variant(ctx: click.Context, param: click.Parameter, typed: str) -> list[CompletionItem]:
@@ -27,8 +27,12 @@ def complete_variant(ctx: click.Context, param: click.Parameter, typed: str) -> 
 
 def _complete_setting(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
     name, equals, _ = typed.partition("=")
-    words = known_settings()[name][0].kind.words if equals and name in known_settings() else ()
-    options = [f"{name}={word}" for word in words] if equals else [f"{each}=" for each in known_settings()]
+    if not equals:
+        options = [f"{each}=" for each in known_settings()]
+    elif name in known_settings():
+        options = [f"{name}={word}" for word in known_settings()[name][0].kind.words]
+    else:
+        options = []
     return [option for option in options if option.startswith(typed)]
 
 

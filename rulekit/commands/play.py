@@ -1,4 +1,4 @@
-"""`play`."""
+"""The `play` command."""
 
 import secrets
 import shlex
@@ -16,6 +16,7 @@ from rulekit.bots.lookup import find_bot, names_in
 from rulekit.commands.options import print_json, set_and_json, variant_argument
 from rulekit.documents.layout import wrapped
 from rulekit.engine import MatchRules, Timekeeping
+from rulekit.language.rules import Rules
 from rulekit.loading import game_of, load
 from rulekit.play.records import HUMAN
 from rulekit.play.replaying import players_in
@@ -66,28 +67,25 @@ def play_command(
     """
     if resume:
         sitting = Sitting.resumed(_latest() if resume == _LATEST else Path(resume))
-        if settings or (variant and load(variant).name != sitting.loop.game.rules.name):
-            raise error(
-                f"the saved game is of {sitting.loop.game.rules.name}, and keeps its rules", fix="give --resume alone"
-            )
-        if foreign := [name for name in sitting.loop.players if ":" in name and name not in bots.split(",")]:
-            message = f"the saved game names the bot `{foreign[0]}`, and a file may not run code"
-            raise error(message, fix=f"if you trust it, add --bots {foreign[0]}")
-        sitting.path = _unused(record) if record and record != sitting.path else sitting.path
+        _check_resumed(sitting, variant, settings, bots)
+        if record and record != sitting.path:
+            sitting.path = _unused(record)
     elif variant:
         game = game_of(load(variant, settings))
         names = names_in(bots) or ["greedy"]
-        fewest = max(humans + (len(names) if humans < 2 or len(names) > 1 else 0), fewest_players(game.rules))
-        fewest = next((count for count in player_counts(game.rules) if count >= fewest), fewest)
-        seats = players_for({variant: game.rules}, fewest if players is None else players)
-        if humans > seats or (is_match and not game.provider(MatchRules)):
-            raise error(f"{humans} people do not fit {seats} seats" if humans > seats else f"{variant} has no matches")
+        if players is None:
+            players = _fewest_seats(game.rules, humans, len(names))
+        seats = players_for({variant: game.rules}, players)
+        if humans > seats:
+            raise error(f"{humans} people do not fit {seats} seats")
+        if is_match and not game.provider(MatchRules):
+            raise error(f"{variant} has no matches")
         seating = [HUMAN] * humans + [names[seat % len(names)] for seat in range(seats - humans)]
         for name in set(seating) - {HUMAN}:
-            find_bot(name)
-        sitting = Sitting.new(
-            game, seating, secrets.randbelow(10**9) if seed is None else seed, _unused(record), is_match, clock
-        )
+            find_bot(name)  # an unknown bot is reported before anything is saved
+        if seed is None:
+            seed = secrets.randbelow(10**9)
+        sitting = Sitting.new(game, seating, seed, _unused(record), is_match, clock)
     else:
         raise click.UsageError("name a VARIANT, such as classic, or give --resume")
     sitting.display.sort(sort)
@@ -98,6 +96,24 @@ def play_command(
     if as_json:
         scores = [outcome.scores for outcome in sitting.loop.match.outcomes]
         print_json({"record": str(sitting.path), "over": sitting.loop.is_over, "scores": scores})
+
+
+def _check_resumed(sitting: Sitting, variant: str | None, settings: tuple[str, ...], bots: str) -> None:
+    """Refuse other rules for a saved game, and any bot of the form `module:function` that `--bots` does not name."""
+    saved = sitting.loop.game.rules.name
+    if settings or (variant and load(variant).name != saved):
+        raise error(f"the saved game is of {saved}, and keeps its rules", fix="give --resume alone")
+    for name in sitting.loop.players:
+        if ":" in name and name not in bots.split(","):
+            message = f"the saved game names the bot `{name}`, and a file may not run code"
+            raise error(message, fix=f"if you trust it, add --bots {name}")
+
+
+def _fewest_seats(rules: Rules, humans: int, bots: int) -> int:
+    """Return the fewest seats that hold the people and the bots. Several people need no seat for a single bot."""
+    needed = humans + bots if humans < 2 or bots > 1 else humans
+    fewest = max(needed, fewest_players(rules))
+    return next((seats for seats in player_counts(rules) if seats >= fewest), fewest)
 
 
 def _run(sitting: Sitting) -> None:
@@ -115,19 +131,22 @@ def _run(sitting: Sitting) -> None:
     finally:
         sitting.save()
     name = shlex.quote(str(sitting.path))
-    say(
-        f"The game is over. See it again with: rulekit replay {name}"
-        if sitting.loop.is_over
-        else f"Saved. Go on with: rulekit play --resume {name}"
-    )
+    if sitting.loop.is_over:
+        say(f"The game is over. See it again with: rulekit replay {name}")
+    else:
+        say(f"Saved. Go on with: rulekit play --resume {name}")
 
 
 def _unused(asked: Path | None) -> Path:
+    """Return the path for a new record: the one asked for if it holds nothing, or the first free `game-N.jsonl`."""
     if asked == STANDARD_OUTPUT:
         raise error("a game is saved after every turn, so it cannot go to standard output", fix="name a file")
     if asked and has_content(asked):
         raise error(f"{asked} exists already", fix=f"go on with it by --resume {asked}, or name another file")
-    return asked or next(path for number in count(1) if not (path := Path(f"game-{number}.jsonl")).exists())
+    if asked:
+        return asked
+    numbered = (Path(f"game-{number}.jsonl") for number in count(1))
+    return next(path for path in numbered if not path.exists())
 
 
 def _latest() -> Path:

@@ -1,4 +1,4 @@
-"""What the commands that have bots play share."""
+"""Options and helpers for the commands in which bots play many deals."""
 
 import shlex
 import sys
@@ -28,7 +28,10 @@ playing_options = with_options(
 
 @contextmanager
 def progress_bar(total: float | None) -> Iterator[Callable[[float], None] | None]:
-    """With a total of 1, what is done is a share."""
+    """Show a progress bar, and yield the function that updates it. Outside a terminal, yield None.
+
+    With a total of 1, the progress is shown as a percentage.
+    """
     if not sys.stderr.isatty():
         yield None
         return
@@ -37,7 +40,7 @@ def progress_bar(total: float | None) -> Iterator[Callable[[float], None] | None
 
     count = progress.TaskProgressColumn() if total == 1 else progress.MofNCompleteColumn()
     shown = progress.BarColumn(), count, progress.TimeRemainingColumn()
-    # It refreshes by hand, for a thread of its own would not be safe to fork.
+    # Automatic refresh needs a thread, and a process with threads is not safe to fork.
     with progress.Progress(*shown, console=Console(stderr=True), transient=True, auto_refresh=False) as bar:
         task = bar.add_task("", total=total)
         bar.refresh()
@@ -45,7 +48,7 @@ def progress_bar(total: float | None) -> Iterator[Callable[[float], None] | None
 
 
 def sweeps(texts: Iterable[str]) -> dict[str, list[str]]:
-    """Each setting and its values, from `--vary`."""
+    """Return each setting that `--vary` names, with its values."""
     found: dict[str, list[str]] = {}
     for name, values in map(_sweep, texts):
         found.setdefault(name, []).extend(values)
@@ -59,30 +62,34 @@ def _sweep(text: str) -> tuple[str, list[str]]:
     if not values:
         raise error(f"--vary {text} gives no values", fix="write it as in --vary opening.points=20,30,40")
     setting = known_settings().get(canonical(name))
-    # To `players` or `tiles.numbers`, a range is one value.
+    # Only numbers are expanded: for `players` or `tiles.numbers`, a range is one value.
     if setting and type(setting[0].kind) in (Number, Amount):
         values = [each for value in values for each in numbers_in(value)]
     return name, values
 
 
 def counts_of(players: str | None) -> list[int] | None:
-    """The numbers of a `--players` that takes several."""
+    """Return the numbers of players in a `--players` such as `2,4` or `2..4`."""
     if players is None:
         return None
     words = [word.strip() for value in players.split(",") for word in numbers_in(value)]
-    if not all(word.isdecimal() and len(word) <= 6 for word in words):
+    if not all(map(_is_small_number, words)):
         raise error(f"--players cannot be `{players[:40]}`", fix="write it as in --players 2, or 2,4, or 2..4")
     return [int(word) for word in words]
 
 
 def numbers_in(value: str) -> list[str]:
-    """Each number of a range such as 8..18. Any other value is itself."""
+    """Return each number of a range such as `8..18`. Any other value is returned alone."""
     low, dots, high = (part.strip() for part in value.partition(".."))
-    if not (dots and low.isdecimal() and high.isdecimal() and len(low) <= 6 and len(high) <= 6):
+    if not (dots and _is_small_number(low) and _is_small_number(high)):
         return [value]
     if int(low) > int(high):
         raise error(f"the range {value} is empty", fix=f"write {high}..{low}")
     return [str(number) for number in range(int(low), int(high) + 1)]
+
+
+def _is_small_number(word: str) -> bool:
+    return word.isdecimal() and len(word) <= 6
 
 
 def command_line(words: Iterable[str], flags: Mapping[str, Iterable[object]]) -> str:

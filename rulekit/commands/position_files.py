@@ -22,7 +22,8 @@ def position_texts(name: str) -> Iterator[tuple[int, str]]:
     first = next(lines, None)
     if not first:
         return
-    if first[1].lstrip().startswith("[") or first[1].strip() == "{":
+    _, first_line = first
+    if first_line.lstrip().startswith("[") or first_line.strip() == "{":
         yield from _objects_among([first, *lines])
     else:  # each line is answered as it comes, so that another program can wait for the answer
         yield from chain([first], lines)
@@ -32,11 +33,13 @@ def _objects_among(lines: list[tuple[int, str]]) -> Iterator[tuple[int, str]]:
     """Yield the objects of an array or a series. After a mistake, go on at the next line that begins with `{`."""
     text = "".join(line for _, line in lines).translate(_STRAIGHT_QUOTES)
     row = end = 0
-    while (begin := _next_value(text, end)) < len(text):
+    begin = _next_value(text, 0)
+    while begin < len(text):
         row += text.count("\n", end, begin)
         end = _end_of_value(text, begin)
         yield lines[row][0], text[begin:end]
         row += text.count("\n", begin, end)
+        begin = _next_value(text, end)
 
 
 def _next_value(text: str, at: int) -> int:

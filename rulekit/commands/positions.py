@@ -1,4 +1,4 @@
-"""`judge` and `solve`."""
+"""The `judge` and `solve` commands."""
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -71,11 +71,11 @@ def judge_command(after: tuple[str, ...], **options: Any) -> None:
     def lines(verdicts: Mapping[str, Verdict], games: Mapping[str, Game]) -> list[str]:
         rows = []
         for name, verdict in verdicts.items():
-            follows = _follows(games[name], len(games) > 1)
+            source = _source_note(name, games)
             if verdict.legal:
-                rows.append([name, "legal", "; ".join([*described(verdict.results), *verdict.notes, *follows])])
+                rows.append([name, "legal", "; ".join([*described(verdict.results), *verdict.notes, *source])])
             else:
-                details = [f"{verdict.rule} at {verdict.at}", *verdict.notes, *follows]
+                details = [f"{verdict.rule} at {verdict.at}", *verdict.notes, *source]
                 rows += [[name, "illegal", verdict.why], *(["", "", detail] for detail in details)]
             rows += [["", "", f"step {at}: {step}"] for at, step in enumerate(verdict.steps, 1)]
         return table(rows)
@@ -99,7 +99,7 @@ def solve_command(goal: str, **options: Any) -> None:
     def lines(plays: Mapping[str, BestPlay], games: Mapping[str, Game]) -> list[str]:
         rows = []
         for name, play in plays.items():
-            doubt = [] if play.proved else ["not proved best: the search met its budget"]
+            warnings = [] if play.proved else ["not proved best: the search met its budget"]
             lays = f"lays {play.laid}" if play.tiles else "no play"
             if play.tiles and (goal == "points" or counts_tile_values(games[name])):
                 lays += f" for {counted(play.points, 'point')}"
@@ -107,17 +107,17 @@ def solve_command(goal: str, **options: Any) -> None:
                 lays += f", and changes {counted(play.changed, 'meld')}"
             if play.steps:
                 lays += f", in {len(play.steps)} steps"
-            notes = "; ".join([lays, *described(play.results), *doubt, *_follows(games[name], len(games) > 1)])
+            notes = "; ".join([lays, *described(play.results), *warnings, *_source_note(name, games)])
             rows.append([name, counted(play.tiles, "tile"), notes])
             if play.tiles:
-                rows += [["", "", line] for line in _told(games[name], play)]
+                rows += [["", "", line] for line in _play_lines(games[name], play)]
             rows += [["", "", note] for note in play.notes]
         return table(rows)
 
     _answer("plays", lambda game, position: positions.solve(game, position, goal), lines, **options)
 
 
-def _told(game: Game, play: BestPlay) -> list[str]:
+def _play_lines(game: Game, play: BestPlay) -> list[str]:
     if not has_melds(game):
         return [*numbered_lines(play.moves), play.after]
     before, after = play.tables
@@ -125,11 +125,13 @@ def _told(game: Game, play: BestPlay) -> list[str]:
     return [*key_to_numbers(game, before, play.typed_moves), *numbered_lines(play.moves), final]
 
 
-def _follows(game: Game, wanted: bool) -> list[str]:
-    if not wanted:
+def _source_note(name: str, games: Mapping[str, Game]) -> list[str]:
+    """Return a note on a variant's first source, or no note if it is the only variant or has no source."""
+    rules = games[name].rules
+    if len(games) == 1 or not rules.sources:
         return []
-    verb = "follows" if all(map(is_shipped, game.rules.files)) else "based on"
-    return [f"{verb}: {source}" for source in game.rules.sources[:1]]
+    verb = "follows" if all(map(is_shipped, rules.files)) else "based on"
+    return [f"{verb}: {rules.sources[0]}"]
 
 
 def _answer(
@@ -145,6 +147,10 @@ def _answer(
     as_json: bool,
     **keys: str | None,
 ) -> None:
+    """Ask each variant about each position, print the answers, and exit.
+
+    `lines` turns the answers into text, and `key` names them in JSON.
+    """
     if stray := [name for name in variants if TILE.fullmatch(name) and not any(Path().glob(f"{name}*"))]:
         raise error(f"`{stray[0]}` is no variant", fix='put tiles in quotes, as in --rack "r1 r2 r3"')
     names = (*READINGS, *variants) if readings else variants
@@ -157,7 +163,7 @@ def _answer(
             raise error(f"--{name} means nothing in {', '.join(games)}", fix="leave it out, or name another variant")
 
     def answer(position: Position, heading: str = "") -> int:
-        answers = {name: _under(name, len(games) > 1, ask, game, position) for name, game in games.items()}
+        answers = {name: _ask_variant(name, len(games) > 1, ask, game, position) for name, game in games.items()}
         if as_json:
             print_json({key: {name: each.row() for name, each in answers.items()}})
         else:
@@ -168,26 +174,35 @@ def _answer(
 
     if positions is None:
         raise SystemExit(answer(given))
-    status, warned = 0, set[str]()
-    for number, text in position_texts(positions):
+    raise SystemExit(_answer_file(positions, given, answer, as_json))
+
+
+def _answer_file(file: str, given: Position, answer: Callable[[Position, str], int], as_json: bool) -> int:
+    """Answer each position of a file, with `given` as its default keys. Return the worst exit status."""
+    status = 0
+    warned: set[str] = set()
+    for number, text in position_texts(file):
         try:
             row = read_position(text)
             for ignored in [each for each in unknown_keys(row) if each not in warned]:
                 warned.add(ignored)
                 message = f"the key `{ignored[:40]}` is ignored"
-                report([warning(message, Place(positions, number), fix_for_key(ignored))])
+                report([warning(message, Place(file, number), fix_for_key(ignored))])
             status = max(status, answer({**given, **normalised(row)}, f"line {number}:"))
         except RulekitError as failure:
             problem = failure.problems[0]
-            problem = evolve(problem, place=Place(positions, number), related=tuple(filter(None, [problem.place])))
+            problem = evolve(problem, place=Place(file, number), related=tuple(filter(None, [problem.place])))
             report([problem])
             if as_json:
                 print_json({"error": str(problem), "line": number})
             status = BAD_INPUT
-    raise SystemExit(status)
+    return status
 
 
-def _under(name: str, is_one_of_several: bool, ask: Callable[[Game, Position], A], game: Game, position: Position) -> A:
+def _ask_variant(
+    name: str, is_one_of_several: bool, ask: Callable[[Game, Position], A], game: Game, position: Position
+) -> A:
+    """Return one variant's answer. If several are asked, an error says which of them raised it."""
     try:
         return ask(game, position)
     except RulekitError as failure:

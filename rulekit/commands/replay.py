@@ -1,4 +1,4 @@
-"""`replay`."""
+"""The `replay` command."""
 
 from itertools import takewhile
 from typing import Any
@@ -50,11 +50,14 @@ def replay_command(file: str, under: str | None, settings: tuple[str, ...], as_j
         for turn in record.turns():
             turns += 1
             if other:
-                refused += _show_refusal(record.game, other, turn, as_json)
+                if _show_refusal(record.game, other, turn, as_json):
+                    refused += 1
             elif not as_json:
-                _show(record.game, turn)
-            elif "after" in (row := _row(record.game, turn)):
-                print_json(row)
+                _show_turn(record.game, turn)
+            else:
+                row = _row(record.game, turn)
+                if "after" in row:
+                    print_json(row)
     except Altered as failure:
         report(failure.problems)
         raise SystemExit(NO) from None
@@ -74,31 +77,34 @@ def _row(game: Game, turn: Turn) -> dict[str, Any]:
     return {**match, "deal": turn.deal, "turn": turn.after.turn, "seat": turn.before.seat, **position}
 
 
-def _show(game: Game, turn: Turn) -> None:
+def _show_turn(game: Game, turn: Turn) -> None:
     before, after = turn.before, turn.after
     game = game.pictured(before)
     if not before.turn:
         if turn.match and turn.deal == 1:
             say("", f"Match {turn.match}")
         say("", f"Deal {turn.deal} of {game.rules.name}: {', '.join(turn.players)}")
-        _tell(news(game, None, before))
+        _show_news(news(game, None, before))
     moves = ", ".join(move.summary(game) for move in turn.moves)
     say(*wrapped(moves, " " * 14, f"{after.turn:4}  seat {before.seat + 1}  "))
-    for change in (move for move in turn.moves if isinstance(move, TableChange)):
-        say(*(line for step in change.via for line in wrapped(game.table_text(step), " " * 21, " " * 14 + "step:  ")))
+    for move in turn.moves:
+        if isinstance(move, TableChange):
+            for step in move.via:
+                say(*wrapped(game.table_text(step), " " * 21, " " * 14 + "step:  "))
     if after.table != before.table:
         say(*wrapped(game.table_text(after.table), " " * 21, " " * 14 + "table: "))
-    _tell(news(game, before, after))
+    _show_news(news(game, before, after))
     if after.ending:
         say(*ending(game, after, turn.players))
 
 
-def _tell(items: list[News]) -> None:
-    say(*(line for item in items for line in wrapped(item.text, " " * 16, " " * 14)))
+def _show_news(items: list[News]) -> None:
+    for item in items:
+        say(*wrapped(item.text, " " * 16, " " * 14))
 
 
 def _show_refusal(game: Game, other: Game, turn: Turn, as_json: bool) -> bool:
-    """Each turn is judged in the position in which it was played."""
+    """Judge a turn under other rules, in the position in which it was played. Print it and return True if refused."""
     row = _row(game, turn)
     position = {key: value for key, value in row.items() if key not in ("match", "deal", "turn", "seat")}
     seating = {"seat": turn.before.seat + 1, "players": len(turn.players)} if minds_seats(other) else {}

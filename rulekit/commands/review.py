@@ -1,4 +1,4 @@
-"""`review`."""
+"""The `review` command."""
 
 import os
 import re
@@ -54,7 +54,8 @@ def review_command(
       rulekit review kitchen.rules --html kitchen.html
       rulekit review river-draw --players 3,4 --effort 0.25
     """
-    rules, counts = load(variant, settings), counts_of(players)
+    rules = load(variant, settings)
+    counts = counts_of(players)
     reporting = report_stream(as_json, html=html)
     with ExitStack() as stack:
         file = stack.enter_context(writing(html, ".html", ".htm")) if html else None

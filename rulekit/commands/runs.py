@@ -1,4 +1,4 @@
-"""`simulate` and `compare`."""
+"""The `simulate` and `compare` commands."""
 
 from collections.abc import Iterable
 from contextlib import ExitStack
@@ -104,9 +104,10 @@ def compare_command(
     reporting = report_stream(as_json, csv=options["csv"], html=html)
     if options["matches"]:
         _warn_about_matches(api.labelled(variants, options["settings"], sweeps(vary)).values())
+    default_total = None if margins else 1000  # with `--until`, the length of the run is not known
     with ExitStack() as stack:
         file = stack.enter_context(writing(html, ".html", ".htm")) if html else None
-        with progress_bar(options["matches"] or options["deals"] or (None if margins else 1000)) as progress:
+        with progress_bar(options["matches"] or options["deals"] or default_total) as progress:
             result = api.compare(*variants, vary=sweeps(vary), until=margins, progress=progress, **options)
         flags = {"--set": options["settings"], "--vary": vary, "--until": until, "--bots": [options["bots"]]}
         flags["--players"] = [result.players] if result.players else []
@@ -126,8 +127,13 @@ def compare_command(
 
 
 def _margin(text: str) -> tuple[str, float]:
+    """Return the metric and the margin of one `--until`."""
     name, _, margin = text.rpartition("=")
+    metric = name.strip().replace("-", "_") or "turns"
     try:
-        return name.strip().replace("-", "_") or "turns", float(margin.rstrip("%")) / (100 if "%" in margin else 1)
+        value = float(margin.rstrip("%"))
     except ValueError:
         raise error(f"--until {text} gives no margin", fix="write it as in --until 0.5 or --until blocked=1%") from None
+    if "%" in margin:
+        value /= 100
+    return metric, value

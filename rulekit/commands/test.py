@@ -1,4 +1,4 @@
-"""`test`."""
+"""The `test` command."""
 
 import shlex
 from typing import Any
@@ -11,6 +11,7 @@ from rulekit.base.errors import counted
 from rulekit.commands.options import NO, print_json, set_and_json, variant_argument
 from rulekit.documents.layout import wrapped
 from rulekit.language.resolve import Resolver
+from rulekit.language.syntax import Statement
 from rulekit.loading import game_of
 from rulekit.terminal.output import report, say
 
@@ -40,7 +41,8 @@ def test_command(variants: tuple[str, ...], seed: int, runs: int, settings: tupl
 
 def _test(variant: str, settings: tuple[str, ...], seed: int, runs: int, quiet: bool) -> dict[str, Any]:
     def show(*lines: str) -> None:
-        say(*() if quiet else lines)
+        if not quiet:
+            say(*lines)
 
     def outcome(name: str, failure: str | None) -> dict[str, Any]:
         show(*wrapped(name, " " * 8, "  FAIL  " if failure else "  ok    "))
@@ -62,19 +64,24 @@ def _test(variant: str, settings: tuple[str, ...], seed: int, runs: int, quiet: 
         show(f"{variant}: properties")
         repeat = f"Repeat it with: rulekit test {shlex.join(rules.arguments)} --seed {seed} --runs {runs}"
         properties = [outcome(claim, why and f"{why}\n{repeat}") for claim, why in run_properties(game, seed, runs)]
-    idle = [{"at": str(each.place), "rule": each.text} for each in unexercised(rules)] if "+" not in rules.name else []
-    if idle:
+    is_joined = "+" in rules.name
+    unexercised_rules = [] if is_joined else _rows(unexercised(rules))
+    if unexercised_rules:
         which = "example" if all(each["passed"] for each in examples) else "passing example"
-        show(f"No {which} exercises:", *(f"  {each['at']}  {each['rule']}" for each in idle))
-    silent = [{"at": str(each.place), "rule": each.text} for each in unfired(rules)] if "+" not in rules.name else []
-    if silent:
-        show("No example fires:", *(f"  {each['at']}  {each['rule']}" for each in silent))
+        show(f"No {which} exercises:", *(f"  {each['at']}  {each['rule']}" for each in unexercised_rules))
+    unfired_triggers = [] if is_joined else _rows(unfired(rules))
+    if unfired_triggers:
+        show("No example fires:", *(f"  {each['at']}  {each['rule']}" for each in unfired_triggers))
     failed = sum(not each["passed"] for each in examples + properties)
     show(f"{failed} failed." if failed else "All passed.")
     return {
         "passed": not failed,
         "examples": examples,
         "properties": properties,
-        "unexercised": idle,
-        "unfired": silent,
+        "unexercised": unexercised_rules,
+        "unfired": unfired_triggers,
     }
+
+
+def _rows(statements: list[Statement]) -> list[dict[str, str]]:
+    return [{"at": str(each.place), "rule": each.text} for each in statements]

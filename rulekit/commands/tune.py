@@ -1,4 +1,4 @@
-"""`tune`."""
+"""The `tune` command."""
 
 from pathlib import Path
 from typing import Any

@@ -1,4 +1,4 @@
-"""`list`, `check`, `explain` and `lsp`."""
+"""The `list`, `check`, `explain` and `lsp` commands."""
 
 import os
 from collections.abc import Callable

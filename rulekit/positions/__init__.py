@@ -1,4 +1,4 @@
-"""`judge` and `solve` as people ask them: what a position leaves out is filled in, and the answer says how."""
+"""`judge` and `solve` for users. They fill in what a position leaves out, and say so in the answer."""
 
 from attrs import evolve
 
@@ -41,7 +41,7 @@ def solve(game: Game, keys: Position, goal: str = "tiles", tidy: bool = True) ->
 
 
 def _steps_that_would_do(position: ParsedPosition, verdict: Verdict) -> tuple[Table, ...]:
-    """Return steps for a turn that the joker rules refuse only because they judge its two ends."""
+    """Return legal steps for a turn that the joker rules refuse only because they judge it as a whole."""
     game = position.game
     if is_judged_in_steps(game) or not is_about_jokers(game, verdict.rule) or "after" not in position:
         return ()
@@ -60,6 +60,7 @@ def _with_a_proper_table(position: ParsedPosition) -> tuple[ParsedPosition, list
 
 
 def _ends_unscored(position: ParsedPosition) -> bool:
+    """Return whether the turn ends the deal, while the position lacks the other racks that the scores need."""
     if "others" in position or lacks_rack(position):
         return False
     state = state_for(position)

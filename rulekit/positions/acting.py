@@ -10,13 +10,13 @@ def act_out(state: State, position: ParsedPosition) -> Refusal | None:
     """Apply a position's actions to its state, as far as they go. Return the refusal of one that is illegal."""
     game = position.game
     turn = state.turn
-    before_action = len(state.moves)
+    action_index = len(state.moves)
     is_a_late_pass = position.get("action") == Pass.verb and state.phase != Pass.phase
     if is_a_late_pass and position.has_any(keys_for(Purpose.LEAD_UP)):
-        before_action += 1
+        action_index += 1
     while state.turn == turn:
         try:
-            action = _next_action(state, position, before_action)
+            action = _next_action(state, position, action_index)
         except IllegalAction as failure:
             return failure.refusal
         except RulekitError as failure:
@@ -33,10 +33,10 @@ def act_out(state: State, position: ParsedPosition) -> Refusal | None:
     return None
 
 
-def _next_action(state: State, position: ParsedPosition, before_action: int) -> Action | None:
-    """Return what the position says is done next. The key `action` is due after `before_action` other actions."""
+def _next_action(state: State, position: ParsedPosition, action_index: int) -> Action | None:
+    """Return the position's next action. That of the key `action` comes after `action_index` others in the turn."""
     game = position.game
-    if "action" in position and len(state.moves) == before_action:
+    if "action" in position and len(state.moves) == action_index:
         return game.read_action(state, position["action"])
     if "via" in position and "after" in position:
         position = position.with_steps(position.steps)

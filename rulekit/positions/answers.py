@@ -40,7 +40,7 @@ from rulekit.tiles.tile import Table, in_rack_order
 
 @frozen
 class Verdict:
-    """If the turn is refused, `rule` is the setting or `forbid`, and `at` its `file:line`."""
+    """The referee's answer. If the turn is refused, `rule` is the setting or `forbid`, and `at` its `file:line`."""
 
     legal: bool
     rule: str | None
@@ -53,23 +53,28 @@ class Verdict:
 
     def row(self) -> dict[str, Any]:
         plain = {"legal": self.legal, "rule": self.rule, "at": self.at, "why": self.why}
-        return {**plain, **self.results, **_if_any(notes=self.notes, steps=self.steps)}
+        return {**plain, **self.results, **_non_empty(notes=self.notes, steps=self.steps)}
 
     def __bool__(self) -> bool:
         return self.legal
 
     def __str__(self) -> str:
-        if not self.legal:
-            said = f"illegal: {self.why}" + (f" ({self.rule}, {self.at})" if self.at else "")
-        else:
+        if self.legal:
             said = ", ".join(["legal", *described(self.results)])
+        elif self.at:
+            said = f"illegal: {self.why} ({self.rule}, {self.at})"
+        else:
+            said = f"illegal: {self.why}"
         steps = [f"in steps: {THEN.join(self.steps)}"] if self.steps else []
         return "; ".join([said, *self.notes, *steps])
 
 
 @frozen
 class BestPlay:
-    """With no play, `tiles` is 0 and `after` is the table as it was. `proved` says that no legal play is better."""
+    """The solver's answer. `proved` says that no legal play is better.
+
+    If there is no play, `tiles` is 0 and `after` is the table as it was.
+    """
 
     tiles: int
     points: int
@@ -78,7 +83,7 @@ class BestPlay:
     proved: bool
     results: Mapping[str, Any]
     notes: tuple[str, ...] = ()
-    changed: int = 0  # old melds
+    changed: int = 0  # how many melds of the old table the play changes
     moves: tuple[str, ...] = ()  # as the terminal game takes them
     steps: tuple[str, ...] = ()  # the table after each step, if it takes several
     before: str = ""  # the table, whose melds the moves number from 1
@@ -87,23 +92,23 @@ class BestPlay:
 
     def row(self) -> dict[str, Any]:
         plain = {name: getattr(self, name) for name in ("tiles", "points", "laid", "after", "proved", "changed")}
-        return {**plain, "moves": list(self.moves), **self.results, **_if_any(notes=self.notes, steps=self.steps)}
+        return {**plain, "moves": list(self.moves), **self.results, **_non_empty(notes=self.notes, steps=self.steps)}
 
     def _repr_html_(self) -> str:
         return position_html({"lays": self.laid or "nothing", "after": self.after})
 
 
-def _if_any(**lists: tuple[str, ...]) -> dict[str, list[str]]:
+def _non_empty(**lists: tuple[str, ...]) -> dict[str, list[str]]:
     return {name: list(items) for name, items in lists.items() if items}
 
 
 def described(results: Mapping[str, Any]) -> list[str]:
-    """What the mechanics add to a verdict or a play, as an example would say it."""
+    """Return what the mechanics add to a verdict or a play, each as an example would say it."""
     return [f"{name}: {as_text(value)}" for name, value in results.items() if value and name != "triggers"]
 
 
 def _has_results(game: Game, position: Position) -> bool:
-    """Whether a play is worth acting out. A mechanic with keys of its own has nothing to say without them."""
+    """Return whether a mechanic may have results for a play. One with position keys has none unless they are given."""
     keys_of_each = [mechanic.position_keys() for mechanic in game.mechanics if mechanic.results]
     if "others" in position or game.each(Reactions.after_action):
         return True
@@ -113,7 +118,7 @@ def _has_results(game: Game, position: Position) -> bool:
 def judge(position: ParsedPosition, effort: str = "great") -> Verdict:
     """Return the verdict on a turn. If it needs steps and gives none, they are searched for with this effort."""
     game = position.game
-    verdict = _as_given(position)
+    verdict = _judge_as_given(position)
     if not is_judged_in_steps(game) or not is_about_jokers(game, verdict.rule):
         return verdict
     if "via" in position or "after" not in position:
@@ -125,7 +130,7 @@ def judge(position: ParsedPosition, effort: str = "great") -> Verdict:
         raise error(message, fix="give the table after each step, with --after for each", key="after") from None
     if not steps:
         return evolve(verdict, why=f"{verdict.why}, and no order of moves gets there either")
-    return evolve(_as_given(position.with_steps(steps)), steps=tuple(map(game.table_text, steps)))
+    return evolve(_judge_as_given(position.with_steps(steps)), steps=tuple(map(game.table_text, steps)))
 
 
 def steps_to(position: ParsedPosition, effort: str) -> tuple[Table, ...]:
@@ -138,7 +143,7 @@ def steps_to(position: ParsedPosition, effort: str) -> tuple[Table, ...]:
     return (*via, play.after) if via else ()
 
 
-def _as_given(position: ParsedPosition) -> Verdict:
+def _judge_as_given(position: ParsedPosition) -> Verdict:
     game = position.game
     before = state_for(position)
     state = before.copy()
@@ -157,7 +162,7 @@ def _has_acted(before: State, after: State) -> bool:
 
 
 def _points(game: Game, play: Play) -> int:
-    """A special joker has no value of its own, so a play with one counts what the table gains."""
+    """Return what a play is worth. A special joker has no value, so a play with one counts what the table gains."""
     if set(play.laid).isdisjoint(game.tileset.special_jokers):
         return play.worth(game.tileset)
     worth = shapes_of(game).worth

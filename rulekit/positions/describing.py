@@ -16,12 +16,13 @@ from rulekit.tiles.tile import HIDDEN, in_rack_order
 
 @per_game
 def minds_seats(game: Game) -> bool:
+    """Return whether the rules can depend on the seat to move or on the number of players."""
     is_mentioned = any(map(game.rules.mentions, ("seat", "players", "round", "others-opened")))
     return is_mentioned or game.has(Teams) or bool(game.provider(Ownership))
 
 
 def _declared_keys(game: Game, state: State) -> dict[str, object]:
-    """Those that the seat to move can see, and that hold something."""
+    """Return the position keys of the slots and zones that the seat to move can see, and that are not empty."""
     view = state.seen_by(state.seat)
     keys: dict[str, object] = {}
     for part in game.declared_state:
@@ -38,7 +39,7 @@ def _declared_keys(game: Game, state: State) -> dict[str, object]:
 
 
 def position_of(game: Game, state: State, moves: tuple[Action, ...]) -> dict[str, Any]:
-    """A turn as a position. `state` is the one in which it plays or passes, or else its first."""
+    """Return a turn as a position. `state` is the one just before the play or pass, or else the turn's first."""
     game = game.named_in(state)
     position: dict[str, Any] = {
         "table": game.table_text(state.table),
@@ -48,8 +49,8 @@ def position_of(game: Game, state: State, moves: tuple[Action, ...]) -> dict[str
         if change.via:
             position["via"] = THEN.join(map(game.table_text, change.via))
         position["after"] = game.table_text(change.after)
-    elif rest := moves[len(state.moves) :]:
-        position |= {"action": rest[0].text(game)} if len(rest) == 1 else {}
+    elif len(moves) == len(state.moves) + 1:
+        position["action"] = moves[-1].text(game)
     if minds_seats(game):
         position |= {"seat": state.seat + 1, "players": len(state.racks)}
     for note in game.each(Positions.note):
@@ -62,13 +63,13 @@ def position_of(game: Game, state: State, moves: tuple[Action, ...]) -> dict[str
 
 
 def turn_position(game: Game, state: State, moves: tuple[Action, ...]) -> dict[str, Any]:
-    """The same, from the state with which the turn began."""
+    """Return a turn as a position, given the state in which the turn began."""
     first = next((at for at, move in enumerate(moves) if isinstance(move, TableChange | Pass)), 0)
     return position_of(game, game.after(state, moves[:first]), moves)
 
 
 def as_example(position: Position, title: str, **expected: object) -> str:
-    """A position as a variant file says it."""
+    """Return a position as the text of an `example` in a variant file."""
     fields = {key: value for key, value in position.items() if value != "" and (key, value) != ("opened", True)}
     lines = [f"  {key}: {as_text(value)}\n" for key, value in {**fields, **expected}.items()]
     return f"example {quoted(title)} {{\n{''.join(lines)}}}"

@@ -21,14 +21,15 @@ def result_names(game: Game) -> list[str]:
 
 
 def rule_names(game: Game) -> dict[str, Statement]:
-    """What may follow `illegal`: a setting, a mechanic, `forbid`, or the name of one."""
+    """Return the statements that may be named after `illegal`: settings, mechanics and `forbid` rules."""
     named = {each.name: each for each in game.rules.statements if each.name and each.kind != "define"}
     return named | {each.kind: each for each in game.rules.statements if each.kind == "forbid"}
 
 
 def read(game: Game, example: Example) -> tuple[Position, dict[str, str]]:
-    """An example's position and what it expects, if both make sense."""
-    fields, problems = dict[str, str](), list[Problem]()
+    """Return an example's position and what it expects. Raise an error that lists its problems, if it has any."""
+    fields: dict[str, str] = {}
+    problems: list[Problem] = []
     for key, text, place in _fields(game, example):
         problems += _field_problems(game, key, text, place, fields)
         fields[key] = " ".join(canonical(text).split()) if key not in keys_of(game) else text
@@ -56,7 +57,7 @@ def read(game: Game, example: Example) -> tuple[Position, dict[str, str]]:
 
 
 def _fields(game: Game, example: Example) -> list[tuple[str, str, Place]]:
-    """A counter's name serves as a key too, so `counters: waits=2` and `waits: 2` both work."""
+    """Return the key, text and place of each field. A field such as `waits: 2` is read as `counters: waits=2`."""
     names = set(counter_names(game)).difference(keys_of(game))
     fields: list[tuple[str, str, Place]] = []
     for key, text, place in example.fields:
@@ -81,16 +82,19 @@ def _field_problems(game: Game, key: str, text: str, place: Place, earlier: Cont
         elif match[2] and (rule := match[2].split()[-1]) not in rule_names(game):
             yield Problem(f"no rule is named `{rule}`", place, suggest(rule, rule_names(game)))
     elif key in ("counters-after", "triggers"):
-        names = [each.name for each in game.rules.statements if each.kind == "on" and each.name]
         if key == "counters-after":
+            what = "counter"
             names = counter_names(game)
+        else:
+            what = "trigger"
+            names = [each.name for each in game.rules.statements if each.kind == "on" and each.name]
         for word in re.findall(r"[^\W\d][\w-]*", canonical(text)):
             if word not in (*names, "none"):
-                what = "counter" if key == "counters-after" else "trigger"
                 yield Problem(f"no {what} is named `{word[:40]}`", place, suggest(word, names))
 
 
 def at_example(failure: RulekitError, example: Example) -> RulekitError:
+    """Return an error placed at the field or word of the example that caused it, unless it has a place already."""
     problem = failure.problems[0]
     places = {key: place for key, _, place in example.fields}
     place = problem.place or places.get(problem.key, example.place)

@@ -25,7 +25,7 @@ def _key(typed: object) -> str:
 
 
 def unknown_keys(position: Mapping[str, Any]) -> list[str]:
-    """Those that no position has, but for what Rulekit itself writes beside one."""
+    """Return the keys that no position has, except those that Rulekit itself writes beside a position."""
     others = [typed for typed in position if typed not in CORE_KEYS]
     return [typed for typed in others if _key(typed) not in (*CORE_KEYS, *mechanics_keys(), *_WRITTEN_BESIDE)]
 
@@ -36,7 +36,10 @@ def fix_for_key(typed: str) -> str:
 
 
 def checked_keys(given: Mapping[str, Any] | None, keys: Mapping[str, Any]) -> Position:
-    """A position from Python. An unknown keyword is an error, and an unknown key of the mapping a warning."""
+    """Return the position that a Python caller gave, as a mapping, as keywords or as both.
+
+    An unknown keyword is an error. An unknown key of the mapping gives a warning.
+    """
     for key in keys:
         if key not in CORE_KEYS and key.replace("_", "-") not in mechanics_keys():
             raise error(f"a position has no key `{key}`", fix=fix_for_key(key))
@@ -48,7 +51,7 @@ def checked_keys(given: Mapping[str, Any] | None, keys: Mapping[str, Any]) -> Po
 
 
 def normalised(position: Mapping[str, Any]) -> Position:
-    """The known keys, each as text, but `opened` as a bool. An empty cell gives no key, though a rack may be empty."""
+    """Return the known keys, with `opened` as a bool and the others as text. Only `rack` is kept if it is empty."""
     known: dict[str, Any] = {}
     for typed, value in position.items():
         key = typed if typed in CORE_KEYS else _key(typed)

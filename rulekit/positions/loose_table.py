@@ -1,4 +1,4 @@
-"""Arranges a table that is given as loose tiles, as other solvers take one."""
+"""Arranges a table that is given as loose tiles, which is how other solvers take a table."""
 
 from collections.abc import Callable
 
@@ -15,7 +15,7 @@ PUT_BARS = 'put | between the melds, as in "r1 r2 r3 | b5 k5 o5"'
 
 
 def is_loose(position: ParsedPosition, key: str) -> bool:
-    """Whether the table is one row of tiles that is no meld, or a list of single tiles."""
+    """Return whether the table under a key is one row of tiles that is no meld, or a list of single tiles."""
     game = position.game
     if not has_melds(game):
         return False
@@ -29,10 +29,10 @@ def is_loose(position: ParsedPosition, key: str) -> bool:
 
 
 def arranged(position: ParsedPosition) -> ParsedPosition:
-    """Return the position with its table in melds. It asks for `|` if the rules could tell two arrangements apart."""
+    """Return the position with its table in melds. Raise an error if the choice of melds could affect the answer."""
     game = position.game
     tiles = position.tiles("table")
-    moment = position.only(keys_for(Purpose.CIRCUMSTANCE))
+    circumstances = position.only(keys_for(Purpose.CIRCUMSTANCE))
     if any(map(is_pinned, tiles)):
         raise error(
             "the table is no meld, and a pinned joker needs the meld that it lies in", fix=PUT_BARS, key="table"
@@ -42,7 +42,7 @@ def arranged(position: ParsedPosition) -> ParsedPosition:
         faults = game.faults(State([], [], (tiles,)))
         message = f"the table is not valid to begin with: {faults[0]}; nor can its tiles be arranged in melds"
         raise error(message, key="table")
-    search = search_for(game, state_for(moment.with_table(table).with_rack(())), Wish())
+    search = search_for(game, state_for(circumstances.with_table(table).with_rack(())), Wish())
     if what := _decided_by_arrangement(search, is_judged="after" in position):
         raise error(
             f"the table's tiles can be arranged in several ways, and that decides {what}", fix=PUT_BARS, key="table"
@@ -51,7 +51,7 @@ def arranged(position: ParsedPosition) -> ParsedPosition:
 
 
 def _some_arrangement(position: ParsedPosition) -> Table:
-    """Return melds that hold a position's whole rack, under the rules on single melds alone. There may be none."""
+    """Return melds that hold the whole rack, or no melds if that fails. Only the rules on single melds apply."""
     game = position.game
     ruled = search_for(game, state_for(position), Wish())
     search = Search(ruled.shapes, (), ruled.rack, "tiles", True, "free", Play, allows=bool)
@@ -62,18 +62,19 @@ def _some_arrangement(position: ParsedPosition) -> Table:
 
 
 def _decided_by_arrangement(search: Search, is_judged: bool) -> str:
+    """Return, in words, what depends on how the table is arranged. The text is empty if nothing does."""
     if search.rearrange == "closed" and not is_judged:
         return ""
-    minds_all = search.rearrange != "free" or search.minds_old_melds
-    if not minds_all and not search.duty:
+    all_melds_matter = search.rearrange != "free" or search.minds_old_melds
+    if not all_melds_matter and not search.duty:
         return ""
-    if _has_one_arrangement(search, list if minds_all else with_jokers):
+    if _has_one_arrangement(search, list if all_melds_matter else with_jokers):
         return ""
     return "what may be done with a joker" if search.duty else "which melds may be changed"
 
 
 def _has_one_arrangement(search: Search, that_matter: Callable[[Table], list[Meld]]) -> bool:
-    """Return whether every layout of a table's tiles has the same melds, of those that matter. In doubt it says no."""
+    """Return whether all layouts of the table's tiles agree on the melds that matter. If unsure, return False."""
     tiles = tiles_of(search.table)
     budget = WorkBudget("great")
     try:

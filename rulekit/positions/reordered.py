@@ -1,4 +1,4 @@
-"""Says how melds were read that had to be put in order."""
+"""Notes on the melds whose tiles were written out of order."""
 
 from rulekit.base.errors import RulekitError
 from rulekit.engine import ParsedPosition
@@ -7,7 +7,7 @@ from rulekit.tiles.tile import bare, lacks_jokers
 
 
 def reorderings(position: ParsedPosition, key: str) -> list[str]:
-    """Only a sequence has an order, and one of plain tiles means the same backwards."""
+    """Return a note for each sequence that was read in another order. One without jokers may be written backwards."""
     game = position.game
     if not has_melds(game):
         return []
@@ -15,12 +15,14 @@ def reorderings(position: ParsedPosition, key: str) -> list[str]:
         written = position.written(key)
     except RulekitError:  # the referee reports it
         return []
-    shapes, notes = shapes_of(game), []
+    shapes = shapes_of(game)
+    notes = []
     for tiles in written:
         meld = shapes.read(tiles)
         if not meld or meld == tiles or not shapes.kind_of(meld).is_sequence:
             continue
         is_as_written = list(map(bare, meld)) == list(map(bare, tiles))
-        if not is_as_written and not (lacks_jokers(meld) and meld == tiles[::-1]):
+        is_only_reversed = lacks_jokers(meld) and meld == tiles[::-1]
+        if not is_as_written and not is_only_reversed:
             notes.append(f"{game.tileset.text(tiles)} is read as {shapes.text(meld)}")
     return notes

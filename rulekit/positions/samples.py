@@ -26,7 +26,8 @@ MadeUpTurn = dict[str, Any]
 
 
 @per_game
-def _holding(game: Game) -> Callable[[Tile, int], list[Meld]]:
+def _meld_finder(game: Game) -> Callable[[Tile, int], list[Meld]]:
+    """Return a cached function that lists the melds with a tile. It prefers those of at most `longest` tiles."""
     shapes = shapes_of(game)
 
     def holding(tile: Tile, longest: int) -> list[Meld]:
@@ -38,42 +39,47 @@ def _holding(game: Game) -> Callable[[Tile, int], list[Meld]]:
 
 @per_game
 def _meldable(game: Game) -> list[Tile]:
-    """With a mechanic's own kinds alone, some tiles may be in no meld."""
+    """Return the tiles that can be in a meld. If a mechanic supplies all the kinds of meld, some tiles cannot."""
     return [tile for tile in game.tileset.faces if shapes_of(game).near(tile)]
 
 
-def _meld(game: Game, random: Random, tile: Tile, at_hand: list[Tile]) -> Meld:
-    """A meld that holds a tile, most often a short one, and one that uses the other tiles at hand."""
+def _random_meld(game: Game, random: Random, tile: Tile, at_hand: list[Tile]) -> Meld:
+    """Return a random meld that holds a tile. It prefers short melds, and those that use the tiles at hand."""
     shapes = shapes_of(game)
     longest = max(kind.sizes[0] for kind in shapes.kinds) + random.choice([0, 0, 0, 1, 1, 2, 4, game.tileset.numbers])
-    tries = random.choices(_holding(game)(tile, longest), k=random.choice([1, 4, 12]) if at_hand else 1)
+    tries = random.choices(_meld_finder(game)(tile, longest), k=random.choice([1, 4, 12]) if at_hand else 1)
     return max(tries, key=lambda meld: 3 * len(set(meld).intersection(at_hand)) - len(meld))
 
 
 def small_turn(game: Game, random: Random, most: int, melds: int | None = None) -> MadeUpTurn | None:
-    """A few related melds, and another layout of their tiles with whatever rack tiles it takes.
+    """Return a random turn: a few related melds, and another layout of their tiles with the rack tiles it needs.
 
-    Its melds are valid; whether the turn is legal is left to chance. None if it came to more than `most` tiles.
+    The melds are valid, but the turn may be illegal. The result is None if it has more than `most` tiles.
     """
-    faces, jokers = _meldable(game), game.tileset.jokers
+    faces = _meldable(game)
+    jokers = game.tileset.jokers
     table: list[Meld] = []
-    anchors = [random.choice(faces)]
-    for _ in range(random.choice([0, 1, 1, 1, 2, 2, 2, 3]) if melds is None else melds):
-        meld = _meld(game, random, random.choice(anchors if random.random() < 0.8 else faces), [])
-        wild = random.sample(
-            meld, min(jokers, len(meld) - 1, random.choice([0, 0, 0, 1] if table else [0, 1, 1, 1, 2]))
-        )
+    anchors = [random.choice(faces)]  # most new melds are built around one of these, so the melds are related
+    if melds is None:
+        melds = random.choice([0, 1, 1, 1, 2, 2, 2, 3])
+    for _ in range(melds):
+        meld = _random_meld(game, random, random.choice(anchors if random.random() < 0.8 else faces), [])
+        wanted_jokers = random.choice([0, 0, 0, 1] if table else [0, 1, 1, 1, 2])
+        wild = random.sample(meld, min(jokers, len(meld) - 1, wanted_jokers))
         table.append(with_jokers_for(meld, wild))
-        jokers, anchors = jokers - len(wild), [*anchors, *meld, *wild * 6]
-    left, after = tiles_of(table), list[Meld]()
+        jokers -= len(wild)
+        anchors += [*meld, *wild * 6]
+
+    after: list[Meld] = []
+    left = tiles_of(table)
     traded = [left.pop(random.randrange(len(left)))] if left and random.random() < 0.03 else []
-    extra = random.choice([0, 0, 0, 0, 1] if table else [1, 1, 2, 2, 3, 5])
-    while left or extra:
+    extra_melds = random.choice([0, 0, 0, 0, 1] if table else [1, 1, 2, 2, 3, 5])
+    while left or extra_melds:
         real = plain_tiles(left)
         if not left:
-            extra -= 1
+            extra_melds -= 1
         tile = random.choice(real or (anchors if table and random.random() < 0.5 else faces))
-        meld = _meld(game, random, tile, real)
+        meld = _random_meld(game, random, tile, real)
         gaps = without(meld, real if tile in real else [*real, tile])
         wild_count = random.randint(0 if real else 1, left.count(JOKER)) if JOKER in left else 0
         if jokers and random.random() < 0.15:
@@ -85,12 +91,16 @@ def small_turn(game: Game, random: Random, most: int, melds: int | None = None) 
     rack, _ = difference(tiles_of(after), tiles_of(table))
     rack = rack or [random.choice(faces)]
     opened = random.random() < (0.9 if table else 0.3)
-    texts = game.table_text(tuple(table)), game.tileset.text(in_rack_order(rack)), game.table_text(tuple(after))
-    turn = {**dict(zip(("table", "rack", "after"), texts, strict=True)), "opened": opened}
-    return _in_some_circumstances(game, random, turn, player_counts(game.rules))
+    turn = {
+        "table": game.table_text(tuple(table)),
+        "rack": game.tileset.text(in_rack_order(rack)),
+        "after": game.table_text(tuple(after)),
+        "opened": opened,
+    }
+    return _with_random_circumstances(game, random, turn, player_counts(game.rules))
 
 
-def _in_some_circumstances(game: Game, random: Random, turn: MadeUpTurn, counts: list[int]) -> MadeUpTurn:
+def _with_random_circumstances(game: Game, random: Random, turn: MadeUpTurn, counts: list[int]) -> MadeUpTurn:
     if minds_seats(game):
         players = random.choice(counts)
         turn |= {"seat": random.randint(1, players), "players": players}
@@ -100,8 +110,8 @@ def _in_some_circumstances(game: Game, random: Random, turn: MadeUpTurn, counts:
 
 
 def small_ending(game: Game, random: Random) -> MadeUpTurn:
-    """A turn that goes out or blocks the deal, with the other players' racks."""
-    meld = _meld(game, random, random.choice(_meldable(game)), [])
+    """Return a random turn that goes out or blocks the deal, with the other players' racks."""
+    meld = _random_meld(game, random, random.choice(_meldable(game)), [])
     tiles = without([bare(tile) for tile in game.tileset.tiles], meld)
     random.shuffle(tiles)
     size = random.choice([1, 1, 2, 3, 6, 14])
@@ -112,14 +122,15 @@ def small_ending(game: Game, random: Random) -> MadeUpTurn:
     turn: MadeUpTurn = {"table": "", "rack": racks[2], "action": "pass", "pool": 0, "passes": players - 1}
     if random.random() < 0.7:
         turn = {"table": "", "rack": game.tileset.text(meld), "after": game.tileset.text(meld)}
-    return _in_some_circumstances(game, random, {**turn, "others": others, **common}, [players])
+    return _with_random_circumstances(game, random, {**turn, "others": others, **common}, [players])
 
 
 def dealt_turns(game: Game, random: Random) -> Iterator[MadeUpTurn]:
-    """The turns of one deal, between players who mostly take the best candidate, and sometimes any."""
+    """Yield the turns of one deal, whose players mostly take the best candidate and sometimes a random one."""
     state = game.deal(fewest_players(game.rules), str(random.random()))
     while not state.ending:
-        before, moves = state.copy(), list[Action]()
+        before = state.copy()
+        moves: list[Action] = []
         while state.turn == before.turn:
             candidates = game.candidates(state, Wish(effort="little"))
             if not (best := best_candidate(candidates)):
@@ -128,10 +139,13 @@ def dealt_turns(game: Game, random: Random) -> Iterator[MadeUpTurn]:
             for action in chosen.actions:
                 game.apply(state, action)
                 moves.append(action)
-        yield turn_position(game, before, tuple(moves)) | (_others(game, before) if state.ending else {})
+        turn = turn_position(game, before, tuple(moves))
+        if state.ending:
+            turn |= _other_racks(game, before)
+        yield turn
 
 
-def _others(game: Game, state: State) -> MadeUpTurn:
+def _other_racks(game: Game, state: State) -> MadeUpTurn:
     seats = [seat for seat in range(len(state.racks)) if seat != state.seat]
     tileset = game.named_in(state).tileset
     return {"others": " | ".join(tileset.text(in_rack_order(state.racks[seat])) for seat in seats)}

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain
 
 from rulekit.engine import Purpose, keys_for
 from rulekit.positions.samples import MadeUpTurn
@@ -17,9 +16,10 @@ def _tile_keys() -> tuple[str, ...]:
 
 
 def size_of(sample: MadeUpTurn) -> tuple[int, ...]:
-    """Fewest tiles; then fewest keys, jokers and pins; then the lowest numbers."""
+    """Return a sort key: the number of tiles, then of keys, jokers and pins, then the sum of the tiles' numbers."""
     text = " ".join(str(sample.get(key, "")) for key in _tile_keys())
-    tiles, whole = text.replace("|", "").split(), f"{text} {sample.get('after', '')}"
+    tiles = text.replace("|", "").split()
+    whole = f"{text} {sample.get('after', '')}"
     oddities = len(sample) + len(_JOKER.findall(whole)) + whole.count("=")
     if sample.get("opened") is False:
         oddities += 1
@@ -27,12 +27,13 @@ def size_of(sample: MadeUpTurn) -> tuple[int, ...]:
 
 
 def smaller_than(sample: MadeUpTurn) -> Iterator[MadeUpTurn]:
+    """Yield simpler forms of a position: with fewer tiles, with fewer keys, or with lower numbers."""
     parts = {
         key: [meld.split() for meld in sample[key].split("|")] for key in (*_tile_keys(), "after") if key in sample
     }
 
-    def less(tiles: list[str], *keys: str) -> Iterator[MadeUpTurn]:
-        """Without some tiles, where they lie together in one meld of each key."""
+    def removing(tiles: list[str], *keys: str) -> Iterator[MadeUpTurn]:
+        """Yield each way to remove some tiles under all the keys. Under each key they must lie in one meld."""
         if not keys:
             yield sample
             return
@@ -40,17 +41,21 @@ def smaller_than(sample: MadeUpTurn) -> Iterator[MadeUpTurn]:
             if not without(tiles, meld):
                 melds = [without(each, tiles) if place == at else each for place, each in enumerate(parts[keys[0]])]
                 text = " | ".join(" ".join(each) for each in melds if each)
-                yield from ({**rest, keys[0]: text} for rest in less(tiles, *keys[1:]))
+                yield from ({**rest, keys[0]: text} for rest in removing(tiles, *keys[1:]))
 
     for meld in parts["table"] + parts.get("after", []):
         for tiles in (meld, *([tile] for tile in meld)):
-            yield from chain(less(tiles, "table", "after"), less(tiles, "rack", "after"), less(tiles, "table"))
+            yield from removing(tiles, "table", "after")
+            yield from removing(tiles, "rack", "after")
+            yield from removing(tiles, "table")
     for key in without(_tile_keys(), ["table"]):
-        yield from (each for meld in parts.get(key, ()) for tile in meld for each in less([tile], key))
+        yield from (each for meld in parts.get(key, ()) for tile in meld for each in removing([tile], key))
     for key in [key for key in sample if key not in ("table", "rack", "opened")]:
         yield {name: value for name, value in sample.items() if name != key}
     yield {**sample, "opened": True}
     lowered = {
-        key: re.sub(r"(?<=[a-z])\d+", lambda n: str(int(n[0]) - 1), v) for key, v in sample.items() if type(v) is str
+        key: re.sub(r"(?<=[a-z])\d+", lambda number: str(int(number[0]) - 1), value)
+        for key, value in sample.items()
+        if type(value) is str
     }
     yield sample | lowered

@@ -77,7 +77,7 @@ def _given_pool(game: Game, position: Position, seen: list[Tile]) -> int:
 
 
 def _seating(game: Game, position: Position, players: int | None) -> tuple[int, int]:
-    """The seat to move, from 0, and the number of players."""
+    """Return the seat to move, counted from 0, and the number of players."""
     counts = player_counts(game.rules)
     if "players" in position:
         stated = whole_number(position["players"], "players")
@@ -93,7 +93,9 @@ def _seating(game: Game, position: Position, players: int | None) -> tuple[int, 
     most = players or counts[-1]
     if not 1 <= seat <= most:
         raise error(f"there is no seat {seat}", fix=f"the seats are 1 to {most}", key="seat")
-    return seat - 1, players or next(count for count in counts if count >= max(seat, fewest_players(game.rules)))
+    if not players:
+        players = next(count for count in counts if count >= max(seat, fewest_players(game.rules)))
+    return seat - 1, players
 
 
 def _value_of(part: Declared, position: ParsedPosition) -> Any:
@@ -111,13 +113,14 @@ def _value_of(part: Declared, position: ParsedPosition) -> Any:
 
 
 def _check_stock(game: Game, state: State, seen: list[Tile]) -> None:
+    """Raise an error if the position holds more copies of a tile than the tile set has."""
     tiles = [tile for tile in tiles_of([seen, *state.zones.values()]) if tile != HIDDEN]
     stock = game.tileset.stock
-    # The tiles are in order, so one that comes too often is its own neighbour at this distance.
+    # The tiles are sorted, so a tile with too many copies appears again `scarcest` places later.
     for tile in compress(tiles, map(eq, tiles, tiles[game.tileset.scarcest :])):
         if (count := tiles.count(tile)) > stock[tile]:
             name = game.tileset.name(tile)
             what = counted(count, "joker") if name in ("J", "*") else f"{count} copies of {name}"
-            zones = [zone for zone, tiles in state.zones.items() if tile in tiles]
+            zones = [zone for zone, held in state.zones.items() if tile in held]
             where = f", counting the {listed(zones, 'and')}" if zones else ""
             raise error(f"the position holds {what}{where}, but {game.rules.name} has only {stock[tile]}")

@@ -1,4 +1,4 @@
-"""Judges a turn whose rack is not given: it is the tiles that the turn needs, and an unknown rest."""
+"""Judges a turn whose rack is not given. The rack is then the tiles that the turn needs, and an unknown rest."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -26,11 +26,11 @@ def lacks_rack(position: ParsedPosition) -> bool:
 
 
 def judge_any_rack(position: ParsedPosition) -> Verdict:
-    """Return the verdict that every rest of the rack gets, with the results that all those verdicts share."""
+    """Return the verdict that holds whatever else is on the rack, with the results that do not depend on it."""
     game = position.game
     needed = _needed(position)
-    least = state_for(position.with_rack(needed))
-    seen = tiles_of([*least.table, *least.racks, *least.zones.values()])
+    smallest_state = state_for(position.with_rack(needed))
+    seen = tiles_of([*smallest_state.table, *smallest_state.racks, *smallest_state.zones.values()])
     room = game.turn_role.largest_rack(game) - len(needed)
     unseen = without(game.tileset.tiles, seen)
     rests: Iterable[list[Tile]] = _rests(unseen, room) if "after" in position else [unseen[:1]]
@@ -38,8 +38,8 @@ def judge_any_rack(position: ParsedPosition) -> Verdict:
         rests = filter(None, rests)
 
     def with_rest(rest: list[Tile]) -> ParsedPosition:
-        """The pool keeps its size as far as the tiles go, so that a larger rack does not empty it."""
-        pool = min(len(least.pool), len(unseen) - len(rest) + tiles_drawn(game, position))
+        """Return the position with this rest on the rack. The pool shrinks only if too few tiles are left for it."""
+        pool = min(len(smallest_state.pool), len(unseen) - len(rest) + tiles_drawn(game, position))
         return position.with_keys({"pool": pool}).with_rack(needed + rest)
 
     positions = list(map(with_rest, rests))
@@ -47,15 +47,17 @@ def judge_any_rack(position: ParsedPosition) -> Verdict:
     readers = _rules_that_read_the_rack(positions[-1])
     refused = [each for each in verdicts if not each.legal]
     if len(refused) == len(verdicts):
-        return _with_doubt(refused[0], [place for place in readers if str(place) == refused[0].at])
+        return _with_rack_warning(refused[0], [place for place in readers if str(place) == refused[0].at])
     fix = 'give the rack, as in --rack "r1 r2 r3"'
     if refused:
         raise error(f"the verdict depends on the rest of the rack. Some racks are refused: {refused[0].why}", fix=fix)
     first, *others = verdicts
     if any(each.results.get("scores") != first.results.get("scores") for each in others):
         raise error("whether this turn ends the deal depends on the rest of the rack", fix=fix)
-    shared = {key: value for key, value in first.results.items() if all(o.results.get(key) == value for o in others)}
-    return _with_doubt(evolve(first, results=shared), readers)
+    shared = {
+        key: value for key, value in first.results.items() if all(each.results.get(key) == value for each in others)
+    }
+    return _with_rack_warning(evolve(first, results=shared), readers)
 
 
 def _rules_that_read_the_rack(position: ParsedPosition) -> list[Place]:
@@ -78,8 +80,9 @@ def _rules_that_read_the_rack(position: ParsedPosition) -> list[Place]:
 def _conditions(game: Game) -> Iterator[tuple[str, Formula, Place]]:
     """Yield each formula that is asked about an action or an event, with that subject and its line."""
     for rule in conditions_of(game, "forbid"):
-        # A play must leave a tile that may be discarded, so a rule on discards bears on the play.
-        yield Play.verb if rule.subject == Discard.verb else rule.subject, rule.formula, rule.place
+        # A play must leave a tile that may be discarded, so a rule on discards affects the play.
+        subject = Play.verb if rule.subject == Discard.verb else rule.subject
+        yield subject, rule.formula, rule.place
     for trigger in conditions_of(game, "on"):
         yield trigger.subject, trigger.formula, trigger.place
     points = game.rules.settings.get("opening.points")
@@ -87,8 +90,8 @@ def _conditions(game: Game) -> Iterator[tuple[str, Formula, Place]]:
         yield "opening", points.value, points.place
 
 
-def _with_doubt(verdict: Verdict, readers: list[Place]) -> Verdict:
-    """Some racks were tried, and not all, so a rule that reads the rack may yet say otherwise."""
+def _with_rack_warning(verdict: Verdict, readers: list[Place]) -> Verdict:
+    """Add a note on the rules that read the rack. Not every rack was tried, so they may change the verdict."""
     if not readers:
         return verdict
     lines = listed(dict.fromkeys(map(str, readers)), "and")
@@ -108,14 +111,14 @@ def _needed(position: ParsedPosition) -> list[Tile]:
     except RulekitError as failure:
         raise failure.within("in the turn") from None
     used = without(tiles_of(after), tiles_of(state.table))
-    # The tile of an action leaves the rack besides those that are laid. Any other may be one of them.
+    # An action's tile is needed in addition to the tiles that are laid. Any other named tile may be one of those.
     used += [tile for key, tile in named.items() if key in keys_for(Purpose.ACTION)]
     used += [tile for tile in named.values() if tile not in used]
     return without(used, state.rack)
 
 
 def _rests(unseen: list[Tile], most: int) -> Iterator[list[Tile]]:
-    """No tile; each tile alone and with its copies; and every number of tiles, picked in several ways."""
+    """Yield the rests to try: no tile, each tile alone and with its copies, and several choices of each size."""
     yield []
     for tile, copies in Counter(unseen).items():
         yield from ([tile] * count for count in range(1, copies + 1))

@@ -1,4 +1,4 @@
-"""Puts the questions of `new --ask` at the keyboard. They go to standard error, as they are no result."""
+"""Asks the questions of `new --ask`. They go to standard error, because they are not the command's result."""
 
 import sys
 
@@ -22,7 +22,7 @@ _BACK = ("back", "b", "undo")
 
 
 def ask(quiz: Quiz) -> None:
-    """Put the questions until none is left. It raises `EOFError` if the input ends before that."""
+    """Ask the questions until none is left. Raise `EOFError` if the input ends before that."""
     say(*wrapped(_INTRODUCTION), err=True)
     while question := quiz.question():
         say("", f"Turn {len(quiz.answers) + 1}", *table(_rows(quiz, question), indent="  "), err=True)
@@ -36,7 +36,8 @@ def ask(quiz: Quiz) -> None:
 
 
 def _rows(quiz: Quiz, question: Question) -> list[list[str]]:
-    game, play = quiz.game.named_by(question.position), question.play
+    play = question.play
+    game = quiz.game.named_by(question.position)
     game = game.renamed(game.tileset.pictured)
     rows = [["the table is", game.table_text(play.before)], ["the player lays", game.tileset.text(play.laid)]]
     rows += [["it may pass through", game.table_text(each)] for each in quiz.steps_to_show(question)]

@@ -1,4 +1,4 @@
-"""A person's turn."""
+"""Reads and carries out what a person types during a turn."""
 
 import signal
 import time
@@ -24,7 +24,7 @@ from rulekit.terminal.output import say
 from rulekit.terminal.plays import numbered_lines, with_changes_marked
 from rulekit.terminal.screen import Display, show
 
-_OTHERS = {
+_OTHER_USAGES = {
     "done": "done: hand the table to the referee",
     "undo": "undo: take back the last move",
     "reset": "reset: take back all of this turn's moves",
@@ -39,7 +39,7 @@ _SYNONYMS = {"exit": "quit", "q": "quit", "save": "quit", "?": "help", "end": "d
 
 
 class Quit(Exception):
-    """The person leaves."""
+    """The person has asked to leave the game."""
 
 
 class _TimeUp(Exception):
@@ -47,7 +47,7 @@ class _TimeUp(Exception):
 
 
 class Keyboard:
-    """Reads a person's turn. `tell` is called whenever the loop may have new events."""
+    """The input for one turn of a person. It calls `tell` whenever the loop may have new events."""
 
     def __init__(self, loop: GameLoop, tell: Callable[[], None], seconds: int | None, display: Display) -> None:
         self._loop = loop
@@ -82,10 +82,11 @@ class Keyboard:
         phase = f", {self._turn.state.phase}" if len(self._game.phases) > 1 else ""
         if self._deadline is None:
             return input(safe(f"{name}{phase}> "))
-        if (left := self._deadline - time.monotonic()) <= 0:
+        left = self._deadline - time.monotonic()
+        if left <= 0:
             raise _TimeUp
-        with suppress(AttributeError):  # without alarms, the time is checked once the line is in
-            signal.signal(signal.SIGALRM, _ring)
+        with suppress(AttributeError):  # without alarms, the time is checked only after the line is read
+            signal.signal(signal.SIGALRM, _on_alarm)
             signal.setitimer(signal.ITIMER_REAL, left)
         try:
             line = input(safe(f"{name}{phase}, {left:.0f}s> "))
@@ -140,14 +141,14 @@ class Keyboard:
             raise error(f"there is no move `{verb[:40]}`", fix=suggest(verb, self._usages()))
 
     def _actions(self) -> dict[str, str]:
-        """Return the usage of each action that a person types. A play is made in moves, and a timeout happens."""
+        """Return the usage of each action that a person types. Plays are typed as moves, and timeouts are not typed."""
         game = self._game
         timeouts = [clock.timeout(is_unfinished=False).verb for clock in game.providers(Timekeeping)]
         kinds = [kind for kind in game.verbs.values() if not issubclass(kind, TableChange)]
         return {kind.verb: kind.usage for kind in kinds if kind.verb not in timeouts}
 
     def _usages(self) -> dict[str, str]:
-        return {**(MOVES if has_melds(self._game) else BOARD_MOVES), **self._actions(), **_OTHERS}
+        return {**(MOVES if has_melds(self._game) else BOARD_MOVES), **self._actions(), **_OTHER_USAGES}
 
     def _propose(self, actions: Sequence[Action]) -> None:
         self._loop.propose(actions)
@@ -187,5 +188,5 @@ class Keyboard:
         show(self._game, picture(self._game, self._turn.drafted_state(), by_number=self._display.by_number))
 
 
-def _ring(*_: object) -> NoReturn:
+def _on_alarm(*_: object) -> NoReturn:
     raise _TimeUp

@@ -16,7 +16,7 @@ _SHOWN_WIDTH = 120
 
 
 def styled_tile(name: str, colour: str) -> str:
-    """Return a tile's name in the colour with some letter. A tile with no colour is wild."""
+    """Return a tile's name in its colour, which is given as a letter. A tile with no colour is wild."""
     if not colour:
         return click.style(name, bold=True, reverse=True)
     return click.style(name, fg=_COLOURS.get(colour), bold=True)
@@ -34,7 +34,7 @@ def say(*lines: str, err: bool = False) -> None:
 
 
 def diagnostic(problem: Problem) -> str:
-    """A problem with its line, a mark under the place, and the fix."""
+    """Return a problem as text, with its line, a mark under the place, and the fix."""
     colour = _SEVERITIES[problem.severity]
     lines = [click.style(problem.severity, fg=colour, bold=True) + click.style(f": {safe(problem.message)}", bold=True)]
     places = [place for place in (problem.place, *problem.related) if place]
@@ -50,7 +50,8 @@ def _excerpt(place: Place, gutter: str, style: str) -> list[str]:
     if not place.text:
         return [f"{gutter}--> {safe(str(place))}"]
     skipped = max(0, place.column - _SHOWN_WIDTH // 2) if len(place.text) > _SHOWN_WIDTH else 0
-    text, at = safe(place.text[skipped : skipped + _SHOWN_WIDTH]).replace("\t", " "), place.column - 1 - skipped
+    text = safe(place.text[skipped : skipped + _SHOWN_WIDTH]).replace("\t", " ")
+    at = place.column - 1 - skipped
     mark = " " * cell_len(text[:at]) + style.format("^" * max(1, cell_len(text[at : at + place.width])))
     return [
         f"{gutter}--> {safe(str(place))}:{place.column}",

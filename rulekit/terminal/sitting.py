@@ -40,7 +40,7 @@ class Sitting:
     @classmethod
     def resumed(cls, path: Path) -> "Sitting":
         record = Record(lines_of(str(path)), str(path), keeps_lines=True)
-        for _ in record.turns():
+        for _ in record.turns():  # replaying the turns rebuilds the loop
             pass
         if not record.loop:
             raise error(f"{path} holds no deal to go on with")
@@ -75,14 +75,14 @@ class Sitting:
         is_shared = self.loop.players.count(HUMAN) > 1 and sys.stdin.isatty()
         if is_shared:
             input(safe(f"Pass the keyboard to seat {seat + 1}, and press Enter. "))
-            _hide()
+            _clear_screen()
         say("", f"Turn {state.turn + 1}: seat {seat + 1}")
         clock = game.provider(Timekeeping)
         seconds = clock.seconds_for(game, state) if clock and self.has_clock else None
         Keyboard(self.loop, lambda: self._tell(seat), seconds, self.display).run(f"seat {seat + 1}")
         if is_shared and self.loop.state.seat != seat:
             input("Press Enter to hide your rack. ")
-            _hide()
+            _clear_screen()
 
     def _tell(self, seat: int | None) -> None:
         """Print the new events that the person at a seat may know of. A person who plays alone is always there."""
@@ -123,6 +123,6 @@ class Sitting:
         return ["Totals: " + "   ".join(f"seat {seat} {total:+g}" for seat, total in totals)]
 
 
-def _hide() -> None:
+def _clear_screen() -> None:
     click.clear()
     click.echo("\x1b[3J", nl=False)  # the scrollback too

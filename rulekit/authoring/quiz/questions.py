@@ -1,4 +1,4 @@
-"""Chooses each question to split the ways that remain. The turns are those that `diff` makes up."""
+"""Chooses each question so that it splits the ways that still fit. The turns are random ones, as in `diff`."""
 
 from collections.abc import Iterator
 from random import Random
@@ -21,16 +21,17 @@ from rulekit.tiles.tile import JOKER, Table, face, jokers_in, tiles_of, with_jok
 
 MOST_QUESTIONS = 10
 _LOOSEST = ("joker.release: any", "joker.reuse: anywhere", "joker.locked: no", "joker.keep: yes", "joker.judged: turn")
-_TRIES, _MOST_TILES = 9_000, 11
-_POLLED = 12  # ways that show whether a turn is worth putting to all of them
-_VERDICTS = 2_000  # that may go into choosing one question
-_EVEN = 0.42  # the smaller side of a split that is good enough
+_TRIES = 9_000
+_MOST_TILES = 11
+_POLLED = 12  # the size of the sample that shows whether a turn is worth putting to all the ways
+_VERDICT_BUDGET = 2_000  # for choosing one question
+_EVEN = 0.42  # a split is good enough if its smaller side has this share of the ways
 
 
 class Question(NamedTuple):
     position: MadeUpTurn
     play: Play
-    allowing: dict[Way, tuple[Table, ...]]  # each with the tables that it must pass through
+    allowing: dict[Way, tuple[Table, ...]]  # the ways that allow the play, each with the steps that it needs
 
 
 class Answer(NamedTuple):
@@ -49,13 +50,14 @@ class Quiz:
 
     @property
     def result(self) -> Way:
-        """Of the ways that fit the answers, the one that changes least."""
+        """Return the way that fits the answers and differs least from the parent's rules."""
         inherited = Way.of(self.game)
         return min(self.ways, key=lambda way: len(way.apart_from(inherited)))
 
     def steps_to_show(self, question: Question) -> tuple[Table, ...]:
-        """Tables on the way, if some way needs steps. Whoever says yes must have allowed these very ones."""
-        shapes, play = shapes_of(self.game), question.play
+        """Return the steps to show, if some way needs any. Every way that allows the turn must allow these steps."""
+        shapes = shapes_of(self.game)
+        play = question.play
         needing = [way for way, via in question.allowing.items() if via]
         for via in sorted({question.allowing[way] for way in needing}, key=lambda via: (len(via), via)):
             stepped = Play.between(play.before, play.after, via)
@@ -65,7 +67,7 @@ class Quiz:
 
     @property
     def verdicts(self) -> list[Answer]:
-        """The answers that are a yes or a no."""
+        """Return the answers that are a yes or a no."""
         return [answer for answer in self.answers if answer.is_allowed is not None]
 
     def answer(self, question: Question, is_allowed: bool | None) -> None:
@@ -85,14 +87,16 @@ class Quiz:
         return way.steps_for(shapes_of(self.game), play) is not None
 
     def question(self) -> Question | None:
-        """The smallest turn that splits them evenly, or else the most even. None once nothing splits them."""
+        """Return the smallest turn that splits the ways evenly, or else the most even one. None ends the quiz."""
         if len(self.ways) == 1 or len(self.answers) == MOST_QUESTIONS:
             return None
-        best, most = None, 0.0
-        for question in filter(self._is_new, self._promising()):
-            if (evenness := _evenness(question, self.ways)) > most:
-                best, most = question, evenness
-            if most >= min(_EVEN, len(self.ways) // 2 / len(self.ways)):
+        good_enough = min(_EVEN, len(self.ways) // 2 / len(self.ways))
+        best, best_evenness = None, 0.0
+        for question in filter(self._is_new, self._promising_questions()):
+            evenness = _evenness(question, self.ways)
+            if evenness > best_evenness:
+                best, best_evenness = question, evenness
+            if best_evenness >= good_enough:
                 break
         return best
 
@@ -101,26 +105,28 @@ class Quiz:
         skipped = (answer.question for answer in self.answers if answer.is_allowed is None)
         return all(question.allowing.keys() != each.allowing.keys() & self.ways for each in skipped)
 
-    def _promising(self) -> Iterator[Question]:
+    def _promising_questions(self) -> Iterator[Question]:
+        """Yield the questions that may split the ways well. Each turn is first put to a sample of the ways."""
         polled = Random(0).sample(self.ways, min(_POLLED, len(self.ways)))
-        spent, has_split = 0, False
+        spent = 0
+        has_split = False
         for position, play in self._turns:
-            if spent > _VERDICTS and has_split:
+            if spent > _VERDICT_BUDGET and has_split:
                 return
             try:
-                question = self._put(position, play, polled)
+                question = self._put_to(position, play, polled)
                 spent += len(polled)
-                if len(polled) < len(self.ways) and _evenness(question, polled) > 0.3:
-                    question = self._put(position, play, self.ways)
-                    spent += len(self.ways) // 4  # one that is so near is worth its cost
-                elif len(polled) < len(self.ways):
-                    continue
-            except OutOfBudget:  # no example may be in doubt
+                if len(polled) < len(self.ways):
+                    if _evenness(question, polled) <= 0.3:
+                        continue
+                    question = self._put_to(position, play, self.ways)
+                    spent += len(self.ways) // 4  # a promising turn is charged only a part of its cost
+            except OutOfBudget:  # an answer becomes an example, so its verdict must be certain
                 continue
             has_split = has_split or (_evenness(question, self.ways) > 0 and self._is_new(question))
             yield question
 
-    def _put(self, position: MadeUpTurn, play: Play, ways: list[Way]) -> Question:
+    def _put_to(self, position: MadeUpTurn, play: Play, ways: list[Way]) -> Question:
         steps = {way: way.steps_for(shapes_of(self.game), play) for way in ways}
         return Question(position, play, {way: via for way, via in steps.items() if via is not None})
 
@@ -130,13 +136,15 @@ def _fits(way: Way, answer: Answer) -> bool:
 
 
 def _evenness(question: Question, ways: list[Way]) -> float:
+    """Return the share of the ways on the smaller side of a question. An even split gives 0.5."""
     share = len(question.allowing) / len(ways)
     return min(share, 1 - share)
 
 
 def _small_turns(game: Game) -> list[tuple[MadeUpTurn, Play]]:
-    """Those that change a joker's meld, and that only a joker rule could refuse. The smallest come first."""
-    random, found = Random(0), dict[object, tuple[MadeUpTurn, Play]]()
+    """Return turns that change a joker's meld and that only a joker rule could refuse, the smallest first."""
+    random = Random(0)
+    found: dict[object, tuple[MadeUpTurn, Play]] = {}
     for _ in range(_TRIES):
         position = small_turn(game, random, _MOST_TILES, melds=random.choice([1, 1, 2]))
         if not position or not position["opened"]:
@@ -151,7 +159,7 @@ def _small_turns(game: Game) -> list[tuple[MadeUpTurn, Play]]:
 
 
 def _pattern(play: Play) -> object:
-    """The same for turns that differ only in their suits and numbers."""
+    """Return a key that is the same for turns that differ only in their suits and numbers."""
     names: dict[int, int] = {}
 
     def named(table: Table) -> tuple[object, ...]:

@@ -22,6 +22,7 @@ def nearest_edition(quiz: Quiz) -> Rules:
 
 
 def on_nearest_edition(quiz: Quiz) -> str:
+    """Return the sentences that name the nearest edition, and say how the answers differ from it."""
     edition = nearest_edition(quiz)
     way = Way.of(game_of(edition))
     name = f"`{edition.name}` ({edition.sources[0]})"

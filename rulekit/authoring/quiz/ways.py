@@ -20,6 +20,8 @@ EDITIONS = (
 
 
 class Way(NamedTuple):
+    """One combination of the joker settings."""
+
     reading: Reading
     in_steps: bool
 
@@ -34,11 +36,11 @@ class Way(NamedTuple):
         return {**named, "joker.judged": "steps" if self.in_steps else "turn"}
 
     def apart_from(self, other: "Way") -> dict[str, object]:
-        """Its settings that the other does not have."""
+        """Return the settings in which this way differs from another."""
         return {name: value for name, value in self.settings.items() if other.settings[name] != value}
 
     def steps_for(self, shapes: Shapes, play: Play) -> tuple[Table, ...] | None:
-        """The tables that a play must pass through; None if it is refused. It may raise `OutOfBudget`."""
+        """Return the tables that a play must pass through, or None if it is refused. It may raise `OutOfBudget`."""
         if play.taken and not self.reading.keep:
             return None
         if allows(shapes, self.reading, play):
@@ -47,8 +49,9 @@ class Way(NamedTuple):
 
 
 def all_ways() -> list[Way]:
-    """A setting that has no effect beside the others has its first value only."""
-    releases, reuses = ("any", "rack-or-table", "rack", "never"), ("anywhere", "new-meld", "two-from-rack")
+    """Return every combination of the joker settings. Where a setting has no effect, only its first value is used."""
+    releases = ("any", "rack-or-table", "rack", "never")
+    reuses = ("anywhere", "new-meld", "two-from-rack")
     no_or_yes = False, True
     readings = product(releases, ("either", "both"), reuses, no_or_yes, no_or_yes, no_or_yes)
     ways = (Way(Reading(*values), in_steps) for values, in_steps in product(readings, no_or_yes))
@@ -56,6 +59,7 @@ def all_ways() -> list[Way]:
 
 
 def _has_idle_setting(way: Way) -> bool:
+    """Return whether a setting differs from its first value although the others leave it no effect."""
     reading = way.reading
     if reading.release == "never":
         return reading.group_of_three == "both" or reading.reuse != "anywhere" or reading.keep
