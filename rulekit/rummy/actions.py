@@ -35,7 +35,7 @@ class TableChange(Action):
     laid: list[Tile] = field(eq=False)
     taken: list[Tile] = field(eq=False)  # from the table to the rack
     via: tuple[Table, ...] = ()  # the tables on the way, if it is made in steps
-    # What mechanics have worked out from the tables alone: the solver, the engine and the metrics all ask.
+    # A cache of what mechanics compute from the tables alone, because the solver, the engine and the metrics all ask.
     known: dict[object, Any] = field(factory=dict, init=False, eq=False, repr=False)
 
     @classmethod
@@ -63,8 +63,10 @@ class TableChange(Action):
         return [self.between(*tables) for tables in pairwise((self.before, *self.via, self.after))]
 
     def summary(self, game: Game) -> str:
-        laid, taken = game.tileset.text(in_rack_order(self.laid)), game.tileset.text(self.taken)
-        return f"{self.verb} {laid}{f' for {taken}' if taken else ''}".strip()
+        laid = game.tileset.text(in_rack_order(self.laid))
+        taken = game.tileset.text(self.taken)
+        exchange = f" for {taken}" if taken else ""
+        return f"{self.verb} {laid}{exchange}".strip()
 
     def shows(self, state: State) -> tuple[tuple[Tile, ...], tuple[Tile, ...]]:
         return tuple(self.laid), tuple(self.taken)
@@ -87,7 +89,7 @@ class TableChange(Action):
 
     @property
     def points(self) -> int:
-        """The sum of the numbers laid, which is their `worth` unless the tile set says otherwise."""
+        """Return the sum of the numbers laid, which is their `worth` unless the tile set says otherwise."""
         return points_of(self.placed)
 
     def worth(self, tileset: TileSet) -> int:
@@ -95,7 +97,7 @@ class TableChange(Action):
 
     @property
     def placed(self) -> list[Tile]:
-        """The tiles laid, with what each joker stands for.
+        """Return the tiles laid, with each joker pinned to the tile that it stands for.
 
         Jokers that keep a table joker's number are taken to be the table's. Of the rest, the rack's are the highest.
         """
@@ -132,7 +134,7 @@ class Pass(Action):
 
 
 def has_played(state: State) -> bool:
-    """Whether this turn's play is made, or passed up."""
+    """Return whether the seat to move has already played or passed in this turn."""
     return state.did(Play) or state.did(Pass)
 
 

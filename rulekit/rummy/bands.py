@@ -8,7 +8,7 @@ from rulekit.tiles.tileset import TileSet
 
 
 def bands(tileset: TileSet, value: Callable[[Tile], int]) -> tuple[tuple[str, str], ...]:
-    """Each stretch of numbers that count alike, with what they count."""
+    """Return each range of numbers that count alike, together with what they count, both as text."""
     numbers = range(1, tileset.numbers + 1)
     values = {number: value(numbered(number, tileset.suits[0])) for number in numbers}
 

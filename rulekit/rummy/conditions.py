@@ -1,4 +1,4 @@
-"""Reads from a condition's syntax tree what it asks of a play: where some sums lie, if it asks no more than that."""
+"""The analysis of a condition's syntax tree, which finds the sums over a play that decide the condition."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -12,13 +12,17 @@ from rulekit.language.variables import Type
 TOTALS = frozenset(["tiles", "jokers", "points"])
 OF_TILES = TOTALS | {"laid"}
 _SCOPES = ("play", "seat")
-_LIKE = {"laid": "rack", "melds": "table", "touched": "table"}  # for each list of a play, one of a seat of its type
-# Where a comparison with 0 changes its answer: between each of these numbers and the next.
+# Each list variable of a play, with a seat's list variable of the same type.
+_PLAY_LISTS = {"laid": "rack", "melds": "table", "touched": "table"}
+# For each comparison with 0, the numbers n such that its answer differs between n and n + 1.
 _STEPS = {">": (0,), "<=": (0,), "<": (-1,), ">=": (-1,), "=": (-1, 0), "!=": (-1, 0)}
 
 
 class SumTest(NamedTuple):
-    """`formula` adds up over a play. All that matters is between which `steps` it lies or, with none, its value."""
+    """A question about a `formula` that adds up over a play.
+
+    All that matters is between which of the `steps` its value lies. If there are no steps, the exact value matters.
+    """
 
     formula: Formula
     steps: tuple[int, ...]
@@ -36,11 +40,12 @@ class Cause(NamedTuple):
 
 
 def causes(condition: Node, vocabulary: Vocabulary) -> tuple[Cause, ...]:
+    """Split a condition into its alternatives, each of which is enough for a rule to refuse."""
     reader = _Reader(vocabulary)
     try:
         parts = dict.fromkeys(reader.alternatives(condition))
         return tuple(Cause(vocabulary.formula(part, Type.TRUTH, *_SCOPES), *reader.asked(part)) for part in parts)
-    except RulekitError:  # at the very limit of nesting or work, its questions may lie past it
+    except RulekitError:  # a condition may be just within the limits on nesting and work, and its questions past them
         return (Cause(vocabulary.formula(condition, Type.TRUTH, *_SCOPES), (), reader.uses(condition)),)
 
 
@@ -53,7 +58,7 @@ class _Reader:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
         self._of_play = vocabulary.in_scope("play").keys()
-        # A definition may be used many times over.
+        # These are cached, because a condition may use one definition many times.
         self.asked = cache(self._asked)
         self._is_sum = cache(self._adds_up)
 
@@ -63,10 +68,11 @@ class _Reader:
         return node
 
     def uses(self, node: Node) -> frozenset[str]:
-        """The variables of the play. Those of the seat are fixed while the solver searches."""
+        """Return the play's variables that a node uses. Those of the seat are fixed while the solver searches."""
         return self._vocabulary.uses(node, *_SCOPES).intersection(self._of_play)
 
     def alternatives(self, node: Node) -> Iterator[Node]:
+        """Yield the conditions that, joined by `or`, mean the same as a node."""
         node = self._expanded(node)
         if (node.kind, node.word) == ("binary", "or"):
             for part in node.parts:
@@ -79,6 +85,7 @@ class _Reader:
             yield node
 
     def _asked(self, node: Node) -> _Asked:
+        """Return the questions that a node asks about sums, and the play's variables that it uses in other ways."""
         node = self._expanded(node)
         if not self.uses(node):
             return _Asked()
@@ -88,19 +95,19 @@ class _Reader:
             if all(map(self._is_sum, node.parts)):
                 return self._question(Node("binary", "-", node.place, node.parts), _STEPS[node.word])
             if counts := self._counts_beside_extreme(*map(self._expanded, node.parts)):
-                return _together([self._question(each, (0,)) for each in counts])
+                return _merged([self._question(each, (0,)) for each in counts])
         if node.kind == "loop" and node.word in ("any", "all") and self._asks_of_each_alone(node):
             body = node.parts[0] if node.word == "any" else Node("unary", "not", node.place, node.parts[:1])
             return self._question(_counting(node, body), (0,))
         if node.kind in ("name", "loop"):
             return _Asked(other=self.uses(node))
-        return _together([self.asked(part) for part in node.parts])
+        return _merged([self.asked(part) for part in node.parts])
 
     def _question(self, node: Node, steps: tuple[int, ...]) -> _Asked:
         return _Asked((SumTest(self._vocabulary.formula(node, Type.NUMBER, *_SCOPES), steps),))
 
     def _adds_up(self, node: Node) -> bool:
-        """Whether a node is a fixed number, plus something for each tile laid, meld made or meld changed."""
+        """Return whether a node is a fixed number, plus something for each tile laid, meld made or meld changed."""
         node = self._expanded(node)
         uses = self.uses(node)
         if not uses:
@@ -113,7 +120,7 @@ class _Reader:
             case "binary", "*", (left, right):
                 return (not self.uses(left) and self._is_sum(right)) or (not self.uses(right) and self._is_sum(left))
             case "call", "count", (items,):
-                return self._list_named(items) in _LIKE
+                return self._list_named(items) in _PLAY_LISTS
             case "loop", "count" | "sum", _:
                 return self._asks_of_each_alone(node)
         return False
@@ -123,9 +130,9 @@ class _Reader:
         return min(self.uses(node), default="") if node.kind == "name" else ""
 
     def _asks_of_each_alone(self, loop: Node) -> bool:
-        """Whether a loop is over a list of the play, and what it asks of an item depends on no other item."""
+        """Return whether a loop is over a list of the play, and what it asks of an item depends on no other item."""
         body, item, items, *where = loop.parts
-        if self._list_named(items) not in _LIKE:
+        if self._list_named(items) not in _PLAY_LISTS:
             return False
         if any(_mentions(part, f"{item.word}.place") for part in (body, *where)):
             return False
@@ -133,11 +140,15 @@ class _Reader:
         fields = self._vocabulary.in_scope(LYING) if self._list_named(items) == "melds" else ()
         if any(_mentions(part, f"{item.word}.{field}") for part in (body, *where) for field in fields):
             return False
-        other_list = Node("name", _LIKE[self._list_named(items)], loop.place)
+        # Over a seat's list, the loop uses the play only if its body or its filter does.
+        other_list = Node("name", _PLAY_LISTS[self._list_named(items)], loop.place)
         return not self.uses(Node("loop", loop.word, loop.place, (body, item, other_list, *where)))
 
     def _counts_beside_extreme(self, one: Node, other: Node) -> list[Node]:
-        """How the greatest or least of a list compares with a number follows from what lies below, at and above it."""
+        """Return the counts that decide how a list's `min` or `max` compares with a fixed number.
+
+        They count the items below, at and above that number. There are none if the nodes are not such a pair.
+        """
         for loop, fixed in ((one, other), (other, one)):
             is_extreme = loop.kind == "loop" and loop.word in ("min", "max")
             if is_extreme and not self.uses(fixed) and self._asks_of_each_alone(loop):
@@ -148,6 +159,7 @@ class _Reader:
 
 
 def _counting(loop: Node, body: Node) -> Node:
+    """Return a loop over the same items that counts those for which `body` is true."""
     return Node("loop", "count", loop.place, (body, *loop.parts[1:]))
 
 
@@ -157,6 +169,6 @@ def _mentions(node: Node, name: str) -> bool:
     return any(_mentions(part, name) for part in node.parts)
 
 
-def _together(parts: list[_Asked]) -> _Asked:
+def _merged(parts: list[_Asked]) -> _Asked:
     questions = dict.fromkeys(question for part in parts for question in part.questions)
     return _Asked(tuple(questions), frozenset[str]().union(*(part.other for part in parts)))

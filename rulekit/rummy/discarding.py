@@ -121,7 +121,7 @@ class Take(Action):
 
 @frozen
 class KeepAll(Action):
-    """Ends the turn of a player whom the rules allow no discard. No rule on discards is about it."""
+    """The action that ends the turn of a player who may discard no tile. Rules on discards do not apply to it."""
 
     verb = "keep"
     phase = "discard"
@@ -153,20 +153,22 @@ class Discard(Action):
         RIVER.set(state, (*RIVER.get(state), self.tile))
 
 
-_IN_A_MELD, _FITS_THE_TABLE = 9, 1  # reasons to keep a tile, beside what it promises
+# Bonuses for keeping a tile, which are added to its value from `promises`.
+_IN_A_MELD = 9
+_FITS_THE_TABLE = 1
 _discard = cache(Discard)
 _DRAW, _STOP, _PASS = (Candidate((action,)) for action in (DrawFirst(), Stop(), Pass()))
 
 
 def tiles_in_melds(game: Game, state: State, rack: list[Tile]) -> list[Tile]:
-    """The most tiles of a rack that make melds by themselves."""
+    """Return the largest set of a rack's tiles that make melds by themselves."""
     alone = at_an_empty_table(game, state, state.seat, rack, opened=True)
     plays = [play for candidate in game.plays(alone, Wish()).candidates for play in candidate.actions]
     return [tile for play in plays if isinstance(play, Play) for tile in play.laid]
 
 
 def joker_discarded(scene: Scene) -> bool:
-    """Whether the deal was won with a joker as the last discard."""
+    """Return whether the deal was won with a joker as the last discard."""
     return bool(scene.state.ending == OUT and scene.state.moves[-1:] == (Discard(JOKER),))
 
 
@@ -174,13 +176,15 @@ def _why_no_discard(game: Game, state: State) -> Refusal | None:
     """Return the refusal of the rack's last tile, if every tile of the rack is refused as a discard."""
     refusal = None
     for tile in state.rack:
-        if not (refusal := game.judge(state, _discard(tile))):
+        refusal = game.judge(state, _discard(tile))
+        if not refusal:
             return None
     return refusal and evolve(refusal, why=f"this would leave no tile to discard: {refusal.why}")
 
 
-def _fits(scene: Scene) -> bool:
-    shapes, tile = shapes_of(scene.game), scene.subject.tile
+def _fits_the_table(scene: Scene) -> bool:
+    shapes = shapes_of(scene.game)
+    tile = scene.subject.tile
     melds = [meld for meld in scene.state.table if len(meld) < shapes.kind_of(meld).sizes[-1]]
     return any(tile in shapes.takes(meld) for meld in melds)
 
@@ -204,7 +208,7 @@ class Discarding(TurnRole, Advice, Positions, Prose, SolverHints):
         Variable("take", "depth", Type.NUMBER, "the number of tiles taken", lambda s: s.subject.count),
         Variable("discard", "joker", Type.TRUTH, "it is a joker", lambda s: s.game.tileset.is_wild(s.subject.tile)),
         Variable("discard", "number", Type.NUMBER, "its number", lambda s: number(s.subject.tile)),
-        Variable("discard", "fits", Type.TRUTH, "it could be added to a meld on the table", _fits),
+        Variable("discard", "fits", Type.TRUTH, "it could be added to a meld on the table", _fits_the_table),
         Variable("loss", "joker-discarded", Type.TRUTH, "the last discard was a joker", joker_discarded),
     )
     label: ClassVar[str]
@@ -217,7 +221,7 @@ class Discarding(TurnRole, Advice, Positions, Prose, SolverHints):
     )
 
     def takes(self, game: Game, state: State, wish: Wish) -> Iterator[Candidate]:
-        """Ways to take discards, each worth the tiles that it sheds beyond what a draw would."""
+        """Yield the ways to take discards. Each is worth the tiles that it sheds beyond what a draw would."""
         raise NotImplementedError
 
     def set_up(self, game: Game, state: State) -> None:
@@ -241,14 +245,14 @@ class Discarding(TurnRole, Advice, Positions, Prose, SolverHints):
         return self._dead_end(game, state, action) if isinstance(action, Play) else None
 
     def _dead_end(self, game: Game, state: State, play: Play) -> Refusal | None:
-        """A play must leave a tile that may be discarded or, if the last discard is optional, none."""
+        """Return a refusal if a play leaves no legal discard. It may empty the rack if the last discard is optional."""
         later = game.suppose(state, Discard.phase, rack=without(state.rack, play.laid) + play.taken, table=play.after)
         if not later.rack and self.last == "required":
             return self.refuse("discards.last", "this would leave no tile to discard: even the last turn ends with one")
         return _why_no_discard(game, later)
 
     def can_play_instead(self, game: Game, state: State, action: Action) -> bool:
-        """Without a draw, the only way to the play is to take a discard."""
+        """Return whether a play can be reached without this action. Instead of a draw, that needs a take."""
         if not isinstance(action, Draw | Stop):
             return True
         for candidate in self.takes(game, state, Wish()):
@@ -279,16 +283,17 @@ class Discarding(TurnRole, Advice, Positions, Prose, SolverHints):
             yield from self._discards(game, state)
 
     def _discards(self, game: Game, state: State) -> Iterator[Candidate]:
-        """Best is a high tile that has no partners, and that the next player cannot add to the table."""
+        """Yield each discard. The best is a high tile with no partners that the next player cannot add to the table."""
         rack = state.rack
         spare = rack if has_opened(state, state.seat) else without(rack, tiles_in_melds(game, state, rack))
-        useful, held = {*chain(*map(shapes_of(game).takes, state.table))}, dict.fromkeys(rack)
+        fitting = {*chain(*map(shapes_of(game).takes, state.table))}
+        held = dict.fromkeys(rack)
         promise = promises(game)
         for tile in held:
             keep = promise(tile, held) / rack.count(tile)
             if tile not in spare:
                 keep += _IN_A_MELD
-            if tile in useful:
+            if tile in fitting:
                 keep += _FITS_THE_TABLE
             yield Candidate((_discard(tile),), number(tile) / 1000 - keep)
 
@@ -297,8 +302,8 @@ class Discarding(TurnRole, Advice, Positions, Prose, SolverHints):
             count = position.number("take")
             return Take(count) if count else Drawn()
         if state.phase == Play.phase:
-            is_unchanged = "after" in position and not Play.through(state.table, position.steps).new
-            return Pass() if "discard" in position and ("after" not in position or is_unchanged) else None
+            makes_a_meld = "after" in position and Play.through(state.table, position.steps).new
+            return Pass() if "discard" in position and not makes_a_meld else None
         return Discard.read(game, state, position["discard"]) if "discard" in position else None
 
     def note(self, game: Game, state: State, moves: tuple[Action, ...]) -> Position:

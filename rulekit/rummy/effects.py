@@ -19,7 +19,7 @@ TRIGGER_RESULTS = ("effects", "triggers", "messages", "counters-after")  # what 
 
 @frozen
 class Words:
-    """An effect as it is written. Its parts are known by the word before them: none, `to` or `for`."""
+    """An effect as it is written. The key of each part is the word before it: `to`, `for`, or an empty string."""
 
     verb: Node
     parts: Mapping[str, Node]
@@ -28,11 +28,13 @@ class Words:
     scopes: tuple[str, ...]
 
     def wrong(self, message: str, node: Node | None = None) -> RulekitError:
+        """Return an error that points at a node, or else at the verb, and shows the effect's usage."""
         return error(message, (node or self.verb).place, f"write it as in `{self.usage}`")
 
     def part(self, word: str = "") -> Node:
         if word not in self.parts:
-            raise self.wrong(f"`{self.verb.word}` needs {f'`{word}` and ' if word else ''}something after it")
+            keyword = f"`{word}` and " if word else ""
+            raise self.wrong(f"`{self.verb.word}` needs {keyword}something after it")
         return self.parts[word]
 
     def number(self, word: str = "") -> Formula:
@@ -41,11 +43,11 @@ class Words:
 
 @frozen
 class Effect:
-    """A `scene` is what the trigger saw. Its seat is the one that the trigger is about."""
+    """One thing that a trigger does. A `scene` is what the trigger saw, and its seat is the one that it is about."""
 
     verb: ClassVar[str]
     usage: ClassVar[str]
-    parts: ClassVar[tuple[str, ...]] = ()  # those that it may have
+    parts: ClassVar[tuple[str, ...]] = ()  # the parts of `Words` that it may have
     needs_a_turn: ClassVar[bool] = False  # it means nothing as a deal starts or ends
     only_counts: ClassVar[bool] = False  # it changes a counter, and nothing that a player would notice
 
@@ -54,21 +56,21 @@ class Effect:
         return cls()
 
     def apply(self, scene: Scene, state: State) -> str:
-        """Change the state, and say what was done, as a file would. Empty if nothing was."""
+        """Change the state. Return what was done, in the words of a variant file, or an empty string if nothing was."""
         raise NotImplementedError
 
     def worth(self, scene: Scene) -> float:
-        """To the seat, for bots: laying a tile is worth 1."""
+        """Return what the effect is worth to the seat, for bots. Laying one tile is worth 1."""
         return 0.0
 
     @property
     def in_words(self) -> str:
-        """For the rule sheet, about "the player"."""
+        """Return the effect as the rule sheet words it, speaking of "the player"."""
         return self.verb
 
 
 class Triggering:
-    """A mechanic inherits this to add to what a trigger can say."""
+    """The base of a mechanic that adds effects or events for triggers to use."""
 
     effects: ClassVar[tuple[type[Effect], ...]] = ()
     events: ClassVar[Mapping[str, str]] = {}  # each name, with words for the sheet such as "when a gift is refused"
@@ -79,7 +81,7 @@ def added_events(mechanics: Collection[type[Component]]) -> dict[str, str]:
 
 
 def known_events(mechanics: Collection[type[Component]]) -> dict[str, tuple[str, ...]]:
-    """Each with the scopes that its triggers see."""
+    """Return each event that a trigger can be on, with the scopes that such a trigger sees."""
     return action_scopes(mechanics) | {name: (name, "seat") for name in (*map(str, Moment), *added_events(mechanics))}
 
 

@@ -33,7 +33,7 @@ def conditions_of(game: Game, keyword: str) -> list[Condition]:
 
 
 def action_scopes(mechanics: Iterable[type[Component]]) -> dict[str, tuple[str, ...]]:
-    """Each action that a rule can be about, with the scopes that its condition sees."""
+    """Return each action that a rule can be about, with the scopes that its condition sees."""
     scopes: dict[str, tuple[str, ...]] = {}
     for mechanic in mechanics:
         if not issubclass(mechanic, BaseMechanic):
@@ -46,7 +46,7 @@ def action_scopes(mechanics: Iterable[type[Component]]) -> dict[str, tuple[str, 
 
 
 def covers(subject: str, verb: str, state: State) -> bool:
-    """Whether a rule's subject is an action of the seat to move."""
+    """Return whether a rule about `subject` applies when the seat to move takes an action with this verb."""
     if subject == "opening":
         return verb == Play.verb and not has_opened(state, state.seat)
     return subject == verb

@@ -33,16 +33,18 @@ class MeldStatement:
 
     def kind(self, tileset: TileSet) -> ListedKind:
         pattern = self.pattern
-        kind = _listed(self.name, pattern.description, pattern.is_sequence, pattern.rows(tileset), tileset, self.place)
+        rows = pattern.rows(tileset)
+        kind = _listed_kind(self.name, pattern.description, pattern.is_sequence, rows, tileset, self.place)
         if not kind.rows:
             raise error(f"no tiles can make `{self.name}`: {pattern.obstacle(tileset)}", self.place, "lower `tiles`")
         return kind
 
 
 def read_statement(statement: Statement, vocabulary: Vocabulary) -> MeldStatement:
-    name, place = statement.name, statement.place
+    name = statement.name
+    place = statement.place
     same_name = [each for each in vocabulary.variables if (each.scope, each.name) == ("meld", name)]
-    is_taken = len(same_name) > 1 and name not in (Run.name, Group.name)  # those are free once they are dropped
+    is_taken = len(same_name) > 1 and name not in (Run.name, Group.name)  # these two are free once they are dropped
     if is_taken or name in vocabulary.constants or name in vocabulary.definitions:
         raise error(f"`{name}` has a meaning already", place, "choose another name for this kind of meld")
     if "." in name:
@@ -78,7 +80,7 @@ def _pattern(statement: Statement) -> Pattern:
 
 
 def _numbers(key: str, node: Node) -> tuple[str, int]:
-    """How they go, and their step."""
+    """Read the `numbers` field. Return its word, such as "rising", and the step from one number to the next."""
     if node.kind == "names" and len(node.parts) == 3 and [each.word for each in node.parts[:2]] == ["rising", "by"]:
         return "rising", Number(1, 39).read("rising by", node.parts[2]) or 1
     if node.word not in NUMBERS:
@@ -88,7 +90,7 @@ def _numbers(key: str, node: Node) -> tuple[str, int]:
 
 @frozen(kw_only=True)
 class MeldMechanic(BaseMechanic, ABC):
-    """Brings one kind of meld, which has the mechanic's name."""
+    """A mechanic that adds one kind of meld, which has the mechanic's name."""
 
     needs = ("melds",)
     description: ClassVar[str]  # as in "the numbers 1, 7 and 13 of one suit"
@@ -96,7 +98,7 @@ class MeldMechanic(BaseMechanic, ABC):
 
     @abstractmethod
     def rows(self, tileset: TileSet) -> Iterable[Meld]:
-        """Every meld of the kind that has no joker."""
+        """Return every meld of the kind that has no joker."""
 
     @classmethod
     def check_declarations(cls) -> None:
@@ -110,16 +112,17 @@ class MeldMechanic(BaseMechanic, ABC):
 
     def kind(self, tileset: TileSet) -> ListedKind:
         rows = (tuple(row) for row in self.rows(tileset) if len(row) > 1)
-        kind = _listed(self.name, self.description, self.is_sequence, rows, tileset, self.place)
+        kind = _listed_kind(self.name, self.description, self.is_sequence, rows, tileset, self.place)
         if not kind.rows:
             fix = "drop it, or have its `rows` give tuples of `numbered(number, suit)` that this game has"
             raise error(f"no tiles can make `{self.name}`, which is {self.description}", self.place, fix)
         return kind
 
 
-def _listed(
+def _listed_kind(
     name: str, description: str, is_sequence: bool, rows: Iterable[Meld], tileset: TileSet, place: Place
 ) -> ListedKind:
+    """Return the kind made of those rows that the tile set can make. Raise an error if there are too many."""
     tried = list(islice(rows, _MOST_TRIED))
     if len(tried) < _MOST_TRIED:
         kind = ListedKind.of(name, description, is_sequence, (row for row in tried if can_be_made(row, tileset.stock)))
@@ -134,6 +137,7 @@ def _listed(
 def problems_of(
     added: Sequence[MeldStatement | MeldMechanic], usual: Sequence[MeldKind], tileset: TileSet
 ) -> Iterator[Problem]:
+    """Yield the problems of the added kinds, such as a name that is taken or a kind that only repeats others."""
     earlier = list(usual)
     for each in added:
         if each.name in (kind.name for kind in usual):
@@ -152,7 +156,7 @@ def problems_of(
 
 
 def _repeated(kind: ListedKind, earlier: Sequence[MeldKind]) -> list[MeldKind]:
-    """The earlier kinds that between them have all of a kind's melds; none if it has one of its own."""
+    """Return the earlier kinds that between them have all of a kind's melds, or none if it has a meld of its own."""
     readers: dict[MeldKind, None] = {}
     for row in kind.rows:
         reader = next((each for each in earlier if each.as_written(row) or each.rearranged(row)), None)

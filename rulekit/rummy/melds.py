@@ -40,18 +40,18 @@ from rulekit.tiles.special.kinds import special_kinds
 from rulekit.tiles.tile import JOKER, Meld, Table, Tile, without
 from rulekit.tiles.tileset import TileSet
 
-_shapes = lru_cache(64)(Shapes)  # games with the same melds share what has been worked out about them
+_shapes = lru_cache(64)(Shapes)  # games with the same kinds of meld share one `Shapes`, and so its caches
 
 
 class Keeping(Protocol):
     def lets_keep(self, tiles: list[Tile]) -> bool:
-        """Whether a play may take such tiles from the table to the rack. The mechanic's own `check` says when."""
+        """Return whether a play may take such tiles from the table to the rack. The mechanic's `check` says when."""
         return False
 
 
 class JokersAlone(Protocol):
     def kind_of_jokers(self) -> str:
-        """Return the name of a kind of meld that jokers can make with no other tile, or an empty one."""
+        """Return the name of a kind of meld that jokers can make with no other tile, or an empty string."""
         return ""
 
 
@@ -67,9 +67,11 @@ def has_melds(game: Game) -> bool:
 
 @per_game
 def shapes_of(game: Game) -> Shapes:
-    melds, tileset = game.mechanic(Melds), game.tileset
+    """Return all the kinds of meld that a variant has."""
+    melds = game.mechanic(Melds)
+    tileset = game.tileset
     run, group = melds.run(tileset), melds.group(tileset)
-    added = tuple(each.kind(tileset) for each in _added(game))
+    added = tuple(each.kind(tileset) for each in _added_kinds(game))
     special = special_kinds(tileset, run, group) if tileset.special_jokers else ()
     names = [kind_of_jokers() for kind_of_jokers in game.each(JokersAlone.kind_of_jokers)]
     of_jokers = next((kind for kind in added if kind.name in names), None)
@@ -77,17 +79,20 @@ def shapes_of(game: Game) -> Shapes:
 
 
 def shapes_without(shapes: Shapes, kinds: Iterable[MeldKind]) -> Shapes:
-    """For a search that has no use for some of the added kinds."""
+    """Return the shapes without some of their added kinds, for a search that has no use for those."""
     added = tuple(without(shapes.added, kinds))
     of_jokers = shapes.of_jokers if shapes.of_jokers in added else None
     return _shapes(shapes.tileset, shapes.run, shapes.group, added, of_jokers)
 
 
-def _added(game: Game) -> list[MeldStatement | MeldMechanic]:
+def _added_kinds(game: Game) -> list[MeldStatement | MeldMechanic]:
+    """Return the statements and the mechanics that each add a kind of meld."""
     return [*game.mechanic(Melds).clauses, *(each for each in game.mechanics if isinstance(each, MeldMechanic))]
 
 
 def kind_variable(name: str) -> Variable:
+    """Return the variable that says whether a meld is of the kind with this name."""
+
     def is_of_kind(scene: Scene) -> bool:
         return shapes_of(scene.game).kind_of(scene.subject).name == name
 
@@ -95,15 +100,17 @@ def kind_variable(name: str) -> Variable:
 
 
 @per_game
-def _all_narrow(game: Game) -> bool:
-    """Whether every other mechanic that may refuse a play also tells the solver of it."""
+def _all_give_hints(game: Game) -> bool:
+    """Return whether every other mechanic that may refuse a play also tells the solver what it refuses."""
     refusing = [each for each in game.mechanics if overrides(each, BaseMechanic.check) and not isinstance(each, Melds)]
     return all(overrides(each, SolverHints.narrow) for each in refusing)
 
 
 def search_for(game: Game, state: State, wish: Wish, kind: type[TableChange] = Play) -> Search:
-    """The search for a seat's best change to the table, narrowed by every mechanic."""
+    """Return the search for a seat's best change to the table, narrowed by every mechanic."""
     rearrange = game.mechanic(Melds).rearrange if kind is Play else "free"
+    if rearrange == "free" and not wish.rearrange:
+        rearrange = "extend"
     shapes = shapes_of(game)
     search = Search(
         shapes,
@@ -111,11 +118,11 @@ def search_for(game: Game, state: State, wish: Wish, kind: type[TableChange] = P
         [tile for tile in without(state.rack, wish.keep) if tile in shapes.meldable],
         wish.goal,
         wish.tidy,
-        "extend" if rearrange == "free" and not wish.rearrange else rearrange,
+        rearrange,
         kind,
         lambda change: not game.judge(state, change),
-        plain=_all_narrow(game),
-        minds_old_melds=not _all_narrow(game),
+        plain=_all_give_hints(game),
+        minds_old_melds=not _all_give_hints(game),
         effort=wish.effort,
     )
     if wish.changes is not None:
@@ -180,21 +187,21 @@ class Melds(TableRole, Invariants, Prose):
     def problems(self, game: Game) -> Iterator[Problem]:
         yield from self._too_few_tiles(game)
         usual = [kind for kind in (self.run(game.tileset), self.group(game.tileset)) if kind]
-        yield from problems_of(_added(game), usual, game.tileset)
+        yield from problems_of(_added_kinds(game), usual, game.tileset)
         is_any_stated = any(each.kind in self.statements for each in game.rules.statements)
-        if not usual and not _added(game) and not is_any_stated:
+        if not usual and not _added_kinds(game) and not is_any_stated:
             *others, place = (self.places[name] for name in self.dropped)
             yield Problem("no kind of meld is left", place, f"keep one, or add one, as in `{USAGE}`", tuple(others))
 
     def _too_few_tiles(self, game: Game) -> Iterator[Problem]:
-        tiles, settings = game.tileset, game.rules.settings
+        tiles = game.tileset
         for name, size, other, most, what in (
             ("group.min", self.group_min, "tiles.suits", len(tiles.suits), "suit"),
             ("run.min", self.run_min, "tiles.numbers", tiles.numbers, "number"),
         ):
             kind = name.partition(".")[0]
             if size > most and kind not in self.dropped:
-                place, related = game.rules.latest_first(self.places[name], settings[other].place)
+                place, related = game.rules.latest_first(self.places[name], game.rules.settings[other].place)
                 message = f"a {kind} needs {size} tiles, but the game has only {counted(most, what)}"
                 yield Problem(message, place, f"make `{name}` {most} or less, or add {what}s", (related,))
 
@@ -219,7 +226,7 @@ class Melds(TableRole, Invariants, Prose):
         for meld in action.new:
             if shapes.read(meld) != meld:
                 rule, why = shapes.why_not(meld)
-                places = {**self.places, **{each.name: each.place for each in _added(game)}}
+                places = {**self.places, **{each.name: each.place for each in _added_kinds(game)}}
                 places |= {name: each.place for name, each in game.rules.settings.items()}
                 return Refusal(rule or self.name, places[rule or self.name], why, melds=(meld,))
         if not isinstance(action, Play):
@@ -258,15 +265,15 @@ class Melds(TableRole, Invariants, Prose):
         if shapes.run:
             yield from self._run_sentences(game, shapes.run)
         if shapes.group:
-            yield self.say(f"A group is {shapes.group.description}.", "group.min", tiles=_sample(game, Group.name))
+            yield self.say(f"A group is {shapes.group.description}.", "group.min", tiles=_example(game, Group.name))
         for name in without(self.dropped, (kind.name for kind in shapes.added)):
             yield self.say(f"There are no {name}s.", name)
-        for kind, source in zip(shapes.added, _added(game), strict=True):
+        for kind, source in zip(shapes.added, _added_kinds(game), strict=True):
             text = f'The meld called "{kind.name}" is {kind.description}.'
-            yield Sentence(text, (source.place,), tiles=_sample(game, kind.name))
+            yield Sentence(text, (source.place,), tiles=_example(game, kind.name))
         if shapes.added and len(shapes.kinds) > 1:
             text = "Tiles that could be several melds are the first of these, unless you say what a joker stands for."
-            yield Sentence(text, tuple(each.place for each in _added(game)), ours=True, small=True)
+            yield Sentence(text, tuple(each.place for each in _added_kinds(game)), ours=True, small=True)
         is_usual = shapes.run and shapes.group and not shapes.added
         if not game.tileset.special_jokers:
             yield self.say("Runs and groups are the melds." if is_usual else "Nothing else is a meld.")
@@ -282,7 +289,7 @@ class Melds(TableRole, Invariants, Prose):
         yield self.say(f"{changes[self.rearrange]} {ends}", "table.rearrange")
 
     def _run_sentences(self, game: Game, run: Run) -> Iterator[Sentence]:
-        yield self.say(f"A run is {run.description}.", "run.min", tiles=_sample(game, Run.name))
+        yield self.say(f"A run is {run.description}.", "run.min", tiles=_example(game, Run.name))
         wraps = {
             "no": f"A 1 is low only: it never follows a {run.numbers}.",
             "high": f"A run may end with a 1 after the {run.numbers}.",
@@ -296,13 +303,14 @@ class Melds(TableRole, Invariants, Prose):
 
 
 def counts_tile_values(game: Game) -> bool:
-    """Whether there is an opening, in which a meld is worth the sum of its tiles."""
+    """Return whether the variant has an opening in which a meld is worth the sum of its tiles."""
     return game.rules.values.get("opening.worth") == "points"
 
 
-def _sample(game: Game, kind: str) -> str:
-    """A short meld of a kind that every rule allows, if there is one."""
-    shapes, faces = shapes_of(game), game.tileset.faces
+def _example(game: Game, kind: str) -> str:
+    """Return the text of a short meld of a kind that every rule allows, or an empty string if there is none."""
+    shapes = shapes_of(game)
+    faces = game.tileset.faces
     for tile in (faces[len(faces) // 2], *faces):
         for meld in sorted(shapes.holding(tile, shapes.faces, 0), key=len):
             if shapes.kind_of(meld).name == kind and not game.faults(State([], [], (meld,))):
@@ -311,16 +319,17 @@ def _sample(game: Game, kind: str) -> str:
 
 
 def broken(shapes: Shapes, change: TableChange, rearrange: str) -> Meld | None:
-    """An old meld that cannot end whole in a meld of its own, if there is one."""
-    homes: dict[int, Meld] = {}
+    """Return an old meld that cannot end whole in a new meld of its own, if there is one."""
+    # This is bipartite matching by augmenting paths.
+    grown_from: dict[int, Meld] = {}  # for the index of a new meld, the old meld that it holds
 
-    def house(old: Meld, tried: set[int]) -> bool:
+    def assign(old: Meld, tried: set[int]) -> bool:
         for at, new in enumerate(change.new):
             if at not in tried and grows(shapes, old, new, rearrange):
                 tried.add(at)
-                if at not in homes or house(homes[at], tried):
-                    homes[at] = old
+                if at not in grown_from or assign(grown_from[at], tried):
+                    grown_from[at] = old
                     return True
         return False
 
-    return next((old for old in change.gone if not house(old, set())), None)
+    return next((old for old in change.gone if not assign(old, set())), None)

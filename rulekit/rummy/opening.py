@@ -39,20 +39,20 @@ from rulekit.rummy.tiles import most_dealt
 from rulekit.tiles.memo import memo
 from rulekit.tiles.tile import Tile, tiles_of, without
 
-_LONG_AGO = -2
-_OPENED = SeatSlot[int | None]("opened", None)  # the turn in which it did
+_LONG_AGO = -2  # stands for a turn that is neither the current one nor the one before it
+_OPENED = SeatSlot[int | None]("opened", None)  # the turn in which a seat opened
 _HIGHEST = Slot(
     "highest-opening",
     0,
     key="The points of the highest opening so far in the deal.",
     variable="the points of the highest opening so far",
 )
-_ALL_OF_IT = 10**9
+_NO_LIMIT = 10**9  # so many points that `Opening.worth` never stops early
 
 
 class OtherOpenings(Protocol):
     def opens(self, game: Game, state: State, play: Play, holding: Tile | None) -> bool:
-        """Whether a first play needs no points. With `holding`, that tile must be part of what makes it so."""
+        """Return whether a first play needs no points. With `holding`, that tile must be part of the reason."""
         return False
 
     def refusal_of_opening(self, game: Game, state: State, play: Play) -> Refusal | None:
@@ -74,12 +74,12 @@ def opens_in_this_turn(state: State) -> bool:
 
 
 def opened_in_last_turn(state: State, seat: int) -> bool:
-    """Whether the turn that ended the deal was this seat's opening."""
+    """Return whether the turn that ended the deal was this seat's opening."""
     return _OPENED.get(state, seat) == state.turn - 1
 
 
 def at_an_empty_table(game: Game, state: State, seat: int, rack: list[Tile], opened: bool) -> State:
-    """Supposes that a seat is to play a rack where nobody else has opened."""
+    """Return a supposed state in which a seat is to play a rack, the table is empty, and nobody else has opened."""
     supposed = game.suppose(state, Play.phase, seat=seat, rack=rack, table=(), new_turn=True)
     for each in _OPENED.given(state):
         _OPENED.set(supposed, each, None)
@@ -89,7 +89,8 @@ def at_an_empty_table(game: Game, state: State, seat: int, rack: list[Tile], ope
 
 
 @per_game
-def _own_worth(game: Game) -> Worth | None:
+def _custom_worth(game: Game) -> Worth | None:
+    """Return the function that `opening.worth` defines, or None if a meld simply counts its points."""
     formula = game.mechanic(Opening).meld_worth
     if formula.text == "points":
         return None
@@ -97,7 +98,7 @@ def _own_worth(game: Game) -> Worth | None:
 
 
 @per_game
-def _minds_the_highest(game: Game) -> bool:
+def _uses_highest_opening(game: Game) -> bool:
     return game.rules.mentions(_HIGHEST.name)
 
 
@@ -147,11 +148,11 @@ class Opening(BaseMechanic, Invariants, Measures, Positions, Prose, SolverHints)
     )
 
     def needed(self, game: Game, state: State) -> int:
-        """The points, for the seat to move."""
+        """Return the points that the seat to move needs in order to open."""
         return amount(self.points, Scene(game, state, state.seat))
 
     def _most_needed(self, game: Game) -> int:
-        """By any seat, as far as that is known before the deal."""
+        """Return the most points that any seat needs, or 0 if that is not known before the deal."""
         if isinstance(self.points, Formula) and not self.points.uses <= {"seat", "team", "players"}:
             return 0
         return max(amount(self.points, scene) for scene in every_seat(game))
@@ -160,15 +161,17 @@ class Opening(BaseMechanic, Invariants, Measures, Positions, Prose, SolverHints)
         rules = game.rules
         tiles = game.tileset
         dealt = most_dealt(game)
-        points = 0 if _own_worth(game) else self._most_needed(game)
+        points = 0 if _custom_worth(game) else self._most_needed(game)
         values = sorted((tiles.value(tile) or max(map(tiles.value, tiles.faces)) for tile in tiles.tiles), reverse=True)
         place, *_ = rules.latest_first(self.places["opening.points"], rules.settings["tiles.numbers"].place)
         largest = game.turn_role.largest_rack(game)
-        if points > (most := sum(values[:largest])):
-            message = f"no rack can reach an opening of {points}: at best its {largest} tiles make {most}"
+        most_ever = sum(values[:largest])
+        most_as_dealt = sum(values[:dealt])
+        if points > most_ever:
+            message = f"no rack can reach an opening of {points}: at best its {largest} tiles make {most_ever}"
             yield Problem(message, place, "lower `opening.points`")
-        elif points > (most := sum(values[:dealt])):
-            message = f"no rack can reach an opening of {points} as it is dealt: at best it makes {most}"
+        elif points > most_as_dealt:
+            message = f"no rack can reach an opening of {points} as it is dealt: at best it makes {most_as_dealt}"
             yield warning(message, place, "lower `opening.points`, unless players are meant to draw for long")
         if self.then == "free" and rules["table.rearrange"] != "free":
             message = f"`opening.then: free` has no effect, because `table.rearrange` is {rules['table.rearrange']}"
@@ -194,7 +197,7 @@ class Opening(BaseMechanic, Invariants, Measures, Positions, Prose, SolverHints)
         for refusal_of_opening in game.each(OtherOpenings.refusal_of_opening):
             if refusal := refusal_of_opening(game, state, action):
                 return refusal
-        if not worth and _own_worth(game):
+        if not worth and _custom_worth(game):
             counts = f"a meld counts {self.meld_worth.in_words}"
             return self.refuse("opening.worth", f"an opening needs a meld from the rack alone that counts: {counts}")
         if not worth:
@@ -203,13 +206,16 @@ class Opening(BaseMechanic, Invariants, Measures, Positions, Prose, SolverHints)
         return self.refuse("opening.points", why, melds=action.new)
 
     def is_met(self, game: Game, state: State, play: Play, holding: Tile | None = None) -> bool:
-        """Whether a first play is enough; with `holding`, in melds that hold that tile."""
+        """Return whether a first play is enough to open. With `holding`, one meld that counts must hold that tile."""
         needed = self.needed(game, state)
         return _opens_otherwise(game, state, play, holding) or self.worth(game, play, needed, holding) >= (needed or 1)
 
     def worth(self, game: Game, play: Play, needed: int, holding: Tile | None = None) -> int:
-        """What a play is worth as an opening, up to what is needed; with `holding`, in melds that hold that tile."""
-        worth_of = _own_worth(game) or shapes_of(game).worth
+        """Return what a play is worth as an opening. The count may stop as soon as it reaches `needed`.
+
+        With `holding`, one of the melds that count must hold that tile.
+        """
+        worth_of = _custom_worth(game) or shapes_of(game).worth
         if self.then == "none":
             return sum(map(worth_of, play.new))
         melds = play.new
@@ -221,15 +227,16 @@ class Opening(BaseMechanic, Invariants, Measures, Positions, Prose, SolverHints)
         for first in dict.fromkeys(melds):
             tiles = tiles_of([first])
             if holding in tiles and not without(tiles, play.laid):
-                others, left = without(melds, [first]), without(play.laid, tiles)
+                others = without(melds, [first])
+                left = without(play.laid, tiles)
                 best = max(best, worth_of(first) + most_points(worth_of, others, left, needed - worth_of(first)))
         return best
 
     def observe(self, game: Game, state: State, action: Action) -> None:
         if isinstance(action, Play) and not has_opened(state, state.seat):
             _OPENED.set(state, state.seat, state.turn)
-            if _minds_the_highest(game) and not _opens_otherwise(game, state, action):
-                _HIGHEST.set(state, max(_HIGHEST.get(state), self.worth(game, action, _ALL_OF_IT)))
+            if _uses_highest_opening(game) and not _opens_otherwise(game, state, action):
+                _HIGHEST.set(state, max(_HIGHEST.get(state), self.worth(game, action, _NO_LIMIT)))
 
     def narrow(self, game: Game, state: State, search: Search) -> None:
         if has_opened(state, state.seat):
@@ -239,7 +246,7 @@ class Opening(BaseMechanic, Invariants, Measures, Positions, Prose, SolverHints)
         elif self.then == "extend" and search.rearrange == "free":
             search.rearrange = "extend"
         search.opening = self.needed(game, state) or 1
-        search.opening_worth = _own_worth(game)
+        search.opening_worth = _custom_worth(game)
 
     def arrange(self, game: Game, state: State, position: ParsedPosition) -> None:
         if position.get("opened", True):
@@ -285,7 +292,7 @@ class Opening(BaseMechanic, Invariants, Measures, Positions, Prose, SolverHints)
         else:
             worth = f"worth {counted(self.points, 'point')} or more" if self.points else "of any value"
             yield self.say(f"{text}, {worth}.", "opening.points")
-        if _own_worth(game):
+        if _custom_worth(game):
             yield self.say_value("Towards that, a meld counts", self.meld_worth, "opening.worth")
         elif self.points:
             counts = "what it is worth" if game.tileset.values else "its number"

@@ -1,4 +1,4 @@
-"""A rough sense of which tiles are worth keeping, for advice to bots."""
+"""A rough estimate of which tiles are worth keeping, for advice to bots."""
 
 from collections.abc import Callable, Container
 from typing import Protocol
@@ -10,24 +10,26 @@ from rulekit.tiles.tile import Tile, number, numbered, suit
 
 
 def _partners(shapes: Shapes) -> dict[Tile, dict[Tile, float]]:
-    """For each tile, the tiles that go towards a meld with it, and how well."""
+    """Return, for each tile, the tiles that help to make a meld with it, each with a weight for how much it helps."""
     found: dict[Tile, dict[Tile, float]] = {}
     for tile in shapes.tileset.faces:
         weights = found[tile] = {}
         if shapes.group:
             weights |= dict.fromkeys(sorted(shapes.group.near(tile) - {tile}), 0.8)
-        for gap in (-2, -1, 1, 2) if shapes.run else ():
-            if 1 <= number(tile) + gap <= shapes.tileset.numbers:
-                weights[numbered(number(tile) + gap, suit(tile))] = 1 / abs(gap)
-        for others in shapes.shortest(tile) if shapes.added else ():
-            for other in set(others) - {tile}:
-                weights.setdefault(other, 0.5)
+        if shapes.run:
+            for gap in (-2, -1, 1, 2):
+                if 1 <= number(tile) + gap <= shapes.tileset.numbers:
+                    weights[numbered(number(tile) + gap, suit(tile))] = 1 / abs(gap)
+        if shapes.added:
+            for others in shapes.shortest(tile):
+                for other in set(others) - {tile}:
+                    weights.setdefault(other, 0.5)
     return found
 
 
 @per_game
 def promises(game: Game) -> Callable[[Tile, Container[Tile]], float]:
-    """How much a tile on a rack has going for it. A joker beats any other."""
+    """Return a function that rates how useful a tile is to a rack. A joker rates higher than any other tile."""
     weights = _partners(shapes_of(game))
 
     def promise(tile: Tile, rack: Container[Tile]) -> float:
@@ -41,4 +43,4 @@ def promises(game: Game) -> Callable[[Tile, Container[Tile]], float]:
 
 
 class WholeHands(Protocol):
-    """Marks a mechanic whose advice already goes by how near a rack is to a winning hand, so that bots can trust it."""
+    """The mark of a mechanic whose advice already rates how near a rack is to a winning hand, so bots can trust it."""

@@ -44,7 +44,9 @@ def _in_one_turn(scene: Scene) -> bool:
 
 
 def _last_laid(scene: Scene) -> list[Tile]:
-    plays = [move for move in scene.state.moves if isinstance(move, Play) and scene.state.ending == OUT]
+    if scene.state.ending != OUT:
+        return []
+    plays = [move for move in scene.state.moves if isinstance(move, Play)]
     return in_rack_order(tile for play in plays for tile in play.placed)
 
 
@@ -123,7 +125,7 @@ class Scoring(ScoreRole, Measures, Prose):
         scores: dict[int, float] = {seat: -loss for seat, loss in losses.items()}
         bonuses = {seat: self.bonus(Scene(game, state, seat, Debt(0, seat))) for seat in winners}
         for seat, bonus in bonuses.items():
-            share = pot / len(winners) if pot % len(winners) else pot // len(winners)
+            share = pot / len(winners) if pot % len(winners) else pot // len(winners)  # an int, where it is whole
             scores[seat] = share + bonus
         in_order = tuple(scores[seat] for seat in seats)
         is_zero_sum = self.zero_sum and bool(winners) and not prize and not any(bonuses.values())
@@ -190,7 +192,8 @@ class Scoring(ScoreRole, Measures, Prose):
         yield self.say(f"A tie for the lowest rack {tie}.", "score.tie-to-fewer-tiles")
 
     def _tile_sentence(self, game: Game) -> Sentence:
-        lead, settings = "A tile left on a rack counts", ("score.tile", "joker.penalty")
+        lead = "A tile left on a rack counts"
+        settings = ("score.tile", "joker.penalty")
         if not self.tile.uses <= {"number", "points", "joker"}:
             return self.say_value(lead, self.tile, *settings)
 

@@ -27,19 +27,19 @@ def check_goal(goal: str) -> None:
 
 
 class Host(NamedTuple):
-    """Asks for a meld that holds a tile, and passes a test. `tile` may be a joker, for any."""
+    """A demand for a meld that holds a tile and passes a test. If `tile` is a joker, any joker will do."""
 
     tile: Tile
     test: Callable[[Meld], bool]
 
 
 class Implied(NamedTuple):
-    """What holds for every play of a case."""
+    """The facts that hold for every play of a case."""
 
-    laid: list[Tile]  # rack tiles
-    spots: tuple[Spot, ...]  # that melds other than the fixed ones fill
+    laid: list[Tile]  # rack tiles that the play lays
+    spots: tuple[Spot, ...]  # spots that melds other than the fixed ones fill
     together: tuple[tuple[Spot, ...], ...]  # spots that one such meld fills
-    hosts: tuple[Host, ...]  # that such melds provide
+    hosts: tuple[Host, ...]  # hosts that such melds provide
 
 
 class Duty(Protocol):
@@ -50,18 +50,18 @@ class Duty(Protocol):
 
     @property
     def is_settled(self) -> bool:
-        """Whether every play with the fixed melds and the laid tiles meets the condition."""
+        """Return whether every play with the fixed melds and the laid tiles meets the condition."""
 
     @property
     def is_met(self) -> Callable[[TableChange], bool]:
-        """Whether a play meets the whole condition: quicker than the referee, who also says why not."""
+        """Return a test of the whole condition. It is quicker than the referee, which also finds the reason."""
 
     def implies(self, fixed: Table) -> Implied: ...
 
     def cases(
         self, fixed: Table, failed: TableChange, can_make: Callable[[Meld], bool], splits: bool
     ) -> Iterator[tuple["Duty", Meld | None]]:
-        """Narrower cases, each with the meld that it fixes. `splits` says that any long run may be cut in two."""
+        """Yield narrower cases, each with the meld that it fixes. With `splits`, any long run may be cut in two."""
 
 
 @define
@@ -78,10 +78,10 @@ class Search:
     taken: tuple[Tile, ...] = ()  # table tiles that go to the rack
     opening: int = 0  # points that melds of its rack tiles alone reach; unless `rearrange` is free, new melds
     opening_holds: Tile | None = None  # a tile of one of those melds
-    opening_worth: Callable[[Meld], int] | None = None  # of such a meld, if it is not the sum of its tiles
+    opening_worth: Callable[[Meld], int] | None = None  # what such a meld counts, if not the sum of its tiles
     sealed: Table = ()  # old melds that stay as they are
     made: Table = ()  # new melds that the play makes
-    meld_rule: Callable[[Meld], bool] | None = None  # the same object each time, for its answers are kept
+    meld_rule: Callable[[Meld], bool] | None = None  # the same object each time, because its answers are cached
     limits: tuple[Limit, ...] = ()
     objectors: tuple[Callable[[TableChange], Objection | None], ...] = ()  # rules that can say why they refuse
     duty: Duty | None = None
@@ -110,7 +110,10 @@ class Search:
 
 
 class SolverHints(Protocol):
-    """For a mechanic that may refuse a play. Without them the solver still obeys it, but may not prove its play."""
+    """The hook of a mechanic that may refuse a play.
+
+    Without hints the solver still obeys the mechanic, but it may fail to prove that its play is the best.
+    """
 
     def narrow(self, game: Game, state: State, search: Search) -> None:
         """Tell the solver's search what this mechanic would refuse."""
@@ -121,15 +124,15 @@ Solve = Callable[[Search], Offer]
 
 
 class SolverPlans(Protocol):
-    """For a mechanic whose plays no single search covers, or that knows when there is no need to search."""
+    """The hook of a mechanic whose plays no single search covers, or that knows when there is no need to search."""
 
     def solve(self, game: Game, state: State, search: Search, solve: Solve) -> Offer:
-        """The best play, by any number of searches."""
+        """Return the best play, calling `solve` for any number of searches."""
         return solve(search)
 
 
 def run_search(game: Game, state: State, search: Search) -> Offer:
-    """Each mechanic's plan calls on that of the next, and the last on the solver."""
+    """Return the result of a search. Each mechanic's plan calls the next one's, and the last plan calls the solver."""
     solve: Solve = game.solver
     for plan in reversed(game.each(SolverPlans.solve)):
         solve = partial(plan, game, state, solve=solve)
@@ -140,18 +143,18 @@ def run_search(game: Game, state: State, search: Search) -> Offer:
 
 
 def unproved() -> int:
-    """How many of this thread's searches have met their budget."""
+    """Return how many of this thread's searches have used up their budget before they proved their play the best."""
     return _unproved.get()
 
 
 def best_of(*offers: Offer) -> Offer:
-    """Of equal plays, the first."""
+    """Return an offer of the play that gains most. Of equal plays, it takes the first."""
     best = max((each for offer in offers for each in offer.candidates), key=lambda each: each.gain, default=None)
     return Offer((best,) if best else (), all(offer.proved for offer in offers))
 
 
 def grows(shapes: Shapes, old: Meld, new: Meld, rearrange: str) -> bool:
-    """Whether an old meld ends whole in a new one. A joker may leave it only for a tile that it stood for."""
+    """Return whether an old meld ends whole in a new one. A joker may leave it only for a tile that it stood for."""
     if rearrange == "closed" or old == new:
         return old == new
     if rearrange == "none" and len(new) != len(old):

@@ -33,24 +33,24 @@ from rulekit.language.variables import Scene, Type, Variable
 from rulekit.rummy.teams import player_counts
 
 CUT_OFF, BLOCKED, OUT = "cut off", "blocked", "out"
-_NEVER_AT_A_TABLE = 300  # turns
+_MORE_TURNS_THAN_PEOPLE_PLAY = 300
 _DRY_SINCE = Slot[int | None]("dry since", None)  # the first turn that began with an empty pool
 HAS_LEFT = SeatSlot("has left", False)  # such a seat takes no more turns in the deal
 
 
 def began_dry(state: State) -> bool:
-    """Whether this turn began with an empty pool."""
+    """Return whether this turn began with an empty pool."""
     return _DRY_SINCE.get(state) is not None
 
 
 def dry_turns(state: State) -> int:
-    """Whole turns that began with an empty pool."""
+    """Return how many finished turns began with an empty pool."""
     first = _DRY_SINCE.get(state)
     return 0 if first is None else state.turn - first
 
 
 def _round(state: State) -> int:
-    """That of the turn in hand or to come; once the deal has ended, that of its last turn."""
+    """Return the round of the current or coming turn. Once the deal has ended, return that of its last turn."""
     turn = state.turn - 1 if state.ending else state.turn
     return max(0, turn) // len(state.racks) + 1
 
@@ -64,7 +64,7 @@ def first_seat(game: Game, players: int, seed: str) -> int:
 
 
 def step_of(game: Game) -> int:
-    """From a seat to the next, as the deal begins."""
+    """Return the step from one seat to the next as the deal begins: 1 for clockwise, and -1 for anticlockwise."""
     return 1 if game.rules["direction"] == "clockwise" else -1
 
 
@@ -174,7 +174,8 @@ class Seats(BaseMechanic, Measures, Positions, Prose):
 
     def sentences(self, game: Game) -> Iterator[Sentence]:
         counts = player_counts(game.rules)
-        people = f"{counts[0]} to {counts[-1]}" if len(counts) == len(self.players) > 1 else listed(counts)
+        is_a_range = len(counts) > 1 and len(counts) == len(self.players)
+        people = f"{counts[0]} to {counts[-1]}" if is_a_range else listed(counts)
         yield self.say(f"{people} people play.", "players")
         first = {
             "first-seat": "Agree on who goes first: that is seat 1, and the seats are numbered clockwise.",
@@ -188,4 +189,4 @@ class Seats(BaseMechanic, Measures, Positions, Prose):
                 f"The deal ends, as if blocked, {when} a turn when {rule.in_words}.", (rule.place,), heading="Scoring"
             )
         limit = f"A deal that lasts {self.turn_limit:,} turns is stopped and scored as it stands."
-        yield self.say(limit, "turn-limit", small=self.turn_limit >= _NEVER_AT_A_TABLE)
+        yield self.say(limit, "turn-limit", small=self.turn_limit >= _MORE_TURNS_THAN_PEOPLE_PLAY)

@@ -12,9 +12,10 @@ from rulekit.tiles.tile import Meld, Tile
 
 @frozen(eq=False)
 class Sum:
-    """What each tile laid, each meld made and each old meld changed adds. A joker comes with what it stands for.
+    """A number to which each tile laid, each meld made and each old meld changed adds something.
 
-    `changed` is also told how many equal melds are changed before this one, for they may have different owners.
+    `laid` gets a joker pinned to the tile that it stands for. `changed` is also told how many equal melds are changed
+    before this one, because equal melds may have different owners.
     """
 
     laid: Callable[[Tile], int] | None = None
@@ -32,7 +33,7 @@ class Sum:
         return total
 
     def for_changing(self, olds: Sequence[Meld]) -> list[int]:
-        """What each of some old melds adds."""
+        """Return what each of some old melds adds when it is changed."""
         if not self.changed:
             return [0] * len(olds)
         return [self.changed(old, olds[:at].count(old)) for at, old in enumerate(olds)]
@@ -43,6 +44,8 @@ CHANGED = Sum(changed=lambda meld, earlier: 1)
 
 
 class Limit(NamedTuple):
+    """The range in which a sum must lie, with both ends included."""
+
     sum: Sum
     low: float = -inf
     high: float = inf
@@ -52,7 +55,7 @@ class Limit(NamedTuple):
 
 
 class Objection(NamedTuple):
-    """A rule refuses every play within these limits or, with `by_tiles`, every such play that lays the same tiles."""
+    """The plays that a rule refuses: all within these limits or, with `by_tiles`, those that lay the same tiles too."""
 
     limits: tuple[Limit, ...] = ()
     by_tiles: bool = False

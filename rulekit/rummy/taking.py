@@ -1,4 +1,4 @@
-"""The key: the first of the discards that a player takes, where it must be laid in that turn."""
+"""The checks for rules under which the key, the first of the discards taken, must be laid in the same turn."""
 
 from rulekit.engine import Action, Game, State
 from rulekit.rummy.actions import Pass, Play
@@ -10,12 +10,14 @@ from rulekit.tiles.tile import JOKER, is_numbered
 
 
 def is_unlaid(state: State, action: Action) -> bool:
+    """Return whether an action is a pass or a play that fails to lay the key."""
     if not TAKEN.get(state):
         return False
     return isinstance(action, Pass) or (isinstance(action, Play) and TAKEN.get(state)[0] not in action.laid)
 
 
 def is_outside_the_opening(game: Game, state: State, action: Action) -> bool:
+    """Return whether a first play is enough to open, but only with melds that do not hold the key."""
     if not isinstance(action, Play) or not TAKEN.get(state) or not _has_to_open(game, state):
         return False
     opening = game.mechanic(Opening)
@@ -27,6 +29,7 @@ def _has_to_open(game: Game, state: State) -> bool:
 
 
 def demand_key(state: State, search: Search) -> None:
+    """Narrow a search to the plays that lay the key, within the opening if there is one to make."""
     if TAKEN.get(state):
         key = TAKEN.get(state)[0]
         search.must += (key,)
@@ -35,6 +38,6 @@ def demand_key(state: State, search: Search) -> None:
 
 
 def is_in_no_meld(game: Game, state: State, count: int) -> bool:
-    """Whether the key of a take would make no meld with the rack."""
-    key, *others = *RIVER.get(state)[-count:], *state.rack
+    """Return whether the key of a take of `count` tiles would make no meld with the rack and the other tiles taken."""
+    key, *others = [*RIVER.get(state)[-count:], *state.rack]
     return is_numbered(key) and not shapes_of(game).could_hold(key, set(others), others.count(JOKER))

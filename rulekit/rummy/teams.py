@@ -19,35 +19,36 @@ def team_count(rules: Rules) -> int | None:
 
 
 def player_counts(rules: Rules) -> list[int]:
-    """The numbers of players that the rules allow: with teams, those that make them equal."""
+    """Return the numbers of players that the rules allow. With teams, these are the ones that make equal teams."""
     return [count for count in rules["players"] if count % (team_count(rules) or 1) == 0]
 
 
 def fewest_players(rules: Rules) -> int:
-    """With teams, the fewest with which everyone has a partner."""
+    """Return the smallest number of players. With teams, it is the smallest with which everyone has a partner."""
     counts = player_counts(rules)
     return next((count for count in counts if count != team_count(rules)), rules["players"][0])
 
 
 def every_seat(game: Game) -> Iterator[Scene]:
-    """For a formula that knows only the seat and the number of players."""
+    """Yield a scene for each seat at each number of players, for a formula that depends on nothing else."""
     for players in player_counts(game.rules):
         for seat in range(players):
             yield seat_scene(game, players, seat)
 
 
 def seat_scene(game: Game, players: int, seat: int = 0) -> Scene:
+    """Return a scene without tiles, which gives only the seat and the number of players."""
     return Scene(game, State([[] for _ in range(players)], []), seat)
 
 
 def team_of(game: Game, seat: int) -> int:
-    """Without teams, each seat is one."""
+    """Return a seat's team, counted from 0. Without teams, each seat is a team of its own."""
     teams = team_count(game.rules)
     return seat % teams if teams else seat
 
 
 def side_of(game: Game, state: State, seat: int) -> list[int]:
-    """A seat and its partners."""
+    """Return a seat and its partners."""
     return [each for each in range(len(state.racks)) if team_of(game, each) == team_of(game, seat)]
 
 

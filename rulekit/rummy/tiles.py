@@ -45,7 +45,7 @@ def other_readers(mechanic: BaseMechanic, game: Game) -> Iterator[BaseMechanic]:
 
 @per_game
 def most_dealt(game: Game) -> int:
-    """The largest rack with which anyone begins."""
+    """Return the size of the largest rack that any player is dealt."""
     return max((amount(game.rules["deal"], scene) for scene in every_seat(game)), default=1)
 
 
@@ -103,7 +103,8 @@ class Tiles(BaseMechanic, Measures, Prose, Supplies):
         return vocabulary.formula(statement.parts[0], Type.TRUTH, "seat")
 
     def problems(self, game: Game) -> Iterator[Problem]:
-        players, stock = game.rules.settings["players"], len(game.tileset.tiles)
+        players = game.rules.settings["players"]
+        stock = len(game.tileset.tiles)
         needed = {count: self._dealt_in_all(game, count) for count in player_counts(game.rules)}
         most = max(needed, key=needed.__getitem__, default=None)
         if most and needed[most] > stock:
@@ -130,16 +131,18 @@ class Tiles(BaseMechanic, Measures, Prose, Supplies):
         return evolve(tileset, suit_names=self.suits, numbers=self.numbers, copies=self.copies, jokers=self.jokers)
 
     def set_up(self, game: Game, state: State) -> None:
-        tiles, seats = state.pool, range(len(state.racks))
+        tiles = state.pool
+        seats = range(len(state.racks))
         for attempt in range(MOST_REDEALS):
-            state.pool, state.racks = state.shuffled(tiles, attempt), [[] for _ in seats]
+            state.pool = state.shuffled(tiles, attempt)
+            state.racks = [[] for _ in seats]
             for seat in seats:
                 state.draw(amount(self.deal, Scene(game, state, seat)), seat)
-            calls = [rule for rule in self.clauses for seat in seats if rule(Scene(game, state, seat))]
-            if not calls:
+            rules_met = [rule for rule in self.clauses for seat in seats if rule(Scene(game, state, seat))]
+            if not rules_met:
                 return
             state.count("redeals")
-        raise error(f"{MOST_REDEALS:,} deals in a row were dealt again", calls[0].place, "make the condition rarer")
+        raise error(f"{MOST_REDEALS:,} deals in a row were dealt again", rules_met[0].place, "make the condition rarer")
 
     def measure(self, game: Game, state: State) -> Mapping[str, float]:
         return {"redeals": state.counts.get("redeals", 0)} if self.clauses else {}

@@ -1,4 +1,4 @@
-"""The tiles before a play, the table after it, and a matching of the one to the other."""
+"""The tiles before a play, the table after it, and a matching that says which tile went where."""
 
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
@@ -12,11 +12,13 @@ from rulekit.tiles.shapes import Shapes
 from rulekit.tiles.tile import Meld, Table, Tile, bare, is_pinned, is_wild, jokers_in, with_jokers, without
 
 RACK = -1
-Origin = tuple[int, int]  # the meld before the play, or RACK, and the place in it
-Destination = tuple[int, int]  # the meld after the play, and the place in it
+Origin = tuple[int, int]  # the index of a tile's meld before the play, or RACK, and the tile's place in it
+Destination = tuple[int, int]  # the index of a tile's meld after the play, and the tile's place in it
 
 
 class Reading(NamedTuple):
+    """One reading of the joker rules. Each field holds the value of the `joker.` setting of that name."""
+
     release: str
     group_of_three: str
     reuse: str
@@ -26,12 +28,14 @@ class Reading(NamedTuple):
 
     @property
     def is_free(self) -> bool:
-        """Whether a joker moves on the table like any other tile."""
+        """Return whether a joker moves on the table like any other tile."""
         return self.release == "any" and self.reuse == "anywhere" and not self.locked
 
 
 @frozen(eq=False)
 class TableJoker:
+    """A joker that lies on the table before a play."""
+
     shapes: Shapes
     origin: Origin
     meld: Meld
@@ -40,25 +44,31 @@ class TableJoker:
 
     @cached_property
     def mates(self) -> list[tuple[Origin, Tile]]:
-        """The other tiles of its meld."""
+        """Return the joker's mates, which are the other tiles of its meld, each with its origin."""
         home, own = self.origin
         return [((home, at), bare(tile)) for at, tile in enumerate(self.meld) if at != own]
 
     @cached_property
     def kinds(self) -> tuple[MeldKind, ...]:
-        """In which of runs and groups a tile that it stands for can meet a mate. In the other kind, that is a joker."""
+        """Return the kinds of meld, of runs and groups, in which a tile that the joker stands for can join a mate.
+
+        In a kind other than that of the joker's own meld, the mate can only be another joker.
+        """
         if jokers_in(self.meld) == 1:
             return (self.kind,)
         return self.kind, *without(self.shapes.kinds, [self.kind])
 
     def is_only_split(self, meld: Meld) -> bool:
-        """Whether, if it keeps its value in this meld, it may count as having stayed without any mate."""
+        """Return whether the joker needs no mate to stay in this meld, as when a run is only split.
+
+        It must still keep its value.
+        """
         return self.kind.is_sequence and self.shapes.kind_of(meld) is self.kind
 
 
 @lru_cache(1 << 12)
 def _jokers_of(shapes: Shapes, home: int, meld: Meld) -> list[TableJoker]:
-    """Return the jokers of a meld that stand for a tile. No rule on jokers is about any other."""
+    """Return the jokers of a meld that stand for a tile. The joker rules do not apply to any other joker."""
     jokers = [(at, tile) for at, tile in enumerate(meld) if is_pinned(tile)]
     return [
         TableJoker(shapes, (home, at), meld, shapes.kind_of(meld), shapes.stands_for(meld, tile)) for at, tile in jokers
@@ -66,8 +76,9 @@ def _jokers_of(shapes: Shapes, home: int, meld: Meld) -> list[TableJoker]:
 
 
 def _joker_homes(table: Table) -> list[tuple[int, Meld]]:
-    """The melds with jokers, each with its place."""
-    found, at = [], -1
+    """Return the melds that hold jokers, each with its index in the table."""
+    found = []
+    at = -1
     for meld in with_jokers(table):
         at = table.index(meld, at + 1)
         found.append((at, meld))
@@ -95,13 +106,15 @@ class Before:
         return other
 
     def may_free(self, joker: TableJoker) -> bool:
-        """False if the reading needs a replacement, and there is none to be had."""
+        """Return whether the reading lets a joker be freed, and any replacement that it needs is available."""
         release = self.reading.release
         if release in ("any", "never"):
             return release == "any"
-        return not joker.faces.isdisjoint(self.rack if release == "rack" else chain(self.rack, *self.table))
+        available = self.rack if release == "rack" else chain(self.rack, *self.table)
+        return not joker.faces.isdisjoint(available)
 
     def on_table(self, tile: Tile) -> list[Origin]:
+        """Return the origins of a tile's copies on the table. All jokers count as copies of each other."""
         if is_wild(tile):
             return [joker.origin for joker in self.jokers]
         if tile not in self._origins:
@@ -119,36 +132,40 @@ class Before:
 
 
 class After:
-    """The table that a play ends with. Each meld comes with its place."""
+    """The table that a play ends with. It gives each meld together with its index."""
 
     def __init__(self, table: Table) -> None:
-        self._table, self.with_jokers = table, _joker_homes(table)
+        self._table = table
+        self.with_jokers = _joker_homes(table)
 
     def holding(self, tile: Tile) -> list[tuple[int, Meld]]:
-        return [each for each in enumerate(self._table) if tile in each[1]]
+        return [(at, meld) for at, meld in enumerate(self._table) if tile in meld]
 
 
 class Matching(NamedTuple):
-    """The part of a matching that matters. Equal tiles are interchangeable, so the rest always follows."""
+    """A record of where the tiles that matter went. Equal tiles are interchangeable, so the rest can always follow."""
 
     placed: dict[Origin, Destination]
-    spent: frozenset[Origin] = frozenset()  # replacement tiles
+    spent: frozenset[Origin] = frozenset()  # tiles that replace a joker
     counted: frozenset[Origin] = frozenset()  # rack tiles that count towards a new meld, and so replace nothing
 
     def put(self, origin: Origin, destination: Destination) -> "Matching | None":
+        """Return the matching with a tile sent to a destination, or None if that conflicts with what it holds."""
         placed, spent, counted = self
         if origin in placed:
             return self if placed[origin] == destination else None
-        return None if destination in placed.values() else Matching({**placed, origin: destination}, spent, counted)
+        if destination in placed.values():
+            return None
+        return Matching({**placed, origin: destination}, spent, counted)
 
     def with_mate(self, joker: TableJoker, at: int, meld: Meld, besides: Origin | None = None) -> Iterator["Matching"]:
-        """Each way for the meld to hold another tile of the joker's old meld."""
+        """Yield each way for the meld at index `at` to hold another tile of the joker's old meld."""
         for (origin, tile), (place, there) in product(joker.mates, enumerate(meld)):
             if tile == bare(there) and origin != besides and (matched := self.put(origin, (at, place))):
                 yield matched
 
     def with_all(self, tiles: list[tuple[Origin, Tile]], at: int, meld: Meld) -> Iterator["Matching"]:
-        """Each way for the meld to hold all of these."""
+        """Yield each way for the meld at index `at` to hold all these tiles."""
         if not tiles:
             yield self
             return

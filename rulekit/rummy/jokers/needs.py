@@ -1,8 +1,8 @@
-"""Needs: things that some meld must show, for a joker to have a fate.
+"""The needs of a joker's fate: what some meld must show for the joker to have that fate.
 
 The referee looks for them among the melds of a finished table; the solver builds melds to meet them. Where there are
-only runs and groups, a need is of one `kind`, and has spots that the fast kernel can fill. Else its kind is None, and
-it has a `host` for the general search.
+only runs and groups, a need is of one `kind`, and has spots that the fast kernel can fill. Otherwise its kind is None,
+and it has a `host` for the general search.
 """
 
 from collections.abc import Callable, Container, Iterable, Iterator
@@ -40,21 +40,23 @@ from rulekit.tiles.tile import (
 
 class Need(Protocol):
     def met(self, before: Before, matching: Matching, at: int, meld: Meld) -> Iterator[Matching]:
-        """Each way in which one meld meets the need."""
+        """Yield each extension of a matching with which the meld at index `at` meets the need."""
 
     def melds(self, before: Before, have: Container[Tile], jokers: int) -> Iterable[Meld]:
-        """At least the melds that could meet it."""
+        """Return every meld that could meet the need, and perhaps others too."""
 
     def spots(self, before: Before) -> list[Spot]:
-        """Spots that every such meld fills."""
+        """Return spots that are filled by every meld that meets the need."""
 
     @property
     def host(self) -> Host | None:
-        """What every such meld is like, where its spots cannot say."""
+        """Return a test that every meld that meets the need passes, if spots cannot express the need."""
 
 
 @frozen
 class Stays:
+    """The need for a joker to keep its value, and to lie with as many of its mates as the reading asks."""
+
     joker: TableJoker
     kind: MeldKind | None = None
     spot: Spot = 0
@@ -66,14 +68,15 @@ class Stays:
             if not matched:
                 continue
             if before.reading.locked:
-                yield from matched.with_all([each for each in joker.mates if not is_wild(each[1])], at, meld)
+                plain_mates = [(origin, tile) for origin, tile in joker.mates if not is_wild(tile)]
+                yield from matched.with_all(plain_mates, at, meld)
             elif joker.is_only_split(meld):
                 yield matched
             else:
                 yield from matched.with_mate(joker, at, meld)
 
     def _places_in(self, meld: Meld) -> Iterator[int]:
-        """Those in which a joker stands for a tile that this one stood for."""
+        """Yield the places of a meld in which a joker stands for a tile that this joker stood for."""
         shapes = self.joker.shapes
         if self.kind and shapes.kind_of(meld) is not self.kind:
             return
@@ -86,12 +89,15 @@ class Stays:
     def melds(self, before: Before, have: Container[Tile], jokers: int) -> Iterable[Meld]:
         if not self.kind:
             return filter(self.could_be_met_by, before.shapes.melds(have, jokers))
-        spots, kind = set(self.spots(before)), self.kind
+        kind = self.kind
+        spots = set(self.spots(before))
         return (meld for meld in kind.through(face(abs(self.spot)), have, jokers) if spots.issubset(kind.spots(meld)))
 
     def tile(self, before: Before) -> Tile:
-        """The joker as it may come to lie, if it has a spot."""
-        return self.spot if self.spot > 0 else -self.spot | before.shapes.tileset.suits[0]
+        """Return the joker, pinned as it may come to lie. The need must have a spot."""
+        if self.spot > 0:
+            return self.spot
+        return -self.spot | before.shapes.tileset.suits[0]  # a joker's spot in a group is negative, and has no suit
 
     def spots(self, before: Before) -> list[Spot]:
         if not self.kind:
@@ -102,7 +108,7 @@ class Stays:
 
     @property
     def host(self) -> Host | None:
-        return None if self.kind else Host(JOKER, _remembering(self))
+        return None if self.kind else Host(JOKER, _cached_test(self))
 
     def could_be_met_by(self, meld: Meld) -> bool:
         if not self.joker.is_only_split(meld) and not _holds_a_mate(self.joker, meld, JOKER):
@@ -112,7 +118,7 @@ class Stays:
 
 @frozen
 class Slides:
-    """A joker that ends with all the other tiles of its old meld, whatever it then stands for."""
+    """The need for a joker to end with all the other tiles of its old meld, whatever it then stands for."""
 
     joker: TableJoker
     kind: MeldKind | None
@@ -131,7 +137,7 @@ class Slides:
 
     @property
     def host(self) -> Host | None:
-        return None if self.kind else Host(JOKER, _remembering(self))
+        return None if self.kind else Host(JOKER, _cached_test(self))
 
     def could_be_met_by(self, meld: Meld) -> bool:
         return not without(map(bare, self.joker.meld), map(bare, meld))
@@ -139,6 +145,8 @@ class Slides:
 
 @frozen
 class ReplacedFromTable:
+    """The need for a table tile to take a freed joker's place, in a meld with one of the joker's mates."""
+
     joker: TableJoker
     tile: Tile
     kind: MeldKind | None
@@ -163,37 +171,40 @@ class ReplacedFromTable:
         old = self.joker.meld
         at = self.joker.origin[1]
         run = before.shapes.run
-        if run and self.kind is run and run.wrap == "no" and jokers_in(old) == 1 and at in (0, len(old) - 1):
+        is_run_without_wrap = run is not None and self.kind is run and run.wrap == "no"
+        is_at_an_end = at in (0, len(old) - 1)
+        if is_run_without_wrap and is_at_an_end and jokers_in(old) == 1:
             return [self.tile, old[1] if at == 0 else old[-2]]  # any mate lies beyond that neighbour
         return [self.kind.spot(self.tile)]
 
     @property
     def host(self) -> Host | None:
-        return None if self.kind else Host(self.tile, _remembering(self))
+        return None if self.kind else Host(self.tile, _cached_test(self))
 
     def could_be_met_by(self, meld: Meld) -> bool:
         return self.tile in meld and _holds_a_mate(self.joker, meld, self.tile)
 
 
 def _holds_a_mate(joker: TableJoker, meld: Meld, besides: Tile) -> bool:
+    """Return whether a meld holds a mate of the joker, not counting one copy of the tile `besides`."""
     others = without(map(bare, meld), [besides])
     return any(mate in others for _, mate in joker.mates)
 
 
 @lru_cache(64)
-def _remembering(need: Stays | Slides | ReplacedFromTable) -> Callable[[Meld], bool]:
-    """A joker lies for many turns, and each of them asks about the same melds."""
+def _cached_test(need: Stays | Slides | ReplacedFromTable) -> Callable[[Meld], bool]:
+    """Return a need's `could_be_met_by` with a cache. A joker lies for many turns, which ask about the same melds."""
     return memo(need.could_be_met_by, 1 << 15)
 
 
 @frozen
 class Reused:
-    """Where a freed joker goes."""
+    """The need for a freed joker to go into a meld that the reading allows."""
 
     joker: TableJoker
 
     def seats(self, matching: Matching, at: int, meld: Meld) -> Iterator[tuple[int, Matching]]:
-        """Each place in a meld that the joker may have, with the matching that puts it there."""
+        """Yield each place in a meld that the joker may have, with the matching that puts it there."""
         for place, tile in enumerate(meld):
             if is_wild(tile) and (seated := matching.put(self.joker.origin, (at, place))):
                 yield place, seated
@@ -201,46 +212,57 @@ class Reused:
     def met(self, before: Before, matching: Matching, at: int, meld: Meld) -> Iterator[Matching]:
         joker, reading = self.joker, before.reading
         for place, seated in self.seats(matching, at, meld):
-            # Beside a tile of its old meld and with its old value it would stay, and so lock that meld.
+            # With its old value and beside a mate, the joker would count as staying, and so would lock its old meld.
             would_stay = not joker.faces.isdisjoint(before.shapes.stands_for(meld, meld[place]))
             apart = reading.locked and would_stay and not joker.is_only_split(meld)
             if apart or reading.reuse != "anywhere":
-                yield from self._filled(before, seated, at, meld, place, apart)
+                yield from self._match_rest(before, seated, at, meld, place, apart)
             else:
                 yield seated
 
-    def _filled(
+    def _match_rest(
         self, before: Before, matching: Matching, at: int, meld: Meld, own: int, apart: bool
     ) -> Iterator[Matching]:
-        """Each way to give the meld's other places a origin."""
-        (placed, spent, counted) = matching
+        """Yield each allowed way to give an origin to every place of a meld but the joker's `own`.
+
+        With `apart`, no tile may come from the joker's old meld.
+        """
+        placed, spent, counted = matching
         reuse = before.reading.reuse
         home = self.joker.origin[0]
-        wanted = 2 if reuse == "two-from-rack" else 0
-        if wanted:
+        rack_tiles_needed = 2 if reuse == "two-from-rack" else 0
+        if rack_tiles_needed:
             unspent = [tile for place, tile in enumerate(before.rack) if (RACK, place) not in spent]
-            if len([t for place, t in enumerate(meld) if place != own and bare(t) in unspent]) < wanted:
+            maybe_from_rack = [tile for place, tile in enumerate(meld) if place != own and bare(tile) in unspent]
+            if len(maybe_from_rack) < rack_tiles_needed:
                 return
-        filled, choices = {destination: origin for origin, destination in placed.items()}, []
+        origin_of = {destination: origin for origin, destination in placed.items()}
+        choices = []
         for place, tile in enumerate(meld):
-            if place != own:
-                destination = at, place
-                origins = (
-                    [filled[destination]]
-                    if destination in filled
-                    else [s for s in before.origins(tile) if s not in placed]
-                )
-                choices.append((destination, [each for each in origins if each[0] != home] if apart else origins))
-        choices.sort(key=lambda choice: len(choice[1]))  # so that it fails sooner
-        for chosen in _chosen(choices, {}, (home,), len(meld) if reuse == "anywhere" else 2):
+            if place == own:
+                continue
+            destination = at, place
+            if destination in origin_of:
+                origins = [origin_of[destination]]
+            else:
+                origins = [origin for origin in before.origins(tile) if origin not in placed]
+            if apart:
+                origins = [origin for origin in origins if origin[0] != home]
+            choices.append((destination, origins))
+        choices.sort(key=lambda choice: len(choice[1]))  # with the fewest origins first, the search fails sooner
+        # A meld counts as new if at most two of its tiles come from any one old meld.
+        most_from_one_meld = len(meld) if reuse == "anywhere" else 2
+        for chosen in _assignments(choices, {}, (home,), most_from_one_meld):
             from_rack = [origin for origin in chosen if origin[0] == RACK and origin not in spent]
-            for some in combinations(from_rack, wanted):
+            for some in combinations(from_rack, rack_tiles_needed):
                 yield Matching(placed | chosen, spent, counted.union(some))
 
     def melds(self, before: Before, have: Container[Tile], jokers: int) -> Iterable[Meld]:
-        rack = frozenset(before.rack if before.reading.reuse == "two-from-rack" else ())
-        melds = before.shapes.melds(have, jokers, holding=Holding(rack, 2 - before.rack.count(JOKER) if rack else 0))
-        return with_jokers(melds)
+        if before.reading.reuse == "two-from-rack" and before.rack:
+            holding = Holding(frozenset(before.rack), 2 - before.rack.count(JOKER))
+        else:
+            holding = Holding(frozenset(), 0)
+        return with_jokers(before.shapes.melds(have, jokers, holding=holding))
 
     def spots(self, before: Before) -> list[Spot]:
         return []
@@ -250,17 +272,20 @@ class Reused:
         return None
 
 
-def _chosen(
+def _assignments(
     choices: list[tuple[Destination, list[Origin]]],
     chosen: dict[Origin, Destination],
     homes: tuple[int, ...],
     most: int,
 ) -> Iterator[dict[Origin, Destination]]:
-    """Each way to choose a origin for every destination, with at most so many from one old meld."""
+    """Yield each way to choose an origin for every destination, with at most `most` tiles from one old meld.
+
+    `chosen` holds the choices so far, and `homes` the old meld of each tile that is in the new meld already.
+    """
     if len(chosen) == len(choices):
         yield chosen
         return
     destination, origins = choices[len(chosen)]
     for origin in origins:
         if origin not in chosen and (origin[0] == RACK or homes.count(origin[0]) < most):
-            yield from _chosen(choices, {**chosen, origin: destination}, (*homes, origin[0]), most)
+            yield from _assignments(choices, {**chosen, origin: destination}, (*homes, origin[0]), most)
