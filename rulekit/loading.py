@@ -1,4 +1,4 @@
-"""From a variant's name to rules that are known to work, and to a game that has the solver."""
+"""Loads a variant: from its name to rules that are known to work, and to a game that has the solver."""
 
 import os
 import re
@@ -20,7 +20,7 @@ from rulekit.language.values import as_typed
 Variant = str | os.PathLike[str] | Rules
 Settings = Mapping[str, Any] | Iterable[str]
 
-_AS_TEXT = re.compile(r"\n|\bextends\s")
+_LOOKS_LIKE_TEXT = re.compile(r"\n|\bextends\s")
 _TEXT_FILE = "<text>"
 
 
@@ -44,12 +44,12 @@ def load(variant: Variant, settings: Settings = ()) -> Rules:
 
 
 def is_text(variant: Variant) -> bool:
-    """Whether this is what a file would hold, and not its name."""
-    return isinstance(variant, str) and bool(_AS_TEXT.search(variant)) and not os.path.exists(variant)
+    """Return whether a variant is given as the text of a file, and not by its name."""
+    return isinstance(variant, str) and bool(_LOOKS_LIKE_TEXT.search(variant)) and not os.path.exists(variant)
 
 
 def with_changes(rules: Rules, added: Iterable[str] = (), removed: Iterable[Statement] = ()) -> Rules:
-    """Rules with some lines taken out, and others put in over those of the same name."""
+    """Return the rules with some lines removed and others added. An added line replaces one of the same name."""
     return playable(rules.changed(added, removed))
 
 
@@ -75,22 +75,28 @@ def _loaded(spec: str, settings: Settings) -> Rules:
 
 
 def setting_lines(settings: Settings) -> list[str]:
+    """Return settings as lines such as `deal=12`."""
     if isinstance(settings, Mapping):
         return [f"{name}={as_typed(value)}" for name, value in settings.items()]
     if not settings:
         return []
-    lines = list(settings) if isinstance(settings, Iterable) and not isinstance(settings, str) else [settings]
+    if isinstance(settings, Iterable) and not isinstance(settings, str):
+        lines = list(settings)
+    else:
+        lines = [settings]
     for line in lines:
         require((str, "a mapping, or lines such as `deal=12`"), settings=line)
     return lines
 
 
 def compiled(spec: str, settings: Settings, resolver: Resolver) -> tuple[Rules | None, list[Problem]]:
-    """As much of a variant as compiles, and its problems in the order of their lines."""
+    """Return a variant's rules, or None if they cannot be built, and its problems in the order of their lines."""
     if is_text(spec):
-        text, spec = spec, os.path.abspath(_TEXT_FILE)
-        resolver = Resolver({Path(spec): text})
-    resolved, problems = resolver.resolve(spec, setting_lines(settings)), resolver.problems
+        path = os.path.abspath(_TEXT_FILE)
+        resolver = Resolver({Path(path): spec})
+        spec = path
+    resolved = resolver.resolve(spec, setting_lines(settings))
+    problems = resolver.problems
     is_buildable = resolver.whole and not any(binding.rivals for binding in resolved.bindings.values())
     rules = compile_rules(resolved, problems) if is_buildable else None
     if rules:
@@ -100,6 +106,8 @@ def compiled(spec: str, settings: Settings, resolver: Resolver) -> tuple[Rules |
 
 
 def in_order(problems: Iterable[Problem]) -> list[Problem]:
+    """Return problems sorted by their place, without repeats."""
+
     def line(problem: Problem) -> tuple[str, int, int]:
         return (problem.place.file, problem.place.line, problem.place.column) if problem.place else ("", 0, 0)
 

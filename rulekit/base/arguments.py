@@ -17,6 +17,7 @@ FUNCTION: Expected = (Callable, "a function")  # type: ignore[assignment]
 
 
 def require(expected: Expected, **arguments: object) -> None:
+    """Raise an error that names the first argument which is not of the expected type."""
     types, words = expected
     for name, value in arguments.items():
         if not isinstance(value, types):
@@ -24,5 +25,5 @@ def require(expected: Expected, **arguments: object) -> None:
 
 
 def allow(expected: Expected, **arguments: object) -> None:
-    """The same, for arguments that may be None."""
+    """Check the types of arguments as `require` does, but accept None too."""
     require(expected, **{name: value for name, value in arguments.items() if value is not None})

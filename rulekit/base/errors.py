@@ -1,4 +1,4 @@
-"""What went wrong, and where."""
+"""Errors and warnings with their places, and helpers for the English of messages."""
 
 import re
 from collections.abc import Iterable
@@ -25,7 +25,7 @@ class Place:
 class Problem:
     """One error or warning. `related` holds the other lines that take part in it.
 
-    One in a position has no place. It may have the `key` that it is about, and the `word` that is wrong.
+    A problem in a position has no place. It may have the `key` that it is about, and the `word` that is wrong.
     """
 
     message: str
@@ -41,16 +41,16 @@ class Problem:
         return where + self.message + (f"; {self.fix}" if self.fix else "")
 
     def row(self) -> dict[str, object]:
-        """`message` is whole: it includes the fix, and names the other lines."""
-        at, others = self.place, [str(place) for place in self.related]
+        """Return the problem as a row of data. Its `message` includes the fix, and names the related lines."""
+        others = [str(place) for place in self.related]
         message = self.message
         if others:
             message += f" (see {', '.join(others)})"
         if self.fix:
             message += f"; {self.fix}"
         where: dict[str, object] = dict.fromkeys(["file", "line", "column"])
-        if at:
-            where = {"file": at.file, "line": at.line, "column": at.column}
+        if self.place:
+            where = {"file": self.place.file, "line": self.place.line, "column": self.place.column}
         return {"severity": self.severity, **where, "message": message, "fix": self.fix, "related": others}
 
 
@@ -59,7 +59,7 @@ def warning(message: str, place: Place | None, fix: str = "", related: tuple[Pla
 
 
 class RulekitError(Exception):
-    """Bad input. `problems` says what is wrong with it."""
+    """The error for bad input. `problems` says what is wrong with the input."""
 
     def __init__(self, *problems: Problem | str) -> None:
         super().__init__(*problems)
@@ -69,11 +69,11 @@ class RulekitError(Exception):
         return "\n".join(map(str, self.problems))
 
     def within(self, where: str) -> "RulekitError":
-        """The same problems, each beginning with where it arose."""
+        """Return this error with `where` at the start of each message."""
         return RulekitError(*(evolve(each, message=f"{where}, {each.message}") for each in self.problems))
 
     def about(self, key: str) -> "RulekitError":
-        """The same problems, as those of one key of a position."""
+        """Return this error with each problem tied to one key of a position."""
         return RulekitError(*(evolve(each, key=key) for each in self.problems))
 
 
@@ -90,7 +90,7 @@ def error(
 
 
 def listed(words: Iterable[object], last: str = "or") -> str:
-    """`a, b or c`."""
+    """Join words as in `a, b or c`."""
     *most, final = [str(word) for word in words] or [""]
     return f"{', '.join(most)} {last} {final}" if most else final
 
@@ -104,25 +104,27 @@ def plural(noun: str) -> str:
 
 
 def with_article(noun: str) -> str:
-    """None for what looks like a plural, such as "stairs"."""
+    """Put "a" or "an" before a noun, unless it looks like a plural, such as "stairs"."""
     if noun.endswith("s"):
         return noun
     return f"an {noun}" if noun[0] in "aeiou" else f"a {noun}"
 
 
 def as_sentence(text: str) -> str:
-    """With a capital and a full stop."""
+    """Return text with a capital letter and a full stop."""
     stop = "." if text[-1:].isalnum() or text.endswith(")") or re.search(r'\w"$', text) else ""
     begins_with_a_tile = text[1:2].isdigit()
     return (text if begins_with_a_tile else text[:1].upper() + text[1:]) + stop
 
 
 def nearest(word: str, known: Iterable[str], likeness: float = 0.7) -> str | None:
+    """Return the known word that is most like a word, or None if none is close enough."""
     return next(iter(get_close_matches(word[:60], list(known), 1, likeness)), None)
 
 
 def suggest(word: str, known: Iterable[str]) -> str:
-    """The fix for an unknown name: the nearest known one, or else all of them."""
+    """Return the fix for an unknown name, which offers the nearest known name, or else all of them."""
     names = list(known)
-    near = nearest(word, names)
-    return f"did you mean `{near}`?" if near else f"write {listed(names)}" if names else ""
+    if near := nearest(word, names):
+        return f"did you mean `{near}`?"
+    return f"write {listed(names)}" if names else ""

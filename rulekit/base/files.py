@@ -20,7 +20,7 @@ _ENCODINGS = (
     "cp874", "cp932", "cp949", "gb18030", "big5",
 )  # fmt: skip
 _AROUND_NON_ASCII = re.compile(rb"[\x01-\x19\x1c-\x7f]{0,60}(?:[\x00\x80-\xff][\x01-\x19\x1c-\x7f]{0,60})+")
-_HEAD = 1 << 18
+_BUFFER_BYTES = 1 << 18
 _LONGEST_LINE = 1 << 24
 _ODD_SPACE = re.compile("[\xa0\u1680\u2000-\u200a\u202f\u205f\u3000\f\v]")
 _INVISIBLE = re.compile("[\ufeff\u200b\u2060\u200e\u200f\xad\x1a]")
@@ -31,8 +31,8 @@ _LINE_END = re.compile("\r+\n?|[\x85\u2028\u2029]")
 def encoding_of(data: bytes, name: str) -> str:
     import chardet  # it is slow to import, and the shipped files do without it
 
-    # A title in another language would be outweighed by a page of English keywords. With too few of them, a
-    # single accented letter would be taken for Cyrillic.
+    # Only the text around non-ASCII bytes is sampled, because a page of English keywords would outweigh a title in
+    # another language. Some text must stay around them, or a single accented letter would be taken for Cyrillic.
     sample = b"".join(_AROUND_NON_ASCII.findall(data))
     encoding = chardet.detect(sample, include_encodings=_ENCODINGS, prefer_superset=True)["encoding"]
     if not encoding:
@@ -63,7 +63,7 @@ def safe(text: str) -> str:
 
 
 def clean(text: str) -> str:
-    """One kind of line end and of space, and nothing invisible."""
+    """Return text with one kind of line end, one kind of space, and no invisible characters."""
     return unicodedata.normalize("NFC", _ODD_SPACE.sub(" ", _INVISIBLE.sub("", _LINE_END.sub("\n", text))))
 
 
@@ -76,10 +76,10 @@ def read_bytes(path: Path, most: int = -1) -> bytes:
 
 
 def lines_of(name: str) -> Iterator[str]:
-    """A file's lines as they come; `-` is standard input."""
+    """Yield a file's cleaned lines as they arrive. The name `-` is standard input."""
     try:
         with nullcontext(cast(io.RawIOBase, sys.stdin.buffer)) if name == "-" else open(name, "rb", 0) as stream:
-            file = io.BufferedReader(getattr(stream, "raw", stream), _HEAD)
+            file = io.BufferedReader(getattr(stream, "raw", stream), _BUFFER_BYTES)
             text = io.TextIOWrapper(file, encoding_of(file.peek(), name), errors="replace")
             while line := text.readline(_LONGEST_LINE):
                 yield clean(line)
@@ -88,13 +88,13 @@ def lines_of(name: str) -> Iterator[str]:
 
 
 def data_folder(name: str) -> Path:
-    """`grammar` or `variants`: inside the package once installed, and beside it in a checkout."""
+    """Return the folder `grammar` or `variants`: inside the package once installed, and beside it in a checkout."""
     package = Path(__file__).resolve().parents[1]
     return package / name if (package / name).is_dir() else package.parent / name
 
 
 def cache_folder() -> Path | None:
-    """Where the compiled grammar is kept, if the user has anywhere to keep it."""
+    """Return the folder for the compiled grammar, or None if the user has no cache folder that can be written."""
     try:
         folder = user_cache_path("rulekit", appauthor=False)
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -51,7 +51,7 @@ def _numbered(path: Path) -> Path:
 
 @contextmanager
 def writing(path: Path, *suffixes: str, must_keep: Callable[[Path], bool] | None = None) -> Iterator[TextIO]:
-    """Give a file that takes the place of `path` only once it is whole. The path `-` is standard output.
+    """Yield a file that takes the place of `path` only once it is complete. The path `-` is standard output.
 
     With `suffixes`, it replaces only a file that has one of them. `must_keep` says which other files it must not
     replace. If such a file appears while this one is being written, this one gets a number in its name.
@@ -73,7 +73,8 @@ def writing(path: Path, *suffixes: str, must_keep: Callable[[Path], bool] | None
         # This file has no name, so nothing stays of it however the process ends.
         with tempfile.TemporaryFile("w+", encoding="utf-8", newline="", dir=target.parent) as file:
             yield file
-            if has_content(target) and (is_of_another_kind or (must_keep and must_keep(target))):
+            is_taken = has_content(target) and (is_of_another_kind or (must_keep and must_keep(target)))
+            if is_taken:
                 target = _numbered(target)
                 logging.getLogger("rulekit").warning(safe(appeared(path, target)))
             _replace(target, file)
@@ -86,12 +87,15 @@ def writing(path: Path, *suffixes: str, must_keep: Callable[[Path], bool] | None
 
 
 def appeared(asked: Path, written: Path) -> str:
-    """Say why a result is not in the file that was asked for."""
+    """Return the message that says why a result is not in the file that was asked for."""
     return f"Another {asked} appeared in the meantime, and is left as it is. The result is in {written.name}."
 
 
 def _replace(target: Path, whole: TextIO) -> None:
-    """The draft's name is always the same, so the next run clears one that a killed run has left."""
+    """Copy a complete file to a draft beside the target, and then rename the draft over the target.
+
+    The draft's name is always the same, so the next run clears one that a killed run has left.
+    """
     draft = target.with_name(f".{target.name}.draft")
     draft.unlink(missing_ok=True)
     whole.seek(0)

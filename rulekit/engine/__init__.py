@@ -1,4 +1,4 @@
-"""Seats, zones of tiles, the phases of a turn, actions, chance and scores. Every rule is a mechanic's."""
+"""Seats, zones of tiles, the phases of a turn, actions, chance and scores. Every rule belongs to a mechanic."""
 
 from rulekit.engine.actions import END, Action, Candidate, IllegalAction, Offer, Refusal, Wish, best_candidate
 from rulekit.engine.declared import SeatSlot, SeatZone, Sight, Slot, Zone

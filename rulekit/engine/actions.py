@@ -19,7 +19,7 @@ END = "end of turn"
 
 @frozen
 class Action:
-    """One step of a turn. As text, in a record or at the keyboard, it is its verb and then its argument."""
+    """One thing that a seat does in a turn. In a record or at the keyboard, it is a verb and then an argument."""
 
     verb: ClassVar[str]
     usage: ClassVar[str]
@@ -27,6 +27,7 @@ class Action:
 
     @classmethod
     def read(cls, game: Game, state: State, argument: str) -> Self:
+        """Return the action that this verb means with an argument, or raise an error."""
         if argument:
             raise error(f"`{cls.verb}` takes nothing after it")
         return cls()
@@ -38,14 +39,15 @@ class Action:
         return f"{self.verb} {self.argument(game)}".strip()
 
     def summary(self, game: Game) -> str:
-        """The action as the other players hear of it."""
+        """Return the action as it is told to the other players."""
         return self.text(game)
 
     def shows(self, state: State) -> tuple[tuple[Tile, ...], tuple[Tile, ...]]:
-        """The tiles that everyone would see leave the rack, and those that they would see join it."""
+        """Return the tiles that everyone would see leave the rack, and those that they would see join it."""
         return (), ()
 
     def is_due(self, state: State) -> bool:
+        """Return whether the action may be taken in the present phase."""
         return state.phase == self.phase
 
     def apply(self, game: Game, state: State) -> str | None:
@@ -55,7 +57,7 @@ class Action:
 
 @frozen
 class Refusal:
-    """Why the referee does not allow an action: the rule, its line, the reason, and what the reason is about."""
+    """Why the referee forbids an action: the rule, its line, the reason, and the melds and tiles at fault."""
 
     rule: str
     place: Place
@@ -65,7 +67,7 @@ class Refusal:
 
 
 class IllegalAction(RulekitError):
-    """The referee refused an action."""
+    """The error that is raised when the referee refuses an action."""
 
     refusal: Refusal
 
@@ -77,7 +79,7 @@ class IllegalAction(RulekitError):
 
 
 class Wish(NamedTuple):
-    """What a seat would like of its candidates."""
+    """What a seat asks for when its candidates are searched for."""
 
     goal: str = "tiles"
     keep: tuple[Tile, ...] = ()  # rack tiles not to lay
@@ -90,10 +92,10 @@ class Wish(NamedTuple):
 
 
 class Candidate(NamedTuple):
-    """Actions to be taken one after another.
+    """Actions that a bot may take one after another.
 
-    `gain` is exact: how much of the goal they reach. `worth` is the mechanics' advice to a bot, in about
-    the same unit. `chance` is how likely this is to happen to a bot, such as running out of time.
+    `gain` says exactly how much of the goal they reach. `worth` is the mechanics' advice to a bot, in about the same
+    unit. `chance` is the probability that they happen to a bot without its choice, as running out of time does.
     """
 
     actions: tuple[Action, ...]
@@ -106,7 +108,9 @@ def best_candidate(candidates: Iterable[Candidate]) -> Candidate | None:
     """Return the first of the candidates with the greatest worth. One that happens only by chance is never chosen."""
     best = None
     for candidate in candidates:
-        if not candidate.chance and (not best or candidate.worth > best.worth):
+        if candidate.chance:
+            continue
+        if best is None or candidate.worth > best.worth:
             best = candidate
     return best
 

@@ -18,7 +18,7 @@ TYPES = {bool: Type.TRUTH, int: Type.NUMBER, tuple: Type.TILES}
 
 
 class Sight(Enum):
-    """Who may see something. What is not for each seat has no owner."""
+    """Who may see a slot or a zone. Only one that exists for each seat has an owner."""
 
     EVERYONE = auto()
     OWNER = auto()
@@ -27,10 +27,11 @@ class Sight(Enum):
 
 @frozen
 class Declared(ABC):
-    """With a `key` a position can give it, and with a `variable` an expression can read it, under its `name`.
+    """A named part of the state that a mechanic declares.
 
-    `key` is a sentence for the reference, and `variable` a phrase for the rule sheet. Either needs a whole number, a
-    yes or no, or tiles. Both speak of the seat in question.
+    If it has a `key`, a position can give it under its `name`. If it has a `variable`, an expression can read it under
+    that name. `key` is a sentence for the reference, and `variable` is a phrase for the rule sheet. Both describe the
+    seat in question, and both need the value to be a whole number, a yes or no, or tiles.
     """
 
     name: str
@@ -42,11 +43,11 @@ class Declared(ABC):
     @property
     @abstractmethod
     def empty(self) -> Any:
-        """What it holds until it is set."""
+        """Return the value that this part holds until it is set."""
 
     @abstractmethod
     def for_seat(self, state: State, seat: int) -> Any:
-        """What it holds for a seat, or for the whole table."""
+        """Return the value for a seat, or the one value that all seats share."""
 
     @abstractmethod
     def set_for_seat(self, state: State, seat: int, value: Any) -> None: ...
@@ -56,7 +57,7 @@ class Declared(ABC):
         """Take out of a seat's view what that seat may not see."""
 
     def begin_turn(self, state: State) -> None:
-        """Forget what lasts only a turn."""
+        """Forget a value that lasts only one turn."""
         return None
 
     @property
@@ -66,14 +67,15 @@ class Declared(ABC):
     def as_variable(self) -> Variable:
         return Variable("seat", self.name, self.type, self.variable, lambda at: self.for_seat(at.state, at.seat))
 
-    def _mind_secrecy(self, state: State) -> None:
+    def _note_if_secret(self, state: State) -> None:
+        """List this part among the state's secrets, unless everyone may see it."""
         if self.seen_by is not Sight.EVERYONE and self not in state.secrets:
             state.secrets += (self,)
 
 
 @frozen
 class Slot(Declared, Generic[T]):
-    """One value for the whole table. It must be immutable, for copies of a state share it."""
+    """One value that all seats share. It must be immutable, because copies of a state share it too."""
 
     default: T
     lasts_a_turn: bool = field(default=False, kw_only=True)
@@ -83,7 +85,7 @@ class Slot(Declared, Generic[T]):
         return value
 
     def set(self, state: State, value: T) -> None:
-        self._mind_secrecy(state)
+        self._note_if_secret(state)
         state.marks[self.name] = value
 
     @property
@@ -114,12 +116,12 @@ class SeatSlot(Declared, Generic[T]):
         return self.given(state).get(seat, self.default)
 
     def given(self, state: State) -> dict[int, T]:
-        """By seat, the values other than the default."""
+        """Return the values that differ from the default, by seat."""
         values: dict[int, T] = state.marks.get(self.name, {})
         return values
 
     def set(self, state: State, seat: int, value: T) -> None:
-        self._mind_secrecy(state)
+        self._note_if_secret(state)
         values = {**self.given(state), seat: value}
         if value == self.default:
             del values[seat]
@@ -148,7 +150,7 @@ class Zone(Declared):
         return state.zones.get(self.name, ())
 
     def set(self, state: State, tiles: tuple[Tile, ...]) -> None:
-        self._mind_secrecy(state)
+        self._note_if_secret(state)
         state.zones[self.name] = tiles
 
     @property
@@ -167,13 +169,13 @@ class Zone(Declared):
 
 @frozen
 class SeatZone(Declared):
-    """Such a row for each seat."""
+    """A row of tiles for each seat, apart from its rack. Anyone can count them."""
 
     def get(self, state: State, seat: int) -> tuple[Tile, ...]:
         return state.zones.get(f"{self.name} {seat}", ())
 
     def set(self, state: State, seat: int, tiles: tuple[Tile, ...]) -> None:
-        self._mind_secrecy(state)
+        self._note_if_secret(state)
         state.zones[f"{self.name} {seat}"] = tiles
 
     @property

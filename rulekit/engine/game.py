@@ -1,4 +1,4 @@
-"""Runs a variant's mechanics. `Game.judge` is the one referee."""
+"""The game, which runs a variant's mechanics. `Game.judge` is the only referee."""
 
 from collections.abc import Callable, Iterable
 from copy import copy
@@ -34,17 +34,17 @@ T = TypeVar("T")
 
 
 def per_game(work_out: Callable[["Game"], T]) -> Callable[["Game"], T]:
-    """Works something out once for each game. The game keeps the result, which therefore goes when the game does."""
+    """Cache a function's result for each game. The game holds the result, so both are freed together."""
 
     @wraps(work_out)
-    def kept(game: "Game") -> T:
+    def cached(game: "Game") -> T:
         try:
             result: T = game.worked_out[work_out]
         except KeyError:
             result = game.worked_out[work_out] = work_out(game)
         return result
 
-    return kept
+    return cached
 
 
 def overrides(mechanic: BaseMechanic, hook: Callable[..., object]) -> bool:
@@ -52,7 +52,10 @@ def overrides(mechanic: BaseMechanic, hook: Callable[..., object]) -> bool:
 
 
 class Game:
-    """`solver` is handed in, for the mechanics to ask, so that no rule imports it."""
+    """A variant's rules, ready to run.
+
+    The `solver` is passed in for the mechanics to call, so that no rule has to import it.
+    """
 
     def __init__(self, rules: Rules, solver: Callable[[Any], Offer]) -> None:
         self.rules = rules
@@ -70,15 +73,15 @@ class Game:
         for supply in self.each(Supplies.supply):
             self.tileset = supply(self.tileset)
         self.notation = notation(self.tileset)
-        self._namesakes = {self.tileset: self}
+        self._by_tileset = {self.tileset: self}
 
         self.declared_state = [part for each in self.mechanics for part in each.declared_state]
         self.verbs = {action.verb: action for each in self.mechanics for action in each.actions}
         ranks = {phase: rank for each in self.mechanics for phase, rank in each.phases.items()}
         self.phases = sorted(ranks, key=ranks.__getitem__)
-        self._after = dict(zip(self.phases, [*self.phases[1:], END], strict=True))
+        self._next_phase = dict(zip(self.phases, [*self.phases[1:], END], strict=True))
 
-        # Every turn calls these.
+        # Every turn calls these hooks, so they are looked up only once.
         self._begin_turn = self.each(BaseMechanic.begin_turn)
         self._check = self.each(BaseMechanic.check)
         self._observe = self.each(BaseMechanic.observe)
@@ -89,7 +92,7 @@ class Game:
         self._weigh = self.each(Advice.weigh)
 
     def each(self, hook: Callable[Concatenate[Any, P], T]) -> tuple[Callable[P, T], ...]:
-        """A hook, such as `Prose.show`, of each mechanic that overrides it."""
+        """Return the method for a hook, such as `Prose.show`, of each mechanic that overrides it."""
         if hook not in self.worked_out:
             overriding = [mechanic for mechanic in self.mechanics if overrides(mechanic, hook)]
             self.worked_out[hook] = tuple(getattr(mechanic, hook.__name__) for mechanic in overriding)
@@ -117,25 +120,27 @@ class Game:
         return any(keyword in mechanic.statements for mechanic in self.mechanics)
 
     def shares(self, role: str, other: "Game") -> bool:
-        """Whether one mechanic fills a role in both games."""
+        """Return whether the same mechanic fills a role in both games."""
         return self.roles[role].name == other.roles[role].name
 
     def renamed(self, tileset: TileSet) -> "Game":
-        """The same game, which reads and writes its tiles by other names. States and actions suit both."""
-        if tileset not in self._namesakes:
-            other = self._namesakes[tileset] = copy(self)
-            other.tileset, other.notation, other.worked_out = tileset, notation(tileset), {}
-        return self._namesakes[tileset]
+        """Return this game with other names for its tiles. States and actions work in both games."""
+        if tileset not in self._by_tileset:
+            other = self._by_tileset[tileset] = copy(self)
+            other.tileset = tileset
+            other.notation = notation(tileset)
+            other.worked_out = {}
+        return self._by_tileset[tileset]
 
     def named_in(self, state: State) -> "Game":
-        """The game with which to read and write the tiles of a deal."""
+        """Return this game with the names that the tiles have in a deal."""
         game = self
         for names_in in self.each(Naming.names_in):
             game = game.renamed(names_in(game, state))
         return game
 
     def named_by(self, position: Position) -> "Game":
-        """The same, for a position."""
+        """Return this game with the names that the tiles have in a position."""
         game = self
         for names_by in self.each(Naming.names_by):
             game = game.renamed(names_by(game, position))
@@ -145,7 +150,7 @@ class Game:
         return ParsedPosition(self.named_by(position), position)
 
     def pictured(self, state: State) -> "Game":
-        """The same, for the screen."""
+        """Return this game with the names that the tiles of a deal have on the screen."""
         return self.renamed(self.named_in(state).tileset.pictured)
 
     def deal(self, players: int, seed: str, first: int = 0, match: MatchState = NEW_MATCH) -> State:
@@ -182,9 +187,9 @@ class Game:
         table: Table | None = None,
         new_turn: bool = False,
     ) -> State:
-        """A copy in which the deal goes on at a phase, perhaps with another seat to move, rack or table.
+        """Return a copy of a state that goes on at a phase, perhaps with another seat to move, rack or table.
 
-        With `new_turn`, nothing has yet been done in this turn.
+        With `new_turn`, the copy forgets what has been done in this turn.
         """
         supposed = state.copy()
         supposed.phase = phase
@@ -200,7 +205,7 @@ class Game:
         return supposed
 
     def judge(self, state: State, action: Action) -> Refusal | None:
-        """Why an action is illegal, or None if it is legal."""
+        """Return why an action is illegal, or None if it is legal."""
         if state.ending or not action.is_due(state):
             turn = self.turn_role
             due = listed(verb for verb, kind in self.verbs.items() if kind.phase == state.phase)
@@ -212,22 +217,25 @@ class Game:
         return None
 
     def apply(self, state: State, action: Action) -> None:
+        """Change a state by taking an action. Raise `IllegalAction` if the referee refuses it."""
         if refusal := self.judge(state, action):
+            # Judge it again, so that the reason calls the tiles by the names that they have in this deal.
             raise IllegalAction.of(self.named_in(state).judge(state, action) or refusal)
         before = state.copy() if self._after_action else state
         state.history += (PublicAction(state.seat, action.verb, *action.shows(state)),)
-        phase = action.apply(self, state) or self._after[state.phase]
+        phase = action.apply(self, state) or self._next_phase[state.phase]
         state.moves += (action,)
         for observe in self._observe:
             observe(self, state, action)
         for after_action in self._after_action:
             after_action(self, before, state, action)
         if phase == END or state.ending:
-            self._pass_on(state)
+            self._pass_turn(state)
         else:
             state.phase = phase
 
-    def _pass_on(self, state: State) -> None:
+    def _pass_turn(self, state: State) -> None:
+        """End the turn, and begin the next one unless the deal is over. Any hook on the way may end the deal."""
         for end_turn in self._end_turn:
             end_turn(self, state)
         self._announce(state, Moment.TURN_END)
@@ -241,18 +249,24 @@ class Game:
             self._announce(state, Moment.DEAL_END)
 
     def after(self, state: State, actions: Iterable[Action]) -> State:
-        """The state that some actions would lead to."""
+        """Return the state that some actions would lead to."""
         state = state.copy()
         for action in actions:
             self.apply(state, action)
         return state
 
     def candidates(self, state: State, wish: Wish) -> list[Candidate]:
+        """Return what a bot may choose from, with every mechanic's advice."""
         found: list[Candidate] = []
         for candidates in self._candidates:
             found += [*candidates(self, state, wish, found)]
         for weigh in self._weigh:
-            found = [weighed for candidate in found if (weighed := weigh(self, state, candidate))]
+            kept = []
+            for candidate in found:
+                weighed = weigh(self, state, candidate)
+                if weighed:
+                    kept.append(weighed)
+            found = kept
         return found
 
     def plays(self, state: State, wish: Wish) -> Offer:
@@ -274,7 +288,7 @@ class Game:
         return found
 
     def measure(self, state: State) -> dict[str, float]:
-        """The mechanics' metrics of a finished deal."""
+        """Return the mechanics' metrics for a finished deal."""
         found: dict[str, float] = {}
         for mechanic in self.mechanics:
             if overrides(mechanic, Measures.measure):
@@ -284,12 +298,13 @@ class Game:
         return found
 
     def table_faults(self, table: Table) -> list[str]:
-        """Why the role `table` would not let tiles lie so, whatever other rules say."""
+        """Return why the mechanic in the role `table` rejects a table, whatever the other rules say."""
         if not overrides(self.table_role, Invariants.faults):
             return []
         return list(cast(Invariants, self.table_role).faults(self, State([], [], table)))
 
     def faults(self, state: State) -> list[str]:
+        """Return the invariants that a state breaks."""
         return [fault for faults in self.each(Invariants.faults) for fault in faults(self, state)]
 
     def read_action(self, state: State, text: str) -> Action:

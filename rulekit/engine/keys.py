@@ -23,7 +23,7 @@ class Purpose(Flag):
 
 
 class Key(str):
-    """The sentence that explains a key, together with its purpose. A plain sentence serves for a key that has none.
+    """The sentence that explains a key, together with its purpose. A key with no purpose may use a plain `str`.
 
     A key that holds tiles is drawn in the examples of a rule sheet if it has a `label`. Any other key is written there
     under its label, or else under its name.
@@ -71,11 +71,11 @@ def mechanics_keys() -> dict[str, str]:
 
 @cache
 def keys_for(purpose: Purpose) -> tuple[str, ...]:
-    """Return the keys, of any installed mechanic, that have a purpose or any of several."""
+    """Return the core keys and the installed mechanics' keys that have any of the given purposes."""
     keys = CORE_KEYS | mechanics_keys()
     return tuple(name for name, key in keys.items() if isinstance(key, Key) and key.purpose & purpose)
 
 
 def turn_keys() -> tuple[str, ...]:
-    """Return the keys that give `judge` a turn to answer about. A mechanic's `act` may also make one of another key."""
+    """Return the keys that give `judge` a turn to judge. A mechanic's `act` may also make a turn from another key."""
     return keys_for(Purpose.ACTION | Purpose.QUESTION)

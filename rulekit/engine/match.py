@@ -2,17 +2,19 @@
 
 from typing import NamedTuple
 
-MOST_DEALS = 1000  # after which a match is cut off
+MOST_DEALS = 1000  # a match is cut off after this many deals
 
 
 class Outcome(NamedTuple):
+    """The result of one deal: each seat's score, and the seats that won."""
+
     scores: tuple[float, ...]
     winners: tuple[int, ...]  # there may be none
     zero_sum: bool
 
     @property
     def shares(self) -> list[float]:
-        """Each seat's share of the win. A deal with no winner counts as a tie of all."""
+        """Return each seat's share of the win. A deal with no winner counts as a tie between all seats."""
         seats = range(len(self.scores))
         sharing = self.winners or seats
         return [1 / len(sharing) if seat in sharing else 0.0 for seat in seats]

@@ -40,8 +40,8 @@ class Sentence(NamedTuple):
 
     text: str
     places: tuple[Place, ...]
-    ours: bool = False  # no source says it
-    small: bool = False  # only a simulator needs it
+    ours: bool = False  # it is the author's choice, which no source gives
+    small: bool = False  # it is small print, which only a simulator needs
     rows: tuple[tuple[str, str], ...] = ()  # a small table that follows it
     tiles: str = ""  # melds that illustrate it
     heading: str = ""  # its section, if not its mechanic's
@@ -49,9 +49,12 @@ class Sentence(NamedTuple):
 
 @frozen(kw_only=True)
 class BaseMechanic(Component):
-    """It overrides the hooks that it needs. All else that it may do is in `roles.py` and `protocols.py`."""
+    """The base class of a mechanic, which overrides the hooks that it needs.
 
-    heading: ClassVar[str] = "Other rules"  # of the rule sheet
+    Everything else that a mechanic may do is in `roles.py` and `protocols.py`.
+    """
+
+    heading: ClassVar[str] = "Other rules"  # its section of the rule sheet
     phases: ClassVar[Mapping[str, int]] = {}  # each phase that it adds to a turn, with its rank
     actions: ClassVar[tuple[type[Action], ...]] = ()
     declared_state: ClassVar[tuple[Declared, ...]] = ()  # its slots and zones
@@ -77,14 +80,15 @@ class BaseMechanic(Component):
         return [*cls.variables, *(each.as_variable() for each in cls.declared_state if each.variable)]
 
     def refuse(self, rule: str, why: str, *, melds: Iterable[Meld] = (), tiles: Iterable[Tile] = ()) -> Refusal:
-        """Return a refusal by one of this mechanic's settings or by its name, with the melds and tiles at fault."""
+        """Return a refusal that cites one of this mechanic's settings, or its name, as the `rule`."""
         return Refusal(rule, self.places[rule], why, tuple(melds), tuple(tiles))
 
     def say(self, text: str, *settings: str, ours: bool = False, small: bool = False, tiles: str = "") -> Sentence:
+        """Return a sentence that cites the lines of some settings, or by default the mechanic's own line."""
         return Sentence(text, tuple(self.places[name] for name in settings or [self.name]), ours, small, tiles=tiles)
 
     def say_value(self, lead: str, value: int | Formula, *settings: str) -> Sentence:
-        """A sentence that ends in a value. One of three cases or more is a table."""
+        """Return a sentence that ends in a value. A formula with three or more cases is shown as a table."""
         if isinstance(value, int):
             return self.say(f"{lead} {value}.", *settings)
         if len(value.cases) < 3:
@@ -93,21 +97,21 @@ class BaseMechanic(Component):
         return self.say(f"{lead} as in the first row that fits:", *settings)._replace(rows=rows)
 
     def metric_meanings(self, game: Game) -> Mapping[str, str]:
-        """Its `metrics`, and any that follow from its settings or statements."""
+        """Return the mechanic's `metrics`, and any that follow from its settings or statements."""
         return self.metrics
 
     def set_up(self, game: Game, state: State) -> None:
         """Prepare a deal."""
 
     def begin_turn(self, game: Game, state: State) -> None:
-        """Called before a turn's first action."""
+        """Prepare a turn, before its first action."""
 
     def check(self, game: Game, state: State, action: Action) -> Refusal | None:
-        """Why this mechanic does not allow an action."""
+        """Return why this mechanic forbids an action, or None if it allows it."""
         return None
 
     def observe(self, game: Game, state: State, action: Action) -> None:
-        """Called once an action has been applied."""
+        """React to an action that has just been applied."""
 
     def end_turn(self, game: Game, state: State) -> None:
-        """Called after a turn's last action."""
+        """Finish a turn, after its last action."""

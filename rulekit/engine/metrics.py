@@ -1,4 +1,4 @@
-"""The units of metrics. A metric's meaning that is plain text is that of a plain number."""
+"""The units of metrics. A metric whose meaning is a plain `str` is shown as a plain number."""
 
 
 class Percentage(str):
@@ -6,4 +6,4 @@ class Percentage(str):
 
 
 class Share(Percentage):
-    """The same, of one that lies between 0 and 1, so that its interval does too."""
+    """The meaning of a percentage that lies between 0 and 1, so that its confidence interval does too."""

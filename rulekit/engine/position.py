@@ -27,10 +27,10 @@ def split_steps(text: str) -> list[str]:
 def whole_number(text: object, what: str) -> int:
     if type(text) is int and 0 <= text < 10**9:
         return text
-    digits = re.sub(r"\.0+$", "", str(text).strip())  # a column with an empty cell is saved as 20.0
+    digits = re.sub(r"\.0+$", "", str(text).strip())  # in a column with an empty cell, 20 is saved as 20.0
+    if not digits:
+        raise error(f"give {what}", key=what)
     if not digits.isdecimal() or len(digits) > 9:
-        if not digits:
-            raise error(f"give {what}", key=what)
         raise error(f"{what} must be a whole number of 0 or more, not `{digits[:40]}`", key=what)
     return int(digits)
 

@@ -19,18 +19,22 @@ if TYPE_CHECKING:
 
 
 class Supplies(Protocol):
+    """A mechanic that puts tiles in the box."""
+
     def supply(self, tileset: TileSet) -> TileSet:
-        """The tiles in the box, with this mechanic's own."""
+        """Return the tile set with this mechanic's own tiles added."""
         return tileset
 
 
 class Naming(Protocol):
-    """For tiles whose names change from deal to deal."""
+    """A mechanic whose tiles change their names from deal to deal."""
 
     def names_in(self, game: Game, state: State) -> TileSet:
+        """Return the tile set with the names that the tiles have in a deal."""
         return game.tileset
 
     def names_by(self, game: Game, position: Position) -> TileSet:
+        """Return the tile set with the names that the tiles have in a position."""
         return game.tileset
 
 
@@ -42,7 +46,7 @@ class Moment(StrEnum):
 
 
 class Reactions(Protocol):
-    """For what follows from the other rules. Each is called once their own hooks have run."""
+    """A mechanic that reacts to the other rules. Each method is called after their own hooks have run."""
 
     def after_action(self, game: Game, before: State, state: State, action: Action) -> None:
         return None
@@ -53,78 +57,86 @@ class Reactions(Protocol):
 
 class Settlement(Protocol):
     def settle(self, game: Game, state: State, outcome: Outcome) -> Outcome:
-        """Change the result that the role `score` gives."""
+        """Return the outcome that the role `score` gave, with this mechanic's changes."""
         return outcome
 
 
 class Advice(Protocol):
-    """What a bot may choose from. The state holds only what its seat can see."""
+    """A mechanic that gives a bot its candidates, or rates them. The state holds only what the bot's seat can see."""
 
     def candidates(self, game: Game, state: State, wish: Wish, so_far: list[Candidate]) -> Iterable[Candidate]:
+        """Return the candidates to add to those that earlier mechanics gave, which are `so_far`."""
         return ()
 
     def weigh(self, game: Game, state: State, candidate: Candidate) -> Candidate | None:
-        """Change the advice on a candidate, or strike it out."""
+        """Return a candidate with this mechanic's advice on it, or None to remove it."""
         return candidate
 
 
 class Positions(Protocol):
-    """Positions, as `judge`, `solve` and examples give them."""
+    """A mechanic that reads and writes the positions of `judge`, `solve` and examples."""
 
     def arrange(self, game: Game, state: State, position: ParsedPosition) -> None:
         """Put this mechanic's `keys` into a state."""
         return None
 
     def act(self, game: Game, state: State, position: ParsedPosition) -> Action | None:
-        """The action that a position names for the present phase."""
+        """Return the action that a position names for the present phase, if it names one."""
         return None
 
     def note(self, game: Game, state: State, moves: tuple[Action, ...]) -> Position:
-        """The reverse of `arrange` and `act`: the keys that say a turn's moves. `state` is that of its play phase."""
+        """Return the keys that describe a turn's moves, which is the reverse of `arrange` and `act`.
+
+        `state` is the state in the turn's play phase.
+        """
         return {}
 
     def make_up(self, game: Game, random: Random, position: Position) -> Position:
-        """Some values for its keys, with which `diff` and `test` try a position."""
+        """Return sample values for this mechanic's keys, with which `diff` and `test` try a position."""
         return {}
 
     def approaches(self, game: Game, state: State, position: ParsedPosition) -> Iterable[Position]:
-        """Keys to add to a position, for each further way in which its turn could lead up to a play."""
+        """Return the keys to add to a position, for each further way in which its turn could lead up to a play."""
         return ()
 
     def report(self, game: Game, before: State, after: State, position: ParsedPosition) -> Mapping[str, Any]:
-        """The `results` to add to the verdict on a legal turn."""
+        """Return the `results` to add to the verdict on a legal turn."""
         return {}
 
 
 class Prose(Protocol):
+    """A mechanic that describes its rules and its state to people."""
+
     def sentences(self, game: Game) -> Iterable[Sentence]:
-        """This mechanic's part of the rule sheet."""
+        """Return this mechanic's part of the rule sheet."""
         return ()
 
     def show(self, game: Game, state: State) -> Iterable[str | Line]:
-        """Return the lines that picture this mechanic's part of a state. One without tiles may be plain text."""
+        """Return the lines that show this mechanic's part of a state. A line without tiles may be plain text."""
         return ()
 
     def news(self, game: Game, before: State, after: State) -> Iterable[str]:
-        """What has happened between two states of a deal, besides the players' actions."""
+        """Return what has happened between two states of a deal, besides the players' actions."""
         return ()
 
 
 class Measures(Protocol):
-    """For `metrics` that are more than what `state.count` has counted."""
+    """A mechanic whose `metrics` need more than the totals of `state.count`."""
 
     def measure(self, game: Game, state: State) -> Mapping[str, float]:
-        """The metrics of a finished deal. One that is left out does not apply to this deal."""
+        """Return the metrics of a finished deal. A metric that is left out does not apply to this deal."""
         return {}
 
 
 class Invariants(Protocol):
+    """A mechanic that can tell when a state is impossible."""
+
     def faults(self, game: Game, state: State) -> Iterable[str]:
-        """The invariants that a state breaks, of those that hold in any position."""
+        """Return the invariants that a state breaks, among those that hold in any position."""
         return ()
 
     def deal_faults(self, game: Game, state: State) -> Iterable[str]:
-        """The same, of those that hold between the turns of a whole deal. Only tests ask."""
+        """Return the broken invariants among those that hold between the turns of a whole deal. Only tests ask."""
         return ()
 
 

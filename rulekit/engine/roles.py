@@ -1,4 +1,4 @@
-"""The roles of which the engine asks questions. A variant has exactly one mechanic in each."""
+"""The roles that the engine relies on. A variant has exactly one mechanic in each."""
 
 from __future__ import annotations
 
@@ -20,26 +20,26 @@ if TYPE_CHECKING:
 
 @frozen(kw_only=True)
 class TableRole(BaseMechanic, ABC):
-    """Says how tiles may lie on the table."""
+    """The mechanic that says how tiles may lie on the table."""
 
     role = "table"
 
     @abstractmethod
     def plays(self, game: Game, state: State, wish: Wish) -> Offer:
-        """The best legal ways for the seat to move to lay tiles."""
+        """Return the best legal ways in which the seat to move can lay tiles."""
 
     def read_table(self, game: Game, written: Table) -> Table:
-        """The table that some written tiles mean."""
+        """Return the table that some written rows of tiles stand for."""
         return written
 
     def meld_texts(self, game: Game, table: Table) -> Iterable[str]:
-        """Each part of the table, as text that `read_table` reads back."""
+        """Return each part of the table as text that `read_table` can read back."""
         return map(game.tileset.text, table)
 
 
 @frozen(kw_only=True)
 class TurnRole(BaseMechanic):
-    """Gives a turn its phases, and says what a player does besides laying tiles."""
+    """The mechanic that gives a turn its phases, and says what a player does besides laying tiles."""
 
     role = "turn"
     last_resorts: ClassVar[tuple[str, ...]] = ()  # the verbs of what a player does who can do nothing else
@@ -51,25 +51,25 @@ class TurnRole(BaseMechanic):
         return True
 
     def largest_rack(self, game: Game) -> int:
-        """The most tiles that a rack can come to hold while nobody lays any."""
+        """Return the most tiles that a rack can come to hold while nobody lays any."""
         return len(game.tileset.tiles)
 
 
 @frozen(kw_only=True)
 class ScoreRole(BaseMechanic, ABC):
-    """Says who has won."""
+    """The mechanic that scores a deal and says who has won."""
 
     role = "score"
 
     @property
     def is_won_on_score(self) -> bool:
-        """Whether the highest score wins, whoever ends the deal."""
+        """Return whether the highest score wins, no matter who ends the deal."""
         return False
 
     def leaders(self, state: State, scores: Sequence[float]) -> tuple[int, ...]:
-        """The seats that would then win."""
+        """Return the seats that would win if the highest of these scores decided the deal."""
         return tuple(seat for seat, score in enumerate(scores) if score == max(scores))
 
     @abstractmethod
     def outcome(self, game: Game, state: State) -> Outcome:
-        """The result of a deal that has ended, in whatever way."""
+        """Return the result of a deal that has ended, in whatever way."""

@@ -27,7 +27,10 @@ class PublicAction(NamedTuple):
 
 @define
 class State:
-    """`zones` and `marks` hold the mechanics' zones and slots, which are read and set through their declarations."""
+    """One deal, at one moment.
+
+    `zones` and `marks` hold the mechanics' zones and slots, which are read and set through their declarations.
+    """
 
     racks: list[list[Tile]]
     pool: list[Tile]
@@ -36,11 +39,11 @@ class State:
     marks: dict[str, Any] = Factory(dict)
     counts: dict[str, float] = Factory(dict)
     seat: int = 0
-    following: int = 0
+    following: int = 0  # the seat that has the next turn
     turn: int = 0  # whole turns so far
     phase: str = ""
     moves: tuple[Action, ...] = ()  # this turn's actions so far
-    ending: str = ""
+    ending: str = ""  # how the deal ended, or empty while it goes on
     seed: str = ""
     history: tuple[PublicAction, ...] = ()
     secrets: tuple[Declared, ...] = ()  # the slots and zones in use that some seat may not see
@@ -51,7 +54,7 @@ class State:
         return self.racks[self.seat]
 
     def draw(self, count: int, seat: int | None = None) -> None:
-        """Move tiles from the pool to a rack, as far as the pool goes."""
+        """Move tiles from the pool to a rack, or as many as the pool still has."""
         rack = self.racks[self.seat if seat is None else seat]
         rack += [self.pool.pop() for _ in range(min(count, len(self.pool)))]
 
@@ -62,13 +65,15 @@ class State:
         return {name: self.counts.get(name, 0) for name in metrics}
 
     def finish(self, ending: str) -> None:
+        """End the deal. If it has ended already, the first ending stays."""
         self.ending = self.ending or ending
 
     def did(self, kind: type[Action]) -> bool:
+        """Return whether an action of some kind has been taken in this turn."""
         return any(isinstance(move, kind) for move in self.moves)
 
     def chance(self, purpose: object) -> Random:
-        """A stream that depends on the seed and the moment alone, so that a copy of the state repeats it."""
+        """Return a random stream that depends only on the seed, turn and purpose, so that a copy repeats it."""
         return Random(f"{self.seed}/{self.turn}/{purpose}")
 
     def shuffled(self, tiles: Iterable[Tile], purpose: object) -> list[Tile]:
@@ -77,17 +82,17 @@ class State:
         return sorted(tiles, key=lambda _: random())
 
     def copy(self) -> State:
-        return self._with([rack[:] for rack in self.racks], self.pool[:], self.seed)
+        return self._copy_with([rack[:] for rack in self.racks], self.pool[:], self.seed)
 
     def seen_by(self, seat: int) -> State:
-        """A copy that holds only what one seat may know."""
+        """Return a copy that holds only what one seat may know."""
         racks = [rack[:] if each == seat else [HIDDEN] * len(rack) for each, rack in enumerate(self.racks)]
-        view = self._with(racks, [HIDDEN] * len(self.pool), "")
+        view = self._copy_with(racks, [HIDDEN] * len(self.pool), "")
         for secret in self.secrets:
             secret.hide(view, seat)
         return view
 
-    def _with(self, racks: list[list[Tile]], pool: list[Tile], seed: str) -> State:
+    def _copy_with(self, racks: list[list[Tile]], pool: list[Tile], seed: str) -> State:
         return State(
             racks, pool, self.table, self.zones.copy(), self.marks.copy(), self.counts.copy(),
             self.seat, self.following, self.turn, self.phase, self.moves, self.ending, seed, self.history, self.secrets,

@@ -12,6 +12,7 @@ AS_BEFORE = "as_before"  # in place of a file, for the value of a setting that n
 
 @cache
 def shipped() -> dict[str, Path]:
+    """Return the path of each shipped variant, by its name."""
     return {path.stem: path for path in sorted(data_folder("variants").glob(f"*{SUFFIX}"), key=lambda p: p.stem)}
 
 
@@ -25,7 +26,7 @@ def is_shipped(citation: str) -> bool:
 
 
 def cited(path: Path) -> str:
-    """A user's file is named from the working folder, if it lies under it."""
+    """Return the name by which a file is cited. A user's file under the working folder gets a relative path."""
     path = Path(os.path.abspath(path))
     if path in shipped().values():
         return f"variants/{path.name}"

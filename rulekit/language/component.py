@@ -48,28 +48,28 @@ class Component:
 
     @classmethod
     def check_declarations(cls) -> None:
-        """Raises an exception for one that cannot work. It is called as the class is installed."""
+        """Raise an exception if a declaration cannot work. This is called when the class is loaded."""
         if not hasattr(cls, "name"):
             raise TypeError("it has no `name`")
 
     @classmethod
     def is_implied_by(cls, statement: Statement) -> bool:
-        """Whether a statement brings this mechanic in, with no `use`."""
+        """Return whether a statement brings this mechanic in without a `use`."""
         return False
 
     @classmethod
     def settings(cls) -> dict[str, Setting]:
-        """The settings, by the name of their field."""
+        """Return the settings, by the name of their field."""
         return {each.name: each.metadata["setting"] for each in fields(cls) if "setting" in each.metadata}
 
     @classmethod
     def variables_with(cls, statements: Iterable[Statement], others: Iterable[type["Component"]]) -> list[Variable]:
-        """Its `variables`, and any that follow from its own statements, or from the other mechanics in use."""
+        """Return the mechanic's `variables`, and any that follow from its statements or the other mechanics in use."""
         return list(cls.variables)
 
     @classmethod
     def constants(cls, values: Mapping[str, Any]) -> Mapping[str, tuple[Type, Any]]:
-        """Names that the settings give to expressions."""
+        """Return the constants that the settings give to expressions, each with its type and value."""
         return {}
 
     @classmethod
@@ -78,7 +78,7 @@ class Component:
         return statement
 
     def problems(self, game: Any) -> Iterable[Problem]:
-        """Errors in rules that parse but cannot work."""
+        """Return the errors in rules that parse but cannot work."""
         return ()
 
     def find_warnings(self, game: Any) -> Iterable[Problem]:

@@ -31,7 +31,7 @@ _FOLDS: dict[str, tuple[Type, Type, Callable[[Iterable[Any]], Any]]] = {
     "min": (Type.NUMBER, Type.NUMBER, lambda values: min(values, default=0)),
     "max": (Type.NUMBER, Type.NUMBER, lambda values: max(values, default=0)),
 }
-# What each list holds, and the length at which its work is reckoned.
+# What each list holds, and the length that is assumed when the work of a loop is estimated.
 _LISTS = {Type.TILES: (Type.TILE, 50), Type.MELDS: (Type.MELD, 30), Type.MELD: (Type.TILE, 15)}
 _FIELDS = {Type.TILE: "tile", Type.MELD: "meld"}
 LYING = "lying"  # the scope of a meld's further fields, which depend on the deal and not on its tiles
@@ -48,12 +48,13 @@ class Formula:
     place: Place
     uses: frozenset[str]
     _run: Evaluator = field(eq=False, repr=False)
-    cases: tuple[tuple[str, str], ...] = ()  # of a chain of `if`s, in words: each condition, and its value
+    cases: tuple[tuple[str, str], ...] = ()  # each condition and value of a chain of `if`s, in words
 
     def __call__(self, scene: Scene) -> Any:
         return self._run(scene, {})
 
     def kept_within(self, low: int, high: int) -> "Formula":
+        """Return this formula with its value clamped between `low` and `high`."""
         return evolve(self, run=lambda scene, bound: min(high, max(low, self._run(scene, bound))))
 
     def __str__(self) -> str:
@@ -62,6 +63,8 @@ class Formula:
 
 @frozen
 class _Term:
+    """A compiled part of an expression. `work` estimates the most steps that it can take."""
+
     type: Type
     run: Evaluator
     uses: frozenset[str] = frozenset()
@@ -82,6 +85,7 @@ class Vocabulary:
     may_offer: Callable[[str], bool] | None = None  # which variables a fix may name, if not all of a scope
 
     def formula(self, node: Node, wanted: Type, *scopes: str) -> Formula:
+        """Compile an expression that must give the type `wanted`, and may use the variables of some scopes."""
         term = _Compiler(self, scopes).typed(node, wanted, {})
         phrases = {name: as_text(value) for name, (kind, value) in self.constants.items() if kind is not Type.SUIT}
         phrases |= {name: variable.doc for name, variable in self.in_scope(*scopes).items()}
@@ -92,29 +96,35 @@ class Vocabulary:
         return name.word in self.in_scope(*scopes) or name.word in self.constants or name.word in self.definitions
 
     def uses(self, node: Node, *scopes: str) -> frozenset[str]:
-        """The variables that an expression of any type depends on."""
+        """Return the variables that an expression of any type depends on."""
         return _Compiler(self, scopes).term(node, {}).uses
 
     def definition(self, name: Node) -> Node | None:
-        """A user's definition wins over a built-in name, but not where a shipped file uses that name."""
+        """Return the expression that a name is defined as, or None if it has no definition.
+
+        A user's definition wins over a built-in name, but not where a shipped file uses that name.
+        """
         if name.kind != "name":
             return None
         is_built_in = name.word in self.constants or any(each.name == name.word for each in self.variables)
         return None if is_built_in and is_shipped(name.place.file) else self.definitions.get(name.word)
 
     def in_scope(self, *scopes: str) -> dict[str, Variable]:
+        """Return the variables of some scopes, by name. If two share a name, the earlier scope wins."""
         return {each.name: each for scope in reversed(scopes) for each in self.variables if each.scope == scope}
 
 
 class _Compiler:
     def __init__(self, vocabulary: Vocabulary, scopes: tuple[str, ...]) -> None:
-        self._vocabulary, self._scopes = vocabulary, scopes
+        self._vocabulary = vocabulary
+        self._scopes = scopes
         self._variables = vocabulary.in_scope(*scopes)
         self._defined: dict[str, _Term] = {}
         self._defining: list[str] = []
         self._depth = 0
 
     def typed(self, node: Node, wanted: Type, loops: Loops) -> _Term:
+        """Compile a node that must have the type `wanted`."""
         term = self.term(node, loops)
         if term.type is not wanted:
             fixes = {
@@ -144,9 +154,12 @@ class _Compiler:
         return terms
 
     def term(self, node: Node, loops: Loops) -> _Term:
+        """Compile a node of any type, with the method that is named after its kind, such as `_binary`."""
+        term: _Term | None = None
         self._depth += 1
         try:
-            term: _Term | None = getattr(self, f"_{node.kind}")(node, loops) if self._depth <= limits.NESTING else None
+            if self._depth <= limits.NESTING:
+                term = getattr(self, f"_{node.kind}")(node, loops)
         finally:
             self._depth -= 1
         if term is None or term.depth > limits.NESTING:
@@ -163,13 +176,15 @@ class _Compiler:
         raise error("an expression holds no text", node.place, f"write `{node.word[:40]}` without quotes")
 
     def _name(self, node: Node, loops: Loops) -> _Term:
-        name, vocabulary = node.word, self._vocabulary
+        name = node.word
+        vocabulary = self._vocabulary
         owner, _, rest = name.partition(".")
         if owner in loops:
             return self._field(node, loops[owner])
         if vocabulary.definition(node):
             return self._definition(node)
-        if variable := self._variable(rest if rest and owner in self._scopes else name, node.place):
+        without_scope = rest if rest and owner in self._scopes else name
+        if variable := self._variable(without_scope, node.place):
             return _Term(variable.type, lambda scene, _: variable.get(scene), frozenset([variable.name]))
         if name in vocabulary.constants:
             return _constant(*vocabulary.constants[name])
@@ -182,7 +197,7 @@ class _Compiler:
         )
 
     def _variable(self, name: str, place: Place) -> Variable | None:
-        """A user's counter wins over a built-in variable, but not where a shipped file uses that name."""
+        """Return the variable of a name. A user's counter wins over a built-in one, except in a shipped file."""
         variable = self._variables.get(name)
         if variable and not variable.is_built_in and is_shipped(place.file):
             built_in = (each for each in self._vocabulary.variables if each.name == name and each.is_built_in)
@@ -192,8 +207,9 @@ class _Compiler:
     def _fix_for(self, name: str, loops: Loops) -> str:
         vocabulary = self._vocabulary
         variables = [*filter(vocabulary.may_offer, self._variables)]
-        known = [*loops, *variables, *(each for each in vocabulary.definitions if self._would_do(each, name))]
-        usual = suggest(name, [*known, *(each for each in vocabulary.constants if "." in name)])
+        known = [*loops, *variables, *(each for each in vocabulary.definitions if self._can_replace(each, name))]
+        constants = list(vocabulary.constants) if "." in name else []
+        usual = suggest(name, known + constants)
         if "-" in name and all(part in known or part.isdigit() for part in name.split("-")):
             return f"to subtract, put spaces round the sign: `{name.replace('-', ' - ')}`"
         if vocabulary.may_offer and not vocabulary.may_offer(name):
@@ -209,7 +225,7 @@ class _Compiler:
             return f"it belongs to a tile: write `{form}`"
         return usual
 
-    def _would_do(self, definition: str, unknown: str) -> bool:
+    def _can_replace(self, definition: str, unknown: str) -> bool:
         """Return whether a definition could take the place of an unknown name: all that it uses is allowed here."""
         vocabulary = self._vocabulary
         names = [definition]
@@ -258,7 +274,8 @@ class _Compiler:
         return _made(kind, lambda scene, bound: apply(operand.run(scene, bound)), operand)
 
     def _binary(self, node: Node, loops: Loops) -> _Term:
-        sign, (first, second) = node.word, node.parts
+        sign = node.word
+        first, second = node.parts
         if sign in ("and", "or"):
             a, b = self._all(loops, (first, Type.TRUTH), (second, Type.TRUTH))
             if sign == "and":
@@ -266,15 +283,17 @@ class _Compiler:
             return _made(Type.TRUTH, lambda scene, bound: a.run(scene, bound) or b.run(scene, bound), a, b)
         if sign in _EQUALITY:
             a = self.term(first, loops)
-            a = self.typed(first, Type.NUMBER, loops) if a.type in (Type.TILES, Type.MELDS) else a
+            if a.type in (Type.TILES, Type.MELDS):  # lists cannot be compared, so this raises the error
+                a = self.typed(first, Type.NUMBER, loops)
             b = self.typed(second, a.type, loops)
         else:
             a, b = self._all(loops, (first, Type.NUMBER), (second, Type.NUMBER))
-        apply = (_ORDER | _EQUALITY).get(sign) or _checked(node)
-        # What is sure to fail is refused now.
+        apply = (_ORDER | _EQUALITY).get(sign) or _checked_arithmetic(node)
+        # Try cheap constant operands here, so that an error such as a division by zero shows before any game.
         work = b.work if a.uses else a.work + b.work
         if not b.uses and not loops and work < _LITTLE_WORK:
-            apply(0 if a.uses else a.run(Scene(None), {}), b.run(Scene(None), {}))
+            left = 0 if a.uses else a.run(Scene(None), {})
+            apply(left, b.run(Scene(None), {}))
         kind = Type.NUMBER if sign in _ARITHMETIC else Type.TRUTH
         return _made(kind, lambda scene, bound: apply(a.run(scene, bound), b.run(scene, bound)), a, b)
 
@@ -298,7 +317,8 @@ class _Compiler:
 
     def _loop(self, node: Node, loops: Loops) -> _Term:
         takes, gives, fold = _fold(node)
-        name, items = node.parts[1].word, self._list(node.parts[2], loops)
+        name = node.parts[1].word
+        items = self._list(node.parts[2], loops)
         holds, length = _LISTS[items.type]
         filters = ((part, Type.TRUTH) for part in node.parts[3:])
         body, *tests = self._all({**loops, name: holds}, (node.parts[0], takes), *filters)
@@ -327,18 +347,20 @@ def _constant(kind: Type, value: object) -> _Term:
 
 
 def _made(kind: Type, run: Evaluator, *parts: _Term) -> _Term:
+    """Return a term that is made of some parts, with their variables, work and depth."""
     uses = frozenset[str]().union(*(part.uses for part in parts))
     return _Term(kind, run, uses, 1 + sum(part.work for part in parts), 1 + max(part.depth for part in parts))
 
 
 def _fold(node: Node) -> tuple[Type, Type, Callable[[Iterable[Any]], Any]]:
+    """Return the type that a function takes, the type that it gives, and the function itself."""
     if node.word not in _FOLDS:
         raise error(f"there is no function `{node.word[:60]}`", node.place, suggest(node.word, _FOLDS))
     return _FOLDS[node.word]
 
 
-def _checked(node: Node) -> Callable[[int, int], int]:
-    """The node's arithmetic, failing at its line."""
+def _checked_arithmetic(node: Node) -> Callable[[int, int], int]:
+    """Return the node's arithmetic as a function that raises an error at the node's line if it fails."""
 
     def apply(left: int, right: int) -> int:
         if not right and node.word in "/%":

@@ -1,4 +1,4 @@
-"""Settings that are expressions. They are compiled last, for they may use the other settings."""
+"""Settings that are expressions. They are compiled last, because they may use the other settings."""
 
 from typing import Any
 
@@ -13,7 +13,7 @@ from rulekit.language.variables import Scene, Type
 
 
 def amount(value: int | Formula, scene: Scene) -> int:
-    """What a setting of the kind `Amount` comes to."""
+    """Return the value that a setting of the kind `Amount` has in a scene."""
     return value if isinstance(value, int) else int(value(scene))
 
 
@@ -29,6 +29,7 @@ def compiled_value(setting: Setting, value: Any, vocabulary: Vocabulary) -> Any:
 
 
 def _amount(name: str, kind: Amount, node: Node, vocabulary: Vocabulary) -> int | Formula:
+    """Compile an `Amount`: to a number if it uses no variable, and otherwise to a formula."""
     if node.kind == "name" and not vocabulary.knows(node, *kind.scopes):
         raise kind.refusal(name, node)
     formula = _offering(vocabulary, kind.only, kind.never).formula(node, Type.NUMBER, *kind.scopes)
@@ -45,7 +46,7 @@ def _amount(name: str, kind: Amount, node: Node, vocabulary: Vocabulary) -> int 
 
 
 def _offering(vocabulary: Vocabulary, only: tuple[str, ...], never: tuple[str, ...] = ()) -> Vocabulary:
-    """Return the vocabulary whose fixes name only the variables that a setting may use."""
+    """Return a vocabulary whose suggested fixes name only the variables that a setting may use."""
     return evolve(vocabulary, may_offer=lambda name: (not only or name in only) and name not in never)
 
 

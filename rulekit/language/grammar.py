@@ -30,7 +30,7 @@ _TAKE_A_COLON = CORE_STATEMENTS.keys() - {"note"}
 
 @cache
 def usages() -> dict[str, str]:
-    """Each word that begins a statement, with a line that shows its use."""
+    """Return each word that begins a statement, with a line that shows its use."""
     added = {word: usage for mechanic in installed().values() for word, usage in mechanic.statements.items()}
     return CORE_STATEMENTS | added
 
@@ -42,16 +42,16 @@ def parser() -> lark.Lark:
     text = "\n".join([*texts, *(mechanic.grammar for mechanic in installed().values())])
     made_of = f"{text}{Path(__file__).stat().st_mtime}{lark.__version__}{sys.version}"
     key = hashlib.sha256(made_of.encode()).hexdigest()[:16]
-    kept = cache_folder()
+    cache_path = cache_folder()
     try:
-        saved = str(kept / f"grammar-{key}") if kept else False
+        saved = str(cache_path / f"grammar-{key}") if cache_path else False
         return lark.Lark(text, parser="lalr", edit_terminals=_whole_word, postlex=_LineEndsAnywhere(), cache=saved)
     except lark.LarkError as failure:
         raise error(f"an installed mechanic's grammar does not fit the language: {failure}") from None
 
 
 class _LineEndsAnywhere(PostLex):
-    """The lexer gives only the tokens that the grammar expects, but a line may end in the middle of a statement."""
+    """Makes the lexer give every line end, even in mid-statement. By default it gives only the expected tokens."""
 
     always_accept = ("_END",)
 
@@ -60,6 +60,7 @@ class _LineEndsAnywhere(PostLex):
 
 
 def _whole_word(terminal: TerminalDef) -> None:
+    """Make a keyword match only as a whole word, in upper or lower case."""
     if isinstance(terminal.pattern, PatternStr) and terminal.pattern.value[0].isalpha():
         word = terminal.pattern.value
         # Before a colon or a brace a word names a setting, so a new keyword takes no name away from one.

@@ -1,4 +1,4 @@
-"""What a variant says once its parents are merged in, as branches are."""
+"""Merges a variant's parents, as version control merges branches, and lays its own statements over them."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -22,8 +22,9 @@ class Binding:
     rivals: tuple["Binding", ...] = field(default=())  # other parents' values, until a child settles it
 
     def history(self) -> Iterator["Binding"]:
-        """This binding and all before it, newest first."""
-        seen, queue = {self.statement}, [self]
+        """Yield this binding and all that it replaced, newest first."""
+        seen = {self.statement}
+        queue = [self]
         for binding in queue:
             yield binding
             queue += [older for older in binding.replaced if older.statement not in seen]
@@ -38,6 +39,7 @@ def merge(left: Bindings, right: Bindings) -> Bindings:
 
 
 def _merged(ours: Binding, theirs: Binding) -> Binding:
+    """Return the three-way merge of two parents' bindings. If they conflict, `theirs` becomes a rival."""
     if ours is theirs:
         return ours
     known = {binding.statement for binding in theirs.history()}
@@ -57,9 +59,12 @@ def _merged(ours: Binding, theirs: Binding) -> Binding:
 
 
 def clashes(bindings: Bindings) -> Iterator[Problem]:
-    """The parents' disagreements. Where mechanics clash, their settings are beside the point."""
+    """Yield an error for each conflict between parents. If mechanics conflict, only those are reported."""
     found = [(key, binding) for key, binding in bindings.items() if binding.rivals]
-    for (space, name), binding in [each for each in found if each[0][0] == "role"] or found:
+    of_roles = [(key, binding) for key, binding in found if key[0] == "role"]
+    if of_roles:
+        found = of_roles
+    for (space, name), binding in found:
         one, other = binding.statement, binding.rivals[0].statement
         what = f"both fill the role `{name}`" if space == "role" else f"disagree on `{name}`"
         message = f"`{one.text}` ({one.place}) and `{other.text}` ({other.place}) {what}"
@@ -70,7 +75,7 @@ def clashes(bindings: Bindings) -> Iterator[Problem]:
 
 
 def overlay(inherited: Bindings, statements: list[Statement], problems: list[Problem]) -> Bindings:
-    """The inherited bindings, with one file's own statements over them."""
+    """Return the inherited bindings, with one file's own statements over them."""
     bindings = dict(inherited)
     own: dict[tuple[str, str], Binding] = {}
     for statement in statements:
@@ -82,11 +87,16 @@ def overlay(inherited: Bindings, statements: list[Statement], problems: list[Pro
         old = bindings.get(key)
         if old and key in own:
             problems.append(_said_twice(statement, value, old))
-        elif old and old.value == value and not old.rivals and statement.ours <= old.statement.ours:
+        elif old and _changes_nothing(statement, value, old):
             message = f"`{statement.text}` repeats what is inherited"
             problems.append(warning(message, statement.place, "remove it", (old.statement.place,)))
         bindings[key] = own[key] = Binding(statement, value, (old, *old.rivals) if old else ())
     return _without_leftovers(bindings, inherited, own)
+
+
+def _changes_nothing(statement: Statement, value: Any, old: Binding) -> bool:
+    adds_ours = statement.ours and not old.statement.ours
+    return old.value == value and not old.rivals and not adds_ours
 
 
 def _said_twice(statement: Statement, value: Any, old: Binding) -> Problem:
@@ -96,7 +106,7 @@ def _said_twice(statement: Statement, value: Any, old: Binding) -> Problem:
 
 
 def _meaning(statement: Statement, bindings: Bindings) -> tuple[tuple[str, str], Any]:
-    """What a statement binds, and to what. A dropped name is bound to None."""
+    """Return the key that a statement binds, and its value. A dropped name is bound to None."""
     kind, name = statement.kind, statement.name
     if kind == "setting":
         if name not in known_settings():
@@ -107,33 +117,38 @@ def _meaning(statement: Statement, bindings: Bindings) -> tuple[tuple[str, str],
             raise RulekitError(Problem(f"there is no mechanic `{name}`", statement.place, suggest(name, installed())))
         return ("role", installed()[name].role or name), name
     if kind == "drop":
-        droppable = {key[1]: key for key in bindings if key[0] == "clause"}
-        droppable |= {each.value: key for key, each in bindings.items() if key[0] == "role" and each.value}
-        built_in = [each for mechanic in in_use(bindings) for each in installed()[mechanic].droppable]
-        if name in built_in and name not in droppable:
-            return ("dropped", name), True  # no statement goes with it, so this one must stay to say so
-        if name not in droppable:
-            droppable |= {each: ("dropped", each) for each in built_in}
-            fix = suggest(name, droppable) if nearest(name, droppable) else "name a rule, as in `forbid NAME: ...`"
-            raise RulekitError(Problem(f"no inherited rule or mechanic is named `{name}`", statement.place, fix))
-        return droppable[name], None
+        return _meaning_of_drop(statement, bindings)
     if kind == "define":
         return (kind, name), statement.parts[0]
-    return ("clause", name) if name else ("unnamed", statement.text), (kind, statement.parts)
+    key = ("clause", name) if name else ("unnamed", statement.text)
+    return key, (kind, statement.parts)
+
+
+def _meaning_of_drop(statement: Statement, bindings: Bindings) -> tuple[tuple[str, str], Any]:
+    name = statement.name
+    droppable = {key[1]: key for key in bindings if key[0] == "clause"}
+    droppable |= {each.value: key for key, each in bindings.items() if key[0] == "role" and each.value}
+    built_in = [each for mechanic in in_use(bindings) for each in installed()[mechanic].droppable]
+    if name in built_in and name not in droppable:
+        return ("dropped", name), True  # a built-in rule has no statement to remove, so the `drop` itself is kept
+    if name not in droppable:
+        droppable |= {each: ("dropped", each) for each in built_in}
+        fix = suggest(name, droppable) if nearest(name, droppable) else "name a rule, as in `forbid NAME: ...`"
+        raise RulekitError(Problem(f"no inherited rule or mechanic is named `{name}`", statement.place, fix))
+    return droppable[name], None
 
 
 def _fix_for(name: str) -> str:
+    """Return the fix for an unknown setting."""
     known = known_settings()
-    last, family = name.rpartition(".")[2], name.partition(".")[0]
-    if family in usages() and not any(each.startswith(f"{family}.") for each in known):
-        return f"`{family}` begins a statement: write it as in `{usages()[family]}`"
-    endings = [each for each in known if each.rpartition(".")[2] == last]
+    family = name.partition(".")[0]
     members = [each for each in known if each.startswith(f"{family}.")]
-    if (
-        not (endings and last == name)
-        and name not in {each.partition(".")[0] for each in members}
-        and (near := nearest(name, known))
-    ):
+    if family in usages() and not members:
+        return f"`{family}` begins a statement: write it as in `{usages()[family]}`"
+    last = name.rpartition(".")[2]
+    endings = [each for each in known if each.rpartition(".")[2] == last]
+    is_half_a_name = "." not in name and (endings or members)
+    if not is_half_a_name and (near := nearest(name, known)):
         return f"did you mean `{near}`?"
     if len(endings) == 1:
         return f"did you mean `{endings[0]}`?"
@@ -145,40 +160,42 @@ def in_use(bindings: Bindings) -> list[str]:
 
 
 def owners(statement: Statement) -> set[str]:
-    """The mechanics that give a setting or a clause its meaning."""
+    """Return the mechanics that give a setting or a clause its meaning."""
     if statement.kind == "setting":
         return set(known_settings()[statement.name][1])
     return {name for name, mechanic in installed().items() if statement.kind in mechanic.statements}
 
 
 def _without_leftovers(bindings: Bindings, inherited: Bindings, own: Bindings) -> Bindings:
-    """A mechanic that this file replaces or drops takes its inherited settings with it."""
+    """Leave out the inherited settings and clauses of each mechanic that this file replaces or drops."""
     before = [binding for (space, _), each in inherited.items() if space == "role" for binding in (each, *each.rivals)]
     using = set(in_use(bindings))
     gone = {binding.value for binding in before} - using
     if not gone:
         return bindings
-    left = {key for key, each in bindings.items() if (those := owners(each.statement)) & gone and not those & using}
-    return {key: binding for key, binding in bindings.items() if key in own or key not in left}
+
+    def is_leftover(statement: Statement) -> bool:
+        mechanics = owners(statement)
+        return bool(mechanics & gone) and not mechanics & using
+
+    return {key: binding for key, binding in bindings.items() if key in own or not is_leftover(binding.statement)}
 
 
 def without_superseded(merged: Bindings, parents: list[Bindings]) -> Bindings:
     """Leave out what one parent still holds, unchanged, of a mechanic that another parent has replaced."""
     using = set(in_use(merged))
-    replaced = {
-        older.statement.place.file
-        for (space, _), binding in merged.items()
-        if space == "role" and len(parents) > 1
-        for older in binding.history()
-        if older.value and older.value not in using
-    }
+    replaced_files: set[str] = set()
+    if len(parents) > 1:
+        roles = [binding for (space, _), binding in merged.items() if space == "role"]
+        history = [older for binding in roles for older in binding.history()]
+        replaced_files = {older.statement.place.file for older in history if older.value and older.value not in using}
 
     def is_superseded(statement: Statement) -> bool:
-        if statement.place.file not in replaced and not gives_way(statement):
+        if statement.place.file not in replaced_files and not gives_way(statement):
             return False
         if any(mechanic.is_implied_by(statement) for mechanic in installed().values()):
             return False
-        those = owners(statement)
-        return bool(those) and not those & using
+        mechanics = owners(statement)
+        return bool(mechanics) and not mechanics & using
 
     return {key: binding for key, binding in merged.items() if not is_superseded(binding.statement)}

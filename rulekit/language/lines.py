@@ -1,4 +1,7 @@
-"""The grammar says where a statement can end. Where it could also go on, the next line's first word decides."""
+"""Decides whether a line break ends a statement.
+
+The grammar says where a statement can end. Where it could also go on, the next line's first word decides.
+"""
 
 import re
 
@@ -21,40 +24,43 @@ _LEAD_IN = re.compile(r"(?:[:=,]|\b(?:for|in|extends))$", re.I)
 
 
 class Lines:
-    """What the look of a line says about the line end before it. A line end runs from `at` to `following`."""
+    """Judges each line break by the text around it. A break runs from the offset `at` to the offset `following`."""
 
     def __init__(self, source: Source) -> None:
         self.code = source.code + "\n"
-        # A keyword may be younger than a name that is spelt like it.
+        # A later release may add a keyword that is spelt like a name, and the name must still work.
         self._names = set(re.findall(r"(?m)^[ \t]*define\s+([\w-]+)", self.code.lower()))
         self._names |= {variable.name for mechanic in installed().values() for variable in mechanic.variables}
 
     def begins_statement(self, following: int) -> bool:
-        """With a keyword, which no block may hold. The end of the file counts too."""
+        """Return whether a line begins with a keyword, which no block may hold. The end of the file counts too."""
         if following == len(self.code):
             return True
         first = _FIRST_WORD.match(self.code, following)
-        if not first or first[0].lower() not in usages():
+        if not first:
             return False
-        if first[0].lower() in TRUTHS and _NOTHING_MORE.match(self.code, first.end()):  # `on` is also a value
+        word = first[0].lower()
+        if word not in usages():
             return False
-        return first[0].lower() not in self._names or bool(_NAMED_BLOCK.match(self.code, following))
+        if word in TRUTHS and _NOTHING_MORE.match(self.code, first.end()):  # `on` is also a value
+            return False
+        return word not in self._names or bool(_NAMED_BLOCK.match(self.code, following))
 
     def must_end(self, at: int, following: int) -> bool:
-        """The next line stands by itself, even if this one is unfinished."""
+        """Return whether the next line stands by itself, even if this one is unfinished."""
         if self.begins_statement(following) or _MEMBER.match(self.code, following):
             return True
         # After an operator, `a = b` is a comparison and not a setting.
         return bool(_EQUATION.match(self.code, following)) and not _OPERATOR.search(self._before(at))
 
     def goes_on(self, at: int, following: int) -> bool:
-        """The two lines belong together, even if this one could stand by itself."""
+        """Return whether two lines belong together, even if the first could stand by itself."""
         if _EQUATION.match(self.code, following):
             return False
         return bool(_CONTINUATION.match(self.code, following) or _OPERATOR.search(self._before(at)))
 
     def seems_to_end(self, at: int, following: int) -> bool:
-        """A guess, for a line with an error, where the grammar cannot say."""
+        """Guess whether a statement ends here. This is for a line with an error, where the grammar cannot say."""
         if self.must_end(at, following):
             return True
         before = self._before(at)

@@ -1,4 +1,4 @@
-"""From text to syntax."""
+"""The parser, which turns a file's text into statements and examples."""
 
 import re
 from collections.abc import Iterator
@@ -19,20 +19,20 @@ _NOT_BLANK = re.compile(r"\S")
 
 
 def parse(source: Source, problems: list[Problem]) -> File:
-    """All of the file that can be read. What cannot is added to `problems`."""
+    """Return as much of a file as can be read, and add its syntax errors to `problems`."""
     found: list[Statement | Example] = []
     lines = Lines(source)
-    most = len(problems) + limits.SYNTAX_ERRORS
+    most_problems = len(problems) + limits.SYNTAX_ERRORS
     offset = 0
     while first := _NOT_BLANK.search(source.code, offset):
         begin = first.start()
         reader = Reader(source, lines, begin, problems)
         try:
-            if tree := reader.read(most):
-                found += _Builder(source, begin, reader.text).said(tree)
+            if tree := reader.read(most_problems):
+                found += _Builder(source, begin, reader.text).build(tree)
         except RulekitError as failure:
             problems += failure.problems
-        if len(problems) >= most:
+        if len(problems) >= most_problems:
             problems.append(Problem("too many errors to read further", source.place(begin), "is this a variant file?"))
             break
         offset = reader.offset
@@ -41,15 +41,17 @@ def parse(source: Source, problems: list[Problem]) -> File:
 
 
 class _Builder:
+    """Turns Lark's tree for one statement into the classes of `syntax.py`."""
+
     def __init__(self, source: Source, begin: int, text: str) -> None:
         self._source = source
         self._begin = begin
         self._text = text
 
-    def said(self, start: Tree[Token]) -> Iterator[Statement | Example]:
+    def build(self, start: Tree[Token]) -> Iterator[Statement | Example]:
         match start.children:
-            case [Tree() as tree, Token()]:
-                yield from map(_marked, self._statements(tree))
+            case [Tree() as tree, Token()]:  # the token is `[ours]`
+                yield from map(_marked_ours, self._statements(tree))
             case [Tree() as tree, *_]:
                 yield from self._statements(tree)
 
@@ -67,7 +69,7 @@ class _Builder:
         elif kind == "setting":
             name, value = self._node(children[0]), self._node(children[1])
             setting = Statement(kind, prefix + name.word, (value,), name.place, f"{prefix}{name}: {value}")
-            yield _marked(setting) if len(children) > 2 else setting
+            yield _marked_ours(setting) if len(children) > 2 else setting
         elif kind == "variant":
             name = self._node(children[0])
             yield Statement(kind, name.word, (), name.place, f"variant {name}")
@@ -84,7 +86,8 @@ class _Builder:
     def _clause(self, kind: str, parts: tuple[Node, ...]) -> Statement:
         kinds = [part.kind for part in parts]
         place = self._source.place(self._begin, len(kind))
-        if kind == "define" or kinds[:1] == ["label"] or kinds[:2] == ["name", "fields"]:
+        is_named = kind == "define" or kinds[:1] == ["label"] or kinds[:2] == ["name", "fields"]
+        if is_named:
             return Statement(kind, parts[0].word, parts[1:], place, self._text)
         return Statement(kind, "", parts, place, self._text)
 
@@ -132,8 +135,8 @@ class _Builder:
         return self._source.place(token.start_pos or 0, width)
 
 
-def _marked(said: Statement | Example) -> Statement | Example:
-    return evolve(said, text=f"{said.text} [ours]", ours=True) if isinstance(said, Statement) else said
+def _marked_ours(parsed: Statement | Example) -> Statement | Example:
+    return evolve(parsed, text=f"{parsed.text} [ours]", ours=True) if isinstance(parsed, Statement) else parsed
 
 
 def _too_deep(place: Place) -> RulekitError:

@@ -1,4 +1,4 @@
-"""Feeds one statement to Lark, and finds the way on after an error."""
+"""Feeds one statement to Lark, and recovers from syntax errors."""
 
 import re
 
@@ -16,12 +16,12 @@ _BRACE_OR_LINE_END = re.compile(r'"(?:[^"\\\n]|\\.)*"?|[{}]|\n\s*')
 
 @define
 class _Block:
-    brace: int
+    brace: int  # the offset of its `{`
     member: int | None = None  # the height of the parser's stack below the member that is being read
 
 
 class Reader:
-    """Has Lark read the statement at `begin`. After an error inside a block, it goes on from the next line."""
+    """Reads the statement at `begin` with Lark. After an error inside a block, it goes on from the next line."""
 
     def __init__(self, source: Source, lines: Lines, begin: int, problems: list[Problem]) -> None:
         self._source = source
@@ -31,8 +31,8 @@ class Reader:
         assert self._parser.lexer_thread.state
         self._cursor = self._parser.lexer_thread.state.line_ctr
         self._cursor.char_pos = begin
-        self._line = begin  # where the statement, or this line of its block, begins
-        self._read = begin  # where the last word or sign that Lark took ends
+        self._line_start = begin  # where the statement, or this line of its block, begins
+        self._read_end = begin  # where the last word or sign that Lark took ends
         self._blocks: list[_Block] = []
         self._pieces: list[str] = []
 
@@ -42,21 +42,24 @@ class Reader:
 
     @property
     def text(self) -> str:
-        """The statement on one line, without its `[ours]`."""
+        """Return the statement on one line, without its `[ours]`."""
         return re.sub(r"(?<! ) *\n\s*", " ", "".join(self._pieces)).strip(" \t;")
 
     def read(self, most_problems: int) -> Tree[Token] | None:
+        """Return the statement's tree, or None if errors leave nothing of it to use."""
         is_whole = True
         while len(self._problems) < most_problems:
             try:
-                tree = self._to_the_end()
+                tree = self._parse_to_end()
             except UnexpectedInput as failure:
-                at = self._blamed(failure.pos_in_stream or 0)
+                at = self._error_offset(failure.pos_in_stream or 0)
             else:
-                # The settings of a block stand without one another, but the parts of any other statement do not.
+                # A block of settings is still of use without its faulty members, but no other statement is.
                 return tree if is_whole or any(tree.find_data("block")) else None
             expected = self._parser.accepts()
-            self._problems.append(syntax_errors.explain(self._source, self._line, at, expected, bool(self._blocks)))
+            self._problems.append(
+                syntax_errors.explain(self._source, self._line_start, at, expected, bool(self._blocks))
+            )
             self._skip(at)
             if not self._blocks:
                 break
@@ -64,7 +67,7 @@ class Reader:
             is_whole = False
         return None
 
-    def _to_the_end(self) -> Tree[Token]:
+    def _parse_to_end(self) -> Tree[Token]:
         for token in self._parser.lexer_thread.lex(self._parser.parser_state):
             if token.type != "_END":
                 self._take(token)
@@ -83,8 +86,8 @@ class Reader:
     def _take(self, token: Token) -> None:
         self._parser.feed_token(token)
         if token.type != "OURS":
-            self._pieces.append(self._lines.code[self._read : self.offset])
-        self._read = self.offset
+            self._pieces.append(self._lines.code[self._read_end : self.offset])
+        self._read_end = self.offset
         if self._blocks:
             block = self._blocks[-1]
             if token.type == "RBRACE":
@@ -98,7 +101,7 @@ class Reader:
 
     def _take_end(self, token: Token) -> None:
         self._parser.feed_token(token)
-        self._line = self.offset
+        self._line_start = self.offset
         if not self._blocks:
             return
         if self._lines.begins_statement(self.offset):
@@ -110,27 +113,27 @@ class Reader:
 
     def _close_blocks(self, end: Token) -> None:
         blocks, self._blocks = self._blocks, []
-        self._never_closed([block.brace for block in blocks])
+        self._report_unclosed([block.brace for block in blocks])
         for _ in blocks:
             self._parser.feed_token(end.update("RBRACE", "}"))
         self._parser.feed_token(end)
 
-    def _never_closed(self, braces: list[int]) -> None:
+    def _report_unclosed(self, braces: list[int]) -> None:
         fix = "add `}` after the block's last line"
         self._problems += [Problem("this `{` is never closed", self._source.place(at), fix) for at in braces[:3]]
 
-    def _blamed(self, at: int) -> int:
-        """Where Lark failed, or the end of the line before if that was left unfinished."""
+    def _error_offset(self, at: int) -> int:
+        """Return where Lark failed, or the end of the line before if that line was left unfinished."""
         code = self._lines.code
         if code[at] == "\n":
-            return self._read
-        line_end = code.find("\n", self._read, at)
-        if self._read > self._line and line_end >= 0 and self._lines.seems_to_end(line_end, at):
-            return self._read
+            return self._read_end
+        line_end = code.find("\n", self._read_end, at)
+        if self._read_end > self._line_start and line_end >= 0 and self._lines.seems_to_end(line_end, at):
+            return self._read_end
         return at
 
     def _skip(self, at: int) -> None:
-        """To the end of the line with the error and of any block that it opens, or else of the block that it is in."""
+        """Skip the rest of the line with the error, and any block that it opens. Stop early if its own block ends."""
         braces: list[int] = []
         for mark in _BRACE_OR_LINE_END.finditer(self._lines.code, at):
             self._cursor.char_pos = mark.start()
@@ -145,10 +148,11 @@ class Reader:
                     break
                 if not braces and self._lines.seems_to_end(*mark.span()):
                     break
-        self._never_closed(braces)
-        self._read = self.offset
+        self._report_unclosed(braces)
+        self._read_end = self.offset
 
     def _forget_member(self) -> None:
+        """Take the block's unfinished member off the parser's stacks."""
         block, state = self._blocks[-1], self._parser.parser_state
         if block.member is not None:
             del state.value_stack[block.member :]

@@ -34,9 +34,10 @@ def installed() -> dict[str, type[Component]]:
 
 @cache
 def known_settings() -> dict[str, tuple[Setting, tuple[str, ...]]]:
-    """Each setting of any mechanic, with the mechanics that have it."""
+    """Return each setting of any mechanic by its name, with the names of the mechanics that have it."""
     known: dict[str, tuple[Setting, tuple[str, ...]]] = {}
     for name, mechanic in installed().items():
         for setting in mechanic.settings().values():
-            known[setting.name] = (setting, (*known.get(setting.name, (setting, ()))[1], name))
+            owners = known[setting.name][1] if setting.name in known else ()
+            known[setting.name] = (setting, (*owners, name))
     return known

@@ -14,7 +14,7 @@ class Amendment(NamedTuple):
 
     release: int  # the last one that did not have it
     was: str  # the statement that was in force in its place, if there was one
-    gives_way: bool = True  # to any other parent, because the two files used to combine
+    gives_way: bool = True  # it loses to any other parent, so that files which combined still do
 
 
 # By the file, and by the name of the setting, rule or mechanic.
@@ -41,7 +41,7 @@ AMENDMENTS = {
 # Variables that came after the release that brought counters. A user's counter may have one of these names.
 LATER_THAN_COUNTERS = ("dropped-out",)
 
-# The first release's variables, by mechanic. No file can have defined these, but it may have any later name.
+# The first release's variables, by mechanic. No file can define these names, but it may define that of a later one.
 _DISCARDING = "river taken depth joker number"
 _RESERVED = {
     "discards": _DISCARDING,
@@ -60,6 +60,7 @@ _INSTALLED = re.compile(r".*[/\\]rulekit[/\\]variants[/\\]([\w-]+\.rules)")
 
 
 def reserved_by(mechanic: str) -> list[str]:
+    """Return the names of a mechanic's variables that no file may define."""
     return _RESERVED.get(mechanic, "").split()
 
 
@@ -76,7 +77,10 @@ def as_released(statement: Statement, release: int) -> str:
 
 
 def as_first_worded(texts: list[str]) -> list[str]:
-    """Unless tiles have values of their own, a tile's `points` is its `number`, as fingerprints have it."""
+    """Return statements with the first release's wording of `score.tile`, which stored fingerprints rely on.
+
+    That wording says `number` for `points`. The two mean the same unless tiles have values of their own.
+    """
     if any(text.startswith("tiles.value:") for text in texts):
         return texts
     first = AMENDMENTS["variants/classic.rules", "score.tile"].was
@@ -84,7 +88,7 @@ def as_first_worded(texts: list[str]) -> list[str]:
 
 
 def cited_today(file: str) -> str:
-    """The first release cited a shipped file by the path at which it was installed."""
+    """Return the citation for a stored file name. The first release cited a shipped file by its installed path."""
     match = _INSTALLED.fullmatch(file)
     if match and is_shipped(f"variants/{match[1]}"):
         return f"variants/{match[1]}"

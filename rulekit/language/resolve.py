@@ -18,10 +18,13 @@ from rulekit.language.source import Source
 from rulekit.language.syntax import Example, File, Statement, canonical
 
 COMMAND_LINE = "--set"
+_EXTENDS = re.compile(r"(?im)^[^\"\n]*\bextends\b")
 
 
 @frozen
 class Resolved:
+    """A variant whose parents are merged in, but which is not yet compiled."""
+
     name: str
     title: str
     sources: tuple[str, ...]
@@ -33,13 +36,16 @@ class Resolved:
 
 
 def heading_of(path: Path) -> str:
-    """A shipped file's title, without the work of resolving it."""
+    """Return a shipped file's title, without the work of resolving the file."""
     head = "".join(line for line in path.read_text("utf-8").splitlines(keepends=True) if line.startswith("title"))
     return next((title.parts[0].word for title in parse(Source(head, str(path)), []).all("title")), path.stem)
 
 
 def locate(name: str, folder: Path, place: Place | None = None) -> Path:
-    """A shipped name wins over a file of that name, so that a variant means the same in every folder."""
+    """Return the path of the variant that a name stands for.
+
+    A shipped name wins over a file of that name, so that a variant means the same in every folder.
+    """
     if canonical(name) in shipped():
         return shipped()[canonical(name)]
     typed = os.path.expanduser(name) if "\0" not in name else ""
@@ -59,14 +65,14 @@ class Resolver:
 
     def __init__(self, unsaved: Mapping[Path, str] | None = None) -> None:
         self.problems: list[Problem] = []
-        self.whole = True  # false once a parent is missing or unread, when nothing can be said of the rest
+        self.whole = True  # false once a parent is missing or unreadable, so that the rest cannot be checked
         self._unsaved = unsaved or {}
         self._done: dict[Path, Resolved] = {}
-        self._open: list[Path] = []
+        self._open: list[Path] = []  # the chain of files that are being resolved, from child to parent
 
     def resolve(self, spec: str, settings: Iterable[str] = ()) -> Resolved:
-        whole = os.path.exists(spec) or Path(spec) in self._unsaved
-        names = [spec] if whole else [name.strip() for name in spec.split("+")]
+        is_one_file = os.path.exists(spec) or Path(spec) in self._unsaved
+        names = [spec] if is_one_file else [name.strip() for name in spec.split("+")]
         parts = [self._file(Path(name) if Path(name) in self._unsaved else locate(name, Path())) for name in names]
         resolved = parts[0] if len(parts) == 1 else _joined(parts)
         statements = [each for line, text in enumerate(settings, 1) for each in self._override(text, line)]
@@ -79,9 +85,10 @@ class Resolver:
         return resolved
 
     def _override(self, text: str, line: int) -> list[Statement]:
-        source, known = Source(text, COMMAND_LINE, line), len(self.problems)
+        source = Source(text, COMMAND_LINE, line)
+        problems_before = len(self.problems)
         statements = parse(source, self.problems).all("setting") if "=" in text or ":" in text else []
-        if not statements and len(self.problems) == known:
+        if not statements and len(self.problems) == problems_before:
             fix = "write it as in --set joker.release=rack"
             self.problems.append(Problem(f"`{text[:60]}` sets nothing", source.place(0, len(text)), fix))
         return statements
@@ -89,8 +96,8 @@ class Resolver:
     def _file(self, path: Path, asked_at: Place | None = None) -> Resolved:
         key = Path(os.path.realpath(path))
         if key in self._open:
-            circle = " -> ".join(each.name for each in [*self._open[self._open.index(key) :], key])
-            raise error(f"`extends` goes round in a cycle: {circle}", asked_at, "remove one of these links")
+            cycle = " -> ".join(each.name for each in [*self._open[self._open.index(key) :], key])
+            raise error(f"`extends` goes round in a cycle: {cycle}", asked_at, "remove one of these links")
         if key not in self._done:
             if len(self._open) > limits.EXTENDS_DEPTH or len(self._done) >= limits.FILES:
                 limit = f"{limits.EXTENDS_DEPTH} deep and {limits.FILES} files in all"
@@ -98,10 +105,11 @@ class Resolver:
             unsaved = self._unsaved.get(Path(os.path.abspath(path)))
             source = Source(_read(path, asked_at, unsaved, self.problems), cited(path))
             self._open.append(key)
-            known = len(self.problems)
+            problems_before = len(self.problems)
             file = parse(source, self.problems)
-            if self.problems[known:] and not file.all("extends"):  # the line that failed may name the parents
-                self.whole &= not re.search(r"(?im)^[^\"\n]*\bextends\b", source.code)
+            has_errors = len(self.problems) > problems_before
+            if has_errors and not file.all("extends") and _EXTENDS.search(source.code):
+                self.whole = False  # the line that failed may name the parents
             self._done[key] = self._resolved(file, path, source.place(0))
             self._open.pop()
         return self._done[key]
@@ -117,13 +125,18 @@ class Resolver:
             except RulekitError as failure:
                 self.problems += failure.problems
                 self.whole = False
-        names, titles = file.all("variant"), file.all("title")
-        for first, second, *_ in (each for each in (names, titles) if len(each) > 1):
-            self.problems.append(Problem(f"a file has one `{first.kind}`", second.place, "remove one", (first.place,)))
+        names = file.all("variant")
+        titles = file.all("title")
+        for statements in (names, titles):
+            if len(statements) > 1:
+                first, second = statements[:2]
+                message = f"a file has one `{first.kind}`"
+                self.problems.append(Problem(message, second.place, "remove one", (first.place,)))
         inherited = _merged(parents)
         own = [each for each in file.statements if each.kind not in ("variant", "extends", "title", "source")]
         name = names[0].name if names else path.stem
-        sources = [each.parts[0].word for each in file.all("source")] + [s for p in parents for s in p.sources]
+        sources = [each.parts[0].word for each in file.all("source")]
+        sources += [source for parent in parents for source in parent.sources]
         return Resolved(
             name=name,
             title=titles[0].parts[0].word if titles else name,
@@ -154,15 +167,15 @@ def _read(path: Path, asked_at: Place | None, unsaved: str | None, problems: lis
 
 
 def _merged(parents: list[Resolved]) -> Bindings:
-    each = [parent.bindings for parent in parents]
-    return inheritance.without_superseded(reduce(inheritance.merge, each, {}), each)
+    bindings = [parent.bindings for parent in parents]
+    return inheritance.without_superseded(reduce(inheritance.merge, bindings, {}), bindings)
 
 
 def _joined(parts: list[Resolved]) -> Resolved:
-    """`a+b` has no examples, and what it changes is what `a` and `b` change."""
+    """Return the variant `a+b`. It has no examples, and its changes are those that `a` and `b` make."""
     name = "+".join(part.name for part in parts)
-    sources = dict.fromkeys(
-        [*(part.sources[0] for part in parts if part.sources), *(s for p in parts for s in p.sources)]
-    )
+    first_sources = [part.sources[0] for part in parts if part.sources]
+    all_sources = [source for part in parts for source in part.sources]
+    sources = dict.fromkeys(first_sources + all_sources)
     files = tuple(file for part in parts for file in part.files)
     return Resolved(name, name, tuple(sources), (), _merged(parts), parts[0].inherited, files, parts[0].place)

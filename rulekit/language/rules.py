@@ -30,7 +30,7 @@ _ROLE_PRECEDENCE = {"tiles": 0, "seats": 10, "table": 20, "turn": 40, "score": 5
 
 @frozen
 class Rule:
-    """One setting's value, and the line that gave it. One that no line gives has the place of its `use`."""
+    """One setting's value, and the line that gave it. If no line gives it, its place is the mechanic's `use`."""
 
     name: str
     value: Any
@@ -38,65 +38,69 @@ class Rule:
     ours: bool
 
     def __str__(self) -> str:
-        """Its value, as a file says it."""
+        """Return the value as it is written in a file."""
         return f"{as_text(self.value)} [ours]" if self.ours else as_text(self.value)
+
+
+def _texts_and_places(statements: Iterable[Statement]) -> tuple[tuple[str, str], ...]:
+    return tuple((each.text, str(each.place)) for each in statements)
 
 
 @frozen(cache_hash=True, getstate_setstate=False)
 class Rules:
-    """A variant, compiled. It hashes, and pickles as its statements, so that it needs no file to open."""
+    """A compiled variant. It is hashable, and it pickles as its statements, so that it needs no variant file."""
 
     name: str
     title: str
     sources: tuple[str, ...]
-    statements: tuple[Statement, ...] = field(repr=False, eq=lambda all_: tuple((s.text, str(s.place)) for s in all_))
+    statements: tuple[Statement, ...] = field(repr=False, eq=_texts_and_places)
     settings: Mapping[str, Rule] = field(eq=False, repr=False)
     mechanics: tuple[Component, ...] = field(eq=False, repr=False)
     examples: tuple[Example, ...] = field(eq=False, repr=False)
     files: tuple[str, ...] = field(eq=False, repr=False)
     inherited: Bindings = field(eq=False, repr=False)
-    replaced: Mapping[Statement, Statement] = field(eq=False, repr=False, factory=dict)  # each line's forerunner
+    replaced: Mapping[Statement, Statement] = field(eq=False, repr=False, factory=dict)  # from new line to old
 
     def __getitem__(self, setting: str) -> Any:
         return self.settings[setting].value
 
     @cached_property
     def values(self) -> dict[str, object]:
-        """The settings as JSON holds them."""
+        """Return the settings as JSON values."""
         return {name: as_data(rule.value) for name, rule in self.settings.items()}
 
     def value_of(self, setting: str) -> object:
-        """Return a setting as JSON holds it. One such as `teams` has a value even if its mechanic is not in use."""
+        """Return a setting as a JSON value. One such as `teams` has a value even if its mechanic is not in use."""
         if setting in self.values:
             return self.values[setting]
         return as_data(_as_before(known_settings()[setting][0]))
 
     def is_changed(self, setting: str) -> bool:
-        """Whether the variant itself, or `--set`, changes a setting that it inherits."""
+        """Return whether the variant itself, or `--set`, changes a setting that it inherits."""
         file = self.settings[setting].place.file
         is_given = any(each.name == setting for each in self.statements)
         return bool(self.inherited) and is_given and file in (COMMAND_LINE, *self.files)
 
     def mentions(self, name: str) -> bool:
-        """Whether any expression holds a name, perhaps with its scope before it."""
+        """Return whether any expression holds a name, perhaps with its scope before it."""
         return any(statement.mentions(name) for statement in self.statements)
 
     def latest_first(self, *places: Place) -> list[Place]:
-        """Lines that conflict, with the likeliest culprit first: `--set`, then the variant's own, then the rest."""
+        """Sort conflicting lines with the likeliest cause first: `--set`, then the variant's own, then the rest."""
         root = self.mechanics[0].places[self.mechanics[0].name].file
         return sorted(places, key=lambda at: (at.file != COMMAND_LINE, at.file not in self.files, at.file == root))
 
     @property
     def arguments(self) -> list[str]:
-        """What names these rules on a command line."""
+        """Return the arguments that name these rules on a command line."""
         names = [Path(file).stem if is_shipped(file) else file for file in self.files]
         changes = [each.text.replace(": ", "=", 1) for each in self.statements if each.place.file == COMMAND_LINE]
         return ["+".join(names) or self.name, *(word for change in changes for word in ("--set", change))]
 
     @cached_property
     def fingerprint(self) -> str:
-        """The same for rules that say the same, wherever they are written."""
-        texts = sorted(as_first_worded([each.text for each in self.statements if _is_rule(each)]))
+        """Return a hash that is equal for rules that say the same, wherever they are written."""
+        texts = sorted(as_first_worded([each.text for each in self.statements if _is_in_fingerprint(each)]))
         return hashlib.sha256("\n".join(texts).encode()).hexdigest()[:16]
 
     def before_amendments(self, release: int = 1) -> "Rules":
@@ -105,7 +109,10 @@ class Rules:
         return from_data({**self.as_data(), "statements": lines})
 
     def changed(self, added: Iterable[str], removed: Iterable[Statement]) -> "Rules":
-        """`added` lines count as given by `--set`. A `removed` one gives way to the line that it had replaced."""
+        """Return these rules with some lines added and others removed.
+
+        An added line counts as given by `--set`. A removed line brings back the line that it had replaced.
+        """
         problems: list[Problem] = []
         sources = [Source(text, COMMAND_LINE, line) for line, text in enumerate(added, 1)]
         new = [statement for source in sources for statement in parse(source, problems).statements]
@@ -113,8 +120,8 @@ class Rules:
             raise RulekitError(*problems)
         gone = list(removed)
         kept = [self.replaced.get(each) if each in gone else each for each in self.statements]
-        said_anew = {(each.kind, each.name or each.text) for each in new}
-        old = [each for each in kept if each and (each.kind, each.name or each.text) not in said_anew]
+        overridden = {(each.kind, each.name or each.text) for each in new}
+        old = [each for each in kept if each and (each.kind, each.name or each.text) not in overridden]
         lines = tuple((each.text, each.place.file, each.place.line) for each in (*old, *new))
         return evolve(_restored(self.name, self.title, self.sources, lines), files=self.files)
 
@@ -126,8 +133,11 @@ class Rules:
         return from_data, (self.as_data(),)
 
 
-def _is_rule(statement: Statement) -> bool:
-    """A note is none, and nor is a setting that says "as before": stored fingerprints were made without it."""
+def _is_in_fingerprint(statement: Statement) -> bool:
+    """Return whether a statement counts towards the fingerprint.
+
+    A note does not. Nor does a setting at its `as_before` value, because stored fingerprints were made without it.
+    """
     if statement.kind != "setting":
         return statement.kind != "note"
     setting = known_settings()[statement.name][0]
@@ -143,7 +153,7 @@ def _as_before(setting: Setting) -> Any:
 
 
 def from_data(data: Mapping[str, Any]) -> Rules:
-    """The rules that `Rules.as_data` wrote."""
+    """Return the rules that `Rules.as_data` wrote."""
     try:
         lines = tuple((str(text), cited_today(str(file)), int(line)) for text, file, line in data["statements"])
         return _restored(str(data["name"]), str(data["title"]), tuple(map(str, data["sources"])), lines)
@@ -169,58 +179,87 @@ def _raise_errors(problems: list[Problem]) -> None:
 
 
 def compile_rules(resolved: Resolved, problems: list[Problem]) -> Rules | None:
-    """The rules, unless an error, which is added to `problems`, leaves nothing to build them from."""
+    """Return the compiled rules, or None if an error prevents that. Errors and warnings are added to `problems`."""
+    # None marks a dropped name, but it is also the value of a setting that says `none`.
     bindings = {key: each for key, each in resolved.bindings.items() if each.value is not None or key[0] == "setting"}
     uses = _implied(bindings)
     uses |= {each.value: each.statement.place for (space, _), each in bindings.items() if space == "role"}
     classes = _in_order([installed()[name] for name in uses])
     given = {name: each for (space, name), each in bindings.items() if space == "setting"}
-    if gaps := list(_gaps(classes, uses, given, resolved)):
-        problems += gaps
+    if missing := list(_missing_parts(classes, uses, given, resolved)):
+        problems += missing
         return None
-    problems += _strays(resolved.bindings, set(uses))
+    problems += _stray_statements(resolved.bindings, set(uses))
     values = {name: binding.value for name, binding in given.items()}
     for cls in classes:
         values |= {each.name: _as_before(each) for each in cls.settings().values() if each.name not in given}
     vocabulary = _vocabulary(classes, values, resolved.bindings, problems)
-    known = len(problems)
-
-    def attempt(build: Callable[..., T], *arguments: Any) -> T | None:
-        try:
-            return build(*arguments)
-        except RulekitError as failure:
-            problems.extend(failure.problems)
-            return None
+    problems_before = len(problems)
 
     statements = tuple(binding.statement for binding in bindings.values())
-    mechanics, settings = [], {}
+    mechanics = []
+    settings: dict[str, Rule] = {}
     for cls in classes:
-        own = cls.settings()
-        for setting in own.values():
-            value = attempt(compiled_value, setting, values[setting.name], vocabulary)
+        for setting in cls.settings().values():
+            value = _attempt(problems, compiled_value, setting, values[setting.name], vocabulary)
             if binding := given.get(setting.name):
                 settings[setting.name] = Rule(setting.name, value, binding.statement.place, binding.statement.ours)
             else:
                 settings[setting.name] = Rule(setting.name, value, uses[cls.name], ours=False)
-        mine = [statement for statement in statements if statement.kind in cls.statements]
-        clauses = tuple(filter(None, (attempt(cls.clause, statement, vocabulary, classes) for statement in mine)))
-        places = {cls.name: uses[cls.name]} | {each.name: settings[each.name].place for each in own.values()}
-        arguments = {attribute: settings[setting.name].value for attribute, setting in own.items()}
-        drops = {each.name: each.place for each in statements if each.kind == "drop" and each.name in cls.droppable}
-        mechanics.append(cls(places=places | drops, clauses=clauses, dropped=tuple(drops), **arguments))
-    if any(rule.value is None and values[name] is not None for name, rule in settings.items()):
+        own_statements = [statement for statement in statements if statement.kind in cls.statements]
+        clauses = [_attempt(problems, cls.clause, statement, vocabulary, classes) for statement in own_statements]
+        mechanics.append(_mechanic(cls, uses[cls.name], settings, tuple(filter(None, clauses)), statements))
+    has_failed_setting = any(rule.value is None and values[name] is not None for name, rule in settings.items())
+    if has_failed_setting:
         return None
-    for statement in statements if len(problems) == known else ():
+    if len(problems) == problems_before:  # a clause that failed to compile may be what uses a definition
+        problems += _unused_definitions(statements, vocabulary)
+    return Rules(
+        name=resolved.name,
+        title=resolved.title,
+        sources=resolved.sources,
+        statements=statements,
+        settings=settings,
+        mechanics=tuple(mechanics),
+        examples=resolved.examples,
+        files=resolved.files,
+        inherited=resolved.inherited,
+        replaced={each.statement: each.replaced[0].statement for each in bindings.values() if each.replaced},
+    )
+
+
+def _attempt(problems: list[Problem], build: Callable[..., T], *arguments: Any) -> T | None:
+    """Return what `build` makes of the arguments. If it fails, add its errors to `problems` and return None."""
+    try:
+        return build(*arguments)
+    except RulekitError as failure:
+        problems.extend(failure.problems)
+        return None
+
+
+def _mechanic(
+    cls: type[Component],
+    used_at: Place,
+    settings: Mapping[str, Rule],
+    clauses: tuple[Any, ...],
+    statements: Iterable[Statement],
+) -> Component:
+    """Build a mechanic from its compiled settings and clauses, and from the `drop` statements that concern it."""
+    own = cls.settings()
+    places = {cls.name: used_at} | {each.name: settings[each.name].place for each in own.values()}
+    arguments = {attribute: settings[setting.name].value for attribute, setting in own.items()}
+    drops = {each.name: each.place for each in statements if each.kind == "drop" and each.name in cls.droppable}
+    return cls(places=places | drops, clauses=clauses, dropped=tuple(drops), **arguments)
+
+
+def _unused_definitions(statements: Iterable[Statement], vocabulary: Vocabulary) -> Iterator[Problem]:
+    for statement in statements:
         if statement.kind == "define" and statement.name not in vocabulary.used:
-            problems.append(warning(f"nothing uses `{statement.name}`", statement.place, "use it, or remove it"))
-    about = resolved.name, resolved.title, resolved.sources
-    replaced = {each.statement: each.replaced[0].statement for each in bindings.values() if each.replaced}
-    origins = resolved.files, resolved.inherited, replaced
-    return Rules(*about, statements, settings, tuple(mechanics), resolved.examples, *origins)
+            yield warning(f"nothing uses `{statement.name}`", statement.place, "use it, or remove it")
 
 
 def _implied(bindings: Bindings) -> dict[str, Place]:
-    """The mechanics that need no `use`, each with the first line that calls for it."""
+    """Return the mechanics that need no `use`, each with the first line that calls for it."""
     found: dict[str, Place] = {}
     for name, mechanic in installed().items():
         for binding in bindings.values():
@@ -230,7 +269,7 @@ def _implied(bindings: Bindings) -> dict[str, Place]:
 
 
 def _in_order(classes: list[type[Component]]) -> list[type[Component]]:
-    """By precedence and then by name, but each after those that it needs."""
+    """Sort mechanics by precedence and then by name, but put each after those that it needs."""
     waiting = sorted(classes, key=lambda cls: (_ROLE_PRECEDENCE.get(cls.role, cls.precedence), cls.name))
     ordered = []
     while waiting:
@@ -241,9 +280,10 @@ def _in_order(classes: list[type[Component]]) -> list[type[Component]]:
     return ordered
 
 
-def _gaps(
+def _missing_parts(
     classes: list[type[Component]], uses: Mapping[str, Place], given: Mapping[str, object], resolved: Resolved
 ) -> Iterator[Problem]:
+    """Yield an error for each role, needed mechanic or setting that the variant lacks."""
     present = {*uses, *(cls.role for cls in classes)}
     if missing := [role for role in _ROLE_PRECEDENCE if role not in present]:
         fix = f"begin with `variant {resolved.name} extends classic`"
@@ -252,8 +292,7 @@ def _gaps(
     for cls in classes:
         for need in cls.needs:
             if need not in present:
-                rival = resolved.bindings.get(("role", installed()[need].role or need)) if need in installed() else None
-                related = (rival.statement.place,) if rival else ()
+                related = _rival_lines(need, resolved.bindings) if need in installed() else ()
                 fix = f"add `use {need}`, or `drop {cls.name}`"
                 yield Problem(f"the mechanic `{cls.name}` needs `{need}`", uses[cls.name], fix, related)
         if unset := [each for each in cls.settings().values() if each.name not in given and each.as_before is None]:
@@ -261,18 +300,27 @@ def _gaps(
             yield Problem(message, uses[cls.name], "\n".join(f"`{each.name}` takes {each.kind}" for each in unset))
 
 
-def _strays(bindings: Bindings, using: set[str]) -> Iterator[Problem]:
-    """Settings and clauses of mechanics that are not in use."""
+def _stray_statements(bindings: Bindings, using: set[str]) -> Iterator[Problem]:
+    """Yield an error for each setting or clause of a mechanic that is not in use."""
     for binding in bindings.values():
         statement = binding.statement
-        if (those := sorted(inheritance.owners(statement))) and not using.intersection(those):
-            rival = bindings.get(("role", installed()[those[0]].role or those[0]))
-            what = statement.name if statement.kind == "setting" else statement.kind
-            message = f"`{what}` belongs to the mechanic `{those[0]}`, which this variant does not use"
-            fix = f"remove it, or extend a variant that has `use {those[0]}`"
-            if not installed()[those[0]].role:
-                fix = f"add `use {those[0]}`, or remove it"
-            yield Problem(message, statement.place, fix, (rival.statement.place,) if rival else ())
+        owners = inheritance.owners(statement)
+        if not owners or owners & using:
+            continue
+        owner = min(owners)
+        what = statement.name if statement.kind == "setting" else statement.kind
+        message = f"`{what}` belongs to the mechanic `{owner}`, which this variant does not use"
+        if installed()[owner].role:
+            fix = f"remove it, or extend a variant that has `use {owner}`"
+        else:
+            fix = f"add `use {owner}`, or remove it"
+        yield Problem(message, statement.place, fix, _rival_lines(owner, bindings))
+
+
+def _rival_lines(mechanic: str, bindings: Bindings) -> tuple[Place, ...]:
+    """Return the place of the line that drops an unused mechanic or gives its role to another, if there is one."""
+    rival = bindings.get(("role", installed()[mechanic].role or mechanic))
+    return (rival.statement.place,) if rival else ()
 
 
 def _vocabulary(
@@ -280,10 +328,10 @@ def _vocabulary(
 ) -> Vocabulary:
     types = {int: Type.NUMBER, bool: Type.TRUTH}
     constants = {name: (types[type(value)], value) for name, value in values.items() if type(value) in types}
-    later = {each.name for cls in classes for each in cls.settings().values() if each.as_before is not None}
+    added_later = {each.name for cls in classes for each in cls.settings().values() if each.as_before is not None}
     amounts = [each.name for cls in classes for each in cls.settings().values() if isinstance(each.kind, Amount)]
     formulas = {name: values[name] for name in amounts if isinstance(values[name], Node)}
-    taken = {*constants, *formulas} - later
+    taken = {*constants, *formulas} - added_later  # an older file may define the name of a later setting
     for cls in classes:
         constants |= cls.constants(values)
         taken.update(cls.constants(values), reserved_by(cls.name))

@@ -19,7 +19,7 @@ _PLAIN = str.maketrans(
 
 
 class Source:
-    """A file's text. `code` is the same length, with plain punctuation and no comments."""
+    """A file's text. Its `code` has the same length, but plain punctuation and no comments."""
 
     def __init__(self, text: str, file: str, first_line: int = 1) -> None:
         text = clean(text)
@@ -35,6 +35,7 @@ class Source:
 
 
 def _plain(match: re.Match[str]) -> str:
+    """Return code with ASCII punctuation, a comment as spaces, or a string with straight quotes."""
     text = match[0]
     if match["code"]:
         return text.translate(_PLAIN)

@@ -1,4 +1,4 @@
-"""What a file says, before anything is looked up."""
+"""The syntax tree: what a file says, before any name is looked up."""
 
 from attrs import field, frozen
 
@@ -51,6 +51,7 @@ class Node:
 
     @property
     def binding(self) -> int:
+        """Return how tightly the node's operator binds. A higher number binds more tightly."""
         if self.kind in ("unary", "binary"):
             return _BINDING.get(self.word, _COMPARISON)
         return 0 if self.kind == "choice" else _ATOM
@@ -62,12 +63,13 @@ class Node:
         return [node.word for node in nodes if node.kind == "name"]
 
     def within(self, binding: int) -> str:
+        """Return the node as text, with brackets if it binds less tightly than `binding`."""
         return f"({self})" if self.binding < binding else str(self)
 
 
 @frozen
 class Statement:
-    """`kind` is the grammar's rule. `name` is what it sets, uses or defines, or else its label."""
+    """One statement. `kind` is the grammar's rule. `name` is what it sets, uses or defines, or else its label."""
 
     kind: str
     name: str
@@ -77,11 +79,11 @@ class Statement:
     ours: bool = False
 
     def names(self) -> list[str]:
-        """Those in its expressions."""
+        """Return the names that the statement's expressions use."""
         return [name for part in self.parts for name in part.names()]
 
     def mentions(self, name: str) -> bool:
-        """Whether it holds a name, perhaps with a scope or a loop's item before it."""
+        """Return whether the statement holds a name, perhaps with a scope or a loop's item before it."""
         return any(name in (word, word.partition(".")[2]) for word in self.names())
 
 

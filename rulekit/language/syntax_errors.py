@@ -1,8 +1,8 @@
-"""Says in a person's words why a statement does not parse."""
+"""Explains in plain words why a statement does not parse."""
 
 import re
 
-from rulekit.base.errors import Problem, listed, nearest
+from rulekit.base.errors import Place, Problem, listed, nearest
 from rulekit.language.grammar import parser, usages
 from rulekit.language.registry import known_settings
 from rulekit.language.source import Source
@@ -30,7 +30,7 @@ _SPELLINGS = {
 
 
 def explain(source: Source, begin: int, at: int, expected: set[str], in_block: bool) -> Problem:
-    """Why the line at `begin` cannot go on as it does at `at`, where the grammar takes the terminals `expected`."""
+    """Return the error for the line at `begin`, which fails at `at`, where the grammar takes only `expected`."""
     code = source.code
     before = code[begin:at]
     match = _WORD.match(code, at)
@@ -46,45 +46,63 @@ def explain(source: Source, begin: int, at: int, expected: set[str], in_block: b
         return Problem("this text has no closing quote", place, 'add `"` at its end')
     if first and re.fullmatch(r"[\w.-]+\s*", before) and keyword not in usages():
         place = source.place(first.start(), len(keyword))
-        if keyword not in known_settings() and (near := nearest(keyword, usages())):
-            return Problem(f"no statement begins with `{first[0]}`", place, f"did you mean `{near}`?")
-        if keyword not in known_settings() and (
-            dotted := nearest(f"{keyword}.{canonical(found)}", known_settings(), 0.9)
-        ):
-            return Problem("a setting's name has no spaces", place, f"write `{dotted}`")
-        if not nearest(keyword, known_settings()) and "." not in keyword and not in_block:
-            fix = f"a line is a setting, as in `deal: 14`, or begins with {listed(usages())}"
-            return Problem(f"no statement begins with `{first[0][:40]}`", place, fix)
-        value = code[at:].split("\n")[0].strip()[:40] or "VALUE"
-        return Problem(f"`{first[0][:40]}` needs a colon and a value", place, f"write `{first[0][:40]}: {value}`")
+        return _bad_start(first[0], found, code[at:].split("\n")[0], place, in_block)
     if not found and before.count("(") > before.count(")"):
         opened = source.place(begin + _last_open(before))
         return Problem("this `(` is never closed", opened, "add `)`")
-    fix = _SPELLINGS.get(found) or (f"write it as in `{usages()[keyword]}`" if keyword in usages() else "")
-    if re.match(r"[.,][0-9]", found + code[at + 1 : at + 2]) and before[-1:].isdigit():
-        fix = "write a whole number, in digits alone"
-        if "*" in before:
-            fix += ", as in `* 3 / 2` for a half more"
-    elif found in ("<", ">") and before.endswith("="):
-        fix = f"write `{found}=`"
-    elif found[:1] in ("<", ">") and re.search("[<>]", before):
-        fix = "compare two things at a time, and join the comparisons with `and`"
-    elif found == "/":
-        fix = "a comment begins with `#`, and `/` alone divides"
-    elif found.lower() == "in":
-        fix = "compare with each value, as in `t.number = 1 or t.number = 13`"
-    elif not found and len(re.findall(r"(?i)\bif\b", before)) > len(re.findall(r"(?i)\belse\b", before)):
-        fix = "an `if` gives a value either way: write `if ... then ... else ...`"
-    elif keyword in known_settings() and not fix:
-        fix = f"`{keyword}` takes {known_settings()[keyword][0].kind}"
-    elif not found and any(name.startswith(f"{keyword}.") for name in known_settings()):
-        fix = f"a block is in braces: write `{keyword} {{` here, and `}}` after its last line"
+    fix = _fix_for(keyword, before, found, code[at + 1 : at + 2])
     wanted = _wanted(expected) if before.strip(" \t;") else "a setting or a statement"
     seen = f"found `{found[:40]}`" if found else "the line ends"
     return Problem(f"expected {wanted}, but {seen}", place, fix or "a setting is written as in `deal: 14`")
 
 
+def _bad_start(word: str, found: str, rest_of_line: str, place: Place, in_block: bool) -> Problem:
+    """Return the error for a line whose first `word` is no keyword, and is followed by `found` and not by a colon."""
+    name = canonical(word)
+    if name not in known_settings():
+        if near := nearest(name, usages()):
+            return Problem(f"no statement begins with `{word}`", place, f"did you mean `{near}`?")
+        if dotted := nearest(f"{name}.{canonical(found)}", known_settings(), 0.9):
+            return Problem("a setting's name has no spaces", place, f"write `{dotted}`")
+    looks_like_setting = nearest(name, known_settings()) or "." in name or in_block
+    if not looks_like_setting:
+        fix = f"a line is a setting, as in `deal: 14`, or begins with {listed(usages())}"
+        return Problem(f"no statement begins with `{word[:40]}`", place, fix)
+    value = rest_of_line.strip()[:40] or "VALUE"
+    return Problem(f"`{word[:40]}` needs a colon and a value", place, f"write `{word[:40]}: {value}`")
+
+
+def _fix_for(keyword: str, before: str, found: str, next_character: str) -> str:
+    """Return the fix for a line that fails at `found`, after the text `before`. It is empty if none is known."""
+    is_inside_number = before[-1:].isdigit() and re.match(r"[.,][0-9]", found + next_character)
+    if is_inside_number:
+        fix = "write a whole number, in digits alone"
+        if "*" in before:
+            fix += ", as in `* 3 / 2` for a half more"
+        return fix
+    if found in ("<", ">") and before.endswith("="):
+        return f"write `{found}=`"
+    if found[:1] in ("<", ">") and re.search("[<>]", before):
+        return "compare two things at a time, and join the comparisons with `and`"
+    if found == "/":
+        return "a comment begins with `#`, and `/` alone divides"
+    if found.lower() == "in":
+        return "compare with each value, as in `t.number = 1 or t.number = 13`"
+    if not found and len(re.findall(r"(?i)\bif\b", before)) > len(re.findall(r"(?i)\belse\b", before)):
+        return "an `if` gives a value either way: write `if ... then ... else ...`"
+    if found in _SPELLINGS:
+        return _SPELLINGS[found]
+    if keyword in known_settings() and keyword not in usages():
+        return f"`{keyword}` takes {known_settings()[keyword][0].kind}"
+    if not found and any(name.startswith(f"{keyword}.") for name in known_settings()):
+        return f"a block is in braces: write `{keyword} {{` here, and `}}` after its last line"
+    if keyword in usages():
+        return f"write it as in `{usages()[keyword]}`"
+    return ""
+
+
 def _last_open(text: str) -> int:
+    """Return the offset of the last `(` that is not closed."""
     opened: list[int] = []
     for at, char in enumerate(text):
         if char == "(":
@@ -95,10 +113,11 @@ def _last_open(text: str) -> int:
 
 
 def _wanted(names: set[str]) -> str:
+    """Return in words what the grammar expects, given the names of its terminals."""
     if "NUMBER" in names and "LPAR" in names:
         return "a value"
-    raw = {terminal.name: terminal.pattern.raw or "" for terminal in parser().terminals}
+    raw = {terminal.name: (terminal.pattern.raw or "").strip('"') for terminal in parser().terminals}
     if "NAME" in names and "TIMES" in names:
         names = names - {"NAME", "STRING", "COMMA"}
-    spelt = {_MEANINGS.get(name) or f"`{raw[name].strip(chr(34))}`" for name in names - _OPERATORS}
+    spelt = {_MEANINGS.get(name) or f"`{raw[name]}`" for name in names - _OPERATORS}
     return listed(sorted(spelt)) or "an operator"

@@ -13,17 +13,18 @@ TRUTHS = {"yes": True, "true": True, "on": True, "no": False, "false": False, "o
 
 
 class Kind:
-    """Reads a setting's value. `str()` says which values are allowed."""
+    """A kind of value for a setting. Its `str()` says which values are allowed."""
 
     @property
     def words(self) -> tuple[str, ...]:
-        """The values that an editor offers."""
+        """Return the values that an editor offers."""
         return ()
 
     def read(self, name: str, node: Node) -> Any:
         raise NotImplementedError
 
     def refusal(self, name: str, node: Node) -> RulekitError:
+        """Return the error for a value that the setting `name` cannot have."""
         near = nearest(str(node), self.words)
         fix = f"did you mean `{near}`? It takes {self}" if near else f"it takes {self}"
         if node.kind in ("choice", "call", "loop"):
@@ -64,7 +65,7 @@ class Amount(Number):
 
     scopes: tuple[str, ...] = field(default=("seat",), kw_only=True)
     only: tuple[str, ...] = field(default=(), kw_only=True)  # the variables that it may use, if not all
-    never: tuple[str, ...] = field(default=(), kw_only=True)  # those that are worked out from it
+    never: tuple[str, ...] = field(default=(), kw_only=True)  # the variables that depend on this setting
 
     def read(self, name: str, node: Node) -> Any:
         if node.kind in ("number", "range", "names", "text") or _word(node) in ("none", *TRUTHS):
@@ -78,10 +79,12 @@ class Amount(Number):
 
 @frozen
 class Highest(Number):
-    """A top number, which may be written `13` or `1..13`."""
+    """The highest of the numbers from 1, which may be written `13` or `1..13`."""
 
     def read(self, name: str, node: Node) -> int | None:
-        return super().read(name, node.parts[1] if _is_range(node) and node.parts[0].word == "1" else node)
+        if _is_range(node) and node.parts[0].word == "1":
+            node = node.parts[1]
+        return super().read(name, node)
 
 
 def _is_range(node: Node) -> bool:
@@ -114,7 +117,8 @@ class Choice(Kind):
 
     def read(self, name: str, node: Node) -> Any:
         word = _word(node)
-        word = as_text(TRUTHS[word]) if word in TRUTHS else word
+        if word in TRUTHS:
+            word = as_text(TRUTHS[word])
         if word not in self.words:
             raise self.refusal(name, node)
         return word
@@ -163,14 +167,14 @@ class Expression(Kind):
 
 
 def as_data(value: object) -> object:
-    """A value as JSON holds it."""
+    """Return a setting's value as a JSON value."""
     if isinstance(value, tuple):
         return list(value)
     return value if value is None or isinstance(value, int) else as_text(value)
 
 
 def as_text(value: object) -> str:
-    """A value as a file says it."""
+    """Return a setting's value as it is written in a file."""
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, range):
@@ -185,4 +189,5 @@ def as_text(value: object) -> str:
 
 
 def as_typed(value: object) -> str:
+    """Return a caller's value as it would be typed after `--set`. A list has commas between its items."""
     return ", ".join(map(str, value)) if isinstance(value, list | tuple) else as_text(value)

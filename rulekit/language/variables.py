@@ -1,4 +1,4 @@
-"""What an expression can speak of. Mechanics declare the variables; the language knows only their types."""
+"""The variables of expressions. Mechanics declare them, and the language knows only their types."""
 
 from collections.abc import Callable
 from enum import Enum
@@ -18,7 +18,7 @@ class Type(Enum):
 
 
 class Scene(NamedTuple):
-    """What a formula is worked out on: a seat in a game, and the tile, meld or action in question."""
+    """What a formula is evaluated on: a seat in a game, and the tile, meld or action in question."""
 
     game: Any
     state: Any = None
@@ -29,9 +29,10 @@ class Scene(NamedTuple):
 
 @frozen
 class Variable:
-    """`doc` is a phrase that can stand for the name in a sentence of the rule sheet.
+    """A name that an expression can read.
 
-    The variables of the scopes `tile` and `meld` are also the fields of each tile and meld in a loop.
+    `doc` is a phrase that can stand for the name in a sentence of the rule sheet. The variables of the scopes `tile`
+    and `meld` are also the fields of each tile and meld in a loop.
     """
 
     is_built_in: ClassVar[bool] = True  # false if a statement of the variant declares it
@@ -41,4 +42,4 @@ class Variable:
     type: Type
     doc: str
     get: Callable[[Scene], Any]
-    reads_rack: bool = field(default=False, kw_only=True)  # so a verdict without a rack cannot be sure of it
+    reads_rack: bool = field(default=False, kw_only=True)  # if so, its value is unknown without a rack

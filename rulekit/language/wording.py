@@ -1,4 +1,4 @@
-"""Reads an expression aloud, for the rule sheet."""
+"""Puts an expression into English words, for the rule sheet."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -29,7 +29,7 @@ _LONGEST = 2000
 
 @frozen
 class Wording:
-    """`phrases` says what each name means. A definition is spelt out."""
+    """Puts expressions into words. `phrases` says what each name means, and a definition is written out."""
 
     phrases: Mapping[str, str]
     tile_fields: Mapping[str, Variable]
@@ -38,6 +38,7 @@ class Wording:
     is_in_a_loop: bool = False
 
     def cases(self, node: Node) -> tuple[tuple[str, str], ...]:
+        """Return each condition and value of a chain of `if`s, in words. The last condition is empty."""
         if defined := self.definition(node):
             return self.cases(defined)
         if node.kind != "choice":
@@ -46,6 +47,7 @@ class Wording:
         return (self.of(condition), self.of(yes)), *(self.cases(no) or [("", self.of(no))])
 
     def of(self, node: Node) -> str:
+        """Return an expression in words."""
         match node.kind, node.parts:
             case "name", _:
                 return self._name(node)
@@ -71,18 +73,20 @@ class Wording:
         return node.word
 
     def _part(self, node: Node, binding: int) -> str:
+        """Return an operand in words, with brackets if it is a loop or binds less tightly than `binding`."""
         shown = self.definition(node) or node
         is_bracketed = shown.binding < binding or shown.kind == "loop"
         return f"({self.of(node)})" if is_bracketed else self.of(node)
 
     def _alternative(self, node: Node) -> str:
-        """Not every reader knows that `and` binds more tightly than `or`."""
+        """Return one side of an `or`. An `and` gets brackets, because not every reader knows that it binds first."""
         shown = self.definition(node) or node
         if shown.kind == "binary" and shown.word == "and":
             return f"({self.of(node)})"
         return self._part(node, 1)
 
     def _is_clause(self, name: Node) -> bool:
+        """Return whether the phrase for a name has a verb, after which "not" can stand."""
         return not self.definition(name) and bool(_VERB.search(self.of(name)))
 
     def _name(self, node: Node) -> str:
@@ -101,7 +105,7 @@ class Wording:
         return _ITEMS.get(self.of(items), self.of(items))
 
     def _loop(self, loop: Node) -> str:
-        """Its item is "it", unless a loop inside it brings another."""
+        """Return a loop in words. Its item is called "it", unless loops are nested and each item needs a name."""
         body, item, items, *tests = loop.parts
         over = self._items(items)
         if self.is_in_a_loop or any(map(_has_loop, (body, *tests))):
@@ -119,7 +123,7 @@ class Wording:
 
 
 def with_message(message: str, rule: str) -> str:
-    """A rule's own message may leave out its numbers, so the rule follows it."""
+    """Return a rule's own message and then the rule in words, because the message may leave out the numbers."""
     return " ".join(as_sentence(text) for text in (message, rule) if text)
 
 

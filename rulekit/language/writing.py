@@ -25,7 +25,7 @@ def variant_text(
 ) -> str:
     """Return the text of a file at `path` that has the parent's rules, with some settings changed.
 
-    The `comments` come first, and the `paragraphs` last. Unless it `is_compact`, blank lines divide the file.
+    The `comments` come first, and the `paragraphs` last. Blank lines divide the file, unless `is_compact` is true.
     """
     name = path.stem if re.fullmatch(r"[^\W\d]\w*(-\w+)*", path.stem) else quoted(_one_line(path.stem))
     if _can_be_extended(parent):
@@ -45,7 +45,7 @@ def lines_for(settings: Mapping[str, object]) -> list[str]:
 
 
 def _can_be_extended(rules: Rules) -> bool:
-    """Return whether some rules come from files that another file can name. Other rules must be spelt out whole."""
+    """Return whether some rules come from files that another file can name. Other rules must be written out."""
     return bool(rules.files) and all(path_of(file).is_file() and safe(file) == file for file in rules.files)
 
 
