@@ -27,7 +27,7 @@ _FEWEST_TO_STOP = 500  # a rare effect needs this many deals to show its spread 
 
 @frozen
 class Difference(Estimate):
-    """A variant's mean less the first variant's. `p` is corrected for the number of comparisons."""
+    """A variant's mean minus that of its baseline. `p` is corrected for the number of comparisons."""
 
     p: float
     paired: bool
@@ -35,6 +35,7 @@ class Difference(Estimate):
 
     @property
     def found(self) -> bool:
+        """Return whether the difference is statistically significant."""
         return self.p < ALPHA
 
     def row(self) -> dict[str, Any]:
@@ -46,11 +47,11 @@ Differences = Mapping[str, Mapping[str, Difference]]
 
 @frozen
 class Comparison:
-    """Mappings are by variant and then by metric.
+    """The figures of several variants on the same deals. Mappings are by variant and then by metric.
 
     With several kinds of bot, `metrics` and `differences` are those of the mixed table, and `metrics_by_bot` and
-    `by_bot` repeat them with one kind in all seats. `players` is None if it was swept. In a run of
-    `matches`, `deals` counts those of the first variant.
+    `by_bot` repeat them with one kind in all seats. `players` is None if it was swept. In a run of `matches`, `deals`
+    counts those of the first variant.
     """
 
     variants: Mapping[str, Rules]
@@ -77,7 +78,7 @@ class Comparison:
         return next(iter(self.variants))
 
     def rows(self) -> list[dict[str, Any]]:
-        """One for each difference."""
+        """Return one row for each difference."""
         return [
             {"baseline": self.baselines[variant], "variant": variant, "metric": name, **difference.row()}
             for variant, differences in self.differences.items()
@@ -85,7 +86,7 @@ class Comparison:
         ]
 
     def bot_rows(self) -> list[dict[str, Any]]:
-        """The same, with each kind of bot in every seat."""
+        """Return one row for each difference at each table that has one kind of bot in every seat."""
         return [
             {"bot": bot, **row} for bot, each in self.by_bot.items() for row in evolve(self, differences=each).rows()
         ]
@@ -109,7 +110,7 @@ class Comparison:
 
 def compare(
     variants: Mapping[str, Rules],
-    how: RunOptions,
+    options: RunOptions,
     players: int | None,
     bots: str | Bot | Sequence[str | Bot],
     seed: int,
@@ -118,21 +119,20 @@ def compare(
     sweeps_players: bool = False,
     matches: bool = False,
 ) -> Comparison:
-    """`until` gives the margin at which to stop, for some metrics. `table` is a CSV file for the deals."""
-    labels, rules = list(variants), tuple(variants.values())
+    """Play the same deals under each variant, and return what differs.
+
+    `until` maps metrics to the margins at which the run may stop. `table` is a CSV file that gets a row for each deal.
+    """
+    labels = list(variants)
+    rules = tuple(variants.values())
     if len(rules) < 2:
         raise error("a comparison needs two variants or more", fix="name another, or sweep a setting with --vary")
     if matches:
         check_matches(rules)
-    metrics = [meanings(game_of(each), matches) for each in rules]
-    common = [name for name in metrics[0] if all(name in each for each in metrics)]
-    for name, margin in until.items():
-        if name not in common or name == "unproved":
-            raise error(f"`{name}` is no metric of all these variants", fix=suggest(name, common))
-        if not margin > 0:
-            raise error(f"the margin for `{name}` must be more than 0")
+    _check_margins(until, rules, matches)
     counts = {each["players"] for each in rules}
-    if not sweeps_players or len(counts) == 1 or any(len(each) > 1 for each in counts):
+    has_own_counts = sweeps_players and len(counts) > 1 and all(len(each) <= 1 for each in counts)
+    if not has_own_counts:
         players = players_for(variants, players)
     elif players is not None:
         raise error("the number of players is both swept and fixed", fix="leave out --players")
@@ -144,18 +144,29 @@ def compare(
         if not until or tally.units < _FEWEST_TO_STOP:
             return False
         lineups = range(len(study.lineups))
-        return not any(too_wide(_differences(study, tally, at, labels, True), until) for at in lineups)
+        return not any(too_wide(_differences(study, tally, each, labels, any_stop=True), until) for each in lineups)
 
     with ExitStack() as stack:
         writers = [stack.enter_context(spreadsheet(table, study, labels))] if table else []
-        tally, interrupted = run(study, how, writers, is_enough)
+        tally, interrupted = run(study, options, writers, is_enough)
     return _summed_up(study, tally, variants, interrupted, until)
+
+
+def _check_margins(until: Mapping[str, float], variants: Sequence[Rules], matches: bool) -> None:
+    metrics = [meanings(game_of(each), matches) for each in variants]
+    common = [name for name in metrics[0] if all(name in each for each in metrics)]
+    for name, margin in until.items():
+        if name not in common or name == "unproved":
+            raise error(f"`{name}` is no metric of all these variants", fix=suggest(name, common))
+        if not margin > 0:
+            raise error(f"the margin for `{name}` must be more than 0")
 
 
 def _summed_up(
     study: Study, tally: Tally, variants: Mapping[str, Rules], interrupted: bool, until: Mapping[str, float]
 ) -> Comparison:
-    any_stop, labels = bool(until), list(variants)
+    any_stop = bool(until)
+    labels = list(variants)
     numbered = list(enumerate(labels))
     bots = tuple(study.names(study.lineups[0]))
     kinds = [study.names(kind)[0] for kind in study.lineups[1:]]
@@ -164,7 +175,7 @@ def _summed_up(
     def metrics(lineup: int) -> dict[str, dict[str, Estimate]]:
         return {label: metrics_of(game_of(variants[label]), tally, at, any_stop, lineup) for at, label in numbered}
 
-    by_lineup = [_differences(study, tally, at, labels, any_stop) for at in range(len(study.lineups))]
+    by_lineup = [_differences(study, tally, lineup, labels, any_stop) for lineup in range(len(study.lineups))]
     differences, *by_kind = _corrected(by_lineup)
     examples = {labels[at]: position for at, (_, position) in sorted(tally.examples.items())}
     return Comparison(
@@ -192,32 +203,33 @@ def _summed_up(
 
 
 def too_wide(differences: Differences, until: Mapping[str, float]) -> list[str]:
-    """The metrics that are not yet known to within their margins."""
+    """Return the metrics that are not yet known to within their margins."""
     found = differences.values()
     return [name for name in until if any(name not in each or each[name].margin > until[name] for each in found)]
 
 
 def _differences(study: Study, tally: Tally, lineup: int, labels: list[str], any_stop: bool) -> Differences:
-    """Their p-values are not yet corrected."""
+    """Return each variant's differences from its baseline, for one lineup. Their p-values are not yet corrected."""
     found: dict[str, dict[str, Difference]] = {}
     for at, label in enumerate(labels[1:], 1):
         game = game_of(study.variants[at])
         baseline = game_of(study.variants[study.baseline_of(at)])
-        left_out = (
-            ["unproved"] if game.shares("score", baseline) else ["unproved", "winner_score", "match_winner_total"]
-        )
+        left_out = ["unproved"]
+        if not game.shares("score", baseline):
+            left_out += ["winner_score", "match_winner_total"]
         found[label] = {}
         for name in meanings(game, study.matches):
-            if name not in left_out and (
-                each := _difference(study, tally, SumKey(lineup, at, "metric", name), any_stop)
-            ):
-                found[label][name] = each
+            if name in left_out:
+                continue
+            if difference := _difference(study, tally, SumKey(lineup, at, "metric", name), any_stop):
+                found[label][name] = difference
     return found
 
 
 def _difference(study: Study, tally: Tally, metric: SumKey, any_stop: bool) -> Difference | None:
     baseline = study.baseline_of(metric.variant)
-    own, first = tally.sums.get(metric), tally.sums.get(metric._replace(variant=baseline))
+    own = tally.sums.get(metric)
+    first = tally.sums.get(metric._replace(variant=baseline))
     paired = tally.sums.get(metric._replace(kind="difference"))
     if not own or not first:
         return None
@@ -235,7 +247,7 @@ def _difference(study: Study, tally: Tally, metric: SumKey, any_stop: bool) -> D
 
 
 def _corrected(by_lineup: list[Differences]) -> list[Differences]:
-    """All the comparisons of a run are one family."""
+    """Return the differences with corrected p-values. All the comparisons of a run count as one family."""
     family = [each for differences in by_lineup for row in differences.values() for each in row.values()]
     p_values = iter(holm([each.p for each in family]))
 
@@ -251,6 +263,7 @@ def _bites(tally: Tally, at: int, any_stop: bool) -> dict[str, Estimate]:
 
 
 def _example(position: Mapping[str, Any], variants: Mapping[str, Rules], labels: tuple[str, str]) -> dict[str, Any]:
+    """Return a position together with its best play under each of the two variants."""
     asked = {"take": 0, **position}
     plays = {each: solve(game_of(variants[each]).parse(asked)).row() for each in labels}
     return {**position, "plays": plays}

@@ -27,9 +27,10 @@ from rulekit.play.seating import check_matches, players_for
 
 @frozen
 class Simulation:
-    """`by_bot` gives each bot's wins, score and match wins, for one seat.
+    """The figures from one run of bots on one variant.
 
-    `cut_off` counts the deals, and the matches, that met their limit. They are left out of the figures.
+    `by_bot` gives each bot's wins, score and match wins, for one seat. `cut_off` counts the deals and the matches that
+    reached their limit. They are left out of the figures.
     """
 
     variant: str
@@ -45,11 +46,11 @@ class Simulation:
     _kept: list[dict[str, Any]] | None = field(default=None, repr=False)
 
     def rows(self) -> list[dict[str, Any]]:
-        """One for each metric."""
+        """Return one row for each metric."""
         return [{"variant": self.variant, "metric": name, **each.row()} for name, each in self.metrics.items()]
 
     def bot_rows(self) -> list[dict[str, Any]]:
-        """One for each figure of each bot."""
+        """Return one row for each figure of each bot."""
         return [
             {"variant": self.variant, "bot": bot, "metric": name, **each.row()}
             for bot, figures in self.by_bot.items()
@@ -57,7 +58,7 @@ class Simulation:
         ]
 
     def deal_rows(self) -> list[dict[str, Any]]:
-        """One for each deal, with each seat's bot, win and score."""
+        """Return one row for each deal, with each seat's bot, win and score."""
         if self._kept is None:
             raise error("this run kept sums, and no deals", fix="give `simulate` keep_deals=True")
         return [row | {"variant": self.variant} for row in self._kept]
@@ -78,7 +79,9 @@ def rows_by_name(estimates: Mapping[str, Estimate]) -> dict[str, Any]:
 
 
 def metrics_of(game: Game, tally: Tally, variant: int, any_stop: bool = False, lineup: int = 0) -> dict[str, Estimate]:
-    sums, order = tally.of(lineup, variant, "metric"), list(meanings(game))
+    """Return the estimate of each metric of one variant, in the order in which they are reported."""
+    sums = tally.of(lineup, variant, "metric")
+    order = list(meanings(game))
     names = sorted(sums, key=lambda name: order.index(name) if name in order else len(order))
     return {name: (share if is_share(game, name) else estimate)(sums[name], any_stop) for name in names}
 
@@ -90,7 +93,7 @@ def seat_shares(metrics: Mapping[str, Estimate], wins: str = "wins") -> list[Est
 
 def simulate(
     rules: Rules,
-    how: RunOptions,
+    options: RunOptions,
     players: int | None,
     bots: str | Bot | Sequence[str | Bot],
     seed: int,
@@ -99,28 +102,31 @@ def simulate(
     table: Path | None = None,
     keep_deals: bool = False,
 ) -> Simulation:
-    """`table` is a CSV file for the deals."""
-    game, players = game_of(rules), players_for({rules.name: rules}, players)
+    """Have bots play a variant, and return the figures. `table` is a CSV file that gets a row for each deal."""
+    game = game_of(rules)
+    players = players_for({rules.name: rules}, players)
     if matches:
         check_matches([rules])
     if record and has_content(record) and not _is_simulated(record):
         raise error(f"{record} exists already, and is not the record of a simulation", fix="name another file")
     if record and record == table:
         raise error(f"--csv and --record both name {record}", fix="give each its own file")
-    study = Study((rules,), players, (lineup(bots),), seed, matches, record is not None, keep_deals or bool(table))
+    needs_rows = keep_deals or bool(table)
+    study = Study((rules,), players, (lineup(bots),), seed, matches, record=record is not None, rows=needs_rows)
     kept: list[dict[str, Any]] = []
     writers: list[Callable[[Batch], object]] = []
     with ExitStack() as stack:
         if record:
             file = stack.enter_context(writing(record, must_keep=lambda path: not _is_simulated(path)))
-            file.write(records.header(rules, matches, last=how.first + how.count - 1))
+            file.write(records.header(rules, matches, last=options.first + options.count - 1))
             writers.append(lambda batch: file.write("".join(batch.record)))
         if table:
             writers.append(stack.enter_context(spreadsheet(table, study, [rules.name])))
         if keep_deals:
             writers.append(lambda batch: kept.extend(batch.rows))
-        tally, interrupted = run(study, how, writers)
-    names, sums = tuple(study.names(study.lineups[0])), tally.of(0, 0, "metric")
+        tally, interrupted = run(study, options, writers)
+    names = tuple(study.names(study.lineups[0]))
+    sums = tally.of(0, 0, "metric")
     return Simulation(
         variant=rules.name,
         players=players,
@@ -137,6 +143,7 @@ def simulate(
 
 
 def _is_simulated(record: Path) -> bool:
+    """Return whether a file is a record in which only bots played."""
     players = players_in(lines_of(str(record))) if record.is_file() else []
     return bool(players) and records.HUMAN not in players
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from attrs import frozen
 
 ALPHA = 0.05
-_Z = 1.959963984540054
+_Z = 1.959963984540054  # the normal quantile for a 95% interval
 _TIGHTEST_AT = 4000  # the number of deals at which intervals that are valid at any stop are narrowest
 
 
@@ -24,10 +24,11 @@ class Estimate:
         return {"mean": self.mean, "low": self.low, "high": self.high, "n": self.n}
 
     def is_above(self, value: float) -> bool:
-        """Whether its whole interval is."""
+        """Return whether the whole interval is above `value`."""
         return self.low is not None and self.low > value
 
     def is_below(self, value: float) -> bool:
+        """Return whether the whole interval is below `value`."""
         return self.high is not None and self.high < value
 
     @property
@@ -62,12 +63,12 @@ class Sums(NamedTuple):
 
     @property
     def size(self) -> float:
-        """How large a value typically is: the root mean square."""
+        """Return the root mean square, which says how large a typical value is."""
         return sqrt(self.xx / self.yy) if self.yy else 0.0
 
     @property
     def error(self) -> float:
-        """The standard error; for a ratio, by the delta method."""
+        """Return the standard error. For a ratio, it comes from the delta method."""
         if self.n < 2 or not self.y:
             return inf
         spread = max(0.0, self.xx - 2 * self.mean * self.xy + self.mean**2 * self.yy)
@@ -75,7 +76,7 @@ class Sums(NamedTuple):
 
 
 def interval(mean: float, error: float, n: int, any_stop: bool = False) -> Estimate:
-    """Student's interval or, with `any_stop`, one that holds wherever the run is stopped.
+    """Return Student's interval or, with `any_stop`, one that holds wherever the run is stopped.
 
     The latter is the asymptotic confidence sequence of Waudby-Smith, Arbour, Sinha, Kennedy and Ramdas.
     """
@@ -83,39 +84,46 @@ def interval(mean: float, error: float, n: int, any_stop: bool = False) -> Estim
         return Estimate(mean, None, None, n)
     from scipy.special import stdtrit
 
-    mix = _mixture(n)
-    width = sqrt((1 + 1 / mix) * log((mix + 1) / ALPHA**2)) if any_stop else float(stdtrit(n - 1, 1 - ALPHA / 2))
+    if any_stop:
+        mix = _mixture(n)
+        width = sqrt((1 + 1 / mix) * log((mix + 1) / ALPHA**2))
+    else:
+        width = float(stdtrit(n - 1, 1 - ALPHA / 2))
     return Estimate(mean, mean - width * error, mean + width * error, n)
 
 
 def p_value(mean: float, error: float, n: int, any_stop: bool = False) -> float:
-    """Of a true mean of zero, by the same method as `interval`."""
+    """Return the p-value for a true mean of zero, by the same method as `interval`."""
     if not mean or error == inf:
         return 1.0
     if not error:
         return 2.0 ** (1 - n)  # every unit gave the same difference: the sign test
     from scipy.special import stdtr
 
-    t, mix = abs(mean / error), _mixture(n)
-    return min(1.0, sqrt(mix + 1) * exp(-t * t * mix / (2 * mix + 2))) if any_stop else float(2 * stdtr(n - 1, -t))
+    t = abs(mean / error)
+    if any_stop:
+        mix = _mixture(n)
+        return min(1.0, sqrt(mix + 1) * exp(-t * t * mix / (2 * mix + 2)))
+    return float(2 * stdtr(n - 1, -t))
 
 
 def _mixture(n: int) -> float:
+    """Return `n` times the tuning parameter (rho squared) of the confidence sequence."""
     return n * (-2 * log(ALPHA) + log(1 - 2 * log(ALPHA))) / _TIGHTEST_AT
 
 
 def _normal_quantile(n: int, any_stop: bool) -> float:
-    return interval(0, 1, n, True).margin if any_stop else _Z
+    return interval(0, 1, n, any_stop=True).margin if any_stop else _Z
 
 
 def unseen_share(n: int, any_stop: bool = False) -> float:
-    """The largest share of all deals that could be unlike every one of `n`: Wilson's bound for none."""
+    """Return the largest share of deals that could have something that none of `n` deals had, by Wilson's bound."""
     z = _normal_quantile(n, any_stop)
     return z * z / (n + z * z)
 
 
 def allowing_for_unseen(difference: Estimate, size: float, any_stop: bool = False) -> Estimate:
-    """Widens an interval that rests on few differing deals, or on none.
+    """Widen an interval that rests on few differing deals, or on none.
 
     Deals of a kind not yet seen may differ by `size`, or may lack a difference that was found.
     """
@@ -134,20 +142,23 @@ def estimate(sums: Sums, any_stop: bool = False) -> Estimate:
 
 
 def share(sums: Sums, any_stop: bool = False) -> Estimate:
-    """A mean of values from 0 to 1. Wilson's interval keeps its width where none or all of the deals count."""
-    plain, p = estimate(sums, any_stop), sums.mean
+    """Estimate a mean of values from 0 to 1, by Wilson's interval, which keeps its width if all values are 0 or 1."""
+    plain = estimate(sums, any_stop)
     if plain.low is None or plain.high is None:
         return plain
-    n = p * (1 - p) / sums.error**2 if sums.error > 1e-12 else sums.n
+    p = sums.mean
+    n = p * (1 - p) / sums.error**2 if sums.error > 1e-12 else sums.n  # the effective sample size
     z = _normal_quantile(sums.n, any_stop)
-    middle, half = (p + z * z / (2 * n)) / (1 + z * z / n), z * sqrt(max(0.0, p * (1 - p)) / n + z * z / (4 * n * n))
-    half /= 1 + z * z / n
+    middle = (p + z * z / (2 * n)) / (1 + z * z / n)
+    half = z * sqrt(max(0.0, p * (1 - p)) / n + z * z / (4 * n * n)) / (1 + z * z / n)
     return Estimate(p, min(p, max(0.0, middle - half)), max(p, min(1.0, middle + half)), sums.n)
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
-    """The p-values, corrected for their number."""
-    corrected, highest = [1.0] * len(p_values), 0.0
+    """Return the p-values, corrected for multiple comparisons by Holm's method."""
+    corrected = [1.0] * len(p_values)
+    highest = 0.0
     for rank, at in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
-        corrected[at] = highest = max(highest, min(1.0, (len(p_values) - rank) * p_values[at]))
+        highest = max(highest, min(1.0, (len(p_values) - rank) * p_values[at]))
+        corrected[at] = highest
     return corrected

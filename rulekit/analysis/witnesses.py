@@ -22,15 +22,26 @@ from rulekit.rummy.effects import TRIGGER_RESULTS, known_effects
 from rulekit.rummy.melds import has_melds
 from rulekit.tiles.tile import JOKER
 
-_SMALL_TURNS, _OPENINGS, _ENDINGS, _DEALT_TURNS = 8000, 4000, 600, 400
-_MOST_TILES = 24
-_SHRUNK = 12  # finds that are shrunk, for each kind of disagreement
+# How many turns of each sort are tried.
+_SMALL_TURNS = 8000
+_OPENINGS = 4000
+_ENDINGS = 600
+_DEALT_TURNS = 400
+
+_IN_A_ROW = 7  # small turns that are made up for one game, before the other game takes over
+_MOST_TILES = 24  # in a made-up turn
+_SHRUNK = 12  # the first turns of each kind of disagreement are always shrunk; later ones only if they are smaller
+
+# What comparing two verdicts can show. All but the first are kinds of disagreement.
+_AGREED = "agreed"
+_ONLY_FIRST_ALLOWS = "only the first allows it"
+_ONLY_SECOND_ALLOWS = "only the second allows it"
 _SCORING = "scoring"
 
 
 @frozen
 class Witness:
-    """A position, and each variant's verdict on it."""
+    """A position on which two variants disagree, and each variant's verdict on it."""
 
     position: Mapping[str, Any]
     verdicts: Mapping[str, Verdict]
@@ -38,8 +49,9 @@ class Witness:
 
     @property
     def example(self) -> str:
-        """Ready to paste into the variant `home`."""
-        verdict, other = self.verdicts[self.home], next(label for label in self.verdicts if label != self.home)
+        """Return the position as an example that is ready to paste into the variant `home`."""
+        verdict = self.verdicts[self.home]
+        other = next(label for label in self.verdicts if label != self.home)
         if not verdict:
             return as_example(self.position, f"legal in {other}, but not here", expect=f"illegal {verdict.rule}")
         title = f"scored otherwise in {other}" if self.verdicts[other] else f"legal here, but not in {other}"
@@ -59,9 +71,11 @@ class Witness:
 
 @frozen
 class Diff:
-    """`witnesses` has one for each direction, smallest first. `scoring` is a legal turn with other scores or effects.
+    """The differences that were found between two variants.
 
-    Finding none does not show that the variants are the same: `tried` says how many turns both could judge.
+    `witnesses` holds turns that only one variant allows: at most one for each variant, smallest first. `scoring` is a
+    turn that both allow, but with different scores or effects. Finding none does not show that the variants are the
+    same: `tried` says how many turns both could judge.
     """
 
     variants: Mapping[str, Rules]
@@ -71,7 +85,7 @@ class Diff:
     tried: int
 
     def rows(self) -> list[dict[str, Any]]:
-        """One for each setting or rule that differs."""
+        """Return one row for each setting or rule that differs."""
         return [{"setting": name, **values} for name, values in self.settings.items()]
 
     def as_json(self) -> dict[str, Any]:
@@ -86,117 +100,157 @@ class Diff:
 
 
 def diff(variants: Mapping[str, Rules]) -> Diff:
+    """Return the settings in which two variants differ, and the smallest turns found on which they disagree."""
     games = {label: game_of(rules) for label, rules in variants.items()}
-    settings, found = _settings(variants), dict[str, MadeUpTurn]()
-    finds = Counter[str]()
-    tried, is_beating = 0, cycle([True, False])
-
-    def most() -> int:
-        """Once a witness is found, half of the tries go to beating it."""
-        sizes = [size_of(each)[0] - 1 for kind, each in found.items() if kind != _SCORING]
-        return _MOST_TILES if not sizes or not next(is_beating) else max(sizes)
-
-    def samples() -> Iterator[MadeUpTurn]:
-        random = Random(0)
-        yield from _made_up(list(games.values()), random, most)
-        # Whole deals are slow and need the solver. Where only settings differ, a small turn has said enough.
-        if not found or _statements_apart(*variants.values()):
-            yield from _dealt(list(games.values()), random)
-
-    for sample in samples():
-        kind = _disagreement(games, sample)
-        if kind is not None:
-            tried += 1
-        if kind and (finds[kind] < _SHRUNK or size_of(sample) < size_of(found[kind])):
-            finds[kind] += 1
-            small = _shrunk(games, sample, kind)
-            found[kind] = min(found.get(kind, small), small, key=size_of)
-    witnesses = {
-        kind: _witness(games, sample) for kind, sample in sorted(found.items(), key=lambda each: size_of(each[1]))
-    }
+    settings = _differing_settings(variants)
+    search = _Search(games)
+    random = Random(0)
+    for sample in _made_up_turns(list(games.values()), random, search.next_tile_limit):
+        search.try_turn(sample)
+    # Whole deals are slow and need the solver. They are skipped if only settings differ and a turn shows it already.
+    if not search.smallest or _differ_beyond_settings(*variants.values()):
+        for sample in _turns_from_deals(list(games.values()), random):
+            search.try_turn(sample)
+    smallest_first = sorted(search.smallest.items(), key=lambda each: size_of(each[1]))
+    witnesses = {kind: _witness(games, sample) for kind, sample in smallest_first}
     scoring = witnesses.pop(_SCORING, None)
-    return Diff(variants, settings, tuple(witnesses.values()), scoring, tried)
+    return Diff(variants, settings, tuple(witnesses.values()), scoring, search.tried)
+
+
+class _Search:
+    """Tries turns in two games, and keeps the smallest turn for each kind of disagreement."""
+
+    def __init__(self, games: Mapping[str, Game]) -> None:
+        self.smallest: dict[str, MadeUpTurn] = {}
+        self.tried = 0  # turns that both games could judge
+        self._games = games
+        self._times_shrunk = Counter[str]()
+        self._aims_smaller = cycle([True, False])
+
+    def try_turn(self, sample: MadeUpTurn) -> None:
+        kind = _compare_verdicts(self._games, sample)
+        if kind is None:
+            return
+        self.tried += 1
+        if kind == _AGREED:
+            return
+        if self._times_shrunk[kind] < _SHRUNK or size_of(sample) < size_of(self.smallest[kind]):
+            self._times_shrunk[kind] += 1
+            shrunk = _shrunk(self._games, sample, kind)
+            self.smallest[kind] = min(self.smallest.get(kind, shrunk), shrunk, key=size_of)
+
+    def next_tile_limit(self) -> int:
+        """Return the most tiles for the next turn. Once there is a witness, every second turn aims at a smaller one."""
+        tile_counts = [size_of(sample)[0] for kind, sample in self.smallest.items() if kind != _SCORING]
+        if not tile_counts:
+            return _MOST_TILES
+        return max(tile_counts) - 1 if next(self._aims_smaller) else _MOST_TILES
 
 
 def _witness(games: Mapping[str, Game], sample: MadeUpTurn) -> Witness:
-    """Its home is a variant that knows all its keys: one that refuses it if possible, and else the last."""
+    """Return a turn with both verdicts, and with the variant that suits it best as its home."""
     verdicts = {label: judge(game.parse(sample), "little") for label, game in games.items()}
 
-    def fitness(label: str) -> tuple[bool, bool, bool]:
-        return sample.keys() <= set(keys_of(games[label])), not verdicts[label], bool(_effects(verdicts[label]))
+    def suitability(label: str) -> tuple[bool, bool, bool]:
+        knows_all_keys = sample.keys() <= set(keys_of(games[label]))
+        refuses_it = not verdicts[label]
+        has_effects = bool(_effects(verdicts[label]))
+        return knows_all_keys, refuses_it, has_effects
 
-    return Witness(sample, verdicts, sorted(games, key=fitness)[-1])
+    home = sorted(games, key=suitability)[-1]  # the last variant wins a tie
+    return Witness(sample, verdicts, home)
 
 
-def _settings(variants: Mapping[str, Rules]) -> dict[str, dict[str, Any]]:
-    said = {
-        label: {**rules.values, **{each.text: True for each in rules.statements if each.kind != "setting"}}
-        for label, rules in variants.items()
+def _differing_settings(variants: Mapping[str, Rules]) -> dict[str, dict[str, Any]]:
+    """Return each variant's value of each setting that differs. Any other statement has the value True, or None."""
+    values = {
+        label: {**rules.values, **dict.fromkeys(_other_statements(rules), True)} for label, rules in variants.items()
     }
-    rows = {name: {label: each.get(name) for label, each in said.items()} for name in chain(*said.values())}
+    rows = {name: {label: each.get(name) for label, each in values.items()} for name in chain(*values.values())}
     return {name: row for name, row in rows.items() if len(set(map(str, row.values()))) > 1}
 
 
-def _statements_apart(one: Rules, other: Rules) -> set[str]:
-    """Those that are no settings, and that only one of the two has."""
-    first, second = ({each.text for each in rules.statements if each.kind != "setting"} for rules in (one, other))
-    return first ^ second
+def _differ_beyond_settings(one: Rules, other: Rules) -> bool:
+    return set(_other_statements(one)) != set(_other_statements(other))
 
 
-def _with_melds(games: list[Game]) -> list[Game]:
-    return [game for game in games if has_melds(game)]
+def _other_statements(rules: Rules) -> list[str]:
+    """Return the text of each statement that is not a setting."""
+    return [each.text for each in rules.statements if each.kind != "setting"]
 
 
-def _made_up(games: list[Game], random: Random, most: Callable[[], int]) -> Iterator[MadeUpTurn]:
-    with_melds = _with_melds(games)
-    for attempt in range(_SMALL_TURNS if with_melds else 0):
-        if sample := small_turn(with_melds[attempt // 7 % len(with_melds)], random, most()):
+def _made_up_turns(games: list[Game], random: Random, tile_limit: Callable[[], int]) -> Iterator[MadeUpTurn]:
+    """Yield small turns, then turns on an empty table and turns that end a deal, for the games that have melds."""
+    with_melds = [game for game in games if has_melds(game)]
+    if not with_melds:
+        return
+    for attempt in range(_SMALL_TURNS):
+        game = with_melds[attempt // _IN_A_ROW % len(with_melds)]
+        if sample := small_turn(game, random, tile_limit()):
             yield sample
     for game in with_melds:
-        yield from filter(None, (small_turn(game, random, most(), melds=0) for _ in range(_OPENINGS // 2)))
-        yield from (small_ending(game, random) for _ in range(_ENDINGS // 2))
+        for _ in range(_OPENINGS // 2):
+            if sample := small_turn(game, random, tile_limit(), melds=0):
+                yield sample
+        for _ in range(_ENDINGS // 2):
+            yield small_ending(game, random)
 
 
-def _dealt(games: list[Game], random: Random) -> Iterator[MadeUpTurn]:
+def _turns_from_deals(games: list[Game], random: Random) -> Iterator[MadeUpTurn]:
+    """Yield the turns of whole deals, from each game."""
+    for_each_game = _DEALT_TURNS // 2
+    if not any(map(has_melds, games)):
+        for_each_game *= 5  # no turns could be made up, so these are the only ones
     for game in games:
         deals = (dealt_turns(game, random) for _ in range(_DEALT_TURNS))
-        yield from islice(chain.from_iterable(deals), _DEALT_TURNS // 2 * (1 if _with_melds(games) else 5))
+        yield from islice(chain.from_iterable(deals), for_each_game)
 
 
-def _disagreement(games: Mapping[str, Game], sample: MadeUpTurn) -> str | None:
-    """Who allows the turn alone, or that it is scored differently; empty if they agree, None if one cannot judge."""
+def _compare_verdicts(games: Mapping[str, Game], sample: MadeUpTurn) -> str | None:
+    """Return the kind of disagreement on a turn, or `_AGREED`. Return None if the games cannot both judge that turn."""
     try:
         first, second = (judge(game.parse(sample), "little") for game in games.values())
     except RulekitError:
         return None
-    if first.legal != second.legal:
-        return None if _is_read_apart(sample, *games.values()) else "first" if first.legal else "second"
-    shared = first.results.keys() & second.results.keys() if first.legal else ()
-    if any(first.results[name] != second.results[name] for name in shared if name not in TRIGGER_RESULTS):
-        return _SCORING
-    return _SCORING if _effects(first) != _effects(second) else ""
+    if first.legal == second.legal:
+        return _SCORING if _are_scored_differently(first, second) else _AGREED
+    if _read_jokers_differently(sample, *games.values()):
+        return None
+    return _ONLY_FIRST_ALLOWS if first.legal else _ONLY_SECOND_ALLOWS
+
+
+def _are_scored_differently(first: Verdict, second: Verdict) -> bool:
+    if first.legal:
+        shared = first.results.keys() & second.results.keys()
+        if any(first.results[name] != second.results[name] for name in shared if name not in TRIGGER_RESULTS):
+            return True
+    return _effects(first) != _effects(second)
 
 
 def _effects(verdict: Verdict) -> list[str]:
-    """Those that a player would notice."""
+    """Return the effects of a turn that a player would notice."""
     counting = [verb for verb, effect in known_effects().items() if effect.only_counts]
     return sorted(each for each in verdict.results.get("effects", ()) if each.split()[0] not in counting)
 
 
-def _is_read_apart(sample: MadeUpTurn, game: Game, other: Game) -> bool:
-    """Whether the two give a joker different values, and so have judged different turns."""
+def _read_jokers_differently(sample: MadeUpTurn, game: Game, other: Game) -> bool:
+    """Return whether the two games give a joker different values, and so have judged different turns."""
     game, other = game.named_by(sample), other.named_by(sample)
-    texts = [text for key in ("table", "after") if game.tileset.name(JOKER) in (text := sample.get(key, ""))]
+    tables = sample.get("table", ""), sample.get("after", "")
+    texts = [text for text in tables if game.tileset.name(JOKER) in text]
     return game.shares("table", other) and any(game.read_table(text) != other.read_table(text) for text in texts)
 
 
 def _shrunk(games: Mapping[str, Game], sample: MadeUpTurn, kind: str) -> MadeUpTurn:
-    """Hypothesis shrinks choices, not tiles, and its result can change between versions. This shrinks the position."""
+    """Return the turn, made as small as it can be while it shows the same kind of disagreement.
+
+    Hypothesis is not used, because it shrinks choices and not tiles, and its result can change between versions.
+    """
     for smaller in smaller_than(sample):
-        if smaller["rack"] and size_of(smaller) < size_of(sample) and _disagreement(games, smaller) == kind:
+        if smaller["rack"] and size_of(smaller) < size_of(sample) and _compare_verdicts(games, smaller) == kind:
             return _shrunk(games, smaller, kind)
     game = next(iter(games.values())).named_by(sample)
     in_order = sample | {
         key: game.table_text(game.read_table(sample[key])) for key in sample.keys() & {"table", "after"}
     }
-    return in_order if _disagreement(games, in_order) == kind else sample
+    return in_order if _compare_verdicts(games, in_order) == kind else sample

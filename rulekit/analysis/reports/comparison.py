@@ -33,7 +33,7 @@ _DOTS = "A filled dot is a difference that is marked * below."
 def comparison_report(result: Comparison, command: str) -> Document:
     """Return the report. A page also shows the `command` that repeats the run."""
     others = list(result.differences)
-    warnings = dict.fromkeys(each for variant in others for each in findings.doubts(result, variant))
+    warnings = dict.fromkeys(each for variant in others for each in findings.warnings(result, variant))
     blocks: list[Block] = [
         *map(Paragraph, warnings),
         OnPage(lambda: [Section("Differences", [*_intervals(result), Notes([_DOTS])])]),
@@ -42,7 +42,8 @@ def comparison_report(result: Comparison, command: str) -> Document:
         Notes([findings.method(result)]),
         OnPage(lambda: _appendix(result, command)),
     ]
-    title = f"{result.baseline} against {others[0] if len(others) == 1 else f'{len(others)} variants'}"
+    against = others[0] if len(others) == 1 else f"{len(others)} variants"
+    title = f"{result.baseline} against {against}"
     return Document(title, blocks, lead=figures.heading(result), summary=list(_summary(result)))
 
 
@@ -68,7 +69,9 @@ def _differences(result: Comparison, variant: str) -> Section:
 
 def _appendix(result: Comparison, command: str) -> Iterator[Block]:
     yield Section("Distributions at the mixed table" if result.by_bot else "Distributions", [*_distributions(result)])
-    yield Section("Where the rules part", [each for variant in result.differences for each in _turns(result, variant)])
+    yield Section(
+        "Where the rules part", [each for variant in result.differences for each in _witnesses(result, variant)]
+    )
     names = [Bullet(f"{label}: {rules.title}") for label, rules in result.variants.items()]
     yield Section("The variants", [Bullets(names)])
     yield Section("To repeat this", [Code(command)])
@@ -92,12 +95,13 @@ def _distributions(result: Comparison) -> Iterator[Plot]:
     from rulekit.analysis.reports import plots
 
     for name in DISTRIBUTIONS:
-        if counts := {variant: each[name] for variant, each in result.distributions.items() if each[name]}:
+        counts = {variant: each[name] for variant, each in result.distributions.items() if each[name]}
+        if counts:
             title = f"Deals by {figures.label(name)}"
             yield Plot(plots.distribution(title, counts), title)
 
 
-def _turns(result: Comparison, variant: str) -> Iterator[Block]:
+def _witnesses(result: Comparison, variant: str) -> Iterator[Block]:
     baseline = result.baselines[variant]
     found = diff({label: result.variants[label] for label in (baseline, variant)})
     witnesses = [*found.witnesses, found.scoring] if found.scoring else found.witnesses

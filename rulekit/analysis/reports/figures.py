@@ -24,13 +24,14 @@ def label(metric: str) -> str:
 
 
 def cells(figure: Estimate, percent: bool, signed: bool = False) -> tuple[str, str]:
-    """The mean and its interval, to as many places as the interval bears."""
+    """Return the mean and the interval as text, with as many decimal places as the interval's width justifies."""
     scale, unit = (100, "%") if percent else (1, "")
     margin = figure.margin * scale
     places = min(3, max(1, -floor(log10(margin / 2)))) if 0 < margin < 1e9 else 1
 
     def number(value: float) -> str:
-        return f"{value * scale:{'+' if signed and value else ''}z,.{places}f}"
+        sign = "+" if signed and value else ""
+        return f"{value * scale:{sign}z,.{places}f}"
 
     if figure.low is None or figure.high is None:
         return number(figure.mean) + unit, "too few deals"
@@ -56,9 +57,10 @@ def simulation_rows(game: Game, result: Simulation) -> Rows:
         if name in _SHOWN_IF_ANY and not figure.mean:
             continue
         rows.append([label(name), *cells(figure, is_percent(game, name)), meaning(game, name)])
-    for bot, figures in result.by_bot.items() if len(result.by_bot) > 1 else ():
-        for name, each in figures.items():
-            rows.append([f"{label(name)} of {bot}", *cells(each, name != "score"), "for one seat"])
+    if len(result.by_bot) > 1:
+        for bot, figures in result.by_bot.items():
+            for name, each in figures.items():
+                rows.append([f"{label(name)} of {bot}", *cells(each, name != "score"), "for one seat"])
     return rows
 
 
@@ -78,7 +80,7 @@ def comparison_rows(result: Comparison, variant: str) -> Rows:
 
 
 def _rows_by_bot(result: Comparison, variant: str) -> Rows:
-    """A column for each kind of bot: the starting value and the change, over the change's interval."""
+    """Return a table with a column for each kind of bot: the starting value and the change, above its interval."""
     metrics = {**result.metrics_by_bot, MIXED: result.metrics}
     differences = {**result.by_bot, MIXED: result.differences}
     rows = [["", *metrics]]
@@ -95,12 +97,14 @@ def _rows_by_bot(result: Comparison, variant: str) -> Rows:
             else:
                 upper.append(f"{start} to {end}")
                 lower.append("")
-        rows += [upper, lower] if any(lower) else [upper]
+        rows.append(upper)
+        if any(lower):
+            rows.append(lower)
     return rows
 
 
 def _metrics_shown(result: Comparison, variant: str) -> dict[str, bool]:
-    """Each with whether it is a percentage."""
+    """Return the metrics to show for a variant, each with whether it is a percentage."""
     labels = result.baselines[variant], variant
     first, game = (game_of(result.variants[each]) for each in labels)
     sides = [metrics[each] for metrics in (result.metrics, *result.metrics_by_bot.values()) for each in labels]
@@ -118,7 +122,7 @@ def _change(difference: Estimate, percent: bool) -> tuple[str, str]:
 
 
 def wins_tables(result: Comparison) -> dict[str, Rows]:
-    """By their titles."""
+    """Return the tables of wins by seat and by bot, under their titles."""
     tables = {"Wins by seat": _seat_rows(result, "wins")}
     if result.by_bot:
         tables["Wins by bot at the mixed table, for one seat"] = _bot_rows(result, "wins")

@@ -14,12 +14,12 @@ _HEADLINES = ("turns", "winner_score", "first_seat_advantage")
 
 
 def findings(result: Comparison) -> list[str]:
-    """A paragraph for each variant."""
+    """Return a paragraph for each variant that is compared with a baseline."""
     return [" ".join(sentences(result, variant)) for variant in result.differences]
 
 
 def sentences(result: Comparison, variant: str) -> Iterator[str]:
-    yield from doubts(result, variant)
+    yield from warnings(result, variant)
     if _never_differed(result, variant):
         share = unseen_share(result.matches or result.deals, bool(result.until))
         same = f"Against {result.baselines[variant]}, {variant} gave the same figures in every {unit(result)}."
@@ -29,20 +29,24 @@ def sentences(result: Comparison, variant: str) -> Iterator[str]:
     else:
         yield from _changes(result, variant)
     for at, sentence in enumerate(_bites(result.bites.get(variant, {}), plural(unit(result)))):
-        yield f"At the mixed table, {sentence[0].lower()}{sentence[1:]}" if result.by_bot and not at else sentence
+        if result.by_bot and at == 0:
+            yield f"At the mixed table, {sentence[0].lower()}{sentence[1:]}"
+        else:
+            yield sentence
     yield from _cautions(result, variant)
 
 
 def _unproved_share(result: Comparison, name: str) -> float:
-    """Searches that met their budget, for each turn."""
+    """Return how many searches used up their budget, for each turn played."""
     metrics = result.metrics[name]
     return metrics["unproved"].mean / max(1, metrics["turns"].mean) if "unproved" in metrics else 0
 
 
-def doubts(result: Comparison, variant: str) -> Iterator[str]:
-    """What a reader must know before any figure."""
+def warnings(result: Comparison, variant: str) -> Iterator[str]:
+    """Yield what a reader must know before reading any figure."""
     for name in (result.baselines[variant], variant):
-        if (share := _unproved_share(result, name)) >= _OFTEN_UNPROVED:
+        share = _unproved_share(result, name)
+        if share >= _OFTEN_UNPROVED:
             often = f"Under {name} the solver met its budget in about {min(1, share):.0%} of turns"
             yield f"{often}, so the differences may come from missed plays, and not from the rule."
 
@@ -54,15 +58,17 @@ def _never_differed(result: Comparison, variant: str) -> bool:
 
 
 def _changes(result: Comparison, variant: str) -> Iterator[str]:
-    game, differences = game_of(result.variants[variant]), result.differences[variant]
+    game = game_of(result.variants[variant])
+    differences = result.differences[variant]
     subject = f"Against {result.baselines[variant]}, {variant}"
     found = [name for name, each in differences.items() if each.found]
     if found:
         yield f"{subject} changes {listed((_change(game, name, differences[name]) for name in found), 'and')}."
     else:
         yield f"{subject} makes no difference that {counted(result.matches or result.deals, unit(result))} can show."
-    open_ = [name for name in _HEADLINES if name in differences.keys() - found]
-    if bounds := [_bound(game, name, differences[name]) for name in open_ if 0 < differences[name].margin < 1e9]:
+    not_found = [name for name in _HEADLINES if name in differences and name not in found]
+    bounds = [_bound(game, name, differences[name]) for name in not_found if _is_bounded(differences[name])]
+    if bounds:
         yield f"No difference was found in {listed(bounds)}."
 
 
@@ -71,18 +77,23 @@ def _change(game: Game, name: str, difference: Difference) -> str:
 
 
 def _by(game: Game, name: str, difference: Difference) -> str:
-    mean, span = cells(difference, is_percent(game, name), True)
+    mean, span = cells(difference, is_percent(game, name), signed=True)
     return f"by {mean.replace('%', ' percentage points')} ({span.rstrip('%')})"
 
 
+def _is_bounded(difference: Difference) -> bool:
+    return 0 < difference.margin < 1e9
+
+
 def _bound(game: Game, name: str, difference: Difference) -> str:
+    """Return a metric's name with the largest difference that its interval still allows."""
     scale, unit = (100, " percentage points") if is_percent(game, name) else (1, "")
     most = scale * (abs(difference.mean) + difference.margin)
     return f"{label(name)} (it could still be up to {most:{'.2g' if most < 10 else ',.0f'}}{unit})"
 
 
 def _by_bot(result: Comparison, variant: str) -> Iterator[str]:
-    """What holds for every kind of bot comes first, and the mixed table last."""
+    """Yield the changes that hold for every kind of bot, then those of each kind, then those of the mixed table."""
     game = game_of(result.variants[variant])
     tables = {bot: differences[variant] for bot, differences in result.by_bot.items()}
     general = [name for name in result.differences[variant] if _holds_for_all(name, tables.values())]
@@ -97,16 +108,17 @@ def _by_bot(result: Comparison, variant: str) -> Iterator[str]:
     places = {f"With {bot} in every seat": each for bot, each in tables.items()}
     for place, differences in (places | {"At the mixed table": result.differences[variant]}).items():
         found = [name for name, each in differences.items() if each.found and name not in general]
-        if changes := [_change(game, name, differences[name]) for name in found]:
+        changes = [_change(game, name, differences[name]) for name in found]
+        if changes:
             yield f"{place}, it {'also ' if general else ''}changes {listed(changes, 'and')}."
         elif not general:
-            is_bounded = "turns" in differences and 0 < differences["turns"].margin < 1e9
+            is_bounded = "turns" in differences and _is_bounded(differences["turns"])
             bound = f", not even in {_bound(game, 'turns', differences['turns'])}" if is_bounded else ""
             yield f"{place}, no difference was found{bound}."
 
 
 def _holds_for_all(name: str, tables: Collection[Mapping[str, Difference]]) -> bool:
-    """Whether a change was found at each table, and always in one direction."""
+    """Return whether a change was found at each table, and always in the same direction."""
     if not all(name in each and each[name].found for each in tables):
         return False
     return len({each[name].mean > 0 for each in tables}) == 1
@@ -147,7 +159,8 @@ def _cautions(result: Comparison, variant: str) -> Iterator[str]:
             often = f"{metrics['unproved'].mean:.2g} times a deal"
             yield f"Under {name} the solver met its budget {often}, so the bots may have missed plays."
     tables = (result.differences, *result.by_bot.values())
-    if wide := dict.fromkeys(name for each in tables for name in too_wide({variant: each[variant]}, result.until)):
+    wide = dict.fromkeys(name for each in tables for name in too_wide({variant: each[variant]}, result.until))
+    if wide:
         yield f"The run ended before {listed(map(label, wide), 'and')} reached the margin asked for."
 
 
@@ -161,7 +174,7 @@ def method(result: Comparison) -> str:
 
 
 def how_to_check(result: Comparison) -> str:
-    """Nothing, if several kinds of bot have played."""
+    """Return advice to try other bots, or an empty string if several kinds of bot have played."""
     if result.by_bot:
         return ""
     return f"This holds for {result.bots[0]} bots. To check it against weaker and stronger players, add --bots panel."

@@ -20,7 +20,7 @@ class Bench:
     trials: Trials
 
     def deals(self, usual: int, first: int = 1) -> range:
-        """So many deals at the usual effort, rounded up so that each bot has each seat equally often."""
+        """Return the numbers of `usual` deals times the effort, rounded up so that each bot has each seat as often."""
         rounds = ceil(usual * self.effort / self.players)
         return range(first, first + rounds * self.players)
 
@@ -34,10 +34,10 @@ class Field:
 
     lineup: Lineup
     sample: Sample
-    who: str
+    who: str  # the players, as a message names them
 
     @property
-    def play(self) -> DealFigures:
+    def figures(self) -> DealFigures:
         sample = self.sample
         return DealFigures(
             bot=sample.bot,
@@ -50,5 +50,6 @@ class Field:
 
 
 def challenge_in(sample: Sample, against: str) -> Challenge:
-    wins, score = share_of(sample.of_first_bot("wins")), mean_of(sample.of_first_bot("score"))
+    wins = share_of(sample.of_first_bot("wins"))
+    score = mean_of(sample.of_first_bot("score"))
     return Challenge(sample.bot, against, wins, score, mean_of(sample.values("turns")))

@@ -16,20 +16,20 @@ from rulekit.rummy.opening import has_an_opening
 from rulekit.rummy.tiles import most_dealt
 
 _DEALS = 48
-_OVER_THE_DEAL = 2  # tiles on a rack, from which its owner must play
+_OVER_THE_DEAL = 2  # a player who holds this many tiles more than were dealt must play
 _MOST_LAID = 6
 _MUST_PLAY = "forbid {} when can-play"
 
 
 def _is_lower(after: Estimate, before: Estimate) -> bool:
-    """By Newcombe's interval for the difference of two shares."""
+    """Return whether a share has fallen significantly, by Newcombe's interval for the difference of two shares."""
     if after.high is None or before.low is None:
         return False
     return before.mean - after.mean > hypot(before.mean - before.low, after.high - after.mean)
 
 
 class Cures:
-    """Two flaws of one table share its deals under each cure."""
+    """Tries the known cures. The deals are kept, so that two flaws of one table can share them."""
 
     def __init__(self, bench: Bench) -> None:
         self._bench = bench
@@ -38,31 +38,37 @@ class Cures:
     def tried(
         self, lineup: Lineup, measure: Callable[[Sample], Estimate], before: Estimate, turns: Estimate, limit: float
     ) -> tuple[Cure, ...]:
-        """`before` and `turns` are those of the game as it is. `limit` is the figure from which this is a flaw."""
-        cures, lines = [], self._lines()
+        """Return what each cure does to the figure that `measure` gives.
+
+        `before` and `turns` are the figures of the unchanged game. A figure of `limit` or more is a flaw.
+        """
+        cures = []
+        lines = self._lines()
         for name, sample in self._samples(lineup).items():
             after = measure(sample)
+            turns_after = mean_of(sample.values("turns"))
             helps = _is_lower(after, before)
-            cures.append(
-                Cure(name, lines[name], after, mean_of(sample.values("turns")), turns, helps, after.mean < limit)
-            )
+            cures.append(Cure(name, lines[name], after, turns_after, turns, helps, is_enough=after.mean < limit))
         return tuple(cures)
 
     def _samples(self, lineup: Lineup) -> dict[str, Sample]:
+        """Return the deals of a lineup under each cure, by the cure's name."""
         for known, samples in self._played:
             if known == lineup:
                 return samples
-        bench, samples = self._bench, {}
+        bench = self._bench
+        samples = {}
         for name, lines in self._lines().items():
             cured = with_changes(bench.rules, lines)
             try:
                 (samples[name],) = bench.play([lineup], bench.deals(_DEALS), cured)
-            except RulekitError:  # with this file's own rules, it leaves a player nothing to do
+            except RulekitError:  # with this file's own rules, the cure leaves a player nothing to do
                 continue
         self._played.append((lineup, samples))
         return samples
 
     def _lines(self) -> dict[str, tuple[str, ...]]:
+        """Return the lines of each cure that suits this game, by the cure's name."""
         rules = self._bench.rules
         game = game_of(rules)
         if not game.understands("forbid") or not has_an_opening(game):

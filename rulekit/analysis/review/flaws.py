@@ -13,12 +13,12 @@ from rulekit.analysis.runs.trials import Sample, one_against, share_of
 from rulekit.analysis.statistics import Estimate, Sums, holm, p_value
 from rulekit.base.errors import counted, listed
 
-_STALLING = 1.3  # times a fair share of wins
-_SEAT = 0.2  # of a fair share, more or less
+_STALLING = 1.3  # stalling is a flaw if it wins this many times a fair share
+_SEAT = 0.2  # a seat is unfair if its wins differ from a fair share by this part of that share
 _SEAT_ALPHA = 0.01
-_BLOCKED = 0.1
-_SKILL = 1.2  # times a fair share, which good play should win
-_SKILL_RULED_OUT = 0.35  # of the way from a fair share to every deal
+_BLOCKED = 0.1  # the largest share of deals that may end with nobody going out
+_SKILL = 1.2  # good play should win this many times a fair share
+_SKILL_RULED_OUT = 0.35  # luck decides only if good play wins less than this part of the way from a fair share to 100%
 
 
 def flaws_in(part: Part, tables: list[Field], cures: Cures) -> Iterator[Flaw]:
@@ -32,8 +32,8 @@ def flaws_in(part: Part, tables: list[Field], cures: Cures) -> Iterator[Flaw]:
             yield Flaw("idle-rule", part.players, f"`{rule.text}` ({rule.at}) never changed a deal: {same}.")
 
 
-def doubts_in(part: Part, flaws: list[Flaw]) -> Iterator[Flaw]:
-    """What looks like a flaw, but has too few deals behind it for a warning."""
+def possible_flaws_in(part: Part, flaws: list[Flaw]) -> Iterator[Flaw]:
+    """Yield what looks like a flaw, but has too few deals behind it for a warning."""
     kinds = {flaw.kind for flaw in flaws}
     low, high = (1 - _SEAT) * part.fair, (1 + _SEAT) * part.fair
     odd_seats = [
@@ -60,7 +60,8 @@ def _stalling(part: Part, cures: Cures) -> Iterator[Flaw]:
     shares = (f"{share_text(each.challenge.wins)} of deals with {REACH_WORDS[each.reach]}" for each in found)
     message = f"Stalling pays. A player who could play, and does not, wins {listed(shares, 'and')}."
     message += f" A fair share is {part.fair:.0%}."
-    worst, limit = found[0], _STALLING * part.fair
+    worst = found[0]
+    limit = _STALLING * part.fair
     lineup = one_against(worst.style, REACHES[worst.reach], part.players)
     wins, turns = worst.challenge.wins, worst.challenge.turns
     tried = cures.tried(lineup, lambda sample: share_of(sample.of_first_bot("wins")), wins, turns, limit)
@@ -81,21 +82,22 @@ def _seat(part: Part, tables: list[Field], cures: Cures) -> Iterator[Flaw]:
     if not found:
         return
 
-    def told(table: Field) -> str:
-        shares = table.play.seats
-        best, worst = (pick(range(part.players), key=lambda seat: shares[seat].mean) for pick in (max, min))
+    def described(table: Field) -> str:
+        shares = table.figures.seats
+        best = max(range(part.players), key=lambda seat: shares[seat].mean)
+        worst = min(range(part.players), key=lambda seat: shares[seat].mean)
         return (
             f"Among {table.who}, seat {best + 1} wins {share_text(shares[best])} of deals "
             f"and seat {worst + 1} {share_text(shares[worst])}."
         )
 
-    message = " ".join(["The seat matters.", *map(told, found)])
+    message = " ".join(["The seat matters.", *map(described, found)])
     flaw = Flaw("seat", part.players, message, "the best seat's wins")
     yield _with_cures(flaw, found, _best_seat, (1 + _SEAT) * part.fair, cures)
 
 
 def _error_if_fair(gap: Sums, fair: float) -> float:
-    """A seat that never wins shows no spread of its own."""
+    """Return the standard error that a fair seat would have. A seat that never wins shows no spread of its own."""
     return float((fair * (1 - fair) / gap.n) ** 0.5) if gap.n > 1 else gap.error
 
 
@@ -104,7 +106,8 @@ def _best_seat(sample: Sample) -> Estimate:
 
 
 def _blocked(part: Part, tables: list[Field], cures: Cures) -> Iterator[Flaw]:
-    if found := [table for table in tables if table.sample.unfinished.is_above(_BLOCKED)]:
+    found = [table for table in tables if table.sample.unfinished.is_above(_BLOCKED)]
+    if found:
         shares = (f"{share_text(table.sample.unfinished)} among {table.who}" for table in found)
         message = f"Many deals end with nobody going out: {listed(shares, 'and')}."
         flaw = Flaw("blocked", part.players, message, "the blocked deals")
@@ -114,10 +117,10 @@ def _blocked(part: Part, tables: list[Field], cures: Cures) -> Iterator[Flaw]:
 def _with_cures(
     flaw: Flaw, found: list[Field], measure: Callable[[Sample], Estimate], limit: float, cures: Cures
 ) -> Flaw:
-    """They are tried at the table where the flaw is worst."""
+    """Return the flaw with its figure and its cures, which are tried at the table where the flaw is worst."""
     worst = max(found, key=lambda table: measure(table.sample).mean)
     figure = measure(worst.sample)
-    tried = cures.tried(worst.lineup, measure, figure, worst.play.turns, limit)
+    tried = cures.tried(worst.lineup, measure, figure, worst.figures.turns, limit)
     return evolve(flaw, measured=f"{flaw.measured} among {worst.who}", figure=figure, cures=tried)
 
 
@@ -134,6 +137,7 @@ def _shows_no_skill(part: Part) -> bool:
 
 
 def _widest_gap(part: Part) -> str:
+    """Return a sentence on how the strongest bot does against the weakest."""
     widest = part.skill[-1]
     wins = f"One {widest.bot} among {widest.against} players wins only {share_text(widest.wins)} of deals"
     return f"{wins}, and a fair share is {part.fair:.0%}."

@@ -1,4 +1,4 @@
-"""Each rung among its own kind, and against the rung below."""
+"""Plays each level of bot among its own kind, and against the level below it."""
 
 from itertools import combinations, pairwise
 from statistics import fmean
@@ -16,18 +16,18 @@ _DEALS = 200
 
 class Ladder(NamedTuple):
     tables: list[Field]
-    skill: list[Challenge]  # the last is the highest rung against the lowest
+    skill: list[Challenge]  # the last is the strongest bot against the weakest
     same_winner: Estimate | None
 
 
-def climb(bench: Bench, rungs: Lineup) -> Ladder:
-    steps = list(pairwise(range(len(rungs))))
-    if len(rungs) > 2:
-        steps.append((0, len(rungs) - 1))
-    alike = [(bot,) for bot in rungs]
-    mixed = [one_against(rungs[upper], rungs[lower], bench.players) for lower, upper in steps]
+def climb(bench: Bench, levels: Lineup) -> Ladder:
+    steps = list(pairwise(range(len(levels))))
+    if len(levels) > 2:
+        steps.append((0, len(levels) - 1))
+    alike = [(bot,) for bot in levels]
+    mixed = [one_against(levels[upper], levels[lower], bench.players) for lower, upper in steps]
     samples = bench.play([*alike, *mixed], bench.deals(_DEALS))
-    names = bot_names(rungs)
+    names = bot_names(levels)
     return Ladder(
         [Field(lineup, sample, f"{sample.bot} players") for lineup, sample in zip(alike, samples, strict=False)],
         [challenge_in(sample, names[lower]) for (lower, _), sample in zip(steps, samples[len(alike) :], strict=True)],
@@ -36,7 +36,7 @@ def climb(bench: Bench, rungs: Lineup) -> Ladder:
 
 
 def _same_winner(samples: list[Sample]) -> Estimate:
-    """How often two tables of different players that are dealt the same shuffle have the same seat win."""
+    """Return how often the same seat wins at two tables that have different players but the same shuffle."""
     keys = [f"wins_seat_{seat + 1}" for seat in range(samples[0].players)]
     shares = []
     for rows in zip(*(sample.rows for sample in samples), strict=True):

@@ -1,4 +1,4 @@
-"""Which of a file's own rules ever bite. The same deals are played without each, until one goes otherwise."""
+"""Finds which of a file's own rules affect play. The same deals are played without each rule, until one differs."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -11,7 +11,7 @@ from rulekit.language.rules import Rules
 from rulekit.language.syntax import Statement
 from rulekit.loading import with_changes
 
-_FIRST_DEALS, _MOST_DEALS = 8, 80  # at each table: most rules bite at once
+_FIRST_DEALS, _MOST_DEALS = 8, 80  # at each table: most rules change one of the first deals
 _NOT_RULES = ("use", "note", "always", "counter", "shared")
 _BEYOND_A_DEAL = ("players", "turn-limit", "clock.seconds", "match.")
 
@@ -26,7 +26,8 @@ def own_rules(bench: Bench, tables: list[Field]) -> Iterator[OwnRule]:
         except RulekitError:
             yield OwnRule(statement.text, str(statement.place), None, 0)
             continue
-        yield OwnRule(statement.text, str(statement.place), *_bites(bench, without, tables))
+        has_effect, deals = _changes_a_deal(bench, without, tables)
+        yield OwnRule(statement.text, str(statement.place), has_effect, deals)
 
 
 def _can_be_tried(rules: Rules, statement: Statement) -> bool:
@@ -37,8 +38,8 @@ def _can_be_tried(rules: Rules, statement: Statement) -> bool:
     return statement in rules.replaced or statement.kind not in ("setting", "define")
 
 
-def _bites(bench: Bench, without: Rules, tables: list[Field]) -> tuple[bool, int]:
-    """With the number of deals that were tried."""
+def _changes_a_deal(bench: Bench, without: Rules, tables: list[Field]) -> tuple[bool, int]:
+    """Return whether any deal goes differently without the rule, and how many deals were tried."""
     most = bench.deals(_MOST_DEALS)
     tried = 0
     for deals in filter(None, (most[:_FIRST_DEALS], most[_FIRST_DEALS:])):
@@ -51,6 +52,7 @@ def _bites(bench: Bench, without: Rules, tables: list[Field]) -> tuple[bool, int
 
 
 def _differ(one: Mapping[str, Any], other: Mapping[str, Any]) -> bool:
+    """Return whether the rows of a deal with a rule and without it show that the deal went differently."""
     if any(one[name] for name in one.keys() - other.keys() if name.startswith("trigger_")):
         return True
     figures = [name for name in one.keys() & other.keys() if name != "unproved" and not isinstance(one[name], str)]

@@ -69,7 +69,8 @@ def _plots(part: Part) -> Iterator[Block]:
     wins |= {f"best, {REACH_WORDS[each.reach]}": each.challenge.wins for each in part.exploits}
     for title, shares in {"Wins by seat": seats, "Wins of one player": wins}.items():
         yield Plot(plots.shares(title, shares, part.fair), f"{title}; the text above gives the figures")
-    if lengths := {play.bot: play.lengths for play in part.ladder if play.lengths}:
+    lengths = {play.bot: play.lengths for play in part.ladder if play.lengths}
+    if lengths:
         yield Plot(plots.distribution("Deals by turns", lengths), "Deals by turns")
     yield Notes(["A dashed upright line marks a fair share of wins."])
 
@@ -132,5 +133,6 @@ def _own_rules(part: Part) -> Iterator[str]:
             yield f"`{rule.text}` ({rule.at}) was not tried, for the other rules do not work without it."
         elif not rule.bit:
             yield f"`{rule.text}` ({rule.at}) changed none of {counted(rule.deals, 'deal')}."
-    if bit := [f"`{rule.text}`" for rule in part.rules if rule.bit]:
-        yield f"These changed how a deal went: {listed(bit, 'and')}."
+    effective = [f"`{rule.text}`" for rule in part.rules if rule.bit]
+    if effective:
+        yield f"These changed how a deal went: {listed(effective, 'and')}."

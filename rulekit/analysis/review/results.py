@@ -12,7 +12,7 @@ REACH_WORDS = {"person": "a person's reach", "perfect": "perfect reach"}
 
 @frozen
 class DealFigures:
-    """How deals go with one kind of player in every seat. `blocked` counts those that meet the turn limit too."""
+    """The figures of deals with one kind of player in every seat. `blocked` includes those at the turn limit."""
 
     bot: str
     turns: Estimate
@@ -24,7 +24,7 @@ class DealFigures:
 
 @frozen
 class Challenge:
-    """One player at a table of another kind."""
+    """The figures of one player among players of another kind."""
 
     bot: str
     against: str
@@ -35,7 +35,7 @@ class Challenge:
 
 @frozen
 class Exploit:
-    """The best style found for one reach, on deals that the search never saw."""
+    """The best style found for one reach, measured on deals that the search never saw."""
 
     reach: str  # person or perfect
     style: Style
@@ -50,20 +50,20 @@ class Exploit:
 
 @frozen
 class Cure:
-    """Lines to add to the file, and the flaw's figure and a deal's length with them."""
+    """Lines to add to the file, with the flaw's figure and the length of a deal once they are added."""
 
     name: str
     lines: tuple[str, ...]
     figure: Estimate
     turns: Estimate
     turns_before: Estimate
-    helps: bool  # the figure is lower, beyond chance
-    is_enough: bool  # it is below the one that earns a warning
+    helps: bool  # whether the figure is lower by a statistically significant amount
+    is_enough: bool  # whether the figure is below the limit for a warning
 
 
 @frozen
 class Flaw:
-    """`measured` says what `figure`, and that of each cure, is the share of."""
+    """Something that is wrong with a game. `measured` says what `figure`, and that of each cure, is the share of."""
 
     kind: str
     players: int
@@ -78,7 +78,7 @@ class OwnRule:
     text: str
     at: str
     bit: bool | None  # whether it changed a deal; None if the other rules do not work without it
-    deals: int  # that were played with it and without it
+    deals: int  # how many were played both with it and without it
 
 
 @frozen
@@ -106,7 +106,7 @@ class Review:
     interrupted: bool
     warnings: tuple[Flaw, ...]
     parts: tuple[Part, ...]
-    doubts: tuple[Flaw, ...] = ()  # figures that would earn a warning, but may yet be chance
+    doubts: tuple[Flaw, ...] = ()  # figures that would earn a warning, but may still be chance
 
     def as_json(self) -> dict[str, Any]:
         def plain(owner: object, field: object, value: Any) -> Any:
@@ -119,7 +119,7 @@ class Review:
         return asdict(self, value_serializer=plain)
 
     def rows(self) -> list[dict[str, Any]]:
-        """One for each warning."""
+        """Return one row for each warning."""
         return [
             {"variant": self.variant, "kind": each.kind, "players": each.players, "message": each.message}
             for each in self.warnings

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from rulekit.analysis.review.bench import Bench
 from rulekit.analysis.review.cures import Cures
 from rulekit.analysis.review.exploits import REACHES, best_exploit
-from rulekit.analysis.review.flaws import doubts_in, flaws_in
+from rulekit.analysis.review.flaws import flaws_in, possible_flaws_in
 from rulekit.analysis.review.ladder import climb
 from rulekit.analysis.review.own_rules import own_rules
 from rulekit.analysis.review.results import Flaw, Part, Review
@@ -20,17 +20,20 @@ _USUAL_DEALS = 5500  # about as many as one number of players takes, for the pro
 def review(
     rules: Rules,
     counts: Sequence[int],
-    rungs: Lineup,
+    levels: Lineup,
     effort: float,
     seed: int,
     jobs: int,
     scheduler: str | None,
     progress: Callable[[float], None] | None,
 ) -> Review:
-    """After Ctrl-C it holds the numbers of players that were finished."""
+    """Review a game for each number of players in `counts`, with the `levels` of bot from weakest to strongest.
+
+    After Ctrl-C, the result holds the numbers of players that were finished.
+    """
     parts: list[Part] = []
     warnings: list[Flaw] = []
-    doubts: list[Flaw] = []
+    possible_flaws: list[Flaw] = []
     played = 0
 
     def count(deals: int) -> None:
@@ -41,31 +44,33 @@ def review(
 
     try:
         for players in counts:
-            part, flaws = _part(Bench(rules, players, effort, Trials(seed, jobs, scheduler, count)), rungs)
+            bench = Bench(rules, players, effort, Trials(seed, jobs, scheduler, count))
+            part, flaws = _part(bench, levels)
             parts.append(part)
             warnings += flaws
-            doubts += doubts_in(part, flaws)
+            possible_flaws += possible_flaws_in(part, flaws)
             played = 0
             count(0)
     except KeyboardInterrupt:
         if not parts:
             raise
     interrupted = len(parts) < len(counts)
-    bots = tuple(bot_names(rungs))
-    return Review(rules.name, bots, seed, effort, interrupted, tuple(warnings), tuple(parts), tuple(doubts))
+    bots = tuple(bot_names(levels))
+    return Review(rules.name, bots, seed, effort, interrupted, tuple(warnings), tuple(parts), tuple(possible_flaws))
 
 
-def _part(bench: Bench, rungs: Lineup) -> tuple[Part, list[Flaw]]:
-    ladder = climb(bench, rungs)
+def _part(bench: Bench, levels: Lineup) -> tuple[Part, list[Flaw]]:
+    """Return the review for one number of players, and the flaws that it shows."""
+    ladder = climb(bench, levels)
     exploits, everyone = zip(*(best_exploit(bench, reach) for reach in REACHES), strict=True)
     part = Part(
         players=bench.players,
-        ladder=tuple(table.play for table in ladder.tables),
+        ladder=tuple(table.figures for table in ladder.tables),
         skill=tuple(ladder.skill),
         same_winner=ladder.same_winner,
         exploits=exploits,
         rules=tuple(own_rules(bench, [*ladder.tables, *everyone])),
     )
-    # Nobody would take up a style that does not win, so what happens if all do is no flaw.
+    # Nobody would adopt a style that does not win, so what happens if everyone uses such a style is not a flaw.
     adopted = [table for exploit, table in zip(exploits, everyone, strict=True) if exploit.beats(part.fair)]
     return part, list(flaws_in(part, [*ladder.tables, *adopted], Cures(bench)))

@@ -29,7 +29,7 @@ DISTRIBUTIONS = ("turns", "winner_score")
 
 
 class SumKey(NamedTuple):
-    """What a sum is of. `kind` is metric, difference, bite or a bot's name."""
+    """The key of one sum. `kind` is "metric", "difference", "bite", or "bot" and a bot's name."""
 
     lineup: int
     variant: int
@@ -39,6 +39,8 @@ class SumKey(NamedTuple):
 
 @define
 class Tally:
+    """The sums over all the deals that have been played."""
+
     units: int = 0  # deals, or matches
     sums: dict[SumKey, Sums] = Factory(dict)
     counts: dict[SumKey, dict[int, int]] = Factory(dict)  # distributions
@@ -58,10 +60,11 @@ class Tally:
         counts[value] = counts.get(value, 0) + times
 
     def keep_smaller(self, examples: dict[int, tuple[int, dict[str, Any]]]) -> None:
-        for at, example in examples.items():
-            self.examples[at] = min(self.examples.get(at, example), example, key=lambda each: each[0])
+        for variant, example in examples.items():
+            self.examples[variant] = min(self.examples.get(variant, example), example, key=lambda each: each[0])
 
     def of(self, lineup: int, variant: int, kind: str) -> dict[str, Sums]:
+        """Return the sums of one kind, by name."""
         return {key.name: sums for key, sums in self.sums.items() if key[:3] == (lineup, variant, kind)}
 
 
@@ -72,6 +75,8 @@ class Batch(NamedTuple):
 
 
 class Failure(NamedTuple):
+    """A deal that raised an error, and that error."""
+
     lineup: int
     variant: int
     number: int
@@ -79,14 +84,14 @@ class Failure(NamedTuple):
 
 
 class _Played(NamedTuple):
-    """One deal."""
+    """The result of one deal."""
 
     metrics: dict[str, float]
     outcome: Outcome
 
 
 class _Unit(NamedTuple):
-    """One deal or one match. The metric of a match is the mean of its deals."""
+    """The result of one deal or one match. A metric of a match is the mean over its deals."""
 
     metrics: dict[str, float]
     winners: tuple[int, ...] | None  # None if it was cut off
@@ -110,7 +115,7 @@ def play_batch(study: Study, numbers: range) -> Batch | Failure:
 
 
 def _match_figures(game: Game, deals: list[Outcome], bots: list[str]) -> Iterator[tuple[str, str, float]]:
-    """Each figure's kind, name and value."""
+    """Yield the kind, the name and the value of each figure of a match."""
     (match,) = game.providers(MatchRules)
     yield "metric", "match_deals", len(deals)
     yield "metric", "match_cut_off", match.is_cut_off(game, deals)
@@ -130,30 +135,37 @@ class _Scorer:
     def __init__(self, study: Study) -> None:
         self.study = study
         self.batch = Batch(Tally(), [], [])
-        self.variant = 0
+        self.variant = 0  # the one being played, which a failure names
         self.pairs: defaultdict[SumKey, list[tuple[float, float]]] = defaultdict(list)
         self._games = [game_of(rules) for rules in study.variants]
-        self._previous: list[_Unit] = []  # each variant's last deal or match, with the first line-up
-        self._biting: defaultdict[int, dict[int, Game]] = defaultdict(dict)  # by baseline
-        for at, game in enumerate(self._games):
-            baseline = study.baseline_of(at)
-            if at and study.is_paired(at) and can_bite(self._games[baseline], game):
-                self._biting[baseline][at] = game
+        self._previous: list[_Unit] = []  # each variant's last deal or match, with the first lineup
+        # For each baseline, the variants whose bites are counted in its deals.
+        self._watched: defaultdict[int, dict[int, Game]] = defaultdict(dict)
+        for variant, game in enumerate(self._games):
+            baseline = study.baseline_of(variant)
+            if variant > 0 and study.is_paired(variant) and can_bite(self._games[baseline], game):
+                self._watched[baseline][variant] = game
 
     def play(self, lineup: int, number: int) -> None:
         study = self.study
         units: list[_Unit] = []
-        for at, game in enumerate(self._games):
-            self.variant = at
-            bots = seated(study.lineups[lineup], study.players_in(at), number)
-            bites = Bites(game, self._biting[at]) if at in self._biting and not lineup else None
-            deals = list(self._deals(game, bots, study.seed_of(at, number), number, bites))
-            units.append(_Unit(self._add(lineup, at, number, bots, deals), self._winners(game, deals)))
+        for variant, game in enumerate(self._games):
+            self.variant = variant
+            bots = seated(study.lineups[lineup], study.players_in(variant), number)
+            bites = Bites(game, self._watched[variant]) if variant in self._watched and lineup == 0 else None
+            deals = list(self._deals(game, bots, study.seed_of(variant, number), number, bites))
+            names = study.names(bots)
+            metrics = self._add_unit(lineup, variant, names, deals)
+            if lineup == 0:
+                self._add_to_distributions(variant, deals)
+            if study.rows:
+                self._add_rows(variant, number, names, deals)
+            units.append(_Unit(metrics, self._winners(game, deals)))
             if bites:
                 self._add_bites(bites, number)
-            if at and study.is_paired(at):
-                self._add_differences(lineup, at, units[study.baseline_of(at)], units[at])
-        if not lineup:
+            if variant > 0 and study.is_paired(variant):
+                self._add_differences(lineup, variant, units[study.baseline_of(variant)], units[variant])
+        if lineup == 0:
             self._previous = units
 
     def _winners(self, game: Game, deals: list[_Played]) -> tuple[int, ...] | None:
@@ -163,28 +175,29 @@ class _Scorer:
         (match,) = game.providers(MatchRules)
         return None if match.is_cut_off(game, outcomes) else tuple(match.winners(game, outcomes))
 
-    def _add_differences(self, lineup: int, at: int, baseline: _Unit, own: _Unit) -> None:
+    def _add_differences(self, lineup: int, variant: int, baseline: _Unit, own: _Unit) -> None:
         for name, value in own.metrics.items():
             if name in baseline.metrics:
-                self.pairs[SumKey(lineup, at, "difference", name)].append((value - baseline.metrics[name], 1))
-        if lineup:
+                self.pairs[SumKey(lineup, variant, "difference", name)].append((value - baseline.metrics[name], 1))
+        if lineup > 0:
             return
-        self._add_change_of_winner("winner_changes", at, baseline, own)
-        if self._previous:  # that one had other tiles, so it shows what chance alone gives
-            self._add_change_of_winner("winner_changes_by_chance", at, self._previous[self.study.baseline_of(at)], own)
+        self._add_change_of_winner("winner_changes", variant, baseline, own)
+        if self._previous:  # the previous deal had other tiles, so it shows what chance alone gives
+            previous = self._previous[self.study.baseline_of(variant)]
+            self._add_change_of_winner("winner_changes_by_chance", variant, previous, own)
 
-    def _add_change_of_winner(self, name: str, at: int, baseline: _Unit, own: _Unit) -> None:
+    def _add_change_of_winner(self, name: str, variant: int, baseline: _Unit, own: _Unit) -> None:
         if baseline.winners is None or own.winners is None:
             return
         has_changed = own.winners != baseline.winners
-        if team_count(self._games[at].rules) != team_count(self._games[self.study.baseline_of(at)].rules):
+        if team_count(self._games[variant].rules) != team_count(self._games[self.study.baseline_of(variant)].rules):
             has_changed = set(own.winners).isdisjoint(baseline.winners)  # partners win too
-        self.pairs[SumKey(0, at, "bite", name)].append((has_changed, 1))
+        self.pairs[SumKey(0, variant, "bite", name)].append((has_changed, 1))
 
     def _deals(
         self, game: Game, bots: list[str | Bot], seed: str, number: int, watch: Watcher | None
     ) -> Iterator[_Played]:
-        """One deal, or those of one match."""
+        """Play one deal, or the deals of one match, and yield the result of each."""
         study = self.study
         functions = [find_bot(bot) if isinstance(bot, str) else bot for bot in bots]
         record = self.batch.record if study.record else None
@@ -203,45 +216,49 @@ class _Scorer:
                 return
             loop.next_deal()
 
-    def _add(self, lineup: int, at: int, number: int, bots: list[str | Bot], deals: list[_Played]) -> dict[str, float]:
+    def _add_unit(self, lineup: int, variant: int, names: list[str], deals: list[_Played]) -> dict[str, float]:
         """Add a deal, or the deals of a match as one independent unit, and return the mean of each metric."""
         values: defaultdict[tuple[str, str], list[float]] = defaultdict(list)
-        names = self.study.names(bots)
-        for deal, (metrics, outcome) in enumerate(deals, 1):
+        for metrics, outcome in deals:
             for name, value in metrics.items():
                 values["metric", name].append(value)
             if not metrics["cut_off"]:
                 for bot, won, score in zip(names, outcome.shares, outcome.scores, strict=True):
                     values[f"bot {bot}", "wins"].append(won)
                     values[f"bot {bot}", "score"].append(score)
-                for name in () if lineup else DISTRIBUTIONS:
-                    if name in metrics:  # a deal may have no winner
-                        self.batch.tally.count(SumKey(lineup, at, "metric", name), round(metrics[name]))
-            if self.study.rows:
-                numbers = {"match": number, "deal": deal} if self.study.matches else {"deal": number}
-                seating = {f"bot_seat_{seat}": name for seat, name in enumerate(names, 1)}
-                self.batch.rows.append({**numbers, "variant": at, "bots": " ".join(names), **metrics, **seating})
         if self.study.matches:
-            for kind, name, value in _match_figures(self._games[at], [outcome for _, outcome in deals], names):
+            for kind, name, value in _match_figures(self._games[variant], [outcome for _, outcome in deals], names):
                 values[kind, name].append(value)
         for (kind, name), each in values.items():
-            self.pairs[SumKey(lineup, at, kind, name)].append((sum(each), len(each)))
+            self.pairs[SumKey(lineup, variant, kind, name)].append((sum(each), len(each)))
         return {name: sum(each) / len(each) for (kind, name), each in values.items() if kind == "metric"}
 
+    def _add_to_distributions(self, variant: int, deals: list[_Played]) -> None:
+        for metrics, _ in deals:
+            for name in DISTRIBUTIONS:
+                if not metrics["cut_off"] and name in metrics:  # a deal may have no winner
+                    self.batch.tally.count(SumKey(0, variant, "metric", name), round(metrics[name]))
+
+    def _add_rows(self, variant: int, number: int, names: list[str], deals: list[_Played]) -> None:
+        seating = {f"bot_seat_{seat}": name for seat, name in enumerate(names, 1)}
+        for deal, (metrics, _) in enumerate(deals, 1):
+            numbers = {"match": number, "deal": deal} if self.study.matches else {"deal": number}
+            self.batch.rows.append({**numbers, "variant": variant, "bots": " ".join(names), **metrics, **seating})
+
     def _add_bites(self, bites: Bites, number: int) -> None:
-        for at, gaps in bites.gaps.items():
-            bitten = [gap for gap in gaps if gap]
-            turns = len(gaps) + bites.skipped[at] + bites.unproved[at]
+        for variant, gaps in bites.gaps.items():
+            affected = [gap for gap in gaps if gap]
+            turns = len(gaps) + bites.skipped[variant] + bites.unproved[variant]
             figures = {
-                "turns": (len(bitten), len(gaps)),
-                "deals": (bool(bitten), 1),
-                "tiles": (sum(bitten), len(bitten)),
-                "skipped_turns": (bites.skipped[at], turns),
-                "unproved_turns": (bites.unproved[at], turns),
+                "turns": (len(affected), len(gaps)),
+                "deals": (bool(affected), 1),
+                "tiles": (sum(affected), len(affected)),
+                "skipped_turns": (bites.skipped[variant], turns),
+                "unproved_turns": (bites.unproved[variant], turns),
             }
-            for name, pair in figures.items():
-                if pair[1]:
-                    self.pairs[SumKey(0, at, "bite", name)].append(pair)
+            for name, (amount, out_of) in figures.items():
+                if out_of:
+                    self.pairs[SumKey(0, variant, "bite", name)].append((amount, out_of))
         self.batch.tally.keep_smaller(
-            {at: (size, {**at_, "deal": number}) for at, (size, at_) in bites.examples.items()}
+            {variant: (size, {**position, "deal": number}) for variant, (size, position) in bites.examples.items()}
         )

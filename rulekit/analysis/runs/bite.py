@@ -1,4 +1,4 @@
-"""How often a rule bites: the turns of one variant's deal in which another's best play lays more or fewer tiles."""
+"""How often a rule affects play. It "bites" in a turn if the best play lays more or fewer tiles under that rule."""
 
 from typing import Any
 
@@ -10,47 +10,52 @@ from rulekit.rummy.melds import Ownership
 
 
 def can_bite(game: Game, other: Game) -> bool:
-    """Whether the positions of one game mean anything in the other."""
+    """Return whether the positions of one game mean anything in the other."""
     if any(other.provider(memory) and not game.provider(memory) for memory in (Counting, Ownership)):
         return False
     return game.tileset == other.tileset and all(game.shares(role, other) for role in ("table", "turn"))
 
 
 class Bites:
-    """Watches one deal or match. A turn whose table the other variant could not have is `skipped`.
+    """Watches one deal or match, and compares each turn's best play with that under other variants.
 
-    One on which either search met its budget is `unproved`, and says nothing of the rule.
+    A turn is `skipped` if the other variant could not have its table. It is `unproved` if either search used up its
+    budget, and then says nothing about the rule.
     """
 
     def __init__(self, game: Game, others: dict[int, Game]) -> None:
         self._game = game
         self._others = others
         self._turn = "", -1  # the seed of the deal, and the turn
-        self.gaps: dict[int, list[int]] = {at: [] for at in others}  # for each turn, tiles more under the other
+        # For each turn, how many more tiles the best play lays under the other variant.
+        self.gaps: dict[int, list[int]] = {variant: [] for variant in others}
         self.skipped = dict.fromkeys(others, 0)
         self.unproved = dict.fromkeys(others, 0)
-        self.examples: dict[int, tuple[int, dict[str, Any]]] = {}  # the smallest, with its size
+        self.examples: dict[int, tuple[int, dict[str, Any]]] = {}  # the smallest position with a gap, and its size
 
     def __call__(self, state: State, action: Action) -> None:
         if state.phase != Play.phase or (state.seed, state.turn) == self._turn:
             return
         self._turn = state.seed, state.turn
         own = _most_tiles(self._game, state)
-        for at, other in self._others.items():
+        for variant, other in self._others.items():
             if other.faults(state):
-                self.skipped[at] += 1
+                self.skipped[variant] += 1
                 continue
             theirs = _most_tiles(other, state)
             if own is None or theirs is None:
-                self.unproved[at] += 1
+                self.unproved[variant] += 1
                 continue
-            self.gaps[at].append(theirs - own)
+            gap = theirs - own
+            self.gaps[variant].append(gap)
             size = len(state.rack) + sum(map(len, state.table))
-            if self.gaps[at][-1] and (at not in self.examples or size < self.examples[at][0]):
-                self.examples[at] = size, position_of(self._game, state, ())
+            is_smallest = variant not in self.examples or size < self.examples[variant][0]
+            if gap and is_smallest:
+                self.examples[variant] = size, position_of(self._game, state, ())
 
 
 def _most_tiles(game: Game, state: State) -> int | None:
+    """Return how many tiles the best play lays, or None if the search could not prove it best."""
     offer = game.plays(state, Wish())
     if not offer.proved:
         return None

@@ -1,4 +1,4 @@
-"""A run's sums so far, in a file from which it can go on."""
+"""Saves a run's sums to a file, from which the run can go on later."""
 
 import json
 import logging
@@ -19,10 +19,11 @@ from rulekit.bots.lookup import bot_digest, bot_name
 from rulekit.language.releases import RELEASES
 
 FORMAT, VERSION = "rulekit-checkpoint", 1
-_CODE = "the code of a bot"  # a file may lack it
+_CODE = "the code of a bot"  # a key that a checkpoint may lack
 
 
 def _identity(study: Study, first: int) -> dict[str, Any]:
+    """Return what two runs must have in common for one to go on from the other's checkpoint."""
     return {
         "rules": [rules.fingerprint for rules in study.variants],
         "bots": [list(map(bot_name, lineup)) for lineup in study.lineups],
@@ -58,7 +59,10 @@ def save(path: Path, study: Study, first: int, tally: Tally) -> None:
 
 
 def restore(path: Path, study: Study, first: int) -> tuple[Study, Tally]:
-    """A run goes on under the rules with which it began, though a shipped file has been amended since."""
+    """Return the study and the tally from which a run goes on.
+
+    The study has the rules with which the run began, even if a shipped file has been amended since.
+    """
     if path == STANDARD_OUTPUT:
         raise error("a checkpoint is read again, so it cannot be standard output", fix="name a file")
     if not path.exists() or not (text := decode(read_bytes(path), str(path))):

@@ -19,7 +19,7 @@ _IDLE_SECONDS = 30
 
 
 def _play(expected: str, study: bytes, numbers: range) -> Batch | Failure | str:
-    """A worker of another version never opens the study, but says which it has."""
+    """Play a batch on a worker. A worker with another version returns that version, and never opens the study."""
     if build() != expected:
         return build()
     return play_packed(study, numbers)
@@ -59,9 +59,10 @@ def on_cluster(study: Study, batches: Iterable[range], address: str) -> Results:
 
 @contextmanager
 def _quietly() -> Iterator[None]:
-    """Dask's client logs tracebacks when it loses its scheduler, which is reported here in one line."""
+    """Silence Dask's client. It logs tracebacks when it loses its scheduler, which is reported here in one line."""
     logger = logging.getLogger("distributed.client")
-    was_disabled, logger.disabled = logger.disabled, True
+    was_disabled = logger.disabled
+    logger.disabled = True
     try:
         yield
     finally:
@@ -69,6 +70,7 @@ def _quietly() -> Iterator[None]:
 
 
 def _awaited(client: Any, future: Any, address: str) -> Batch | Failure | str:
+    """Wait for a batch, and raise an error if the cluster has had no worker for too long."""
     last_seen = time.monotonic()
     while True:
         try:

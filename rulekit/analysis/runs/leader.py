@@ -11,13 +11,14 @@ class EarlyLeader:
 
     def __init__(self, game: Game) -> None:
         self._game = game
-        self._rounds: list[State] = []  # whole ones, so that every seat has had as many turns
+        self._rounds: list[State] = []  # the state as each round begins, when all seats have had as many turns
 
     def __call__(self, state: State, action: Action) -> None:
         if not state.moves and state.turn % len(state.racks) == 0:
             self._rounds.append(state.copy())
 
     def loses(self, outcome: Outcome) -> float:
+        """Return the share of the win that the early leader did not get. If several led, return their mean."""
         early = self._rounds[round(_EARLY * len(self._rounds))]
         early.finish(CUT_OFF)
         stopped = self._game.outcome(early)

@@ -16,10 +16,11 @@ MATCH_METRICS = {
     "match_cut_off": Share(f"share of matches with no winner after {MOST_DEALS:,} deals"),
     "match_winner_total": "the total of a match's winner",
 }
-_OF_EACH_SEAT = {"wins_seat_": Share(), "match_wins_seat_": Share()}  # a name ends in the seat, and says it all
+_OF_EACH_SEAT = {"wins_seat_": Share(), "match_wins_seat_": Share()}  # the seat's number follows, as in wins_seat_1
 
 
 def measure(game: Game, state: State, outcome: Outcome, first: int = 0) -> dict[str, float]:
+    """Return the metrics of a deal that is over. `first` is the seat that began it."""
     if state.ending == CUT_OFF:
         return {"cut_off": 1}
     found = {name: float(value) for name, value in game.measure(state).items()}
@@ -33,14 +34,16 @@ def measure(game: Game, state: State, outcome: Outcome, first: int = 0) -> dict[
 
 
 def meanings(game: Game, of_matches: bool = False) -> dict[str, str]:
-    """Each metric but those of single seats, in the order in which they are reported."""
+    """Return the meaning of each metric, except those of single seats, in the order in which they are reported."""
     own = {name: doc for mechanic in game.mechanics for name, doc in mechanic.metric_meanings(game).items()}
     return own | METRICS | (MATCH_METRICS if of_matches else {})
 
 
 def meaning(game: Game, metric: str) -> str:
     family = metric.rstrip(string.digits)
-    return (meanings(game, of_matches=True) | _OF_EACH_SEAT).get(family if family in _OF_EACH_SEAT else metric, "")
+    if family in _OF_EACH_SEAT:
+        return _OF_EACH_SEAT[family]
+    return meanings(game, of_matches=True).get(metric, "")
 
 
 def is_share(game: Game, metric: str) -> bool:

@@ -14,7 +14,7 @@ from rulekit.analysis.runs import checkpoint as checkpoints
 from rulekit.analysis.runs.batches import BATCH, Batch, Failure, Tally
 from rulekit.analysis.runs.cluster import on_cluster
 from rulekit.analysis.runs.study import Lineup, Study
-from rulekit.analysis.runs.workers import locally
+from rulekit.analysis.runs.workers import Results, locally
 from rulekit.base.errors import RulekitError, error
 from rulekit.bots.lookup import bot_name, find_bot, names_in
 from rulekit.bots.style import Style
@@ -26,21 +26,23 @@ _SAVE_SECONDS = 1
 
 @frozen
 class RunOptions:
-    """How a study is run. Only `count` and `first` bear on its figures."""
+    """The options for running a study. Only `count` and `first` affect its figures."""
 
     count: int
     first: int = 1
     jobs: int = 1
     scheduler: str | None = None
     checkpoint: Path | None = None
-    progress: Callable[[int], None] | None = None  # told how many deals are done
+    progress: Callable[[int], None] | None = None  # is told how many deals are done
     batch: int = BATCH
 
 
 def lineup(bots: str | Bot | Sequence[str | Bot]) -> Lineup:
-    """The bots that were asked for. A style's file is read here, so that the style travels to every worker."""
+    """Return the bots that were asked for. A style's file is read here, so that the style travels to every worker."""
+    if isinstance(bots, str) or callable(bots) or not isinstance(bots, Iterable):
+        bots = [bots]
     chosen: list[str | Bot] = []
-    for bot in bots if isinstance(bots, Iterable) and not isinstance(bots, str) and not callable(bots) else [bots]:
+    for bot in bots:
         if isinstance(bot, str):
             for name in names_in(bot):
                 found = find_bot(name)
@@ -57,26 +59,27 @@ def lineup(bots: str | Bot | Sequence[str | Bot]) -> Lineup:
 
 
 def kinds_in(bots: Lineup) -> Lineup:
-    """Each bot once. A bot need not hash."""
+    """Return each different bot once. A bot may be unhashable, so no set is used."""
     return tuple(bot for at, bot in enumerate(bots) if bot not in bots[:at])
 
 
 def run(
     study: Study,
-    how: RunOptions,
+    options: RunOptions,
     writers: Sequence[Callable[[Batch], object]] = (),
     is_enough: Callable[[Tally], bool] = lambda tally: False,
 ) -> tuple[Tally, bool]:
-    """The tally, and whether Ctrl-C cut the run short."""
-    if how.count < 1 or how.jobs < 1:
+    """Play a study's deals, and return the tally and whether Ctrl-C cut the run short.
+
+    Each batch is handed to the `writers`, in order. The run stops early once `is_enough` accepts the tally.
+    """
+    if options.count < 1 or options.jobs < 1:
         raise error("a run needs at least one deal and one job")
-    study, tally = _restored(study, how)
-    end, saved_at = how.first + (tally.units if is_enough(tally) else how.count), time.monotonic()
-    starts = range(how.first + tally.units, end, how.batch)
-    batches = (range(start, min(start + how.batch, end)) for start in starts)
-    jobs = max(1, min(how.jobs, len(starts)))
-    results = on_cluster(study, batches, how.scheduler) if how.scheduler else locally(study, batches, jobs)
-    whole = tally  # up to the last full batch, from which a longer run could go on
+    study, tally = _restored(study, options)
+    count = tally.units if is_enough(tally) else options.count  # a checkpoint may hold enough deals already
+    results = _play_batches(study, options, options.first + tally.units, options.first + count)
+    resumable = tally  # the tally up to the last full batch, from which a longer run could go on
+    saved_at = time.monotonic()
     try:
         with closing(results):
             for result in results:
@@ -85,13 +88,13 @@ def run(
                 for write in writers:
                     write(result)
                 # Ctrl-C may come at any moment, so the tally is replaced, never left half merged.
-                merged = Tally(tally.units, dict(tally.sums), copy.deepcopy(tally.counts), dict(tally.examples))
-                merged.merge(result.tally)
-                tally, whole = merged, whole if merged.units % how.batch else merged
-                if how.progress:
-                    how.progress(tally.units)
-                if how.checkpoint and time.monotonic() - saved_at > _SAVE_SECONDS:
-                    checkpoints.save(how.checkpoint, study, how.first, whole)
+                tally = _merged(tally, result.tally)
+                if tally.units % options.batch == 0:
+                    resumable = tally
+                if options.progress:
+                    options.progress(tally.units)
+                if options.checkpoint and time.monotonic() - saved_at > _SAVE_SECONDS:
+                    checkpoints.save(options.checkpoint, study, options.first, resumable)
                     saved_at = time.monotonic()
                 if is_enough(tally):
                     break
@@ -100,38 +103,66 @@ def run(
             raise
         return tally, True
     finally:
-        if how.checkpoint:
-            checkpoints.save(how.checkpoint, study, how.first, whole)
+        if options.checkpoint:
+            checkpoints.save(options.checkpoint, study, options.first, resumable)
     return tally, False
 
 
-def _restored(study: Study, how: RunOptions) -> tuple[Study, Tally]:
-    if not how.checkpoint:
+def _play_batches(study: Study, options: RunOptions, first: int, end: int) -> Results:
+    """Return a generator that plays the deals from `first` up to but not including `end`, a batch at a time."""
+    starts = range(first, end, options.batch)
+    batches = (range(start, min(start + options.batch, end)) for start in starts)
+    if options.scheduler:
+        return on_cluster(study, batches, options.scheduler)
+    jobs = max(1, min(options.jobs, len(starts)))
+    return locally(study, batches, jobs)
+
+
+def _merged(tally: Tally, other: Tally) -> Tally:
+    """Return the sum of two tallies, and leave both as they are."""
+    merged = Tally(tally.units, dict(tally.sums), copy.deepcopy(tally.counts), dict(tally.examples))
+    merged.merge(other)
+    return merged
+
+
+def _restored(study: Study, options: RunOptions) -> tuple[Study, Tally]:
+    """Return the study and the tally with which the run starts: those of its checkpoint, if it has one."""
+    if not options.checkpoint:
         return study, Tally()
     if study.record or study.rows:
         raise error("a checkpoint keeps sums, not deals", fix="leave out --checkpoint, or else --record and --csv")
-    begun, tally = checkpoints.restore(how.checkpoint, study, how.first)
-    if tally.units > how.count:
-        raise error(f"{how.checkpoint} holds {tally.units:,} deals already", fix="ask for at least as many")
-    checkpoints.save(how.checkpoint, begun, how.first, tally)  # fail now if it cannot be written
+    begun, tally = checkpoints.restore(options.checkpoint, study, options.first)
+    if tally.units > options.count:
+        raise error(f"{options.checkpoint} holds {tally.units:,} deals already", fix="ask for at least as many")
+    checkpoints.save(options.checkpoint, begun, options.first, tally)  # fail now if it cannot be written
     return begun, tally
 
 
 def _failed(study: Study, failure: Failure) -> RulekitError:
-    unit, flag = ("match", "--matches") if study.matches else ("deal", "--deals")
-    variants = study.variants[failure.variant].arguments
-    verb = "simulate"
-    options = f"--players {study.players_in(failure.variant)} --seed {study.seed} --first {failure.number} {flag} 1"
-    if study.seed_of(failure.variant, failure.number) != study.seed_of(0, failure.number):
-        verb = "compare"
-        variants = [name for rules in study.variants for name in rules.arguments]
-    bots = ",".join(map(_as_typed, study.lineups[failure.lineup]))
-    command = f"rulekit {verb} {shlex.join([*variants, '--bots', bots])} {options}"
+    """Return the error for a deal that failed, with the command that repeats it."""
+    unit = "match" if study.matches else "deal"
     problem = failure.problem
     message = f"{unit} {failure.number} of seed {study.seed} failed: {problem.message}"
-    if verb == "compare" and not study.players:  # --set cannot give each variant its own number of players
-        command = f"the same command, and --first {failure.number} {flag} 1"
-    return RulekitError(evolve(problem, message=message, fix=f"{problem.fix}\nrepeat it with: {command}".strip()))
+    fix = f"{problem.fix}\nrepeat it with: {_command_to_repeat(study, failure)}".strip()
+    return RulekitError(evolve(problem, message=message, fix=fix))
+
+
+def _command_to_repeat(study: Study, failure: Failure) -> str:
+    flag = "--matches" if study.matches else "--deals"
+    only_this_one = f"--first {failure.number} {flag} 1"
+    has_usual_shuffle = study.seed_of(failure.variant, failure.number) == study.seed_of(0, failure.number)
+    if has_usual_shuffle:
+        verb = "simulate"
+        variants = list(study.variants[failure.variant].arguments)
+    elif study.players:
+        verb = "compare"
+        variants = [name for rules in study.variants for name in rules.arguments]
+    else:  # --set cannot give each variant its own number of players
+        return f"the same command, and {only_this_one}"
+    bots = ",".join(map(_as_typed, study.lineups[failure.lineup]))
+    arguments = shlex.join([*variants, "--bots", bots])
+    players = study.players_in(failure.variant)
+    return f"rulekit {verb} {arguments} --players {players} --seed {study.seed} {only_this_one}"
 
 
 def _as_typed(bot: str | Bot) -> str:

@@ -15,7 +15,7 @@ from rulekit.loading import game_of
 
 @contextmanager
 def spreadsheet(path: Path, study: Study, labels: list[str]) -> Iterator[Callable[[Batch], None]]:
-    """Gives the function that adds a batch's rows."""
+    """Open a CSV or TSV file, and yield the function that adds a batch's rows to it."""
     most = max(map(study.players_in, range(len(labels))))
     seats = [f"{what}_seat_{seat + 1}" for what in ("wins", "score", "bot") for seat in range(most)]
     metrics = dict.fromkeys(name for rules in study.variants for name in meanings(game_of(rules)))
@@ -34,7 +34,7 @@ def spreadsheet(path: Path, study: Study, labels: list[str]) -> Iterator[Callabl
 
 
 def _cell(value: object) -> object:
-    """Text that a spreadsheet would run as a formula gets an apostrophe before it."""
+    """Return a value as it is written. Text that a spreadsheet would run as a formula gets an apostrophe before it."""
     if isinstance(value, float):
         return int(value) if value.is_integer() else round(value, 6)
     if not isinstance(value, str):

@@ -1,4 +1,4 @@
-"""What is to be played."""
+"""The description of a run: its variants, its bots and what it keeps."""
 
 from collections.abc import Iterable
 from functools import cached_property
@@ -15,7 +15,7 @@ Lineup = tuple[str | Bot, ...]
 
 @frozen
 class Study:
-    """Variants are known by their places in `variants`."""
+    """The variants and the bots that are to be played. A variant is known by its index in `variants`."""
 
     variants: tuple[Rules, ...]
     players: int | None  # None if each variant is for a number of its own
@@ -35,22 +35,23 @@ class Study:
         everyone = [bot for lineup in self.lineups for bot in lineup]
         return everyone, bot_names(everyone)
 
-    def players_in(self, at: int) -> int:
-        return self.players or int(self.variants[at]["players"][0])
+    def players_in(self, variant: int) -> int:
+        return self.players or int(self.variants[variant]["players"][0])
 
-    def baseline_of(self, at: int) -> int:
-        """What a variant is compared with: the first with as many players, or else the first of all."""
-        return next((other for other in range(at) if self.players_in(other) == self.players_in(at)), 0)
+    def baseline_of(self, variant: int) -> int:
+        """Return the variant that this one is compared with: the first with as many players, or else the very first."""
+        return next((other for other in range(variant) if self.players_in(other) == self.players_in(variant)), 0)
 
-    def is_paired(self, at: int) -> bool:
-        """Whether a variant can be dealt the same tiles as its baseline."""
-        baseline = self.baseline_of(at)
-        has_same_tiles = game_of(self.variants[at]).tileset == game_of(self.variants[baseline]).tileset
-        return has_same_tiles and self.players_in(at) == self.players_in(baseline)
+    def is_paired(self, variant: int) -> bool:
+        """Return whether a variant can be dealt the same tiles as its baseline."""
+        baseline = self.baseline_of(variant)
+        has_same_tiles = game_of(self.variants[variant]).tileset == game_of(self.variants[baseline]).tileset
+        return has_same_tiles and self.players_in(variant) == self.players_in(baseline)
 
-    def seed_of(self, at: int, number: int) -> str:
-        if not at:
+    def seed_of(self, variant: int, number: int) -> str:
+        """Return the seed of one deal under one variant. A paired variant has the seed of its baseline."""
+        if variant == 0:
             return f"{self.seed}/{number}"
-        if self.is_paired(at):
-            return self.seed_of(self.baseline_of(at), number)
-        return f"{self.seed}/{number}/unpaired {at}"
+        if self.is_paired(variant):
+            return self.seed_of(self.baseline_of(variant), number)
+        return f"{self.seed}/{number}/unpaired {variant}"

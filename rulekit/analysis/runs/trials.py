@@ -1,4 +1,4 @@
-"""Many short runs, each of which keeps its deals: what a search over styles or settings is made of."""
+"""Short runs that keep their deals. A search over styles or settings is made of many of them."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
@@ -24,12 +24,13 @@ def share_of(values: Iterable[float]) -> Estimate:
 
 
 def one_against(bot: str | Bot, others: str | Bot, players: int) -> Lineup:
+    """Return the lineup with `bot` in one seat and `others` in all the rest."""
     return bot, *[others] * (players - 1)
 
 
 @frozen
 class Sample:
-    """The deals of one line-up. `bot` names the first of it."""
+    """The deals of one lineup. `bot` is the name of its first bot."""
 
     players: int
     bot: str
@@ -40,14 +41,14 @@ class Sample:
 
     @property
     def unfinished(self) -> Estimate:
-        """The share of deals that are blocked, or meet the turn limit."""
+        """Return the share of deals that are blocked or reach the turn limit."""
         return share_of(row["cut_off"] or row["blocked"] for row in self.rows)
 
     def seat_wins(self, seat: int) -> list[float]:
         return self.values(f"wins_seat_{seat + 1}")
 
     def of_first_bot(self, figure: str) -> list[float]:
-        """Its `wins` or its `score` in each deal. A deal that is cut off gives it nothing."""
+        """Return the first bot's `wins` or `score` in each deal. A deal that is cut off gives it 0."""
         seats = range(1, self.players + 1)
         return [
             next(row.get(f"{figure}_seat_{seat}", 0) for seat in seats if row[f"bot_seat_{seat}"] == self.bot)
@@ -57,7 +58,7 @@ class Sample:
 
 @frozen
 class Trials:
-    """`count` is told of each further batch of deals. Ctrl-C is raised, for half a trial is of no use."""
+    """Plays short runs with one seed. `count` is told how many deals each finished batch had."""
 
     seed: int
     jobs: int
@@ -65,7 +66,7 @@ class Trials:
     count: Callable[[int], None] | None = None
 
     def play(self, rules: Rules, players: int, lineups: Sequence[Lineup], numbers: range) -> list[Sample]:
-        """Each line-up plays the deals with these numbers."""
+        """Have each lineup play the deals with these numbers. Ctrl-C is raised again, for half a trial is of no use."""
         study = Study((rules,), players, tuple(lineups), self.seed, rows=True, leader=True)
         rows: list[dict[str, Any]] = []
 
@@ -74,9 +75,8 @@ class Trials:
             if self.count:
                 self.count(len(batch.rows))
 
-        _, interrupted = run(
-            study, RunOptions(len(numbers), numbers[0], self.jobs, self.scheduler, batch=_BATCH), [keep]
-        )
+        options = RunOptions(len(numbers), numbers[0], self.jobs, self.scheduler, batch=_BATCH)
+        _, interrupted = run(study, options, [keep])
         if interrupted:
             raise KeyboardInterrupt
         return [Sample(players, study.names(each)[0], rows[at :: len(lineups)]) for at, each in enumerate(lineups)]

@@ -32,8 +32,9 @@ def all_cores() -> int:
 
 
 def in_flight(submit: Callable[[range], F], batches: Iterable[range], window: int) -> Iterator[F]:
-    """Futures in the batches' order, with only a few submitted ahead, so that memory stays flat."""
-    waiting, futures = iter(batches), deque[F]()
+    """Yield a future for each batch, in order. Only `window` are submitted ahead, so that memory use stays flat."""
+    waiting = iter(batches)
+    futures = deque[F]()
     while True:
         futures.extend(map(submit, islice(waiting, window - len(futures))))
         if not futures:
@@ -42,7 +43,7 @@ def in_flight(submit: Callable[[range], F], batches: Iterable[range], window: in
 
 
 def packed(study: Study) -> bytes:
-    """A study travels as bytes, so that a worker that cannot open it lives to say why."""
+    """Return a study as bytes. A worker that cannot unpickle them then survives, and can say why."""
     try:
         return pickle.dumps(study)
     except (pickle.PicklingError, AttributeError, TypeError) as failure:
@@ -56,7 +57,7 @@ def play_packed(study: bytes, numbers: range) -> Batch | Failure:
     except (ImportError, AttributeError) as failure:
         fix = "put it in a module that every worker can import, not in a notebook or the script itself"
         raise error(f"a worker cannot import a bot: {failure}", fix=fix) from None
-    for bot in chain(*opened.lineups):  # one that is missing here is no fault of a deal
+    for bot in chain(*opened.lineups):  # report a missing bot now, so that no deal gets the blame
         if isinstance(bot, str):
             find_bot(bot)
     return play_batch(opened, numbers)
@@ -72,7 +73,7 @@ def locally(study: Study, batches: Iterable[range], jobs: int) -> Results:
     solver.warm_up()  # once here, and not once in each worker
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
     started: SimpleQueue[int] = context.SimpleQueue()
-    stop, give_stop = context.Pipe(duplex=False)
+    stop, stop_sender = context.Pipe(duplex=False)
     pool = ProcessPoolExecutor(jobs, context, _begin_worker, (started, stop))
     try:
         for future in in_flight(partial(pool.submit, work), batches, 4 * jobs):
@@ -83,13 +84,13 @@ def locally(study: Study, batches: Iterable[range], jobs: int) -> Results:
             raise error("no worker could start: each begins by importing the main script", fix=fix) from None
         raise error("a worker process died", fix="if memory ran out, lower --jobs") from None
     finally:
-        # Shutting down would wait for the batches. Nobody reads this word, so a worker that starts late sees it too.
-        give_stop.send("stop")
+        # Shutting down alone would wait for the batches. The message stays unread, so a late worker sees it too.
+        stop_sender.send("stop")
         pool.shutdown(cancel_futures=True)
 
 
 def _begin_worker(started: "SimpleQueue[int]", stop: Connection) -> None:
-    """Ctrl-C is the parent's to handle. A worker ends when it is told to, or when its parent ends in any way."""
+    """Make a worker leave Ctrl-C to its parent, and end when it is told to or when its parent ends in any way."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     started.put(os.getpid())

@@ -1,4 +1,4 @@
-"""The figures that the wishes speak of, at every table that they must hold for."""
+"""Measures the figure of each target, at every table at which it must hold."""
 
 from collections.abc import Iterator, Sequence
 from math import ceil
@@ -15,12 +15,14 @@ from rulekit.language.rules import Rules
 from rulekit.loading import game_of
 
 _STRONG, _WEAK = "expert", "casual"
-_FEWER_FOR_SKILL = 3  # those two are slow
+_FEWER_FOR_SKILL = 3  # those two bots are slow
 _MORE_FOR_SEATS = 3  # a seat's share needs more deals than a length does
 
 
 class Figure(NamedTuple):
-    wish: Target
+    """The figure of one target at one table."""
+
+    target: Target
     players: int
     bots: str
     estimate: Estimate
@@ -28,27 +30,40 @@ class Figure(NamedTuple):
 
 @frozen
 class Gauge:
-    wishes: Sequence[Target]
-    counts: Sequence[int]
+    """The targets, and the tables at which they are measured."""
+
+    targets: Sequence[Target]
+    counts: Sequence[int]  # of players
     bots: Lineup
     trials: Trials
 
     def figures(self, rules: Rules, first: int, deals: int) -> Iterator[Figure]:
-        of_skill = [wish for wish in self.wishes if wish.metric == SKILL]
-        others = [wish for wish in self.wishes if wish.metric != SKILL]
+        """Play about `deals` deals at each table, from the number `first` on, and yield each target's figure there."""
         for players in self.counts:
-            if others:
-                count = deals * _MORE_FOR_SEATS if any(wish.metric == SEAT_GAP for wish in others) else deals
-                for sample in self.trials.play(
-                    rules, players, [(bot,) for bot in self.bots], range(first, first + count)
-                ):
-                    for wish in others:
-                        yield Figure(wish, players, sample.bot, _figure(rules, sample, wish.metric))
-            if of_skill:
-                numbers = range(first, first + players * ceil(deals / _FEWER_FOR_SKILL / players))
-                (sample,) = self.trials.play(rules, players, [one_against(_STRONG, _WEAK, players)], numbers)
-                for wish in of_skill:
-                    yield Figure(wish, players, f"{_STRONG} among {_WEAK}", share_of(sample.of_first_bot("wins")))
+            yield from self._among_equals(rules, players, first, deals)
+            yield from self._of_skill(rules, players, first, deals)
+
+    def _among_equals(self, rules: Rules, players: int, first: int, deals: int) -> Iterator[Figure]:
+        """Yield the figures of the tables that have one kind of bot in every seat."""
+        targets = [target for target in self.targets if target.metric != SKILL]
+        if not targets:
+            return
+        if any(target.metric == SEAT_GAP for target in targets):
+            deals *= _MORE_FOR_SEATS
+        lineups = [(bot,) for bot in self.bots]
+        for sample in self.trials.play(rules, players, lineups, range(first, first + deals)):
+            for target in targets:
+                yield Figure(target, players, sample.bot, _figure(rules, sample, target.metric))
+
+    def _of_skill(self, rules: Rules, players: int, first: int, deals: int) -> Iterator[Figure]:
+        """Yield the figures of the table at which one strong bot plays against weak ones."""
+        targets = [target for target in self.targets if target.metric == SKILL]
+        if not targets:
+            return
+        numbers = range(first, first + players * ceil(deals / _FEWER_FOR_SKILL / players))
+        (sample,) = self.trials.play(rules, players, [one_against(_STRONG, _WEAK, players)], numbers)
+        for target in targets:
+            yield Figure(target, players, f"{_STRONG} among {_WEAK}", share_of(sample.of_first_bot("wins")))
 
 
 def _figure(rules: Rules, sample: Sample, metric: str) -> Estimate:
@@ -63,7 +78,7 @@ def _figure(rules: Rules, sample: Sample, metric: str) -> Estimate:
 
 
 def _seat_gap(sample: Sample) -> Estimate:
-    """How far the seat that is furthest from a fair share is from it."""
+    """Return the largest distance between a seat's share of wins and a fair share."""
     fair = 1 / sample.players
     shares = [share_of(sample.seat_wins(seat)) for seat in range(sample.players)]
     ends = [(each.low - fair, each.high - fair) for each in shares if each.low is not None and each.high is not None]

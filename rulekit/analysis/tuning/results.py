@@ -11,7 +11,7 @@ from rulekit.analysis.statistics import Estimate
 
 @frozen
 class Check:
-    """One wish at one table, on fresh deals. It is `sure` if the whole interval meets it."""
+    """The figure of one target at one table, on fresh deals. It is `sure` if the whole interval meets the target."""
 
     wish: str
     metric: str
@@ -35,10 +35,11 @@ class Check:
 
 @frozen
 class Tuning:
-    """If the wishes are not `met`, this describes the nearest settings that were found, and `text` is empty.
+    """The result of a search over settings.
 
-    `settings` has each one that was varied, and `changes` those that differ from the variant's. `metrics` has the
-    figure of each wish, at the table where it is worst.
+    If the targets are not `met`, it describes the nearest settings that were found, and `text` is empty. `settings` has
+    each setting that was varied, and `changes` those that differ from the variant's. `metrics` has the figure of each
+    target, at the table where it is worst.
     """
 
     variant: str
@@ -51,11 +52,11 @@ class Tuning:
     possible: int
     seed: int
     text: str = ""  # of the variant file
-    unplayable: tuple[str, ...] = ()  # why, for each combination that was passed over
+    unplayable: tuple[str, ...] = ()  # for each combination that could not be played, the reason
     file: str | None = None  # where the variant file was written
 
     def rows(self) -> list[dict[str, Any]]:
-        """One for each check."""
+        """Return one row for each check."""
         return [check.row() for check in self.checks]
 
     def as_json(self) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""The settings that may be varied. A point is the place of a value in each of their lists."""
+"""The settings that may be varied. A point chooses one value for each setting, by its index in that setting's list."""
 
 from collections.abc import Iterator, Mapping
 from itertools import product
@@ -11,14 +11,16 @@ from rulekit.loading import with_changes
 
 Point = tuple[int, ...]
 _MOST_VALUES = 1000
-_FOR_DISTANCE = 0.1  # of a change: of two changes, the smaller is preferred
+_DISTANCE_WEIGHT = 0.1  # the size of a change counts for much less than the change itself
 
 
 class Axis(NamedTuple):
+    """One setting, and the values that it may take."""
+
     setting: str
     values: list[Any]  # as JSON holds them, and in order if they are numbers
-    lines: list[str]
-    own: int | None  # the place of the variant's own value, if that is allowed
+    lines: list[str]  # the line that sets each value
+    own: int | None  # the index of the variant's own value, if that is among them
 
     @property
     def is_ordered(self) -> bool:
@@ -37,7 +39,7 @@ class Space:
 
     @property
     def start(self) -> Point:
-        """As near to the variant as the lists allow."""
+        """Return the point that is as near to the variant as the lists of values allow."""
         return tuple(self._nearest(axis) for axis in self.axes)
 
     def _nearest(self, axis: Axis) -> int:
@@ -60,26 +62,28 @@ class Space:
         return with_changes(self.rules, lines)
 
     def cost(self, point: Point) -> float:
-        """From 0 to 1, by the number of changes and then by their size."""
+        """Return a cost from 0 to 1, which grows with the number of changes and then with their size."""
         distance = 0.0
         for axis, at, start in zip(self.axes, point, self.start, strict=True):
             if axis.is_ordered:
                 distance += abs(at - start) / len(axis.values)
-        return (len(self.changes(point)) + _FOR_DISTANCE * distance) / (2 * len(self.axes))
+        return (len(self.changes(point)) + _DISTANCE_WEIGHT * distance) / (2 * len(self.axes))
 
     def single_changes(self) -> Iterator[Point]:
-        """The start with one setting at either end of its range, or at any other of its words."""
+        """Yield the start with one setting changed: a number to each end of its range, any other to each value."""
         for index, axis in enumerate(self.axes):
             last = len(axis.values) - 1
-            for at in (0, last) if axis.is_ordered else range(last + 1):
+            choices = (0, last) if axis.is_ordered else range(last + 1)
+            for at in choices:
                 yield _with(self.start, index, at)
 
     def nearer(self, point: Point) -> Iterator[Point]:
-        """The points with one change undone, halved, or smaller by a step."""
+        """Yield the points that have one of this point's changes undone, halved, or made smaller by a step."""
         for index, (axis, at, start) in enumerate(zip(self.axes, point, self.start, strict=True)):
-            if at != start:
-                yield _with(point, index, start)
-            if at != start and axis.is_ordered:
+            if at == start:
+                continue
+            yield _with(point, index, start)
+            if axis.is_ordered:
                 yield _with(point, index, (at + start) // 2)
                 yield _with(point, index, at + 1 if at < start else at - 1)
 

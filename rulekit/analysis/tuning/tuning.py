@@ -16,11 +16,11 @@ from rulekit.language.rules import Rules
 from rulekit.loading import game_of
 from rulekit.play.seating import players_for
 
-_POINTS, _FOR_EACH_SETTING = 20, 10
+_BASE_BUDGET, _BUDGET_FOR_EACH_SETTING = 20, 10  # in points
 _SEARCH_DEALS, _FRESH_DEALS = 200, 1000
-_SEARCH_DEALS_FROM = 1_000_001  # far from the fresh ones
+_SEARCH_DEALS_FROM = 1_000_001  # far from the numbers of the fresh deals
 _FINALISTS = 4
-_CAUTION = 1  # standard errors: the search's luckiest point would else fail on fresh deals half of the time
+_CAUTION = 1  # in standard errors; without it, the search's luckiest point would fail on fresh deals half of the time
 _UNPLAYABLE = 1000.0
 
 
@@ -34,22 +34,17 @@ def tune(
     trials: Trials,
     progress: Callable[[float], None],
 ) -> Tuning:
+    """Search the values in `sweeps` for the fewest changes that meet the targets in `wants`."""
     if not wants:
         raise error("nothing is wanted", fix='say what, as in --want "turns<=25"')
     space = Space(rules, sweeps)
     gauge = Gauge([read_wish(text, game_of(rules)) for text in wants], counts, bots, trials)
-    check_together(gauge.wishes)
+    check_together(gauge.targets)
     found, failures = _searched(space, gauge, effort, progress)
     finalists = sorted(found, key=found.__getitem__)[:_FINALISTS]
     deals = max(2, ceil(_FRESH_DEALS * effort))
-    # The variant as it is needs no margin of caution: no search has picked it for its luck.
     before = list(gauge.figures(rules, 1, deals))
-    confirmed = {} if space.changes(space.start) else {space.start: before}
-    for number, point in enumerate(finalists):
-        if any(not _miss(figures) for figures in confirmed.values()):
-            break
-        if point not in confirmed:
-            confirmed[point] = list(gauge.figures(space.rules_at(point), 1 + number * deals, deals))
+    confirmed = _confirmed(space, gauge, finalists, before, deals)
     progress(1)
     best = min(confirmed, key=lambda point: _miss(confirmed[point]))
     after = confirmed[best]
@@ -70,11 +65,11 @@ def tune(
 def _searched(
     space: Space, gauge: Gauge, effort: float, progress: Callable[[float], None]
 ) -> tuple[dict[Point, float], list[RulekitError]]:
-    """The score of each point that can be played, and why others cannot.
+    """Return the score of each point that can be played, and the errors of the points that cannot.
 
-    All play the same deals, so that they differ by less luck.
+    All points play the same deals, so that less of the difference between them is luck.
     """
-    budget = _POINTS + _FOR_EACH_SETTING * len(space.axes)
+    budget = _BASE_BUDGET + _BUDGET_FOR_EACH_SETTING * len(space.axes)
     deals = max(2, ceil(_SEARCH_DEALS * effort))
     failures: list[RulekitError] = []
     points: list[Point] = []
@@ -98,17 +93,34 @@ def _searched(
     return {point: value for point, value in found.items() if value < _UNPLAYABLE}, failures
 
 
+def _confirmed(
+    space: Space, gauge: Gauge, finalists: list[Point], before: list[Figure], deals: int
+) -> dict[Point, list[Figure]]:
+    """Measure the finalists on fresh deals until one meets the targets, and return the figures of those measured."""
+    confirmed: dict[Point, list[Figure]] = {}
+    if not space.changes(space.start):
+        # The unchanged variant needs no margin of caution, for no search has picked it for its luck.
+        confirmed[space.start] = before
+    for number, point in enumerate(finalists):
+        if any(not _miss(figures) for figures in confirmed.values()):
+            break
+        if point not in confirmed:
+            confirmed[point] = list(gauge.figures(space.rules_at(point), 1 + number * deals, deals))
+    return confirmed
+
+
 def _miss(figures: list[Figure], errors: float = 0) -> float:
-    return sum(each.wish.miss(each.estimate, errors) for each in figures)
+    """Return by how much the figures miss their targets in all, which is 0 if they meet them."""
+    return sum(each.target.miss(each.estimate, errors) for each in figures)
 
 
 def _worst(figures: list[Figure]) -> dict[str, Estimate]:
-    worst_last = sorted(figures, key=lambda each: each.wish.excess(each.estimate.mean))
-    return {each.wish.metric: each.estimate for each in worst_last}
+    """Return each metric's figure at the table where it is worst."""
+    worst_last = sorted(figures, key=lambda each: each.target.excess(each.estimate.mean))
+    return {each.target.metric: each.estimate for each in worst_last}
 
 
 def _check(before: Figure, after: Figure) -> Check:
-    wish, players, bots, figure = after
-    return Check(
-        wish.text, wish.metric, players, bots, before.estimate, figure, not wish.miss(figure), wish.is_sure(figure)
-    )
+    target, players, bots, figure = after
+    is_met = not target.miss(figure)
+    return Check(target.text, target.metric, players, bots, before.estimate, figure, is_met, target.is_sure(figure))

@@ -1,4 +1,4 @@
-"""What is wanted of a game, such as `turns<=25`."""
+"""The targets of tuning, such as `turns<=25`. Messages and results call a target a "wish"."""
 
 import re
 from collections.abc import Sequence
@@ -13,14 +13,16 @@ from rulekit.base.errors import error, suggest
 from rulekit.engine import Game
 
 SEAT_GAP, SKILL = "seat_gap", "skill"
-_OWN = (SEAT_GAP, SKILL, "early_leader_loses")
+_TUNING_METRICS = (SEAT_GAP, SKILL, "early_leader_loses")
 _OTHER_NAMES = {"seat": SEAT_GAP, "fairness": SEAT_GAP, "seat_fairness": SEAT_GAP, "length": "turns"}
-_WISH = re.compile(r"\s*([^<>=]+?)\s*(<=?|>=?)\s*([-+]?(?:\d+\.?\d*|\.\d+))\s*(%?)\s*")
+_TARGET = re.compile(r"\s*([^<>=]+?)\s*(<=?|>=?)\s*([-+]?(?:\d+\.?\d*|\.\d+))\s*(%?)\s*")
 _FIX = 'write it as in --want "turns<=25", in quotes, and give a second one for a range'
 
 
 @frozen
 class Target:
+    """An upper or a lower limit on one metric."""
+
     text: str
     metric: str
     is_at_most: bool
@@ -28,40 +30,45 @@ class Target:
     is_percent: bool
 
     def excess(self, figure: float) -> float:
-        """How far a figure is on the wrong side."""
+        """Return how far a figure is on the wrong side of the limit. On the right side, this is negative."""
         return figure - self.value if self.is_at_most else self.value - figure
 
     def miss(self, figure: Estimate, errors: float = 0) -> float:
-        """The same, on a scale that suits any metric, if the truth is so many standard errors worse."""
+        """Return the excess, or 0 if there is none, on a scale that suits any metric.
+
+        The true figure is taken to be `errors` standard errors worse than the mean.
+        """
         if figure.low is None or figure.high is None:
             return 1
-        # A figure that never varied is taken as it is, or no wish for none would ever look safe.
+        # A figure that never varied is taken as it is. Otherwise a target of zero could never be met.
         has_varied = figure.mean not in (figure.low, figure.high)
-        doubt = errors * figure.margin / 2 if has_varied else 0
+        allowance = errors * figure.margin / 2 if has_varied else 0
         scale = 0.25 if self.is_percent else max(1, abs(self.value))
-        return max(0, self.excess(figure.mean) + doubt) / scale
+        return max(0, self.excess(figure.mean) + allowance) / scale
 
     def is_sure(self, figure: Estimate) -> bool:
+        """Return whether the whole interval of a figure meets the target."""
         return figure.is_below(self.value) if self.is_at_most else figure.is_above(self.value)
 
 
-def check_together(wishes: Sequence[Target]) -> None:
-    for most, least in permutations(wishes, 2):
+def check_together(targets: Sequence[Target]) -> None:
+    """Raise an error if two targets contradict each other."""
+    for most, least in permutations(targets, 2):
         if most.metric == least.metric and most.is_at_most and not least.is_at_most and most.value < least.value:
             raise error(f"no game has both {most.text} and {least.text}", fix="turn their signs round, for a range")
 
 
 def read_wish(text: str, game: Game) -> Target:
-    match = _WISH.fullmatch(text.replace("\u2264", "<=").replace("\u2265", ">="))
+    match = _TARGET.fullmatch(text.replace("\u2264", "<=").replace("\u2265", ">="))
     if not match:
         raise error(f"`{text[:60]}` is no wish", fix=_FIX)
     typed, relation, number, sign = match.groups()
     metric = re.sub(r"[-\s]+", "_", typed.lower())
-    known = [*meanings(game), *_OWN]
+    known = [*meanings(game), *_TUNING_METRICS]
     if metric not in known:
         fix = f"did you mean `{_OTHER_NAMES[metric]}`?" if metric in _OTHER_NAMES else suggest(metric, known)
         raise error(f"`{typed[:60]}` is no figure of {game.rules.name}", fix=fix)
-    percent = metric in _OWN or is_percent(game, metric)
+    percent = metric in _TUNING_METRICS or is_percent(game, metric)
     if sign and not percent:
         raise error(f"`{typed}` is no share of deals", fix="leave out the %")
     value = float(number) / 100 if sign else float(number)
