@@ -8,7 +8,7 @@ from rulekit.tiles.tile import HIDDEN, Tile, tiles_of, without
 
 
 def counted_out(game: Game, state: State) -> tuple[Counter[Tile], list[list[Tile]]]:
-    """The tiles that could be anywhere, and for each seat the hidden ones that it was seen to take and to keep."""
+    """Return the tiles that could be anywhere, and for each seat the hidden tiles that it was seen to take and keep."""
     anywhere = Counter(game.tileset.stock) - Counter(tiles_of([*state.table, *state.racks, *state.zones.values()]))
     taken: list[list[Tile]] = [[] for _ in state.racks]
     for seat, _, gave, took in state.history:
@@ -20,16 +20,16 @@ def counted_out(game: Game, state: State) -> tuple[Counter[Tile], list[list[Tile
             if anywhere[tile]:  # a mechanic may have moved it unseen
                 anywhere[tile] -= 1
                 known[seat].append(tile)
-    return +anywhere, known
+    return +anywhere, known  # `+` drops the tiles whose count is 0
 
 
 def unknown(game: Game, state: State) -> Counter[Tile]:
-    """The tiles that could be drawn."""
+    """Return the tiles that could be drawn."""
     return counted_out(game, state)[0]
 
 
 def guessed(game: Game, state: State, random: Random) -> State:
-    """A copy of a state in which each blank is a tile that it could be."""
+    """Return a copy of a state in which each hidden tile is replaced by a random tile that it could be."""
     anywhere, known = counted_out(game, state)
     shuffled = sorted(anywhere.elements(), key=lambda _: random.random())
     guess = state.copy()

@@ -15,13 +15,18 @@ from rulekit.bots.style import Style
 from rulekit.bots.style_file import SUFFIX, is_style_file, read_style
 from rulekit.bots.view import Bot
 
-PANEL = ("casual", "greedy", "expert")  # the ladder, from its lowest rung
+PANEL = ("casual", "greedy", "expert")  # the levels of bot, weakest first
 
 
 def names_in(text: str) -> list[str]:
-    """The bots of a list such as `--bots` takes."""
-    names = [name.strip() for name in text.split(",") if name.strip()]
-    return [each for name in names for each in (PANEL if name.lower() == "panel" else [name])]
+    """Return the names of the bots in a comma-separated list, as `--bots` takes it. `panel` stands for `PANEL`."""
+    names: list[str] = []
+    for name in map(str.strip, text.split(",")):
+        if name.lower() == "panel":
+            names += PANEL
+        elif name:
+            names.append(name)
+    return names
 
 
 def find_bot(name: str) -> Bot:
@@ -30,7 +35,10 @@ def find_bot(name: str) -> Bot:
 
 @cache
 def _imported(name: str) -> Bot:
-    """A name under the entry point `rulekit.bots`, or `module:function`, where the module may be in this folder."""
+    """Import a bot by its name under the entry point `rulekit.bots`, or as `module:function`.
+
+    The module may be in the working folder.
+    """
     known = {entry.name: entry.value for entry in entry_points(group="rulekit.bots")}
     module, _, attribute = known.get(name.lower(), name).rpartition(":")
     if name.lower() == "panel":
@@ -55,11 +63,11 @@ def _imported(name: str) -> Bot:
 
 
 def bot_names(bots: Sequence[str | Bot]) -> list[str]:
-    """A name for each, with a number where two different ones have the same. A bot need not hash."""
-    kinds = [bot for at, bot in enumerate(bots) if bot not in bots[:at]]
-    plain = list(map(bot_name, kinds))
+    """Return a name for each bot, with a number where two different bots share a name. Bots need not be hashable."""
+    distinct = [bot for at, bot in enumerate(bots) if bot not in bots[:at]]
+    plain = list(map(bot_name, distinct))
     names = [f"{name} ({at + 1})" if name in plain[:at] else name for at, name in enumerate(plain)]
-    return [names[kinds.index(bot)] for bot in bots]
+    return [names[distinct.index(bot)] for bot in bots]
 
 
 def bot_name(bot: str | Bot) -> str:
@@ -67,7 +75,7 @@ def bot_name(bot: str | Bot) -> str:
 
 
 def bot_digest(bot: str | Bot) -> int | None:
-    """A digest of the function or class of a user's bot, where its source can be had."""
+    """Return a checksum of a style, or of the source of a user's bot. It is None if the bot has no such source."""
     found = find_bot(bot) if isinstance(bot, str) else bot
     if isinstance(found, Style):
         return zlib.crc32(str(found).encode())
@@ -78,6 +86,8 @@ def bot_digest(bot: str | Bot) -> int | None:
 @cache  # the file may be edited while the bot runs
 def _digest(code: Any) -> int | None:
     try:
-        return None if str(code.__module__).startswith("rulekit.") else zlib.crc32(inspect.getsource(code).encode())
+        if str(code.__module__).startswith("rulekit."):
+            return None
+        return zlib.crc32(inspect.getsource(code).encode())
     except (OSError, TypeError):
         return None

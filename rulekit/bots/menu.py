@@ -10,12 +10,12 @@ from rulekit.tiles.tile import without
 
 
 def menu(view: View, most: int) -> list[Candidate]:
-    """The advised candidates, best first, and then smaller plays. No two of those lay the same tiles."""
+    """Return up to `most` candidates: the advised ones, best first, and then smaller plays that lay other tiles."""
     jokers = [view.joker] * view.game.tileset.jokers
     offered = [*view.candidates(), *view.candidates(keep=jokers), *view.candidates(rearrange=False)]
     distinct = {each.actions: each for each in offered if not each.chance}
     found = sorted(distinct.values(), key=lambda each: -each.worth)
-    for other in _others(view, found[:]):
+    for other in _smaller_choices(view, found[:]):
         if len(found) >= most:
             break
         if _effect(other) not in map(_effect, found):
@@ -23,7 +23,7 @@ def menu(view: View, most: int) -> list[Candidate]:
     return found[:most]
 
 
-def _others(view: View, advised: list[Candidate]) -> Iterator[Candidate]:
+def _smaller_choices(view: View, advised: list[Candidate]) -> Iterator[Candidate]:
     for each in advised:
         if len(each.actions) > 1:  # a take, with the play left open
             yield Candidate(each.actions[:1])
@@ -31,7 +31,8 @@ def _others(view: View, advised: list[Candidate]) -> Iterator[Candidate]:
     if not largest or view.state.phase != Play.phase:
         return
     yield smallest(view, largest)
-    rack, tiles = view.state.rack, dict.fromkeys(laid_by(largest))
+    rack = view.state.rack
+    tiles = dict.fromkeys(laid_by(largest))
     one_kept = [[tile] * rack.count(tile) for tile in tiles]
     one_laid = [without(rack, [tile]) for tile in tiles]
     for kept in (*one_kept, *one_laid):
@@ -40,4 +41,5 @@ def _others(view: View, advised: list[Candidate]) -> Iterator[Candidate]:
 
 
 def _effect(candidate: Candidate) -> list[object]:
+    """Return a candidate's actions with each play reduced to the tiles that it lays."""
     return [action.laid if isinstance(action, Play) else action for action in candidate.actions]

@@ -1,4 +1,4 @@
-"""The things that a bot with a mind of its own chooses between."""
+"""The plays, draws and passes that bots choose between, and the facts that help them to choose."""
 
 from collections.abc import Iterable
 
@@ -20,26 +20,27 @@ def laid_by(candidate: Candidate) -> list[Tile]:
 
 
 def goes_out(view: View, candidate: Candidate) -> bool:
-    """Whether a candidate empties the rack, with the discard that may follow it."""
+    """Return whether a candidate empties the rack, with the discard that may follow it."""
     after = view.game.after(view.state, candidate.actions)
     is_discard_due = after.turn == view.state.turn
     return len(after.racks[view.seat]) <= (1 if is_discard_due else 0)
 
 
 def idling(offered: list[Candidate]) -> Candidate | None:
-    """The best draw, or the pass, if the rules allow one."""
+    """Return the best draw or pass, or None if the rules allow neither."""
     return best_candidate(each for each in offered if isinstance(each.actions[0], Draw | Pass))
 
 
 def keeping(view: View, tiles: Iterable[Tile], reach: int | None = None) -> Candidate | None:
-    """The largest play that leaves some tiles on the rack."""
+    """Return the largest play that keeps some tiles on the rack, or None if there is no such play."""
     plays = [each for each in view.candidates(keep=map(view.named.tileset.name, tiles), reach=reach) if play_in(each)]
     return max(plays, key=lambda each: each.gain, default=None)
 
 
 def smallest(view: View, play: Candidate, reach: int | None = None) -> Candidate:
-    """A part of a play from which no tile can be left out. It keeps jokers first, and then middle numbers."""
-    rack, middle = view.state.rack, (view.game.tileset.numbers + 1) / 2
+    """Return a part of a play from which no tile can be left out. It keeps jokers first, then middle numbers."""
+    rack = view.state.rack
+    middle = (view.game.tileset.numbers + 1) / 2
     best_first = sorted(laid_by(play), key=lambda tile: (not is_wild(tile), abs(number(tile) - middle)))
     if len(best_first) > _FEW and view.opened[view.seat]:  # one tile will nearly always do, and is quicker found
         for tile in reversed(without(best_first, [JOKER] * rack.count(JOKER))):
@@ -53,11 +54,11 @@ def smallest(view: View, play: Candidate, reach: int | None = None) -> Candidate
 
 
 def shortest_other_rack(view: View) -> int:
-    """Of an opponent."""
+    """Return the size of the smallest rack that an opponent holds."""
     return min((view.rack_sizes[seat] for seat in view.opponents), default=0)
 
 
 def is_partner_close(view: View) -> bool:
-    """Whether a partner is nearest to going out, and so would gain most from more tiles on the table."""
+    """Return whether a partner is nearest to going out, and so would gain most from more tiles on the table."""
     shortest = min((view.rack_sizes[seat] for seat in view.partners), default=None)
     return shortest is not None and shortest <= _FEW and shortest < shortest_other_rack(view)

@@ -6,36 +6,42 @@ from rulekit.engine import Candidate
 from rulekit.rummy.opening import has_opened
 
 # Costs, in units of one tile that is stuck on the rack.
-_GIFT, _JOKER_GIFT = 1.0, 3.0  # a tile on the table, for the others to build on
+_GIFT = 1.0  # a tile on the table, for the others to build on
+_JOKER_GIFT = 3.0
 _DRAW = 0.5
 _RISK = 0.1  # a tile kept back, for each other player who might go out first
+
 _LAST_ROUNDS = 3
 
 
 def planner(view: View) -> Candidate | None:
-    """Chooses among the best play, the best without a joker, and laying nothing.
+    """Choose among the best play, the best play without a joker, and laying nothing.
 
-    A tile on its own rack serves it as well as one on the table, and serves nobody else. So once it has opened it
-    often draws rather than plays, until everything fits and it can go out at once.
+    A tile on its own rack serves it as well as one on the table, and serves nobody else. So once it has opened it often
+    draws rather than plays, until everything fits and it can go out at once.
     """
     offered = view.candidates()
     most = view.best(offered)
+    if not most or not most.gain or len(most.actions) > 1:
+        return most
     must_discard = view.state.phase != view.game.phases[-1]
     left_when_out = 1 if must_discard else 0
-    if not most or not most.gain or len(most.actions) > 1 or len(view.rack) - len(view.lays(most)) <= left_when_out:
-        return most
-    if is_partner_close(view):
+    can_go_out = len(view.rack) - len(view.lays(most)) <= left_when_out
+    if can_go_out or is_partner_close(view):
         return most
     options = [most]
     if jokers := [tile for tile in view.lays(most) if tile == view.joker]:
         options += [each for each in view.candidates(keep=jokers * 2) if each.gain and each.worth > 0][:1]
     if has_opened(view.state, view.seat) and not must_discard:
-        options += filter(None, [idling([each for each in offered if each.actions[0].verb == "draw"])])
+        draw = idling([each for each in offered if each.actions[0].verb == "draw"])
+        if draw:
+            options.append(draw)
     return min(options, key=lambda option: _cost(view, option, len(view.lays(most))))
 
 
 def _cost(view: View, option: Candidate, layable: int) -> float:
-    laid, others = view.lays(option), len(view.rack_sizes) - 1
+    laid = view.lays(option)
+    others = len(view.rack_sizes) - 1
     is_ending = view.pool_size <= _LAST_ROUNDS * len(view.rack_sizes)
     risk = 10 * _JOKER_GIFT if is_ending else _RISK * others**2
     given = sum(_JOKER_GIFT if tile == view.joker else _GIFT for tile in laid) if laid else _DRAW

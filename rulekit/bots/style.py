@@ -1,4 +1,4 @@
-"""A way of playing that is a few parameters, so that it can be searched for, and saved in a file."""
+"""A way of playing that is given by a few parameters, so that it can be searched for and saved in a file."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -27,6 +27,8 @@ PERSON = 4  # the small moves that a person makes in a turn
 
 @frozen
 class _Reach(Number):
+    """The kind of value that `reach` takes: a number, or the word `perfect`."""
+
     @property
     def words(self) -> tuple[str, ...]:
         return ("perfect",)
@@ -38,11 +40,13 @@ class _Reach(Number):
         return f"a number of small moves from {self.low} to {self.high}, or perfect"
 
 
-def _as_python(value: Any) -> Any:
+def _none_if_perfect(value: Any) -> Any:
     return None if value == "perfect" else value
 
 
 def _parameter(default: object, kind: Kind) -> Any:
+    """Return a field of `Style` that accepts only values of one kind."""
+
     def validate(style: object, attribute: Any, value: object) -> None:
         if isinstance(value, str):
             is_valid = isinstance(kind, Choice) and value in kind.words
@@ -53,7 +57,7 @@ def _parameter(default: object, kind: Kind) -> Any:
         if not is_valid:
             raise error(f"`{attribute.name}` cannot be {value!r:.40}", fix=f"it takes {kind}")
 
-    return field(default=default, converter=_as_python, validator=validate, metadata={"kind": kind})
+    return field(default=default, converter=_none_if_perfect, validator=validate, metadata={"kind": kind})
 
 
 @frozen(kw_only=True)
@@ -77,7 +81,7 @@ class Style:
         most = view.best(offered)
         if not most:  # the rules demand a play that it does not see, so it is shown one
             most = view.best(view.candidates())
-            return most and smallest(view, most)
+            return smallest(view, most) if most else None
         if not play_in(most) or not self._would_hold_back(view) or goes_out(view, most):
             return most
         if len(most.actions) > 1:  # it takes what it needs, and then thinks again
@@ -108,17 +112,17 @@ class Style:
         return keeping(view, [JOKER] * view.state.rack.count(JOKER), self.reach) or idle or most
 
     def values(self) -> dict[str, int | str]:
-        """Each parameter, as a file says it."""
+        """Return the name and the value of each parameter, as they are written in a style file."""
         found = {name: getattr(self, name.replace("-", "_")) for name in KINDS}
         return {name: "perfect" if value is None else value for name, value in found.items()}
 
     def __str__(self) -> str:
-        """The text of its file."""
+        """Return the text of this style's file."""
         return "".join(f"{name}: {value}\n" for name, value in self.values().items())
 
     @property
     def in_words(self) -> str:
-        """What it chooses to do, as advice."""
+        """Return this style as advice to a person."""
         habits = list(self._habits())
         if not habits:
             return "lay all that you can"

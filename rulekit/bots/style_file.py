@@ -15,7 +15,10 @@ SUFFIX = ".style"
 
 
 def is_style_file(name: str) -> bool:
-    """By its suffix, or by being there. A name with no dot in it is a bot's, whatever files there are."""
+    """Return whether a name has the suffix of a style file, or is the path of an existing file.
+
+    A name with no dot in it always means a bot, whatever files there are.
+    """
     return name.lower().endswith(SUFFIX) or ("." in name and ":" not in name and os.path.isfile(name))
 
 

@@ -1,4 +1,4 @@
-"""All that a bot is given."""
+"""The view of a deal, which is all that a bot is given."""
 
 from collections.abc import Callable, Iterable
 from random import Random
@@ -14,7 +14,7 @@ from rulekit.rummy.search import check_goal
 from rulekit.rummy.teams import side_of
 from rulekit.tiles.tile import JOKER, Tile, in_rack_order, without
 
-_PLAIN = {tidy: Wish(tidy=tidy) for tidy in (False, True)}
+_DEFAULT_WISH = {tidy: Wish(tidy=tidy) for tidy in (False, True)}
 
 Memory = dict[Any, Any]
 
@@ -38,17 +38,19 @@ class View:
         self, game: Game, state: State, random: Random, tidy: bool = False, memory: Memory | None = None
     ) -> None:
         self.memory = {} if memory is None else memory
-        self.game, self.state = game, state.seen_by(state.seat)
-        self.random, self._tidy = random, tidy
+        self.game = game
+        self.state = state.seen_by(state.seat)
+        self.random = random
+        self._tidy = tidy
 
     @property
     def named(self) -> Game:
-        """The game, with the names that the tiles have in this deal."""
+        """Return the game with the names that the tiles have in this deal."""
         return self.game.named_in(self.state)
 
     @property
     def joker(self) -> str:
-        """What a joker is called in this deal."""
+        """Return what a joker is called in this deal."""
         return self.named.tileset.name(JOKER)
 
     @property
@@ -57,7 +59,7 @@ class View:
 
     @property
     def rack(self) -> list[str]:
-        return self._texts(in_rack_order(self.state.rack))
+        return self._names(in_rack_order(self.state.rack))
 
     @property
     def table(self) -> str:
@@ -73,13 +75,13 @@ class View:
 
     @property
     def opened(self) -> list[bool]:
-        """For each seat. In a game with no opening, all count as opened."""
+        """Return whether each seat has opened. In a game with no opening, all seats count as opened."""
         seats = range(len(self.state.racks))
         return [not has_an_opening(self.game) or has_opened(self.state, seat) for seat in seats]
 
     @property
     def partners(self) -> list[int]:
-        """The other seats of this seat's team."""
+        """Return the other seats of this seat's team."""
         return without(side_of(self.game, self.state, self.seat), [self.seat])
 
     @property
@@ -88,18 +90,18 @@ class View:
 
     @property
     def counters(self) -> dict[str, int]:
-        """This seat's, and the shared ones."""
+        """Return the values of this seat's counters and of the shared counters, by name."""
         counting = self.game.provider(Counting)
         return counting.counter_values(self.game, self.state, self.seat) if counting else {}
 
     @property
     def river(self) -> list[str]:
-        """The discards, oldest first."""
-        return self._texts(RIVER.get(self.state))
+        """Return the discarded tiles, oldest first."""
+        return self._names(RIVER.get(self.state))
 
     @property
     def history(self) -> list[Seen]:
-        return [Seen(seat, verb, self._texts(gave), self._texts(took)) for seat, verb, gave, took in self.state.history]
+        return [Seen(seat, verb, self._names(gave), self._names(took)) for seat, verb, gave, took in self.state.history]
 
     def candidates(
         self,
@@ -111,13 +113,13 @@ class View:
         changes: int | None = None,
         reach: int | None = None,
     ) -> list[Candidate]:
-        """What the seat may do.
+        """Return what the seat may do.
 
         Plays leave out the tiles in `keep`, and change at most `changes` old melds. With a `reach` they are what a
         person finds in so many small moves. `lapses` is a chance of running out of time.
         """
         if not keep and rearrange and goal == "tiles" and not lapses and changes is None and reach is None:
-            return self.game.candidates(self.state, _PLAIN[self._tidy])
+            return self.game.candidates(self.state, _DEFAULT_WISH[self._tidy])
         check_goal(goal)
         if changes is not None:
             changes = whole_number(changes, "`changes`")
@@ -128,26 +130,26 @@ class View:
         return self.game.candidates(self.state, wish)
 
     def best(self, candidates: list[Candidate]) -> Candidate | None:
-        """The candidate that happens to the seat by chance, or else the one that the mechanics advise."""
+        """Return a candidate that happens to the seat by chance, or else the one that the mechanics advise."""
         for candidate in candidates:
             if candidate.chance and self.random.random() < candidate.chance:
                 return candidate
         return best_candidate(candidates)
 
     def at_stake(self, candidate: Candidate) -> float:
-        """The part of a candidate's worth that comes from the triggers that it fires."""
+        """Return the part of a candidate's worth that comes from the triggers that it fires."""
         runner = self.game.provider(TriggerRunner)
         return runner.at_stake(self.game, self.state, candidate) if runner else 0.0
 
     def lays(self, candidate: Candidate) -> list[str]:
-        """The tiles that a candidate lays on the table."""
-        return self._texts(tile for each in candidate.actions if isinstance(each, TableChange) for tile in each.laid)
+        """Return the names of the tiles that a candidate lays on the table."""
+        return self._names(tile for each in candidate.actions if isinstance(each, TableChange) for tile in each.laid)
 
-    def _texts(self, tiles: Iterable[Tile]) -> list[str]:
+    def _names(self, tiles: Iterable[Tile]) -> list[str]:
         return [*map(self.named.tileset.name, tiles)]
 
     def describe(self, candidate: Candidate) -> list[str]:
-        """A candidate's actions, as a record gives them."""
+        """Return a candidate's actions as text, in the form that a record uses."""
         return [action.text(self.named) for action in candidate.actions]
 
 

@@ -51,7 +51,7 @@ def _block(block: Block, indent: str) -> Iterator[str]:
                 yield from wrapped(text, indent)
         case Bullets(bullets):
             for bullet in bullets:
-                yield from _bullet(bullet, indent + _INDENT if bullet.is_detail else indent)
+                yield from _bullet(bullet, indent)
         case Figures(rows):
             yield from table(rows, block.figure_columns, indent)
         case Facts(rows):
@@ -61,6 +61,8 @@ def _block(block: Block, indent: str) -> Iterator[str]:
 
 
 def _bullet(bullet: Bullet, indent: str) -> Iterator[str]:
+    if bullet.is_detail:
+        indent += _INDENT
     sign = "*" if bullet.is_starred else "-"
     yield from wrapped(bullet.as_words, indent + _INDENT, f"{indent}{sign} ")
     yield from table(bullet.rows, indent=indent + 2 * _INDENT)

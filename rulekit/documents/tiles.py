@@ -21,10 +21,12 @@ _SIGN_OF = {name[0]: sign for name, sign in SIGNS.items()}
 
 
 def colour_of(tile: re.Match[str]) -> str:
-    """The letter of the colour in which a match of `TILE` is drawn; empty for a wild tile."""
+    """Return the letter of the colour in which a match of `TILE` is drawn. It is empty for a wild tile."""
     if tile["red_card"]:
         return "r"
-    return "k" if tile["black_card"] else tile["suit"] or ""
+    if tile["black_card"]:
+        return "k"
+    return tile["suit"] or ""
 
 
 def faces_in(text: str) -> list[list[tuple[str, str]]]:

@@ -34,7 +34,7 @@ class Bullet:
     rows: Sequence[Sequence[str]] = ()  # a small table that follows it
     code: Sequence[str] = ()  # lines of a file that follow it
     is_starred: bool = False
-    is_detail: bool = False  # of the bullet before
+    is_detail: bool = False  # it is indented under the bullet before it
 
     @property
     def as_words(self) -> str:
@@ -91,7 +91,7 @@ class Plot:
 
 @frozen
 class Section:
-    """A page may set a section apart by its `kind`: `own`, `small` or `cards`."""
+    """Blocks under a title. A page may set a section apart by its `kind`: `own`, `small` or `cards`."""
 
     title: str
     blocks: Sequence[Block]
@@ -117,7 +117,10 @@ Block = Paragraph | Notes | Bullets | Figures | Facts | Code | Card | Plot | Sec
 
 @frozen
 class Document:
-    """A page begins with the `summary`. A terminal ends with it, because that is where its reader looks first."""
+    """A whole document.
+
+    A page begins with the `summary`. A terminal ends with it, because that is where its reader looks first.
+    """
 
     title: str
     blocks: Sequence[Block]
@@ -126,7 +129,7 @@ class Document:
 
 
 def without_page_blocks(blocks: Iterable[Block]) -> Iterator[Block]:
-    """Yield the blocks of a document that has neither columns nor the blocks that only a page has."""
+    """Yield the blocks for a renderer other than a page: `TwoColumns` is flattened, and `OnPage` is left out."""
     for block in blocks:
         if isinstance(block, TwoColumns):
             yield from without_page_blocks(block.blocks)

@@ -6,12 +6,15 @@ from rulekit.base.errors import RulekitError, error
 from rulekit.engine import Game, State
 from rulekit.play.moves import NEW, RACK, Location, Move
 from rulekit.rummy.actions import why_lacking
-from rulekit.tiles.tile import JOKER, Meld, Table, Tile, bare, face, is_wild, number, without
+from rulekit.tiles.tile import HIDDEN, JOKER, Meld, Table, Tile, bare, face, is_wild, number, without
 
 
 @frozen
 class Draft:
-    """A meld that is emptied keeps its place, so that the numbers on the screen stay true."""
+    """A table and a hand during a play.
+
+    An emptied meld keeps its place, so that the numbers on the screen stay true.
+    """
 
     game: Game
     melds: Table
@@ -36,7 +39,7 @@ class Draft:
                 return self._split(move.tiles, move.source)
             case "join":
                 at = self._index(move.source)
-                return self._with(at, ())._onto(move.target, self.melds[at])
+                return self._with_meld(at, ())._onto(move.target, self.melds[at])
             case "replace":
                 return self._replace(move.tiles, move.source)
         return self._move(move.tiles, move.source, move.target)
@@ -49,17 +52,19 @@ class Draft:
 
     def _split(self, tiles: Meld, source: Location | None) -> "Draft":
         at = self._index(source)
-        meld, tile = self.melds[at], self._within(at, tiles[:1])[0]
-        cut = len(meld) - 1 - meld[::-1].index(tile)  # between twins
-        return self._with(at, meld[:cut])._onto(NEW, meld[cut:])
+        meld = self.melds[at]
+        tile = self._find_in_meld(at, tiles[:1])[0]
+        cut = len(meld) - 1 - meld[::-1].index(tile)  # of two equal tiles, cut before the second
+        return self._with_meld(at, meld[:cut])._onto(NEW, meld[cut:])
 
     def _move(self, tiles: Meld, source: Location | None, target: Location | None) -> "Draft":
         if source is None:
             holders = [at for at, meld in enumerate(self.melds) if not without(map(bare, tiles), map(bare, meld))]
-            at = self._only(holders, f"holds {self.game.tileset.text(tiles)}", "from N")
+            at = self._only_meld(holders, f"holds {self.game.tileset.text(tiles)}", "from N")
         else:
             at = self._index(source)
-        return self._with(at, tuple(without(self.melds[at], self._within(at, tiles))))._onto(target, tiles)
+        left = without(self.melds[at], self._find_in_meld(at, tiles))
+        return self._with_meld(at, tuple(left))._onto(target, tiles)
 
     def _replace(self, tiles: Meld, source: Location | None) -> "Draft":
         """Replace a joker that stands for that very tile or, failing that, one that stands for its number."""
@@ -69,11 +74,11 @@ class Draft:
         homes = dict(fitting or [pair for pair in jokers if number(pair[1]) == number(tiles[0])])
         if not homes and self.game.tileset.special_jokers:
             raise error("only a plain joker is replaced in this way", fix="Use add, and then move the joker.")
-        at = self._only(list(homes), f"has a joker for {self.game.tileset.text(tiles)}", "in N")
-        draft = self._from_hand(tiles)._with(at, tuple(without(self.melds[at], [homes[at]])))
+        at = self._only_meld(list(homes), f"has a joker for {self.game.tileset.text(tiles)}", "in N")
+        draft = self._from_hand(tiles)._with_meld(at, tuple(without(self.melds[at], [homes[at]])))
         return draft._onto(at + 1, tiles)._onto(RACK, (JOKER,))
 
-    def _only(self, found: list[int], what: str, how: str) -> int:
+    def _only_meld(self, found: list[int], what: str, how: str) -> int:
         if len(found) != 1:
             raise error(f"more than one meld {what}: say which, with `{how}`" if found else f"no meld {what}")
         return found[0]
@@ -83,12 +88,14 @@ class Draft:
             raise error(f"there is no meld {location}")
         return location - 1
 
-    def _within(self, at: int, tiles: Meld) -> list[Tile]:
-        left, found = list(self.melds[at]), []
-        for tile in tiles or (0,):
-            if not (
-                there := [each for each in left if each == tile] or [each for each in left if bare(each) == bare(tile)]
-            ):
+    def _find_in_meld(self, at: int, tiles: Meld) -> list[Tile]:
+        """Return some tiles as they lie in a meld, where a joker may be pinned. Raise an error if one is missing."""
+        left = list(self.melds[at])
+        found = []
+        for tile in tiles or (HIDDEN,):  # no meld holds a hidden tile, so naming no tile is an error
+            exact = [each for each in left if each == tile]
+            there = exact or [each for each in left if bare(each) == bare(tile)]
+            if not there:
                 raise error(f"meld {at + 1} does not hold {self.game.tileset.name(tile)}")
             left.remove(there[0])
             found.append(there[0])
@@ -103,26 +110,29 @@ class Draft:
         if target == RACK:
             return evolve(self, hand=self.hand + tuple(map(bare, tiles)))
         if target == NEW:
-            return self._with(len(self.melds), tiles)
+            return self._with_meld(len(self.melds), tiles)
         at = self._index(target)
-        return self._with(at, self.melds[at] + tiles)
+        return self._with_meld(at, self.melds[at] + tiles)
 
-    def _with(self, at: int, tiles: Meld) -> "Draft":
-        """Jokers keep their values if that makes a meld, and else are read afresh."""
-        game, table = self.game, self.game.table_role
-        readings = [tiles, tuple(map(bare, tiles))] if tiles else []
+    def _with_meld(self, at: int, tiles: Meld) -> "Draft":
+        """Return this draft with some tiles in place of the meld at an index."""
+        meld = self._arranged(tiles) if tiles else ()
+        return evolve(self, melds=(*self.melds[:at], meld, *self.melds[at + 1 :]))
+
+    def _arranged(self, tiles: Meld) -> Meld:
+        """Return some tiles as a valid meld if they make one. Pinned jokers are read afresh only if they must be."""
+        game = self.game
+        readings = [tiles, tuple(map(bare, tiles))]
         is_read_as_written = not set(tiles).isdisjoint(game.tileset.special_jokers)
         if is_read_as_written:  # what was added last may belong at the front
             readings += [each[-cut:] + each[:-cut] for each in readings for cut in range(1, len(each))]
         for reading in readings:
             try:
-                read = table.read_table(game, (reading,))
+                table = game.table_role.read_table(game, (reading,))
             except RulekitError:
                 continue
-            if not game.table_faults(read):
-                tiles = read[0]
-                break
-        else:
-            if not is_read_as_written:
-                tiles = tuple(sorted(tiles, key=lambda tile: number(tile) or JOKER))
-        return evolve(self, melds=(*self.melds[:at], tiles, *self.melds[at + 1 :]))
+            if not game.table_faults(table):
+                return table[0]
+        if is_read_as_written:
+            return tiles
+        return tuple(sorted(tiles, key=lambda tile: number(tile) or JOKER))

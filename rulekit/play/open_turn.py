@@ -21,7 +21,7 @@ class _Stage(NamedTuple):
 
 
 class OpenTurn:
-    """Moves and actions can be undone until an action shows a hidden tile, or ends the turn."""
+    """A person's moves and actions so far. They can be undone until an action shows a hidden tile or ends the turn."""
 
     def __init__(self, game: Game, state: State) -> None:
         self.game = game
@@ -61,7 +61,10 @@ class OpenTurn:
         """Take back the last move or action, or all of them."""
         if len(self._stages) == 1:
             raise error("there is nothing to take back")
-        del self._stages[1 if everything else -1 :]
+        if everything:
+            del self._stages[1:]
+        else:
+            self._stages.pop()
 
     def add(self, actions: Sequence[Action]) -> list[Action]:
         """Add some actions, if they are legal. Once the turn can no longer be undone, return all of its actions."""
@@ -73,8 +76,9 @@ class OpenTurn:
         return [*before.moves[len(self._start.moves) :], *actions]
 
     def leading_to(self, action: Action) -> list[Action]:
-        """Return the actions that a person means by one. An action of a later phase first finishes the play."""
-        state, phases = self.state, self.game.phases
+        """Return the actions that a person means by one action. An action of a later phase first finishes the play."""
+        state = self.state
+        phases = self.game.phases
         is_playing = state.phase == TableChange.phase
         if is_playing and not action.is_due(state) and action.phase in phases[phases.index(state.phase) :]:
             return [self.finishing_action(), action]
@@ -96,7 +100,8 @@ class OpenTurn:
     def _as_change(self, table: Table) -> TableChange:
         position = ParsedPosition(self.game, {}).with_steps((table,))
         for act in reversed(self.game.each(Positions.act)):
-            if isinstance(action := act(self.game, self.state, position), TableChange):
+            action = act(self.game, self.state, position)
+            if isinstance(action, TableChange):
                 return action
         return self._table_changes()[0].between(self.state.table, table)
 
@@ -104,7 +109,7 @@ class OpenTurn:
         return [kind for kind in self.game.verbs.values() if issubclass(kind, TableChange)]
 
     def _in_steps(self, change: TableChange) -> TableChange:
-        """Count each valid table along the way as a step, but leave out those that the turn can do without."""
+        """Return a play with each valid table along the way as a step, except those that the turn can do without."""
         state = self.state
         drafts = [stage.draft for stage in self._stages if stage.state is state]
         tables = [draft.table for draft in drafts[1:-1]]

@@ -18,7 +18,7 @@ def _line(**fields: Any) -> str:
 
 
 def header(rules: Rules, match: bool = False, clock: bool = False, last: int = 1) -> str:
-    """`last` is the number of the last deal, or match, that is to come."""
+    """Return the first line of a record. `last` is the number of the last deal, or match, that is to come."""
     return _line(format=FORMAT, version=VERSION, match=match, clock=clock, last=last, rules=rules.as_data())
 
 
@@ -27,14 +27,18 @@ def deal_line(number: int, state: State, players: Sequence[str]) -> str:
 
 
 def turn_line(game: Game, seat: int, moves: Sequence[Action], after: State, whole: bool = True) -> str:
+    """Return the line that records a turn, followed by the line of the ending if the turn ends the deal."""
     actions = [move.text(game.named_in(after)) for move in moves]
+    check = checksum(game, actions, after)
     if not whole:
-        return _line(turn=after.turn + 1, seat=seat, actions=actions, check=checksum(game, actions, after), whole=False)
-    line = _line(turn=after.turn, seat=seat, actions=actions, check=checksum(game, actions, after))
-    return line + _line(ending=after.ending, scores=game.outcome(after).scores) if after.ending else line
+        return _line(turn=after.turn + 1, seat=seat, actions=actions, check=check, whole=False)
+    line = _line(turn=after.turn, seat=seat, actions=actions, check=check)
+    if after.ending:
+        line += _line(ending=after.ending, scores=game.outcome(after).scores)
+    return line
 
 
 def checksum(game: Game, actions: Sequence[str], state: State) -> str:
-    """A checksum, so that a change to the rules, the seed or a turn shows at once, even if the turn stays legal."""
+    """Return a checksum that shows any change to the rules, the seed or a turn, even if the turn stays legal."""
     racks = [sorted(map(tile_text, rack)) for rack in state.racks]
     return f"{zlib.crc32(json.dumps([game.rules.fingerprint, actions, racks]).encode()):08x}"

@@ -18,7 +18,7 @@ from rulekit.rummy.teams import player_counts
 
 class Turn(NamedTuple):
     match: int | None
-    deal: int  # in a match, from its first
+    deal: int  # in a match, it is counted from the match's first deal
     players: list[str]
     before: State
     moves: tuple[Action, ...]
@@ -26,10 +26,10 @@ class Turn(NamedTuple):
 
 
 class Record:
-    """Reads a record, and has the referee check each turn on the way.
+    """A reader of a record, which has the referee check each turn on the way.
 
-    Once `turns` is exhausted, `loop` is where the last deal stands, and `cut_short` says whether it is unfinished.
-    With `keeps_lines`, that loop holds the record, and can go on with it.
+    Once `turns` is exhausted, `loop` is where the last deal stands, and `cut_short` says whether it is unfinished. With
+    `keeps_lines`, that loop holds the record, and can go on with it.
     """
 
     def __init__(self, lines: Iterable[str], file: str, keeps_lines: bool = False) -> None:
@@ -39,9 +39,9 @@ class Record:
         self.cut_short = False
         self._number = 0  # of the deal or match
         self._deal = 0
-        self._is_closed = False
+        self._has_read_ending = False
         place, line = next(self._lines, (Place(file, 1), ""))
-        head = _object(line)
+        head = _json_object(line)
         if not head or head.get("format") != FORMAT:
             raise error("this is no game record, or it is cut short in its first line", place)
         if head.get("version") != VERSION:
@@ -49,11 +49,12 @@ class Record:
         self.game = game_of(from_data(head.get("rules", {})))
         self.is_match = bool(head.get("match")) and self.game.provider(MatchRules) is not None
         self.has_clock = bool(head.get("clock"))
-        self._last = head["last"] if isinstance(head.get("last"), int) else 1
+        self._last_number = head["last"] if isinstance(head.get("last"), int) else 1
 
     def turns(self) -> Iterator[Turn]:
         for place, line in self._lines:
-            if (row := _object(line)) is None:
+            row = _json_object(line)
+            if row is None:
                 if next(self._lines, None):
                     raise error("this line of the record is damaged", place)
                 self.cut_short = True
@@ -61,25 +62,29 @@ class Record:
             try:
                 if "turn" in row:
                     yield from self._turn(row)
+                elif "deal" in row:
+                    self._begin(row)
                 else:
-                    (self._begin if "deal" in row else self._end)(row)
+                    self._end(row)
             except RulekitError as failure:
-                where = f"match {self._number}, deal {self._deal}" if self.is_match else f"deal {self._deal}"
-                if "turn" in row:
-                    where += f", turn {row['turn']}"
-                problem = failure.problems[0]
-                rule = f" ({problem.place})" if problem.place else ""
-                raise Altered(
-                    evolve(problem, message=f"{where} is wrong: {problem.message}{rule}", place=place)
-                ) from None
+                raise self._altered(failure, row, place) from None
             except (KeyError, TypeError, ValueError, AttributeError):
                 raise error("this line of the record is damaged", place) from None
-        is_finished = self._is_closed and self.loop is not None and self.loop.is_over
-        self.cut_short = not is_finished or self._number < self._last
+        is_finished = self._has_read_ending and self.loop is not None and self.loop.is_over
+        self.cut_short = not is_finished or self._number < self._last_number
+
+    def _altered(self, failure: RulekitError, row: dict[str, Any], place: Place) -> "Altered":
+        """Return an error that says in which deal and turn of the record a failure arose."""
+        where = f"match {self._number}, deal {self._deal}" if self.is_match else f"deal {self._deal}"
+        if "turn" in row:
+            where += f", turn {row['turn']}"
+        problem = failure.problems[0]
+        rule = f" ({problem.place})" if problem.place else ""
+        return Altered(evolve(problem, message=f"{where} is wrong: {problem.message}{rule}", place=place))
 
     def _begin(self, row: dict[str, Any]) -> None:
         loop = self.loop
-        if loop and not self._is_closed:
+        if loop and not self._has_read_ending:
             raise error(f"it has no ending after turn {loop.state.turn}, but the next deal begins")
         self._number = int(row["deal"])
         if loop and not (self.is_match and loop.number == self._number):
@@ -89,7 +94,7 @@ class Record:
         players = [str(name) for name in row["players"]]
         if len(players) not in player_counts(self.game.rules) or row["first"] not in range(len(players)):
             raise error("its players do not fit the rules")
-        self._is_closed = False
+        self._has_read_ending = False
         state = self.game.deal(len(players), str(row["seed"]), int(row["first"]), match)
         if loop:
             loop.players = players
@@ -118,10 +123,10 @@ class Record:
 
     def _end(self, row: dict[str, Any]) -> None:
         state = self.loop.state if self.loop else None
-        has_ended_so = state is not None and state.ending and row["ending"] == state.ending
-        if not state or not has_ended_so or row["scores"] != list(self.game.outcome(state).scores):
+        has_same_ending = state is not None and state.ending and row["ending"] == state.ending
+        if not state or not has_same_ending or row["scores"] != list(self.game.outcome(state).scores):
             raise error("its ending or its scores are not those that its turns lead to")
-        self._is_closed = True
+        self._has_read_ending = True
 
 
 class Altered(RulekitError):
@@ -130,11 +135,13 @@ class Altered(RulekitError):
 
 def players_in(lines: Iterable[str]) -> list[str]:
     """Return who plays the first deal of a record. The list is empty if the lines are not those of a record."""
-    rows = [_object(line) or {} for line in islice(lines, 2)]
-    return list(rows[-1].get("players", [])) if rows and rows[0].get("format") == FORMAT else []
+    rows = [_json_object(line) or {} for line in islice(lines, 2)]
+    if not rows or rows[0].get("format") != FORMAT:
+        return []
+    return list(rows[-1].get("players", []))
 
 
-def _object(line: str) -> dict[str, Any] | None:
+def _json_object(line: str) -> dict[str, Any] | None:
     try:
         value = json.loads(line)
     except (ValueError, RecursionError):

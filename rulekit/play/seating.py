@@ -18,20 +18,20 @@ _USUAL_PLAYERS = 4
 
 
 def players_for(variants: Mapping[str, Rules], asked: int | None) -> int:
-    """The number asked for, or else the one nearest to four, that all the variants allow."""
+    """Return a number of players that all the variants allow: the one asked for, or else the one nearest to four."""
     allow(NUMBER, players=asked)
     counts = [player_counts(rules) for rules in variants.values()]
     common = [n for n in counts[0] if all(n in each for each in counts)]
     if asked in common or (common and asked is None):
         return min(common, key=lambda n: abs(n - (asked or _USUAL_PLAYERS)))
-    allowed = listed((f"{label} is for {_allowed(rules)}" for label, rules in variants.items()), "and")
+    allowed = listed((f"{label} is for {_allowed_counts_text(rules)}" for label, rules in variants.items()), "and")
     if asked is None:
         fix = "give them one, as in --set players=4, or simulate each with its own --players"
         raise error(f"no number of players suits them all, so the deals cannot be compared: {allowed}", fix=fix)
     raise error(f"{asked} players cannot play: {allowed}", fix="change --players, or the setting `players`")
 
 
-def _allowed(rules: Rules) -> str:
+def _allowed_counts_text(rules: Rules) -> str:
     counts = player_counts(rules)
     return as_text(rules["players"]) if len(counts) == len(rules["players"]) else f"{listed(counts)}, in teams"
 
@@ -44,7 +44,10 @@ def check_matches(variants: Iterable[Rules]) -> None:
 
 
 def seated(bots: Sequence[T], players: int, deal: int) -> list[T]:
-    """The bots fill the seats in turn, and move on by one seat with each deal. If there are too many, some sit out."""
+    """Return the bot for each seat.
+
+    The bots fill the seats in turn, and move on by one seat with each deal. If there are too many, some sit out.
+    """
     return [bots[(seat + deal) % max(players, len(bots)) % len(bots)] for seat in range(players)]
 
 

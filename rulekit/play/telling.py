@@ -19,7 +19,7 @@ def moves_of(game: Game, change: TableChange, rack: list[Tile]) -> Sequence[Move
     draft = Draft(game, change.before, tuple(rack))
     moves: list[Move] = []
     if not has_melds(game):
-        return _on_another_table(draft, change)
+        return _moves_without_melds(draft, change)
     for step in change.steps:
         teller = _Teller(draft, step, pins=False)
         if teller.has_corrected:
@@ -29,7 +29,7 @@ def moves_of(game: Game, change: TableChange, rack: list[Tile]) -> Sequence[Move
     return moves
 
 
-def _on_another_table(draft: Draft, change: TableChange) -> Sequence[Move | TableChange]:
+def _moves_without_melds(draft: Draft, change: TableChange) -> Sequence[Move | TableChange]:
     """Return the moves of a play on a table without melds, where tiles are only laid or put in a joker's place."""
     game = draft.game
     gone, new = difference(sum(change.gone, ()), sum(change.new, ()))
@@ -60,10 +60,10 @@ class _Plan(NamedTuple):
     from_hand: list[Tile]
 
 
-def _plans(olds: dict[int, Meld], news: list[Meld]) -> list[_Plan]:
-    """The largest parts are chosen first, so that few moves are needed."""
-    left = {at: list(map(bare, meld)) for at, meld in olds.items()}
-    plans = [_Plan(meld, [], list(map(bare, meld))) for meld in news]
+def _plans(old_melds: dict[int, Meld], new_melds: list[Meld]) -> list[_Plan]:
+    """Return a plan for each new meld. The largest parts are chosen first, so that few moves are needed."""
+    left = {at: list(map(bare, meld)) for at, meld in old_melds.items()}
+    plans = [_Plan(meld, [], list(map(bare, meld))) for meld in new_melds]
     while True:
         choices = [(_shared(left[at], plan.from_hand), at, plan) for at, plan in product(left, plans)]
         choices = [choice for choice in choices if choice[0]]
@@ -80,7 +80,7 @@ def _shared(tiles: list[Tile], others: list[Tile]) -> list[Tile]:
 
 
 class _Teller:
-    """Makes each move of one step on a draft, as a player would. With `pins` it says what each joker stands for."""
+    """The moves of one step, made on a draft as a player would. With `pins`, they say what each joker stands for."""
 
     def __init__(self, draft: Draft, step: TableChange, pins: bool) -> None:
         self.draft = draft
@@ -89,19 +89,24 @@ class _Teller:
         self._pins = pins
         self._shapes = shapes_of(draft.game)
 
-        plans = _plans(self._numbered(step.gone), step.new)
+        plans = _plans(self._by_number(step.gone), step.new)
         homes = self._homes(plans)
         for plan, home in zip(plans, homes, strict=True):
             if home:
                 self._replace_joker(plan, home, plans)
-        in_order = sorted(zip(plans, homes, strict=True), key=lambda each: self._urgency(each[1]))
-        built = {self._build(plan, home): plan.meld for plan, home in in_order}
-        self._clear(built, step)
+        in_order = sorted(zip(plans, homes, strict=True), key=lambda each: self._build_order(each[1]))
+        built = {}
+        for plan, home in in_order:
+            place = self._build(plan, home)
+            built[place] = plan.meld
+        self._take_leftovers(built, step)
         for place, meld in built.items():
             self._correct(meld, place)
 
-    def _numbered(self, melds: list[Meld]) -> dict[int, Meld]:
-        found, left = {}, list(melds)
+    def _by_number(self, melds: list[Meld]) -> dict[int, Meld]:
+        """Return some melds of the draft, each under its number on the table."""
+        found = {}
+        left = list(melds)
         for at, meld in enumerate(self.draft.melds, 1):
             if meld in left:
                 left.remove(meld)
@@ -121,7 +126,7 @@ class _Teller:
         return tuple(jokers.pop() if tile == JOKER and jokers else tile for tile in tiles)
 
     def _homes(self, plans: list[_Plan]) -> list[_Part | None]:
-        """For each new meld, the part that stays where it lies. Of a run that is cut in two, that is the front."""
+        """Return the home of each new meld: the part that stays where it lies. Of a split run, that is the front."""
 
         def claim(part: _Part) -> tuple[int, bool]:
             return min(len(part.tiles), 3), part.tiles[0] == bare(self._meld(part.source)[0])
@@ -133,14 +138,15 @@ class _Teller:
                 homes[at] = part
         return homes
 
-    def _urgency(self, home: _Part | None) -> int:
-        """A joker is replaced before it is moved, and a run is cut before it is added to."""
+    def _build_order(self, home: _Part | None) -> int:
+        """Return a sort key by which a joker is replaced before it is moved, and a run is cut before it is added to."""
         if not home:
             return 1
-        return 0 if jokers_in(self._meld(home.source)) > home.tiles.count(JOKER) else 2
+        loses_a_joker = jokers_in(self._meld(home.source)) > home.tiles.count(JOKER)
+        return 0 if loses_a_joker else 2
 
     def _replace_joker(self, plan: _Plan, home: _Part, plans: list[_Plan]) -> None:
-        """If a rack tile takes its place. The joker is then in the hand."""
+        """Replace the joker of a home meld, if a rack tile takes its place. The joker is then in the hand."""
         old = self._meld(home.source)
         if jokers_in(old) != 1 or JOKER in home.tiles:
             return
@@ -158,7 +164,7 @@ class _Teller:
                     other.from_hand.append(JOKER)
 
     def _build(self, plan: _Plan, home: _Part | None) -> int:
-        """Returns the meld's number."""
+        """Make the moves that build a planned meld, and return its number."""
         place = home.source if home else None
         for part in plan.parts:
             if part is not home and part.tiles:
@@ -171,6 +177,7 @@ class _Teller:
         return place
 
     def _bring(self, part: _Part, place: int | None, meld: Meld) -> int:
+        """Move a part to the meld with the number `place`, or begin a meld with it. Return that meld's number."""
         source = list(map(bare, self._meld(part.source)))
         is_whole = len(source) == len(part.tiles)
         if is_whole and not place:
@@ -185,8 +192,8 @@ class _Teller:
             self._do(Move("move", tiles=self._going_to(meld, part.tiles), source=part.source, target=place or NEW))
         return place or len(self.draft.melds)
 
-    def _clear(self, wanted: dict[int, Meld], step: TableChange) -> None:
-        """Takes to the rack the tiles that no meld wants."""
+    def _take_leftovers(self, wanted: dict[int, Meld], step: TableChange) -> None:
+        """Move to the rack the tiles that belong to no new meld."""
         if not step.taken:
             return
         untouched = without(step.after, step.new)
@@ -197,7 +204,7 @@ class _Teller:
                 self._do(Move("move", tiles=tuple(tiles), source=at, target=RACK))
 
     def _correct(self, meld: Meld, place: int) -> None:
-        """A meld with the right tiles may yet be read in another way."""
+        """Lay some tiles of a meld again, if it has the right tiles but is read in another way."""
         jokers = tuple(filter(is_wild, meld))
         for tiles in filter(None, (jokers, meld)):
             move = Move("move", tiles=tiles, source=place, target=place)

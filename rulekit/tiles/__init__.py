@@ -1,1 +1,1 @@
-"""Tiles, melds, and both as text."""
+"""Tiles and melds, and how to read and write them as text."""

@@ -17,7 +17,7 @@ _NUMBER_OF = {word.lower(): at for words in (RANKS, _RANK_WORDS) for at, word in
 _HOLLOW_SIGNS = str.maketrans("♤♡♢♧", "♠♥♦♣", "\ufe0e\ufe0f")  # a phone adds the last two to a sign
 _RANK = "|".join(sorted(_NUMBER_OF, key=len, reverse=True))
 _SUIT = r"spades?|hearts?|diamonds?|clubs?|[shdc♠♥♦♣]"
-_PIECE = re.compile(
+_TOKEN = re.compile(
     rf"""(?P<joker>\*|jokers?\b|joll?y\b|wild\b)
     | (?P<rank>{_RANK})\s*(?:of\s+)?(?P<suit>{_SUIT})(?:(?<=[♠♥♦♣])|(?![a-z])|(?=[ajqkt][shdc]))
     | (?P<sign>[♠♥♦♣])(?P<later_rank>{_RANK})(?![a-z0-9])
@@ -27,11 +27,13 @@ _PIECE = re.compile(
     | [\s,.'"\u2018\u2019\u201c\u201d] | and\b""",
     re.VERBOSE,
 )
-_HOW = "write its rank and then its suit, as in As, 10h, Jd or Qc, or * for a joker"
+_HOW_TO_WRITE_A_CARD = "write its rank and then its suit, as in As, 10h, Jd or Qc, or * for a joker"
 
 
 def as_cards(tileset: TileSet) -> TileSet:
-    names, pictures = {JOKER: "*"}, {}
+    """Return a tile set whose tiles are named, drawn and typed as playing cards."""
+    names = {JOKER: "*"}
+    pictures = {}
     for name, each in tileset.suit_by_name.items():
         for at, rank in enumerate(RANKS[: tileset.numbers], 1):
             names[numbered(at, each)] = f"{rank}{name[0]}"
@@ -44,56 +46,63 @@ def as_cards(tileset: TileSet) -> TileSet:
 def _read(tileset: TileSet, text: str) -> Meld:
     cards: list[Tile] = []
     link = ""  # a dash or `=` that waits for its second card
-    open_rank = 0  # as in `2-5s`, where the suit comes later
-    for piece in _pieces(text.translate(_HOLLOW_SIGNS)):
-        if piece["first_rank"] and not link:
-            open_rank = _NUMBER_OF[piece["first_rank"]]
-        elif piece["dash"] or piece["pin"]:
-            if link or not (cards or open_rank):
-                raise _unlinked(text)
-            link = piece[0]
-        elif piece["joker"] or piece["rank"] or piece["sign"]:
-            card = _card(tileset, piece)
-            if open_rank:
-                cards.append(numbered(open_rank, suit(card)))
-            cards += _linked(tileset, cards.pop(), link, card) if link else [card]
-            link, open_rank = "", 0
-        elif piece["first_rank"]:
-            raise _unlinked(text)
+    pending_rank = 0  # as in `2-5s`, where the suit comes later
+    for token in _tokens(text.translate(_HOLLOW_SIGNS)):
+        if token["first_rank"] and not link:
+            pending_rank = _NUMBER_OF[token["first_rank"]]
+        elif token["dash"] or token["pin"]:
+            if link or not (cards or pending_rank):
+                raise _dangling_link_error(text)
+            link = token[0]
+        elif token["joker"] or token["rank"] or token["sign"]:
+            card = _card(tileset, token)
+            if pending_rank:
+                cards.append(numbered(pending_rank, suit(card)))
+            if link:
+                previous = cards.pop()
+                cards += _linked(tileset, previous, link, card)
+            else:
+                cards.append(card)
+            link = ""
+            pending_rank = 0
+        elif token["first_rank"]:
+            raise _dangling_link_error(text)
     if link:
-        raise _unlinked(text)
+        raise _dangling_link_error(text)
     return tuple(cards)
 
 
-def _pieces(text: str) -> list[re.Match[str]]:
-    pieces, at = [], 0
+def _tokens(text: str) -> list[re.Match[str]]:
+    tokens = []
+    at = 0
     while at < len(text):
-        if not (piece := _PIECE.match(text, at)):
+        token = _TOKEN.match(text, at)
+        if not token:
             word = text[at:].split()[0].rstrip(",")[:40]
-            what = "is a tile, but this game is played with cards" if _is_tile(word) else "is no card"
-            raise error(f"`{word}` {what}", fix=_HOW, word=word)
-        pieces.append(piece)
-        at = piece.end()
-    return pieces
+            what = "is a tile, but this game is played with cards" if _looks_like_a_tile(word) else "is no card"
+            raise error(f"`{word}` {what}", fix=_HOW_TO_WRITE_A_CARD, word=word)
+        tokens.append(token)
+        at = token.end()
+    return tokens
 
 
-def _is_tile(word: str) -> bool:
+def _looks_like_a_tile(word: str) -> bool:
     return bool(re.fullmatch(r"[rbkoy]\d+(-\d+)?|\d+[rbkoy]", word))
 
 
-def _card(tileset: TileSet, piece: re.Match[str]) -> Tile:
-    if piece["joker"]:
+def _card(tileset: TileSet, token: re.Match[str]) -> Tile:
+    if token["joker"]:
         return JOKER
-    rank = _NUMBER_OF[piece["rank"] or piece["later_rank"]]
-    mark = (piece["suit"] or piece["sign"])[0]
+    rank = _NUMBER_OF[token["rank"] or token["later_rank"]]
+    mark = (token["suit"] or token["sign"])[0]
     suits = [each for name, each in tileset.suit_by_name.items() if mark in (name[0], SIGNS.get(name))]
     if not suits or rank > tileset.numbers:
-        raise error(f"this game has no card `{piece[0]}`", word=piece[0])
+        raise error(f"this game has no card `{token[0]}`", word=token[0])
     return numbered(rank, suits[0])
 
 
 def _linked(tileset: TileSet, first: Tile, link: str, last: Tile) -> list[Tile]:
-    """A joker that stands for a card, or the run between two cards. Any other dash is only a gap."""
+    """Return what two cards mean with `=` or a dash between them: a pinned joker, a run, or just the two cards."""
     if link == "=":
         if first != JOKER or not is_numbered(last):
             raise error("`=` stands between a joker and the card that it stands for", fix="write *=5s")
@@ -101,7 +110,7 @@ def _linked(tileset: TileSet, first: Tile, link: str, last: Tile) -> list[Tile]:
     if not (is_numbered(first) and is_numbered(last)) or suit(first) != suit(last) or first == last:
         return [first, last]
     low, high = number(first), number(last)
-    if high == 1 and low > len(RANKS) // 2:
+    if high == 1 and low > len(RANKS) // 2:  # as in `Q-A`, where the ace follows the king
         numbers = [*range(low, tileset.numbers + 1), 1]
     else:
         step = 1 if low < high else -1
@@ -109,5 +118,5 @@ def _linked(tileset: TileSet, first: Tile, link: str, last: Tile) -> list[Tile]:
     return [numbered(each, suit(first)) for each in numbers]
 
 
-def _unlinked(text: str) -> RulekitError:
+def _dangling_link_error(text: str) -> RulekitError:
     return error(f"a dash or `=` in `{text.strip()[:40]}` has no card on one side", fix="write a run as in 2s-5s")

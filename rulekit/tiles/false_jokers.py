@@ -14,11 +14,12 @@ from rulekit.tiles.tileset import TileSet
 from rulekit.tiles.words import Lexer
 
 FALSE_JOKER = "F"
-_TYPED_FALSE = named(FALSE_JOKER)  # while a meld is read, for its face still means the wild tile
+_TYPED_FALSE = named(FALSE_JOKER)  # a placeholder while a meld is read, as the numbered tile means the wild one
 
 
 @cache
 def with_wild(tileset: TileSet, wild: Tile) -> TileSet:
+    """Return a tile set with the names for a deal in which one numbered tile is wild."""
     names = (JOKER, tile_text(wild)), (wild, FALSE_JOKER)
     return evolve(tileset, names=names, pictures=((JOKER, f"{tile_text(wild)}*"),), reader=_read)
 
@@ -31,9 +32,9 @@ def _read(tileset: TileSet, text: str) -> Meld:
     text = re.sub(rf"\b{name}(?:\*|(?=\s*=))", "j", text)
     text = re.sub(r"=\s*f\b", f"={name}", text)
     meaning = {wild: JOKER, _TYPED_FALSE: wild}
-    return tuple(meaning.get(tile, tile) for tile in read_phrase(_words(tileset), text))
+    return tuple(meaning.get(tile, tile) for tile in read_phrase(_lexer(tileset), text))
 
 
 @cache
-def _words(tileset: TileSet) -> Lexer:
+def _lexer(tileset: TileSet) -> Lexer:
     return Lexer(evolve(tileset, names=((_TYPED_FALSE, FALSE_JOKER),)))

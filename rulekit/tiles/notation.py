@@ -21,26 +21,26 @@ _BETWEEN_MELDS = re.compile(r"[|/;\[\](){}\n]")
 
 class Notation:
     def __init__(self, tileset: TileSet) -> None:
-        known = {tileset.name(tile): tile for tile in tileset.stock}
+        tile_by_name = {tileset.name(tile): tile for tile in tileset.stock}
 
-        def exact(meld: str) -> Meld:
-            return tuple(map(known.__getitem__, meld.split(" ")))
+        def read_exact_names(meld: str) -> Meld:
+            return tuple(map(tile_by_name.__getitem__, meld.split(" ")))
 
-        self._exact = memo(exact, 1 << 12)
-        self._meld = partial(tileset.reader, tileset) if tileset.reader else partial(read_phrase, Lexer(tileset))
+        self._read_exact_names = memo(read_exact_names, 1 << 12)
+        self._read_meld = partial(tileset.reader, tileset) if tileset.reader else partial(read_phrase, Lexer(tileset))
         self._tileset = tileset
 
     def table(self, text: str) -> Table:
-        """The melds as they are written: neither checked nor put in order."""
+        """Return the melds of a text as they are written: neither checked nor put in order."""
         if len(text) > MOST_TEXT:
             raise error(f"the text is longer than {MOST_TEXT:,} characters, the limit for tiles")
-        try:  # as Rulekit itself writes them
-            return tuple(map(self._exact, text.split(" | ")))
+        try:  # the fast path, for text that Rulekit itself wrote
+            return tuple(map(self._read_exact_names, text.split(" | ")))
         except KeyError:
             text = unicodedata.normalize("NFKC", clean(text)).lower().strip()
         if text in ("-", "none", "empty"):
             return ()
-        melds = map(self._meld, _BETWEEN_MELDS.split(text))
+        melds = map(self._read_meld, _BETWEEN_MELDS.split(text))
         return tuple(filter(None, melds))
 
     def tiles(self, text: str) -> list[Tile]:

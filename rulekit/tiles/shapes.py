@@ -13,15 +13,16 @@ from rulekit.tiles.memo import memo
 from rulekit.tiles.tile import JOKER, Meld, Tile, bare, has_plain_tile, is_wild, lacks_jokers, without
 from rulekit.tiles.tileset import TileSet
 
-_REMEMBERED = 1 << 15
+_CACHE_SIZE = 1 << 15
 _ANY = Holding()
 
 
-@frozen(eq=False)  # a key of many caches, so equal ones are made once and it hashes by identity
+@frozen(eq=False)  # it is a key of many caches, so it hashes by identity, and equal ones are made only once
 class Shapes:
-    """In a meld that it returns, every joker stands for a tile. A meld is of the first kind that can read it.
+    """All the kinds of meld that a variant has.
 
-    `run` and `group` are the kinds that the fast kernel knows. Either may be dropped, and others `added`.
+    A meld is of the first kind that can read it. In a meld that a method returns, every joker stands for a tile. `run`
+    and `group` are the kinds that the fast kernel knows. Either may be dropped, and others `added`.
     """
 
     tileset: TileSet
@@ -36,7 +37,7 @@ class Shapes:
 
     @cached_property
     def special(self) -> tuple[MeldKind, ...]:
-        """The added kinds whose melds hold a special joker."""
+        """Return the added kinds whose melds hold a special joker."""
         return tuple(kind for kind in self.added if kind.reads_special_jokers)
 
     @cached_property
@@ -44,11 +45,11 @@ class Shapes:
         return self.tileset.special_jokers if self.special else ()
 
     @cached_property
-    def _usual(self) -> tuple[MeldKind, ...]:
+    def _usual_kinds(self) -> tuple[MeldKind, ...]:
         return tuple(without(self.kinds, self.special))
 
     def _kinds_for(self, tiles: Meld) -> tuple[MeldKind, ...]:
-        return self.special if self.special and min(tiles) < 0 else self._usual
+        return self.special if self.special and min(tiles) < 0 else self._usual_kinds
 
     @cached_property
     def faces(self) -> frozenset[Tile]:
@@ -62,19 +63,21 @@ class Shapes:
 
     @cached_property
     def read(self) -> Callable[[Meld], Meld | None]:
-        """The meld that some tiles make, or None. They are read as written if they can be."""
-        return memo(self._read, _REMEMBERED)
+        """Return a function that gives the meld that some tiles make, or None. It tries the written order first."""
+        return memo(self._read, _CACHE_SIZE)
 
     @cached_property
     def meldable(self) -> frozenset[Tile]:
-        """The tiles that are of a sort to lie in a meld. A hidden tile is not, and nor is a surprise."""
+        """Return the tiles that can lie in a meld. A hidden tile cannot, and nor can a surprise."""
         return self.faces.union([JOKER], [JOKER | tile for tile in self.faces], self.special_jokers)
 
     def _read(self, tiles: Meld) -> Meld | None:
         if not tiles or not self.meldable.issuperset(tiles):
             return None
         if not has_plain_tile(tiles):
-            return (JOKER,) * len(tiles) if self.of_jokers and len(tiles) in self.of_jokers.sizes else None
+            if self.of_jokers and len(tiles) in self.of_jokers.sizes:
+                return (JOKER,) * len(tiles)
+            return None
         for kind in self._kinds_for(tiles):
             if meld := kind.as_written(tiles):
                 return self._by_first_kind(meld, kind)
@@ -84,6 +87,7 @@ class Shapes:
         return None
 
     def _by_first_kind(self, meld: Meld, kind: MeldKind) -> Meld:
+        """Return a meld of some kind as it is read by the first kind that can read it."""
         if kind is self.run or kind is self.group:  # no meld is both
             return meld
         kinds = self._kinds_for(meld)
@@ -94,8 +98,8 @@ class Shapes:
 
     @cached_property
     def kind_of(self) -> Callable[[Meld], MeldKind]:
-        """The kind of a valid meld."""
-        return memo(self._kind_of, _REMEMBERED)
+        """Return a function that gives the kind of a valid meld."""
+        return memo(self._kind_of, _CACHE_SIZE)
 
     def _kind_of(self, meld: Meld) -> MeldKind:
         if self.of_jokers and not has_plain_tile(meld):
@@ -105,18 +109,18 @@ class Shapes:
 
     @cached_property
     def text(self) -> Callable[[Meld], str]:
-        """A meld as text, with its jokers pinned only where it would be read otherwise."""
-        return memo(lambda meld: self.tileset.text(self.as_written(meld)), _REMEMBERED)
+        """Return a function that writes a meld as text. It pins the jokers only if the meld would be misread."""
+        return memo(lambda meld: self.tileset.text(self.as_written(meld)), _CACHE_SIZE)
 
     def as_written(self, meld: Meld) -> Meld:
-        """Return a meld whose jokers are pinned only if it would else be read in another way."""
+        """Return a meld with its jokers unpinned, unless it would then be read in another way."""
         if lacks_jokers(meld):
             return meld
         unpinned = tuple(map(bare, meld))
         return unpinned if self.read(unpinned) == meld else meld
 
     def why_not(self, tiles: Meld) -> Complaint:
-        """Why some tiles are no meld. The rule is empty if they look like no kind in particular."""
+        """Return why some tiles are not a meld. The rule is empty if they look like no kind in particular."""
         text = self.tileset.text(tiles)
         if not has_plain_tile(tiles):
             return Complaint("", f"{text} is no meld: a meld needs one tile that is no joker")
@@ -124,34 +128,35 @@ class Shapes:
             complaints = filter(None, (kind.why_not(tiles, text) for kind in self.special))
             return next(complaints, Complaint("", f"{text} is no meld"))
         added = without(self.added, self.special)
-        # Fewer tiles look like a group than like a run, so it is asked first.
-        for kind in filter(None, (self.group, self.run, *added)) if self.meldable.issuperset(tiles) else ():
-            complaint = kind.why_not(tiles, text)
-            if complaint and added and kind not in added:
-                return Complaint(complaint.rule, f"{complaint.why}; nor is it {_described(added)}")
-            if complaint:
-                return complaint
-        if self._usual == (self.run, self.group):
+        if self.meldable.issuperset(tiles):
+            # Fewer sets of tiles look like a group than like a run, so the group is asked first.
+            for kind in filter(None, (self.group, self.run, *added)):
+                complaint = kind.why_not(tiles, text)
+                if complaint and added and kind not in added:
+                    return Complaint(complaint.rule, f"{complaint.why}; nor is it {_described(added)}")
+                if complaint:
+                    return complaint
+        if self._usual_kinds == (self.run, self.group):
             return Complaint("", f"{text} is neither a run, which is of one suit, nor a group, which is of one number")
-        return Complaint("", f"{text} is no meld: it is not {_described(self._usual)}")
+        return Complaint("", f"{text} is no meld: it is not {_described(self._usual_kinds)}")
 
     # What one meld is like.
 
     @cached_property
     def stands_for(self) -> Callable[[Meld, Tile], frozenset[Tile]]:
-        """The tiles that one joker of a meld stands for: any that would leave it a meld."""
+        """Return a function that gives the tiles that could replace one joker of a meld, and leave it valid."""
 
         def stands_for(meld: Meld, joker: Tile) -> frozenset[Tile]:
             if not has_plain_tile(meld):
                 return frozenset()
             return _union(kind.stands_for(meld, joker) for kind in self._kinds_for(meld))
 
-        return lru_cache(_REMEMBERED)(stands_for)
+        return lru_cache(_CACHE_SIZE)(stands_for)
 
     @cached_property
     def takes(self) -> Callable[[Meld], frozenset[Tile]]:
-        """The tiles that can each be added to a meld."""
-        return memo(self._takes, _REMEMBERED)
+        """Return a function that gives the tiles that can each be added to a meld."""
+        return memo(self._takes, _CACHE_SIZE)
 
     def _takes(self, meld: Meld) -> frozenset[Tile]:
         # With added kinds, one more tile may make it a meld of another kind.
@@ -162,13 +167,17 @@ class Shapes:
         return self.kind_of(meld).worth(meld, self.tileset) if self.special else self.tileset.worth(meld)
 
     def splits(self, meld: Meld) -> Iterator[tuple[Meld, Meld]]:
-        """Each way to cut a sequence into two melds."""
+        """Yield each way to cut a sequence into two melds."""
         kind = self.kind_of(meld)
         if not kind.is_sequence:
             return
         for cut in range(kind.sizes[0], len(meld) - kind.sizes[0] + 1):
             parts = meld[:cut], meld[cut:]
-            if all(has_plain_tile(part) if kind is self.run else self.read(part) == part for part in parts):
+            if kind is self.run:
+                are_melds = all(map(has_plain_tile, parts))
+            else:
+                are_melds = all(self.read(part) == part for part in parts)
+            if are_melds:
                 yield parts
 
     def spots(self, meld: Meld) -> tuple[Spot, ...]:
@@ -179,36 +188,42 @@ class Shapes:
         def joker_spots(meld: Meld) -> tuple[Spot, ...]:
             return tuple(map(self.kind_of(meld).spot, filter(is_wild, meld)))
 
-        return memo(joker_spots, _REMEMBERED)
+        return memo(joker_spots, _CACHE_SIZE)
 
     # Listing.
 
     def melds(self, have: Container[Tile], jokers: int, longest: int = 99, holding: Holding = _ANY) -> Iterator[Meld]:
-        """`MeldKind.melds`, of every kind."""
+        """Yield the melds that `MeldKind.melds` gives for every kind."""
         for kind in reversed(self.kinds):
-            yield from self._own(kind, kind.melds(have, jokers, longest, holding))
+            yield from self._without_repeats(kind, kind.melds(have, jokers, longest, holding))
 
     def holding(self, tile: Tile, have: Container[Tile], jokers: int) -> list[Meld]:
-        """Those of `melds` that hold one tile."""
+        """Return the melds that hold one tile, of those that `melds` would yield."""
         melds: list[Meld] = []
-        for kind in reversed(self.kinds if tile > 0 else self.special):
-            melds += self._own(kind, kind.through(tile, have, jokers))
+        kinds = self.kinds if tile > 0 else self.special
+        for kind in reversed(kinds):
+            melds += self._without_repeats(kind, kind.through(tile, have, jokers))
         return [meld for meld in melds if tile in meld]
 
-    def _own(self, kind: MeldKind, melds: Iterator[Meld]) -> Iterator[Meld]:
-        """Without those that an earlier kind lists."""
+    def _without_repeats(self, kind: MeldKind, melds: Iterator[Meld]) -> Iterator[Meld]:
+        """Return the melds of a kind, without those that an earlier kind lists too."""
         if kind not in self.added or kind in self.special:
             return melds
         return (meld for meld in melds if self.read(meld) == meld and self.kind_of(meld) is kind)
 
     @cached_property
     def near(self) -> Callable[[Tile], frozenset[Tile]]:
-        """At least the tiles that can lie in one meld with a tile."""
-        return cache(lambda tile: _union(kind.near(tile) for kind in (self.kinds if tile > 0 else self.special)))
+        """Return a function that gives every tile that can lie in one meld with a tile, and perhaps others."""
+
+        def near(tile: Tile) -> frozenset[Tile]:
+            kinds = self.kinds if tile > 0 else self.special
+            return _union(kind.near(tile) for kind in kinds)
+
+        return cache(near)
 
     @cached_property
     def shortest(self) -> Callable[[Tile], list[list[Tile]]]:
-        """The other tiles of each meld that holds a tile, and is as short as its kind allows."""
+        """Return a function that gives a tile's partners in each meld that is as short as its kind allows."""
 
         def others(tile: Tile) -> list[list[Tile]]:
             melds = self.holding(tile, self.faces, 0)
@@ -217,7 +232,7 @@ class Shapes:
         return cache(others)
 
     def could_hold(self, tile: Tile, have: Collection[Tile], jokers: int) -> bool:
-        """Whether a tile and some others make one of its `shortest` melds."""
+        """Return whether a tile makes one of its `shortest` melds with the tiles in `have` and some jokers."""
         return any(len(set(others).difference(have)) <= jokers for others in self.shortest(tile))
 
 

@@ -22,7 +22,7 @@ JOKER = 1 << 12
 FACE_MASK = JOKER - 1
 HIDDEN = 0
 
-# These two are asked so often that they must not be Python.
+# These two are built-in methods, because they are called so often that a Python function would be too slow.
 is_wild: Callable[[Tile], bool] = JOKER.__le__
 lacks_jokers = frozenset(range(JOKER, 2 * JOKER)).isdisjoint
 
@@ -36,7 +36,7 @@ def named(name: str) -> Tile:
 
 
 def number(tile: Tile) -> int:
-    """The number shown or stood for; 0 if there is none."""
+    """Return the number that a tile shows or stands for, or 0 if it has none."""
     return (tile & FACE_MASK) >> SUIT_BITS if tile > 0 else 0
 
 
@@ -45,17 +45,17 @@ def suit(tile: Tile) -> int:
 
 
 def face(tile: Tile) -> Tile:
-    """The tile shown or stood for."""
+    """Return the numbered tile that a tile shows or stands for."""
     return tile & FACE_MASK
 
 
 def bare(tile: Tile) -> Tile:
-    """The tile as it is on a rack, where a joker stands for nothing."""
+    """Return a tile as it is on a rack, where a joker stands for nothing."""
     return tile if tile < JOKER else JOKER
 
 
 def tiles_of(table: Iterable[Iterable[Tile]]) -> list[Tile]:
-    """In order, with each joker as it is on a rack."""
+    """Return the tiles of a table in sorted order, with each joker as it is on a rack."""
     tiles = sorted(chain(*table))
     first = bisect_left(tiles, JOKER)
     tiles[first:] = [JOKER] * (len(tiles) - first)
@@ -71,7 +71,7 @@ def is_numbered(tile: Tile) -> bool:
 
 
 def is_pinned(tile: Tile) -> bool:
-    """Whether it is a joker that stands for a tile."""
+    """Return whether a tile is a joker that stands for a tile."""
     return tile > JOKER
 
 
@@ -84,12 +84,12 @@ def has_plain_tile(meld: Meld) -> bool:
 
 
 def known_faces(tiles: Iterable[Tile]) -> list[Tile]:
-    """What the plain tiles show, and what the pinned jokers stand for."""
+    """Return the tiles that the plain tiles show and that the pinned jokers stand for."""
     return [tile & FACE_MASK for tile in tiles if tile != JOKER]
 
 
 def with_jokers_for(meld: Meld, tiles: Iterable[Tile]) -> Meld:
-    """A meld in which jokers stand for some of its tiles. Of two copies, the later gives way."""
+    """Return a meld with pinned jokers in place of some of its tiles. Of two copies, the later is replaced."""
     backwards = list(reversed(meld))
     for tile in tiles:
         backwards[backwards.index(tile)] = JOKER | tile
@@ -97,16 +97,17 @@ def with_jokers_for(meld: Meld, tiles: Iterable[Tile]) -> Meld:
 
 
 def with_jokers(table: Iterable[Meld]) -> list[Meld]:
+    """Return the melds of a table that hold a joker."""
     return [*filterfalse(lacks_jokers, table)]
 
 
 def points_of(tiles: Iterable[Tile]) -> int:
-    """The sum of their numbers. What they are worth in a game is `TileSet.worth`."""
+    """Return the sum of the tiles' numbers. `TileSet.worth` gives their value in a game."""
     return sum(map(number, tiles))
 
 
 def difference(tiles: Iterable[T], others: Iterable[T]) -> tuple[list[T], list[T]]:
-    """What only the first holds, and what only the second holds, counting copies."""
+    """Return the items that only `tiles` holds, and those that only `others` holds. Each copy counts."""
     left, missing = list(tiles), []
     for tile in others:
         if tile in left:
@@ -117,6 +118,7 @@ def difference(tiles: Iterable[T], others: Iterable[T]) -> tuple[list[T], list[T
 
 
 def without(tiles: Iterable[T], others: Iterable[T]) -> list[T]:
+    """Return `tiles` with one copy removed for each item of `others` that it holds."""
     left = list(tiles)
     for tile in others:
         if tile in left:
@@ -125,6 +127,7 @@ def without(tiles: Iterable[T], others: Iterable[T]) -> list[T]:
 
 
 def in_rack_order(tiles: Iterable[Tile]) -> list[Tile]:
+    """Return tiles sorted by suit and then by number, with jokers and named tiles last."""
     return sorted(tiles, key=lambda tile: (0, suit(tile), tile) if 0 < tile < JOKER else (1, 0, -tile))
 
 
@@ -134,7 +137,7 @@ def in_number_order(tiles: Iterable[Tile]) -> list[Tile]:
 
 @cache
 def tile_text(tile: Tile) -> str:
-    """Its usual name. What it is called in a game is `TileSet.name`."""
+    """Return a tile's usual name. `TileSet.name` gives its name in a game."""
     if tile < 0:
         return (-tile).to_bytes(((-tile).bit_length() + 7) // 8).decode()
     if tile >= JOKER:

@@ -36,11 +36,11 @@ class TileSet:
     extras: tuple[tuple[str, int], ...] = ()
     special_jokers: tuple[Tile, ...] = ()  # those of the `extras` that lie in melds
     nicknames: tuple[str, ...] = ()  # a second name for each suit
-    names: tuple[tuple[Tile, str], ...] = ()  # of the tiles that do not have their usual ones
-    values: tuple[int, ...] = ()  # of each number from 1 up; with none, a tile is worth its number
+    names: tuple[tuple[Tile, str], ...] = ()  # only for the tiles that do not have their usual name
+    values: tuple[int, ...] = ()  # the value of each number from 1 up; if empty, a tile is worth its number
     pictures: tuple[tuple[Tile, str], ...] = ()  # names for the screen, where they differ
-    reader: "Callable[[TileSet, str], Meld] | None" = None  # of one typed meld, if it is not typed in the usual way
-    piece: str = "tile"  # what people call one
+    reader: "Callable[[TileSet, str], Meld] | None" = None  # reads one meld, if the notation is not the usual one
+    piece: str = "tile"  # the word for one piece, such as "card"
     description: str = ""  # for the rule sheet, if the usual one would be wrong
     suit_colours: tuple[tuple[int, str], ...] = ()  # the letter of each suit's colour, if that is not its own letter
 
@@ -52,7 +52,10 @@ class TileSet:
 
     @cached_property
     def suit_by_name(self) -> dict[str, int]:
-        """A colour has its usual letter; any other suit has the first letter of its name that is free."""
+        """Return the suit that each name means.
+
+        A colour has its usual letter. Any other suit has the first letter of its name that is free.
+        """
         letters = {name: COLOURS[name] for name in self.suit_names if name in COLOURS}
         for name in self.suit_names:
             free = (letter for letter in name + LETTERS if letter in LETTERS and letter not in letters.values())
@@ -61,7 +64,7 @@ class TileSet:
 
     @cached_property
     def suit_by_any_name(self) -> dict[str, int]:
-        """With the nicknames; and orange and yellow are one suit, unless there are both."""
+        """Return the suit for each name and nickname. Orange and yellow mean one suit, unless the set has both."""
         names = dict(zip(self.nicknames, self.suit_by_name.values(), strict=False)) | self.suit_by_name
         twins = (("orange", "yellow"), ("yellow", "orange"))
         return {other: names[one] for one, other in twins if one in names} | names
@@ -72,6 +75,7 @@ class TileSet:
 
     @cached_property
     def faces(self) -> tuple[Tile, ...]:
+        """Return one copy of each numbered tile."""
         return tuple(numbered(number, suit) for number in range(1, self.numbers + 1) for suit in self.suits)
 
     @cached_property
@@ -81,7 +85,7 @@ class TileSet:
 
     @cached_property
     def stock(self) -> dict[Tile, int]:
-        """How many there are of each tile."""
+        """Return how many copies there are of each tile."""
         extras = {named(name): count for name, count in self.extras}
         return {**dict.fromkeys(self.faces, self.copies), JOKER: self.jokers, **extras}
 
@@ -101,7 +105,7 @@ class TileSet:
 
     @cached_property
     def pictured(self) -> "TileSet":
-        """The same tiles, under their names for the screen."""
+        """Return this tile set with the names that its tiles have on the screen."""
         return evolve(self, names=tuple((dict(self.names) | dict(self.pictures)).items()))
 
     def colour(self, tile: Tile) -> str:
@@ -111,7 +115,7 @@ class TileSet:
         return dict(self.suit_colours).get(suit(tile), LETTERS[suit(tile)])
 
     def reworded(self, text: str) -> str:
-        """Text about tiles, in the word that this game has for them."""
+        """Return a text with the word "tile" replaced by this game's word for a piece."""
         if self.piece == "tile":
             return text
         text = re.sub(r"\btile(?=s?\b(?!\.\w))", self.piece, text)
@@ -119,7 +123,10 @@ class TileSet:
 
     @cached_property
     def value(self) -> Callable[[Tile], int]:
-        """A joker is worth the tile that it stands for, and so nothing on a rack."""
+        """Return the function that gives a tile's value.
+
+        A joker is worth the tile that it stands for, so it is worth nothing on a rack.
+        """
         if not self.values:
             return number
         values = (0, *self.values)
@@ -130,4 +137,5 @@ class TileSet:
 
     @cached_property
     def scarcest(self) -> int:
+        """Return the number of copies of the rarest tile."""
         return min(self.stock.values())

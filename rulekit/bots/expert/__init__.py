@@ -37,13 +37,17 @@ def expert(view: View) -> Candidate | None:
     if is_partner_close(view) or view.game.score_role.is_won_on_score:
         return advised
     chosen = _without_going_out(view, most, idling(choices))
-    if view.at_stake(chosen) < 0:  # it goes out of its way to avoid a penalty, but not to win a reward
+    if view.at_stake(chosen) < 0:  # it changes its choice to avoid a penalty, but not to win a reward
         return max([chosen, smallest(view, most), *choices], key=lambda each: min(0, view.at_stake(each)))
     return chosen
 
 
 def _without_going_out(view: View, most: Candidate, idle: Candidate | None) -> Candidate:
-    """A tile on the rack serves its owner as well as one on the table, and serves nobody else."""
+    """Choose what to do in a turn in which the seat cannot go out.
+
+    It lays as little as it can, because a tile on the rack serves its owner as well as one on the table, and serves
+    nobody else.
+    """
     if _CAPPED in view.memory or _is_capped(view, most):
         view.memory[_CAPPED] = True
         return most
@@ -55,7 +59,7 @@ def _without_going_out(view: View, most: Candidate, idle: Candidate | None) -> C
 
 
 def _is_capped(view: View, most: Candidate) -> bool:
-    """Whether a house rule keeps this play small. Then tiles that are held back could not all be laid at once."""
+    """Return whether a house rule keeps this play small, so that held tiles could not all be laid at once."""
     game = view.game
     if not any(rule.subject == "play" for rule in conditions_of(game, "forbid")):
         return False

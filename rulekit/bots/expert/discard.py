@@ -1,4 +1,4 @@
-"""What to discard."""
+"""The expert's choice of a discard."""
 
 from math import log
 
@@ -9,13 +9,14 @@ from rulekit.rummy.discarding import Discard
 from rulekit.tiles.tile import Tile, without
 
 _MOST_WEIGHED = 5
-_GIFT = 0.3  # what it costs to discard a tile that fits the table, as a logarithm of hope
+_GIFT = 0.3  # what it costs to discard a tile that fits the table, on the scale of `log(Outlook.prospects)`
 _ADVICE = 0.01  # the mechanics' advice only breaks ties
 
 
 def best(view: View, choices: list[Candidate]) -> Candidate:
-    """Of the tiles that leave fewest stuck, the one after which the next draw promises most."""
-    outlook, rack = Outlook(view), view.state.rack
+    """Return the discard that leaves the fewest tiles stuck. A tie goes to the best prospects for the next draw."""
+    outlook = Outlook(view)
+    rack = view.state.rack
     stakes = {each: min(0, view.at_stake(each)) for each in choices}
     choices = [each for each in choices if stakes[each] == max(stakes.values())]  # no penalty is worth a better rack
     stuck = {each: outlook.stuck(without(rack, [_tile(each)])) for each in choices}
@@ -26,8 +27,9 @@ def best(view: View, choices: list[Candidate]) -> Candidate:
 
     def merit(discard: Candidate) -> float:
         tile = _tile(discard)
-        merit = log(outlook.hope(without(rack, [tile]))) + _ADVICE * discard.worth
-        return merit if outlook.stuck([tile]) else merit - _GIFT
+        value = log(outlook.prospects(without(rack, [tile]))) + _ADVICE * discard.worth
+        fits_the_table = outlook.stuck([tile]) == 0
+        return value - _GIFT if fits_the_table else value
 
     return max(spare[:_MOST_WEIGHED], key=merit)
 

@@ -1,4 +1,4 @@
-"""What may be the expert's last turn. With the pool empty and two players, it knows the other rack."""
+"""The expert's play in what may be its last turn. With the pool empty and two players, it knows the other rack."""
 
 from rulekit.bots.counting import guessed
 from rulekit.bots.options import keeping, laid_by, play_in, shortest_other_rack
@@ -15,11 +15,12 @@ _OTHERS_FIRST = 2
 
 
 def gains_by_waiting(view: View) -> bool:
-    """Whether to lay a tile in place of a draw, so that others who hold tiles back meet the empty pool first.
+    """Return whether to lay a tile and not draw, so that others who hold tiles back meet the empty pool first.
 
     Then they must show what they hold. The best place is after two of them: a third would too often go out.
     """
-    players, pool = len(view.rack_sizes), view.pool_size
+    players = len(view.rack_sizes)
+    pool = view.pool_size
     if view.state.moves or not 0 < pool <= players * players:
         return False
     if shortest_other_rack(view) <= most_dealt(view.game) // 2:
@@ -28,7 +29,7 @@ def gains_by_waiting(view: View) -> bool:
 
 
 def is_last_turn(view: View, choice: Candidate) -> bool:
-    """Whether the deal would end before this seat's next turn, if nobody laid a tile after this choice."""
+    """Return whether the deal would end before this seat's next turn, if nobody laid a tile after this choice."""
     game = view.game
     state = game.after(guessed(game, view.state, view.random), choice.actions)
     while not state.ending and (state.seat != view.seat or state.turn == view.state.turn):
@@ -41,9 +42,10 @@ def is_last_turn(view: View, choice: Candidate) -> bool:
 
 
 def best(view: View, quiet: Candidate, most: Candidate) -> Candidate:
-    """The choice that most often leaves this seat in the lead, and nobody else able to go out."""
+    """Return the choice that most often leaves this seat in the lead, and nobody else able to go out."""
     is_certain = not view.pool_size and len(view.rack_sizes) == 2
-    guesses = [guessed(view.game, view.state, view.random) for _ in range(1 if is_certain else _GUESSES)]
+    guess_count = 1 if is_certain else _GUESSES
+    guesses = [guessed(view.game, view.state, view.random) for _ in range(guess_count)]
 
     def merit(choice: Candidate) -> tuple[int, int, int]:
         later = [view.game.after(guess, choice.actions) for guess in guesses]
@@ -55,14 +57,17 @@ def best(view: View, quiet: Candidate, most: Candidate) -> Candidate:
 
 
 def _largest_safe(view: View, guesses: list[State], quiet: Candidate, most: Candidate) -> Candidate:
-    """Lays the melds of the largest play one by one, but not those that would let another player go out."""
-    game, chosen = view.game, quiet
+    """Return a play made of the melds of the largest play, without those that would let another player go out."""
+    game = view.game
 
     def is_safe(guess: State, choice: Candidate) -> bool:
         return not _another_goes_out(game, game.after(guess, choice.actions), view.seat)
 
     guesses = [guess for guess in guesses if is_safe(guess, quiet)]
-    for part in _parts(game, most) if guesses else ():
+    if not guesses:
+        return quiet
+    chosen = quiet
+    for part in _parts(game, most):
         larger = keeping(view, without(view.state.rack, [*laid_by(chosen), *part]))
         if larger and larger.gain > chosen.gain and all(is_safe(guess, larger) for guess in guesses):
             chosen = larger
@@ -70,10 +75,11 @@ def _largest_safe(view: View, guesses: list[State], quiet: Candidate, most: Cand
 
 
 def _parts(game: Game, most: Candidate) -> list[list[Tile]]:
-    """The rack tiles in each meld of a play, the dearest first."""
+    """Return the rack tiles in each meld of a play, with the most valuable part first."""
     play = play_in(most)
     assert play
-    left, parts = play.laid, []
+    left = play.laid
+    parts = []
     for meld in play.new:
         tiles = tiles_of([meld])
         left, from_table = difference(left, tiles)
@@ -82,7 +88,7 @@ def _parts(game: Game, most: Candidate) -> list[list[Tile]]:
 
 
 def _another_goes_out(game: Game, state: State, seat: int) -> bool:
-    """Whether an opponent's rack could be laid whole on this table."""
+    """Return whether an opponent could lay their whole rack on this table."""
     if state.ending:
         return False
     for other in without(range(len(state.racks)), side_of(game, state, seat)):
@@ -93,6 +99,7 @@ def _another_goes_out(game: Game, state: State, seat: int) -> bool:
 
 
 def _leads(game: Game, state: State, seat: int) -> bool:
+    """Return whether a seat would win if the deal were blocked at this moment."""
     stopped = state.copy()
     stopped.finish(BLOCKED)
     return seat in game.outcome(stopped).winners

@@ -1,4 +1,4 @@
-"""What to lay where the rules demand a play. Costs are rough shares of a win."""
+"""The expert's choice of a play where the rules demand one. Costs are rough shares of a win."""
 
 from collections import Counter
 from math import log, prod
@@ -17,11 +17,14 @@ _JOKER = 0.04
 _HARDNESS = 0.03
 _FREED = 0.5  # for letting another player go out, which they might have done anyway
 _SHORT_RACK = 3
-_IN_SIGHT, _FOR_EACH_UNSEEN = 0.75, 0.25  # the chance that a partner will be free for use
+
+# The chance that another tile of a meld will be free for use.
+_IN_SIGHT = 0.75
+_FOR_EACH_UNSEEN = 0.25
 
 
 def best(view: View, most: Candidate) -> Candidate:
-    """Sheds the tiles that would be hardest to lay later, and tries not to free a short rack."""
+    """Return the play that sheds the tiles that would be hardest to lay later, and tries not to help a short rack."""
     options = _options(view, most)
     if len(options) == 1:
         return most
@@ -48,13 +51,14 @@ def best(view: View, most: Candidate) -> Candidate:
 
 
 def _options(view: View, most: Candidate) -> list[Candidate]:
-    """The largest play, the smallest, and the largest with or without each tile."""
+    """Return the largest play, the smallest, and the largest with or without each tile."""
     game = view.game
     rack = view.state.rack
     laid = laid_by(most)
     found = [most, smallest(view, most)]
     for tile in dict.fromkeys(laid):
-        found += filter(None, [keeping(view, [tile] * rack.count(tile))])
+        if play := keeping(view, [tile] * rack.count(tile)):
+            found.append(play)
     for tile in dict.fromkeys(without(rack, laid)):
         search = search_for(game, view.state, Wish())
         search.must += (tile,) * (laid.count(tile) + 1)
@@ -63,7 +67,7 @@ def _options(view: View, most: Candidate) -> list[Candidate]:
 
 
 def _stuck(view: View, state: State, tiles: Counter[Tile]) -> Counter[Tile]:
-    """Those tiles that could not be laid alone. A player who must play is left with nothing else."""
+    """Return the tiles that could not be laid alone. A player who must play is left with only such tiles."""
     found = Counter[Tile]()
     for tile, copies in tiles.items():
         trial = view.game.suppose(state, state.phase, rack=[tile])
@@ -73,7 +77,7 @@ def _stuck(view: View, state: State, tiles: Counter[Tile]) -> Counter[Tile]:
 
 
 def _hardness(view: View, tile: Tile, in_sight: set[Tile], unseen: Counter[Tile]) -> float:
-    """Minus the logarithm of the chance that one of a tile's shortest melds comes together."""
+    """Return minus the logarithm of the chance that one of a tile's shortest melds can be made."""
     if view.game.tileset.is_wild(tile):
         return 0
 

@@ -1,4 +1,4 @@
-"""How near a rack is to going out. It is asked hundreds of times a turn, so it minds only the shapes of melds."""
+"""How near a rack is to going out. This is asked hundreds of times a turn, so only the shapes of melds count."""
 
 from itertools import chain
 from math import inf
@@ -13,7 +13,7 @@ from rulekit.solver.cases import Case
 from rulekit.solver.fast import Fast, GaveUp
 from rulekit.tiles.tile import JOKER, Tile, is_wild, tiles_of, without
 
-_PER_STUCK_TILE = 0.6  # the share of its hopes that a rack keeps with each tile that it cannot lay
+_PER_STUCK_TILE = 0.6  # each tile that a rack cannot lay multiplies its prospects by this
 
 
 class Outlook:
@@ -21,13 +21,13 @@ class Outlook:
         search = search_for(view.game, view.state, Wish())
         self._search = evolve(search, opening=0)
         self._table = search.table if search.rearrange == "free" else ()
-        self._added = {*chain(*map(search.shapes.takes, search.table))} if search.rearrange == "extend" else set()
+        self._addable = {*chain(*map(search.shapes.takes, search.table))} if search.rearrange == "extend" else set()
         self._draws = unknown(view.game, view.state)
         for special in view.game.tileset.special_jokers:  # the fast kernel does not know them
             self._draws[JOKER] += self._draws.pop(special, 0)
 
     def stuck(self, rack: list[Tile]) -> int:
-        """How many tiles could not be laid."""
+        """Return how many tiles of a rack could not be laid."""
         self._search.rack = rack
         try:
             layout = Fast(self._search, self._table).best(Case(), 0, inf)
@@ -36,10 +36,10 @@ class Outlook:
         if self._table:
             return len(rack) - (layout.bound if layout else 0)
         left = without(rack, tiles_of(layout.table)) if layout else rack
-        return len([tile for tile in left if tile not in self._added and not is_wild(tile)])
+        return len([tile for tile in left if tile not in self._addable and not is_wild(tile)])
 
-    def hope(self, rack: list[Tile]) -> float:
-        """After a draw, and with a discard to come: 1 if no draw could leave a tile stuck."""
+    def prospects(self, rack: list[Tile]) -> float:
+        """Return how good a rack is after a draw and a discard, from 0 to 1. It is 1 if no draw leaves a tile stuck."""
         if not self._draws:
             return _PER_STUCK_TILE ** self.stuck(rack)
         total = 0.0

@@ -1,4 +1,4 @@
-"""A look at the next turns, for games whose table the expert knows nothing of."""
+"""A look ahead at the next turns, for games whose table the expert knows nothing about."""
 
 from rulekit.bots.counting import guessed
 from rulekit.bots.view import View
@@ -12,20 +12,20 @@ _ADVICE = 0.1  # the mechanics' advice only breaks ties
 
 
 def best(view: View, choices: list[Candidate]) -> Candidate:
-    """The choice after which this seat's lead is largest, once the next turns have been played as advised."""
+    """Return the choice after which this seat's lead is largest, once the next turns are played as advised."""
     choices = sorted(choices, key=lambda each: -each.worth)[:_MOST_WEIGHED]
     if len(choices) == 1:
         return choices[0]
     guesses = [guessed(view.game, view.state, view.random) for _ in range(_GUESSES)]
 
     def merit(choice: Candidate) -> float:
-        later = [_replied(view.game, view.game.after(guess, choice.actions), view) for guess in guesses]
+        later = [_after_replies(view.game, view.game.after(guess, choice.actions), view) for guess in guesses]
         return sum(_lead(view.game, state, view.seat) for state in later) / len(later) + _ADVICE * choice.worth
 
     return max(choices, key=merit)
 
 
-def _replied(game: Game, state: State, view: View) -> State:
+def _after_replies(game: Game, state: State, view: View) -> State:
     while not state.ending and state.turn <= view.state.turn + _TURNS_AHEAD:
         reply = best_candidate(game.candidates(state, Wish(effort="little")))
         if not reply:
@@ -35,6 +35,7 @@ def _replied(game: Game, state: State, view: View) -> State:
 
 
 def _lead(game: Game, state: State, seat: int) -> float:
+    """End the deal in `state` as blocked, and return how far a seat's score is above the mean of the others."""
     state.finish(BLOCKED)
     scores = game.outcome(state).scores
     return scores[seat] - (sum(scores) - scores[seat]) / (len(scores) - 1)

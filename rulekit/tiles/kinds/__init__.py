@@ -1,4 +1,4 @@
-"""Kinds of meld. In a meld that a kind gives, every joker stands for a tile."""
+"""Kinds of meld. In a meld that a kind returns, every joker stands for a tile."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Container, Iterator
@@ -12,12 +12,14 @@ Spot = int
 
 
 class Complaint(NamedTuple):
+    """The rule that some tiles break, and the message that explains it."""
+
     rule: str
     why: str
 
 
 class Holding(NamedTuple):
-    """Asks for melds that hold at least so many of some tiles."""
+    """A requirement that a meld holds at least `fewest` tiles from a set."""
 
     tiles: frozenset[Tile] = frozenset()
     fewest: int = 0
@@ -27,7 +29,10 @@ class Holding(NamedTuple):
 
 
 class MeldKind(ABC):
-    """The tiles that it is asked to read are numbered ones and jokers, and at least one is no joker."""
+    """One way to make a meld, such as a run.
+
+    It is only asked to read numbered tiles and jokers, and at least one of them is not a joker.
+    """
 
     name: str
     is_sequence: bool  # a joker's place fixes its number, and a long meld may be split
@@ -36,7 +41,7 @@ class MeldKind(ABC):
     @property
     @abstractmethod
     def description(self) -> str:
-        """What follows "A run is"."""
+        """Return the words that complete a sentence such as "A run is ..."."""
 
     @property
     @abstractmethod
@@ -44,38 +49,38 @@ class MeldKind(ABC):
 
     @abstractmethod
     def as_written(self, tiles: Meld) -> Meld | None:
-        """The meld that some tiles make in this order."""
+        """Return the meld that some tiles make in the given order, or None."""
 
     @abstractmethod
     def rearranged(self, tiles: Meld) -> Meld | None:
-        """The meld that they make in another order."""
+        """Return the meld that some tiles make in another order, or None."""
 
     @abstractmethod
     def melds(self, have: Container[Tile], jokers: int, longest: int, holding: Holding) -> Iterator[Meld]:
-        """Every meld of the tiles in `have` and up to `jokers` jokers, however many copies of a tile it takes.
+        """Yield every meld of the tiles in `have` and up to `jokers` jokers, however many copies of a tile it takes.
 
-        A joker in `have` is one more, for its own place. A kind may leave out the melds that are longer than
-        `longest`, if they can be split.
+        A pinned joker in `have` is an extra joker, which can only stand for its own tile. A kind may leave out the
+        melds that are longer than `longest`, if they can be split.
         """
 
     @abstractmethod
     def through(self, tile: Tile, have: Container[Tile], jokers: int) -> Iterator[Meld]:
-        """At least those of `melds` that hold a tile, or a joker that stands for it."""
+        """Yield those of `melds` that hold a tile or a joker that stands for it, and perhaps others."""
 
     @abstractmethod
     def stands_for(self, meld: Meld, joker: Tile) -> frozenset[Tile]:
-        """The tiles that could take a joker's place, and leave a meld of this kind."""
+        """Return the tiles that could take a joker's place, and leave a meld of this kind."""
 
     @abstractmethod
     def near(self, tile: Tile) -> frozenset[Tile]:
-        """At least the tiles that can lie in one meld with a tile."""
+        """Return every tile that can lie in one meld with a tile, and perhaps others."""
 
     @abstractmethod
     def why_not(self, tiles: Meld, text: str) -> Complaint | None:
-        """What is wrong with tiles that look as if they were meant as this kind."""
+        """Return what is wrong with some tiles, or None if they do not look as if they were meant as this kind."""
 
     def extensions(self, meld: Meld) -> frozenset[Tile]:
-        """At least the tiles that can each be added to a meld."""
+        """Return every tile that can be added to a meld by itself, and perhaps others."""
         return self.near(min(meld))
 
     def worth(self, meld: Meld, tileset: TileSet) -> int:

@@ -1,4 +1,4 @@
-"""One number in different suits."""
+"""Groups: melds of one number in different suits."""
 
 from collections.abc import Container, Iterator
 from itertools import combinations
@@ -38,9 +38,10 @@ class Group(MeldKind):
         return plain if len(plain) == len(tiles) else self._filled(plain, len(tiles) - len(plain))
 
     def rearranged(self, tiles: Meld) -> None:
-        """A group has no order."""
+        """Return None, because a group has no order."""
 
     def _filled(self, plain: Meld, jokers: int) -> Meld:
+        """Return a group of some plain tiles and jokers. The jokers stand for the first suits that it lacks."""
         missing = [tile for tile in self._of_number(number(plain[0])) if tile not in plain]
         return (*plain, *(JOKER | tile for tile in missing[:jokers]))
 

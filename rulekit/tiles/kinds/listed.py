@@ -1,4 +1,4 @@
-"""A kind of meld that is given as a list of its rows: its melds without jokers. All else follows from those."""
+"""A kind of meld that is defined by a list of its rows, which are its melds without jokers."""
 
 from collections import Counter, defaultdict
 from collections.abc import Container, Hashable, Iterable, Iterator
@@ -24,7 +24,7 @@ from rulekit.tiles.tile import (
 )
 
 MOST_ROWS = 20_000
-_Rows = int  # a set of rows, as the bits of their places in the list
+_Rows = int  # a set of rows, as a bit mask: bit n is set if it holds row n
 
 
 class _Index:
@@ -40,24 +40,24 @@ class _Index:
                 self._found[key] |= 1 << at
         self._all = (1 << len(rows)) - 1
 
-    def _with(self, keys: Iterable[Hashable]) -> _Rows:
+    def _matching(self, keys: Iterable[Hashable]) -> _Rows:
         rows = self._all
         for key in keys:
             rows &= self._found.get(key, 0)
         return rows
 
     def of_size(self, size: int) -> _Rows:
-        return self._with([("size", size)])
+        return self._matching([("size", size)])
 
     def with_numbers_of(self, tiles: Iterable[Tile]) -> _Rows:
-        return self._with([("numbers", _numbers(tiles))])
+        return self._matching([("numbers", _numbers(tiles))])
 
     def holding(self, tiles: list[Tile]) -> _Rows:
-        return self._with([("copies", tile, tiles.count(tile)) for tile in tiles])
+        return self._matching([("copies", tile, tiles.count(tile)) for tile in tiles])
 
     def written_as(self, tiles: Meld) -> _Rows:
         known = [("at", place, face(tile)) for place, tile in enumerate(tiles) if tile != JOKER]
-        return self.of_size(len(tiles)) & self._with(known)
+        return self.of_size(len(tiles)) & self._matching(known)
 
 
 def _numbers(tiles: Iterable[Tile]) -> tuple[int, ...]:
@@ -66,7 +66,10 @@ def _numbers(tiles: Iterable[Tile]) -> tuple[int, ...]:
 
 @frozen(cache_hash=True)
 class ListedKind(MeldKind):
-    """Where a joker could stand for several tiles, it is read as in the first row that fits."""
+    """A kind of meld with a list of rows.
+
+    A joker that could stand for several tiles follows the first row that fits.
+    """
 
     name: str
     in_words: str
@@ -75,11 +78,16 @@ class ListedKind(MeldKind):
 
     @classmethod
     def of(cls, name: str, description: str, is_sequence: bool, rows: Iterable[Meld]) -> "ListedKind":
-        """Rows of the same tiles count once. The highest come first, so a spare joker counts as much as it can."""
+        """Return the kind that has some rows.
+
+        Rows of the same tiles count once. The highest rows come first, so that a spare joker is worth as much as it can
+        be.
+        """
         distinct: dict[Meld, Meld] = {}
         for row in rows:
             distinct.setdefault(tuple(sorted(row)), row)
-        return cls(name, description, is_sequence, tuple(sorted(distinct.values(), key=lambda r: (-points_of(r), r))))
+        highest_first = sorted(distinct.values(), key=lambda row: (-points_of(row), row))
+        return cls(name, description, is_sequence, tuple(highest_first))
 
     @cached_property
     def sizes(self) -> range:
@@ -102,17 +110,20 @@ class ListedKind(MeldKind):
                 found.setdefault(tile, []).append(row)
         return found
 
-    def _each(self, rows: _Rows) -> Iterator[Meld]:
+    def _rows_in(self, rows: _Rows) -> Iterator[Meld]:
         while rows:
             lowest_bit = rows & -rows
             yield self.rows[lowest_bit.bit_length() - 1]
             rows ^= lowest_bit
 
     def _first(self, rows: _Rows) -> Meld:
-        return next(self._each(rows))
+        return next(self._rows_in(rows))
 
     def _usual_row(self, plain: list[Tile], row: Meld) -> Meld:
-        """As in a group, the suit that a joker is given makes no other meld. Its number does."""
+        """Return the first row that holds some plain tiles and has the same numbers as `row`.
+
+        As in a group, another suit for a joker does not make another meld, but another number does.
+        """
         return self._first(self._index.holding(plain) & self._index.with_numbers_of(row))
 
     def _meld(self, tiles: Meld, fitting: _Rows) -> Meld | None:
@@ -159,7 +170,7 @@ class ListedKind(MeldKind):
         if self.is_sequence:
             rows &= index.with_numbers_of(meld)
         found: set[Tile] = set()
-        for row in self._each(rows):
+        for row in self._rows_in(rows):
             found.update(tile for tile in without(row, plain) if _numbers([*others, tile]) == _numbers(row))
         return frozenset(found)
 
@@ -177,7 +188,7 @@ class ListedKind(MeldKind):
 
 
 def can_be_made(row: Meld, stock: dict[Tile, int]) -> bool:
-    """Whether the box has the tiles for a row, or jokers for those copies that it lacks."""
+    """Return whether the box has the tiles for a row, or jokers for the copies that it lacks."""
     if not all(tile in stock and tile > 0 and not is_wild(tile) for tile in row):
         return False
     return sum(max(0, copies - stock[tile]) for tile, copies in Counter(row).items()) <= stock[JOKER]

@@ -1,4 +1,4 @@
-"""The kinds of meld that a `meld` statement can say: a size, how the numbers go, and how the suits go."""
+"""The kinds of meld that a `meld` statement can define, by a size, a pattern of numbers and a pattern of suits."""
 
 from collections.abc import Iterable, Iterator
 from itertools import combinations, combinations_with_replacement, permutations, product
@@ -22,7 +22,7 @@ _Line = tuple[int, ...]
 class Pattern:
     sizes: range
     numbers: str
-    step: int  # by which the numbers rise
+    step: int  # the difference between one number and the next
     suits: str
 
     @property
@@ -37,7 +37,7 @@ class Pattern:
         return f"{count} tiles {numbers}, {SUITS[self.suits]}"
 
     def rows(self, tileset: TileSet) -> Iterator[Meld]:
-        """Every row of tiles that fits, some in several orders, however many copies it takes."""
+        """Yield every row of tiles that fits, however many copies it takes. Some rows come in several orders."""
         for size in self.sizes:
             if not any(self._suit_lines(tileset.suits, size)):
                 return  # there are too few suits, and the lines of numbers may be very many
@@ -59,14 +59,15 @@ class Pattern:
         if self.suits == "alternating":
             turns = [(pair * size)[:size] for pair in permutations(suits, 2)]
             return turns if self.numbers != "any" else _in_any_order(turns)
-        if self.numbers == "same":  # the order says nothing
+        if self.numbers == "same":  # the order of the suits does not matter
             choose = combinations if self.suits == "different" else combinations_with_replacement
             return choose(suits, size)
         return permutations(suits, size) if self.suits == "different" else product(suits, repeat=size)
 
     def obstacle(self, tileset: TileSet) -> str:
-        """Why no tiles of a set fit."""
-        size, suits = self.sizes[0], len(tileset.suits)
+        """Return the reason why no tiles of a tile set fit this pattern."""
+        size = self.sizes[0]
+        suits = len(tileset.suits)
         if self.suits == "different" and size > suits:
             return f"it needs {size} different suits, but there are {suits}"
         if self.suits == "alternating" and suits < 2:
@@ -78,7 +79,10 @@ class Pattern:
 
 
 def _in_any_order(lines: list[_Line]) -> Iterator[_Line]:
-    """Numbers that may be any can be put in whatever order lets the suits take turns."""
+    """Yield every order of each line of two suits.
+
+    If any numbers are allowed, the tiles can always be put in an order in which the suits take turns.
+    """
     for line in lines:
         first, second = line[:2]
         for places in combinations(range(len(line)), line.count(first)):

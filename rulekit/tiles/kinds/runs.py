@@ -1,4 +1,4 @@
-"""Consecutive numbers of one suit."""
+"""Runs: melds of consecutive numbers in one suit."""
 
 from collections.abc import Container, Iterator
 from functools import cached_property
@@ -29,7 +29,7 @@ class Run(MeldKind):
 
     @cached_property
     def lines(self) -> dict[int, list[Meld]]:
-        """For each suit, the longest run from each number that can begin one."""
+        """Return the lines of each suit. A line is the longest run that begins at some number."""
         lines = []
         for first in range(1, self.numbers + 1):
             past_the_top = {"no": 0, "high": min(1, first - 1), "around": first - 1}[self.wrap]
@@ -48,7 +48,7 @@ class Run(MeldKind):
             at += 1
         first = numbered((number(tiles[at]) - at - 1) % self.numbers + 1, suit(tiles[at]))
         line = self._line_from.get(first, ())[: len(tiles)]
-        if not self.fewest <= len(tiles) == len(line):
+        if len(tiles) < self.fewest or len(tiles) != len(line):
             return None
         run = []
         for tile, wanted in zip(tiles, line, strict=True):
@@ -61,7 +61,10 @@ class Run(MeldKind):
         return self.as_written(tiles[::-1]) or self._in_order(tiles)
 
     def _in_order(self, tiles: Meld) -> Meld | None:
-        """Spare jokers go at the high end while there is room, and a run wraps only if it must."""
+        """Return the run that some tiles make once they are sorted, or None.
+
+        Spare jokers go at the high end while there is room, and a run wraps only if it must.
+        """
         known = {face(tile): tile for tile in tiles if tile != JOKER}
         if len(known) + tiles.count(JOKER) < len(tiles):
             return None
@@ -74,17 +77,17 @@ class Run(MeldKind):
         for each in self.suits:
             for line in self.lines[each]:
                 if holding.fewest <= 0:
-                    yield from _beginnings(line[:longest], self.fewest, have, jokers)
+                    yield from _prefixes(line[:longest], self.fewest, have, jokers)
                     continue
                 lengths = [length for length, tile in enumerate(line, 1) if tile in holding.tiles]
                 if len(lengths) >= holding.fewest:
                     shortest = max(self.fewest, lengths[holding.fewest - 1])
-                    yield from filter(holding.is_met, _beginnings(line[:longest], shortest, have, jokers))
+                    yield from filter(holding.is_met, _prefixes(line[:longest], shortest, have, jokers))
 
     def through(self, tile: Tile, have: Container[Tile], jokers: int) -> Iterator[Meld]:
         for line in self.lines[suit(tile)]:
             if tile in line:
-                yield from _beginnings(line, max(self.fewest, line.index(tile) + 1), have, jokers)
+                yield from _prefixes(line, max(self.fewest, line.index(tile) + 1), have, jokers)
 
     def stands_for(self, meld: Meld, joker: Tile) -> frozenset[Tile]:
         return frozenset([face(joker)] if self.as_written(meld) else [])
@@ -109,8 +112,8 @@ class Run(MeldKind):
         return Complaint("run.min", f"{text} is no run: its numbers must follow one another, each once")
 
 
-def _beginnings(line: Meld, shortest: int, have: Container[Tile], jokers: int) -> Iterator[Meld]:
-    """The runs that begin where a line does."""
+def _prefixes(line: Meld, shortest: int, have: Container[Tile], jokers: int) -> Iterator[Meld]:
+    """Yield the runs of at least `shortest` tiles that begin where a line does."""
     partial: list[tuple[Meld, int]] = [((), jokers)]  # each with the jokers that it leaves
     for length, tile in enumerate(line, 1):
         joker = JOKER | tile

@@ -15,10 +15,10 @@ _SPELLINGS = {
     "jc": r"cj|(?:colou?r[ -]?change|colou?r|change)(?:[ -]joker)?",
     "jm": r"mj|mirror(?:[ -]joker)?",
 }
-_words = cache(Lexer)
+_lexer = cache(Lexer)
 
 
 def read_with_special_jokers(tileset: TileSet, text: str) -> Meld:
     for name, spellings in _SPELLINGS.items():
         text = re.sub(rf"\b(?:{spellings})\b", name, text)
-    return read_phrase(_words(tileset), text)
+    return read_phrase(_lexer(tileset), text)

@@ -27,11 +27,11 @@ class SpecialKind(MeldKind):
 
     @abstractmethod
     def faces(self, tiles: Meld) -> Meld | None:
-        """What each place stands for, if the tiles make such a meld as they are written."""
+        """Return the tile that each place stands for, or None if the tiles are not such a meld as they are written."""
 
     @abstractmethod
     def _layouts(self, tiles: Counter[Tile], longest: int) -> Iterator[Meld]:
-        """The melds that some tiles can make in up to `longest` places, and any rows that only lack a tile."""
+        """Yield the melds that some tiles can make in up to `longest` places, and any rows that only lack a tile."""
 
     def _has_enough(self, tiles: Meld) -> bool:
         return len(tiles) >= self.sizes[0] and any(map(is_numbered, tiles))
@@ -47,7 +47,10 @@ class SpecialKind(MeldKind):
         return tileset.worth(self.faces(meld) or ())
 
     def melds(self, have: Container[Tile], jokers: int, longest: int, holding: Holding) -> Iterator[Meld]:
-        """Given a list or a `Counter`, it minds the copies too."""
+        """Yield the melds that hold a special joker.
+
+        If `have` is a list or a `Counter`, use no more copies than it has.
+        """
         if isinstance(have, list | Counter):
             tiles = Counter[Tile](have)
         else:
@@ -57,7 +60,10 @@ class SpecialKind(MeldKind):
             return
         seen = set()
         for layout in self._layouts(tiles, longest):
-            if layout not in seen and min(layout) < 0 and self._has_enough(layout) and holding.is_met(layout):
+            if layout in seen:
+                continue
+            has_special_joker = min(layout) < 0
+            if has_special_joker and self._has_enough(layout) and holding.is_met(layout):
                 seen.add(layout)
                 yield layout
 
@@ -66,7 +72,7 @@ class SpecialKind(MeldKind):
 
     def stands_for(self, meld: Meld, joker: Tile) -> frozenset[Tile]:
         at = meld.index(joker)
-        others = [*map(bare, meld)] if not self.is_sequence else list(meld)
+        others = list(meld) if self.is_sequence else [*map(bare, meld)]
         return frozenset(
             tile for tile in self.tileset.faces if self.as_written((*others[:at], tile, *others[at + 1 :]))
         )
@@ -89,7 +95,7 @@ class SpecialRun(SpecialKind):
         return None if MIRROR in tiles else as_run(self.run, places_of(tiles))
 
     def rearranged(self, tiles: Meld) -> Meld | None:
-        """A meld with a colour-change joker is read only as it is written."""
+        """Return the run in another order, or None. One with a colour-change joker is read only as it is written."""
         if CHANGE in tiles or MIRROR in tiles:
             return None
         if backwards := self.as_written(tiles[::-1]):
@@ -133,7 +139,7 @@ class SpecialGroup(SpecialKind):
         return None if MIRROR in tiles else as_group(self.group, places_of(tiles))
 
     def as_written(self, tiles: Meld) -> Meld | None:
-        """A group has no order, and its jokers stand for the first suits that it lacks."""
+        """Return the group that some tiles make in any order, or None. Its jokers stand for the first missing suits."""
         if not super().as_written(tiles):
             return None
         plain = sorted(filter(is_numbered, tiles))
@@ -141,7 +147,9 @@ class SpecialGroup(SpecialKind):
         return super().as_written((*plain, *jokers, *[DOUBLE] * tiles.count(DOUBLE)))
 
     def _layouts(self, tiles: Counter[Tile], longest: int) -> Iterator[Meld]:
-        for places in group_places(self.group, tiles.copy()) if tiles[DOUBLE] else ():
+        if not tiles[DOUBLE]:
+            return
+        for places in group_places(self.group, tiles.copy()):
             yield from filter(None, map(self.as_written, fillings(places, tiles)))
 
     def why_not(self, tiles: Meld, text: str) -> Complaint | None:
@@ -170,9 +178,9 @@ class Mirror(SpecialKind):
         if not tiles[MIRROR]:
             return
         at_hand = tiles.copy()
-        for places in chain(
-            run_places(self.run, at_hand, longest, sides=2), group_places(self.group, at_hand, sides=2)
-        ):
+        runs = run_places(self.run, at_hand, longest, sides=2)
+        groups = group_places(self.group, at_hand, sides=2)
+        for places in chain(runs, groups):
             for left in fillings(places, tiles):
                 for right in fillings(places[::-1], tiles):
                     yield *left, MIRROR, *right

@@ -10,13 +10,17 @@ from rulekit.tiles.special import CHANGE, DOUBLE
 from rulekit.tiles.tile import JOKER, Meld, Tile, number, numbered
 
 
-def _gaps(tiles: Counter[Tile]) -> int:
-    """The places that jokers can fill."""
+def _joker_places(tiles: Counter[Tile]) -> int:
+    """Return how many places the jokers among some tiles can fill."""
     return tiles[JOKER] + 2 * tiles[DOUBLE]
 
 
 def run_places(run: Run | None, tiles: Counter[Tile], longest: int, sides: int = 1) -> Iterator[Meld]:
-    """Each place is a face or a colour-change joker. With two `sides` it is filled twice, and a mirror follows."""
+    """Yield the places of each run that some tiles might fill.
+
+    Each place is a numbered tile or a colour-change joker. With two `sides`, each place is filled twice, and a mirror
+    joker follows the last.
+    """
     if not run:
         return
     fewest = run.fewest - (sides - 1)
@@ -30,29 +34,33 @@ def run_places(run: Run | None, tiles: Counter[Tile], longest: int, sides: int =
         lacking = max(0, sides - tiles[tile])
         if lacking <= gaps:
             yield from continued((*places, tile), numbers, suit, gaps - lacking, changes)
-        for other in run.suits if changes >= sides else ():
-            if other != suit:
-                yield from continued((*places, CHANGE), numbers, other, gaps, changes - sides)
+        if changes >= sides:
+            for other in run.suits:
+                if other != suit:
+                    yield from continued((*places, CHANGE), numbers, other, gaps, changes - sides)
 
     for suit in run.suits:
         for line in run.lines[suit]:
             numbers = [*map(number, line)][: min(longest, len(line) - (sides - 1))]
-            yield from continued((), numbers, suit, _gaps(tiles), tiles[CHANGE])
+            yield from continued((), numbers, suit, _joker_places(tiles), tiles[CHANGE])
 
 
 def group_places(group: Group | None, tiles: Counter[Tile], sides: int = 1) -> Iterator[Meld]:
-    """In every order, for a double joker fills two places side by side."""
+    """Yield the places of each group that some tiles might fill.
+
+    They come in every order, because a double joker fills two places side by side.
+    """
     if not group:
         return
     for each in range(1, group.numbers + 1):
         for size in group.sizes:
             for places in permutations(sorted(group.near(numbered(each, 0))), size - (sides - 1)):
-                if sum(max(0, sides - tiles[tile]) for tile in places) <= _gaps(tiles):
+                if sum(max(0, sides - tiles[tile]) for tile in places) <= _joker_places(tiles):
                     yield places
 
 
 def fillings(places: Meld, tiles: Counter[Tile]) -> Iterator[Meld]:
-    """While one is in the caller's hands, `tiles` holds only what it leaves."""
+    """Yield each way to fill some places. While the caller handles one, `tiles` holds only the unused tiles."""
     if not places:
         yield ()
         return

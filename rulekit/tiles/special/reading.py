@@ -27,8 +27,9 @@ def places_of(tiles: Meld) -> list[Tile | None]:
 
 
 def pinned(tiles: Meld, faces: Meld) -> Meld:
-    """The tiles, with each plain joker standing for the face of its place."""
-    meld, at = [], 0
+    """Return the tiles with each plain joker pinned to the face of its place."""
+    meld = []
+    at = 0
     for tile in tiles:
         meld.append(JOKER | faces[at] if is_wild(tile) else tile)
         at += 2 if tile == DOUBLE else 1
@@ -36,6 +37,7 @@ def pinned(tiles: Meld, faces: Meld) -> Meld:
 
 
 def as_run(run: Run | None, places: Places) -> Meld | None:
+    """Return the face of each place if the places make a run, or else None."""
     known = [(at, place) for at, place in enumerate(places) if place and place != CHANGE]
     if not run or not known:
         return None
@@ -51,7 +53,10 @@ def as_run(run: Run | None, places: Places) -> Meld | None:
 
 
 def _suits_of_stretches(run: Run, places: Places) -> list[int] | None:
-    """Each differs from its neighbour's. A stretch that shows no suit gets the first that does."""
+    """Return a suit for each stretch between colour-change jokers, or None if no suits fit.
+
+    Each suit differs from that of the next stretch. A stretch that shows no suit gets the first that fits.
+    """
     shown: list[set[int]] = [set()]
     for place in places:
         if place == CHANGE:
@@ -65,6 +70,7 @@ def _suits_of_stretches(run: Run, places: Places) -> list[int] | None:
 
 
 def as_group(group: Group | None, places: Places) -> Meld | None:
+    """Return the face of each place if the places make a group, or else None."""
     known = [place for place in places if place]
     if not group or not known or CHANGE in known or len(places) not in group.sizes:
         return None
@@ -75,11 +81,12 @@ def as_group(group: Group | None, places: Places) -> Meld | None:
 
 
 def folded(tiles: Meld) -> Places | None:
-    """The left side of a mirror, with what each place faces; none if the sides do not match."""
+    """Return the places left of a mirror joker, completed from the right side, or None if the sides do not match."""
     if tiles.count(MIRROR) != 1:
         return None
     centre = tiles.index(MIRROR)
-    left, right = places_of(tiles[:centre]), places_of(tiles[centre + 1 :])[::-1]
+    left = places_of(tiles[:centre])
+    right = places_of(tiles[centre + 1 :])[::-1]
     if len(left) != len(right):
         return None
     for one, other in zip(left, right, strict=True):
