@@ -10,24 +10,25 @@ from rulekit.rummy.search import Search
 
 
 def solve(search: Search) -> Offer:
-    offer: Offer = _loaded().best_play(search)
+    """Return the best play of a search, and whether it is proved to be the best."""
+    offer: Offer = _load_solver().best_play(search)
     return offer
 
 
 def warm_up() -> None:
     """Compile or load the kernels now."""
-    _loaded().warm_up()
+    _load_solver().warm_up()
 
 
 @cache
-def _loaded() -> ModuleType:
+def _load_solver() -> ModuleType:
     from rulekit.solver import best
 
     return best
 
 
 def _stop_highs_threads() -> None:
-    """A forked process would inherit HiGHS's thread pool without its threads, and wait for them for ever.
+    """Stop HiGHS's thread pool, which a forked process would inherit without its threads and wait on for ever.
 
     The pool may have been started by the user's own code. HiGHS starts a new one when it next needs it.
     """

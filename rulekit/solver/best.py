@@ -22,8 +22,8 @@ def best_play(search: Search) -> Offer:
     change, gain, proved = explore(bounds)
     if not proved:
         starts = (change, None) if change else (None,)
-        built = [each for start in starts if (each := by_small_moves(search, start))]
-        change = max(built, key=search.gain_of, default=None)
+        built = [by_small_moves(search, start) for start in starts]
+        change = max(filter(None, built), key=search.gain_of, default=None)
         gain = search.gain_of(change) if change else 0
     if not change:
         return Offer((), proved)
@@ -34,7 +34,7 @@ def best_play(search: Search) -> Offer:
 
 
 def _seen_by_a_person(search: Search, reach: int) -> Offer:
-    """It counts as proved, for no budget cuts it short."""
+    """Return the play that a player with a limited reach finds. It counts as proved, since no budget cut it short."""
     change = within_reach(search, reach)
     if not change:
         return Offer()
@@ -43,6 +43,7 @@ def _seen_by_a_person(search: Search, reach: int) -> Offer:
 
 
 def warm_up() -> None:
+    """Solve a tiny position, so that the kernel is compiled or loaded."""
     tileset = TileSet(("red", "blue", "black"), numbers=5, copies=1, jokers=2)
     shapes = Shapes(tileset, Run(tileset.suits, tileset.numbers, 3, "no"), group=None)
     rack = [numbered(1, 0), JOKER, JOKER]

@@ -1,4 +1,4 @@
-"""The best layout of a case, under every rule that the solver knows. It bounds the best legal play.
+"""The best layout of a case, under every rule that the solver knows. No legal play of that case gains more.
 
 The fast kernel goes first. If its layout breaks a rule that it does not know, the general search takes over.
 """
@@ -34,40 +34,50 @@ _SMALL_RACK = 24
 
 
 class Bounder(Protocol):
+    """A quick search for the best layout of a case. If it `is_exact`, its layouts are valid melds."""
+
     is_exact: bool
 
     def best(self, case: Case, beat: int, enough: float) -> Layout | None: ...
 
 
 class Bounds:
-    """The bounds are `exact` unless a list of melds was cut short, or the general search met its budget."""
+    """Finds the best layout of each case of a search.
+
+    The bounds are `exact` unless a list of melds was cut short, or the general search met its budget.
+    """
 
     def __init__(self, search: Search, budget: Budget | None = None) -> None:
-        self.search, self.budget = search, budget or Budget.of(search.effort)
-        self.exact, self.gave_up = True, False
+        self.search = search
+        self.budget = budget or Budget.of(search.effort)
+        self.exact = True
+        self.gave_up = False
         # Where nothing may be touched, the searches need not see the table at all.
         self.untouched = search.table if search.rearrange == "closed" else ()
         self._seen = () if self.untouched else search.table
-        self._fast = self._first_to_ask()
+        self._first_bounder = self._choose_first_bounder()
         self._knows_every_rule = (
-            self._fast.is_exact and not search.meld_rule and not search.opening and search.rearrange == "free"
+            self._first_bounder.is_exact and not search.meld_rule and not search.opening and search.rearrange == "free"
         )
         self._lacks_points = self._cannot_open()
 
     @cached_property
     def table(self) -> list[Tile]:
-        """The tiles to be laid out again."""
+        """Return the table tiles that are to be laid out again."""
         return without(tiles_of(self._seen), self.search.taken)
 
-    def _first_to_ask(self) -> Bounder:
+    def _choose_first_bounder(self) -> Bounder:
         if not self.search.shapes.special:
             return Fast(self.search, self._seen)
-        from rulekit.solver.special import WithSpecialJokers  # it needs HiGHS
+        from rulekit.solver.special import WithSpecialJokers  # imported late, because it needs HiGHS
 
         return WithSpecialJokers(self.search, self._seen, self.budget)
 
     def _cannot_open(self) -> bool:
-        """For an opening that the kernel cannot count. Most racks fall short, and that is seen soonest in this way."""
+        """Return whether the rack is sure to fall short of an opening whose points the kernel cannot count.
+
+        Most racks do fall short, and this is the quickest way to see it.
+        """
         search = self.search
         if not search.opening or not has_own_points(search) or search.shapes.added or len(search.rack) > _SMALL_RACK:
             return False
@@ -76,6 +86,7 @@ class Bounds:
         return most_points(search.worth_in_opening, melds, search.rack, search.opening) < search.opening
 
     def root(self) -> Case:
+        """Return the case that holds every play of the search."""
         search = self.search
         fixed = self._unable_to_grow() if search.rearrange in ("extend", "none") else ()
         if search.sealed and not self.untouched:
@@ -83,15 +94,18 @@ class Bounds:
         return Case(fixed + search.made, search.must, (), search.limits)
 
     def _unable_to_grow(self) -> Table:
+        """Return the old melds that are sure to stay as they are, where melds may not be broken up."""
         search, shapes = self.search, self.search.shapes
         if shapes.added:  # a meld may take two tiles where it cannot take one
             return ()
         jokers = [(meld, tile) for meld in with_jokers(search.table) for tile in meld if is_wild(tile)]
-        if JOKER in search.rack or any(not shapes.stands_for(*each).isdisjoint(search.rack) for each in jokers):
+        replaceable = (not shapes.stands_for(meld, joker).isdisjoint(search.rack) for meld, joker in jokers)
+        if JOKER in search.rack or any(replaceable):
             return tuple(filter(lacks_jokers, search.table)) if search.rearrange == "none" else ()
         return tuple(old for old in search.table if not self._takes_a_tile(old))
 
     def _takes_a_tile(self, old: Meld) -> bool:
+        """Return whether a play might change an old meld, given that no joker is free to be laid."""
         search, shapes = self.search, self.search.shapes
         if not search.plain and len(old) == shapes.tileset.numbers:  # a whole run that wraps may begin elsewhere
             return True
@@ -103,28 +117,31 @@ class Bounds:
         return any(shapes.read((*map(bare, old), tile)) for tile in near)
 
     def best(self, case: Case, beat: int = 0, enough: float = inf) -> Layout | None:
-        """The best layout if it gains more than `beat`, or any that gains `enough`."""
+        """Return the best layout if it gains more than `beat`, or any that gains `enough`."""
         if self._lacks_points:
             return None
         if case.limits or self.search.made:
-            case = self._sealed(case)
+            case = self._with_sealed_melds(case)
             if without(tiles_of(case.fixed), self.table + self.search.rack):
                 return None
         try:
-            layout = self._fast.best(case, beat, enough)
+            layout = self._first_bounder.best(case, beat, enough)
         except GaveUp:
             return self._general(case, beat, enough)
         if self.budget.simplex <= 0:
-            self.exact, self.gave_up = False, True
-        if not layout or (self._knows_every_rule and not case.limits) or self._keeps_every_rule(layout, case):
+            self.exact = False
+            self.gave_up = True
+        needs_no_check = self._knows_every_rule and not case.limits
+        if not layout or needs_no_check or self._keeps_every_rule(layout, case):
             return layout
         if self.search.goal == "tiles" and any(self._falls_short(limit, layout.bound) for limit in case.limits):
             return None
         return self._general(case, beat, min(enough, layout.bound))
 
     def _falls_short(self, limit: Limit, most_tiles: int) -> bool:
-        """Whether so few tiles cannot reach a least sum, even if they are the rack's heaviest."""
-        weight, search = limit.sum.laid, self.search
+        """Return whether `most_tiles` tiles cannot reach a limit's minimum, even if they are the rack's heaviest."""
+        search = self.search
+        weight = limit.sum.laid
         if limit.low <= 0 or not weight or limit.sum.made or limit.sum.changed:
             return False
         heaviest = [weight(tile) for tile in search.rack if not is_wild(tile)]
@@ -134,21 +151,21 @@ class Bounds:
         return sum(max(0, each) for each in heaviest[:most_tiles]) < limit.low
 
     def quick(self, case: Case, enough: float) -> Table | None:
-        """The fast kernel's melds, if they are valid ones. They may break any other rule."""
+        """Return the fast kernel's layout, if its melds are valid. It may break any other rule."""
         try:
-            layout = self._fast.best(case, 0, enough)
+            layout = self._first_bounder.best(case, 0, enough)
         except GaveUp:
             return None
         return layout.table if layout and self._are_melds(layout.table) else None
 
     def _are_melds(self, melds: Iterable[Meld]) -> bool:
-        if self._fast.is_exact and not self.search.meld_rule:
+        if self._first_bounder.is_exact and not self.search.meld_rule:
             return True
         others = without(melds, self.search.sealed + self.search.made)
         return all(self.search.shapes.read(meld) == meld and self.allows(meld) for meld in others)
 
-    def _sealed(self, case: Case) -> Case:
-        """Fixes the old melds that alone would break a limit on changes."""
+    def _with_sealed_melds(self, case: Case) -> Case:
+        """Return a case that also fixes each old meld whose change would by itself break a limit."""
         sealed: list[Meld] = []
         for total, _, high in case.limits:
             if total.changed and not total.laid and not total.made:
@@ -166,7 +183,8 @@ class Bounds:
         )
 
     def _keeps_every_rule(self, layout: Layout, case: Case) -> bool:
-        search, melds = self.search, layout.table
+        search = self.search
+        melds = layout.table
         if not self._are_melds(melds):
             return False
         if search.rearrange == "closed" and not case.limits:
@@ -192,8 +210,9 @@ class Bounds:
         return Layout(found[0], (), found[1]) if found else None
 
     def allows(self, meld: Meld) -> bool:
+        """Return whether a meld has a plain tile, and keeps the search's rule on melds."""
         return has_plain_tile(meld) and (not self.search.meld_rule or self.search.meld_rule(meld))
 
     def at_hand(self, case: Case) -> list[Tile]:
-        """The tiles that are not yet in a fixed meld, or kept back."""
+        """Return the tiles that are neither in a fixed meld nor kept on the rack."""
         return without(self.table + self.search.rack, [*tiles_of(case.fixed), *case.kept])

@@ -15,16 +15,21 @@ from rulekit.tiles.tile import Table
 
 
 class Found(NamedTuple):
+    """The best legal play that a search found, its gain, and whether it is proved to be the best."""
+
     change: TableChange | None
     gain: int
     proved: bool
 
 
 class _Entry(NamedTuple):
-    """Sorts best first, and then deepest first. It holds a `layout`, or else the `children` of its branch."""
+    """A branch in the heap, with its best `layout` or, once it is split, with its `children`.
 
-    loss: float  # minus the bound
-    height: int
+    The entry with the highest upper bound sorts first, and among equals the deepest.
+    """
+
+    minus_bound: float
+    minus_depth: int
     order: int
     branch: Branch
     layout: Layout | None
@@ -32,36 +37,42 @@ class _Entry(NamedTuple):
 
 
 def explore(bounds: Bounds, gain: int = 0, enough: float = inf) -> Found:
-    """The best legal play that gains more than `gain`. None is known to gain more than `enough`."""
+    """Find the best legal play that gains more than `gain`. The caller knows that none gains more than `enough`."""
     search, budget = bounds.search, bounds.budget
     root = branch_of(bounds.root(), search.duty)
     layout = bounds.best(root.case, gain, enough)
     if not layout:
         return Found(None, 0, bounds.exact)
-    order, best = count(), None
+    order = count()
+    best = None
     heap = [_Entry(-min(layout.bound, enough), 0, next(order), root, layout)]
-    # Many branches ask the same. The answer holds, for the gain only rises and the bound only falls.
+    # Many branches have the same case. Its answer stays valid, because the gain only rises and the bound only falls.
     layouts: dict[Case, Layout | None] = {root.case: layout}
     refused: dict[Table, TableChange] = {}
-    while heap and -heap[0].loss > gain and budget.cases > 0:
-        loss, height, _, branch, layout, children = heap[0]
-        if children and not bounds.gave_up and (child := next(children, None)):
+    while heap and -heap[0].minus_bound > gain and budget.cases > 0:
+        minus_bound, minus_depth, _, branch, layout, children = heap[0]
+        child = next(children, None) if children and not bounds.gave_up else None
+        if child:
             budget.cases -= budget.blind_cost if child.is_blind else 1
             if child.case not in layouts:
-                layouts[child.case] = bounds.best(child.case, gain, -loss)
-            if layout := layouts[child.case]:
-                heappush(heap, _Entry(max(loss, -layout.bound), height - 1, next(order), child, layout))
+                layouts[child.case] = bounds.best(child.case, gain, -minus_bound)
+            layout = layouts[child.case]
+            if layout:
+                heappush(heap, _Entry(max(minus_bound, -layout.bound), minus_depth - 1, next(order), child, layout))
             continue
         heappop(heap)
         if layout:
             table = bounds.untouched + layout.table
-            if not refused or not (change := refused.get(table)):
+            change = refused.get(table) if refused else None  # most searches need not hash a table
+            if not change:
                 change = search.kind.between(search.table, table)
                 if not search.is_legal(change):
                     refused[table] = change
                 elif (worth := search.gain_of(change)) > gain:
                     best, gain = change, worth
-            if -loss > gain:
-                heappush(heap, _Entry(loss, height, next(order), branch, None, split(bounds, branch, change)))
-    has_ended = not heap or -heap[0].loss <= gain
+            if -minus_bound > gain:
+                heappush(
+                    heap, _Entry(minus_bound, minus_depth, next(order), branch, None, split(bounds, branch, change))
+                )
+    has_ended = not heap or -heap[0].minus_bound <= gain
     return Found(best, gain if best else 0, has_ended and bounds.exact)

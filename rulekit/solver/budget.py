@@ -5,9 +5,9 @@ from attrs import define
 
 @define
 class Budget:
-    cases: int  # that may be tried
-    blind_cost: int  # what a case counts as if it is one of a blind enumeration: such a search seldom ends
-    simplex: int  # steps of the general search: one variable looked at in one pivot
+    cases: int  # how many more cases may be tried
+    blind_cost: int  # how many cases one case of a blind split counts as, because such a search seldom ends
+    simplex: int  # the steps left for the general search, where a step is one variable in one pivot
 
     @classmethod
     def of(cls, effort: str) -> "Budget":

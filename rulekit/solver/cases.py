@@ -9,12 +9,12 @@ from rulekit.tiles.tile import Table, Tile
 
 
 class Case(NamedTuple):
-    """The plays that meet all of this."""
+    """The plays that meet all of these conditions."""
 
     fixed: Table = ()  # melds that lie on the table afterwards
     must: tuple[Tile, ...] = ()  # rack tiles that are laid
-    kept: tuple[Tile, ...] = ()  # rack tiles that are not
+    kept: tuple[Tile, ...] = ()  # rack tiles that are not laid
     limits: tuple[Limit, ...] = ()
-    spots: tuple[Spot, ...] = ()  # that melds other than the fixed ones fill
-    together: tuple[tuple[Spot, ...], ...] = ()  # spots that one such meld fills
-    hosts: tuple[Host, ...] = ()  # that such melds provide
+    spots: tuple[Spot, ...] = ()  # spots that are filled outside the fixed melds
+    together: tuple[tuple[Spot, ...], ...] = ()  # sets of spots, each filled by one meld that is not fixed
+    hosts: tuple[Host, ...] = ()  # tests, each passed by some meld that is not fixed

@@ -27,18 +27,18 @@ from rulekit.tiles.tile import (
 Ints = NDArray[Any]
 Mask = NDArray[np.bool_]
 MeldRule = Callable[[Meld], bool] | None
-_MOST = 200_000
+_MOST_MELDS = 200_000
 _MOST_AT_HAND = 15_000
 
 
 class Catalogue(NamedTuple):
-    """Each array has a row for each meld."""
+    """A list of melds as arrays, each of which has a row for each meld."""
 
     melds: NDArray[np.object_]
     keys: Ints  # equal melds have equal keys
     points: Ints
     counts: Ints  # a column for each kind of tile, with the jokers last
-    spots: Ints  # filled up with zeros
+    spots: Ints  # padded with zeros
 
     @property
     def size(self) -> int:
@@ -52,11 +52,12 @@ class Catalogue(NamedTuple):
         return np.asarray((self.counts <= counts).all(1))
 
     def filling(self, spot: Spot) -> Ints:
-        """How often each meld fills a spot."""
+        """Return how often each meld fills a spot."""
         found: Ints = (self.spots == spot).sum(1)
         return found
 
     def filling_all(self, spots: Iterable[Spot]) -> Mask:
+        """Return which melds fill all of some spots."""
         found = np.ones(self.size, np.bool_)
         for spot in spots:
             found &= self.filling(spot) > 0
@@ -68,7 +69,7 @@ def joined(parts: Sequence[Catalogue]) -> Catalogue:
 
 
 class Columns:
-    """Numbers the kinds of tile, and so turns tiles and melds into arrays."""
+    """Gives each kind of tile a column, and so turns tiles and melds into arrays."""
 
     def __init__(self, shapes: Shapes) -> None:
         self.faces = sorted(shapes.faces)
@@ -83,6 +84,7 @@ class Columns:
         return np.bincount(np.array(columns, np.intp), minlength=len(self.tiles)).astype(np.int8)
 
     def _row(self, meld: Meld) -> Ints:
+        """Return a meld's points, its count of each kind of tile, and its spots, in one array."""
         row = np.zeros(1 + len(self.tiles) + self._longest, np.int16)
         row[0] = self._shapes.worth(meld)
         for tile in meld:
@@ -92,6 +94,7 @@ class Columns:
         return row
 
     def hosting(self, catalogue: Catalogue, host: Host) -> Mask:
+        """Return which melds hold a host's tile and pass its test."""
         found: Mask = catalogue.counts[:, self._columns[host.tile]] > 0
         found[found] = np.fromiter(map(host.test, catalogue.melds[found]), np.bool_)
         return found
@@ -112,7 +115,7 @@ columns_of = lru_cache(64)(Columns)
 
 class Listing(NamedTuple):
     catalogue: Catalogue
-    is_short: Mask  # it cannot be cut into two allowed melds
+    is_short: Mask  # for each meld, whether it cannot be cut into two allowed melds
     is_complete: bool
 
 
@@ -123,28 +126,31 @@ def all_melds(shapes: Shapes, jokers: int, rule: MeldRule) -> Listing:
 
 @lru_cache(32)
 def short_melds(shapes: Shapes, jokers: int, rule: MeldRule) -> Listing:
-    """Whatever the other melds lay, these lay too."""
+    """Return the melds that cannot be cut in two. They can lay any tiles that longer melds can."""
     if rule or not shapes.run:
         listing = all_melds(shapes, jokers, rule)
     else:
-        # A longer run has a cut that leaves neither part too short, or jokers alone.
+        # A longer run can be cut so that neither part is too short or holds only jokers.
         fewest = shapes.run.fewest
-        longest = 2 * fewest - 1 + (jokers if jokers >= fewest else 0)
+        longest = 2 * fewest - 1
+        if jokers >= fewest:
+            longest += jokers
         listing = _listed(shapes, jokers, rule, longest)
     short = listing.catalogue.where(listing.is_short)
     return Listing(short, np.ones(short.size, np.bool_), listing.is_complete)
 
 
 def melds_at_hand(shapes: Shapes, counts: Ints, rule: MeldRule) -> Listing:
-    """With special jokers there are far too many melds for one list, so each position has its own."""
+    """Return the melds that some tiles can make. With special jokers, a list of all melds would be far too long."""
     tiles = tuple(np.repeat(columns_of(shapes).tiles, np.maximum(counts, 0)).tolist())
     return _at_hand(shapes, tiles, rule)
 
 
 @lru_cache(64)
 def _at_hand(shapes: Shapes, tiles: tuple[Tile, ...], rule: MeldRule) -> Listing:
-    """If there are too many, it has only the shortest."""
-    have, jokers = Counter(tiles), tiles.count(JOKER)
+    """List the melds of some tiles. If there are too many, keep the shortest and those with no special joker."""
+    have = Counter(tiles)
+    jokers = tiles.count(JOKER)
     melds = list(islice(shapes.melds(have, jokers), _MOST_AT_HAND))
     is_complete = len(melds) < _MOST_AT_HAND
     if not is_complete:
@@ -156,7 +162,7 @@ def _at_hand(shapes: Shapes, tiles: tuple[Tile, ...], rule: MeldRule) -> Listing
 
 
 def _listed(shapes: Shapes, jokers: int, rule: MeldRule, longest: int) -> Listing:
-    """If there are too many, it leaves out the longest runs."""
+    """List the allowed melds of up to `longest` tiles. If there are too many, leave out the longest runs."""
 
     def is_allowed(meld: Meld) -> bool:
         return has_plain_tile(meld) and (rule is None or rule(meld))
@@ -164,17 +170,17 @@ def _listed(shapes: Shapes, jokers: int, rule: MeldRule, longest: int) -> Listin
     def is_short(meld: Meld) -> bool:
         return not any(all(map(is_allowed, parts)) for parts in shapes.splits(meld))
 
-    melds = list(islice(shapes.melds(shapes.faces, jokers, longest), _MOST))
-    if len(melds) == _MOST and shapes.run and not shapes.added and longest > shapes.run.fewest:
+    melds = list(islice(shapes.melds(shapes.faces, jokers, longest), _MOST_MELDS))
+    if len(melds) == _MOST_MELDS and shapes.run and not shapes.added and longest > shapes.run.fewest:
         return _listed(shapes, jokers, rule, longest * 2 // 3)._replace(is_complete=False)
     allowed = sorted(filter(is_allowed, melds), key=jokers_in)
     short = np.fromiter(map(is_short, allowed), np.bool_, len(allowed))
-    return Listing(columns_of(shapes).catalogue(allowed), short, len(melds) < _MOST)
+    return Listing(columns_of(shapes).catalogue(allowed), short, len(melds) < _MOST_MELDS)
 
 
 @lru_cache(1 << 11)
 def growths(shapes: Shapes, old: Meld, jokers: int, rule: MeldRule, rearrange: str, every: bool) -> Catalogue:
-    """What an old meld can become. Unless `every` one is wanted, it leaves out long ends that are melds themselves."""
+    """Return what an old meld can grow into. Unless `every` is set, omit long ends that could be melds themselves."""
     melds = growths_among(all_melds(shapes, jokers, rule).catalogue, shapes, old, rearrange)
     if rearrange != "extend" or not lacks_jokers(old):
         return melds
@@ -185,6 +191,7 @@ def growths(shapes: Shapes, old: Meld, jokers: int, rule: MeldRule, rearrange: s
 
 
 def growths_among(melds: Catalogue, shapes: Shapes, old: Meld, rearrange: str) -> Catalogue:
+    """Return the melds of a catalogue that an old meld can grow into."""
     real = columns_of(shapes).counts(plain_tiles(old))
     melds = melds.where((melds.counts >= real).all(1) & (melds.keys != hash(old)))
     if rearrange == "extend" and lacks_jokers(old):

@@ -23,7 +23,10 @@ from rulekit.tiles.tile import Meld, is_wild, tiles_of
 
 
 class Choices:
-    """`olds` may change, `fixed` are new melds that must be made, and `table` and `rack` count the tiles at hand."""
+    """The old melds that may be kept, and the melds that may be grown from them, made new, or laid as the opening.
+
+    `olds` may change, `fixed` are new melds that must be made, and `table` and `rack` count the tiles at hand.
+    """
 
     def __init__(
         self, search: Search, case: Case, olds: list[Meld], fixed: list[Meld], table: Ints, rack: Ints
@@ -34,20 +37,20 @@ class Choices:
         self._fixed = list(dict.fromkeys(fixed))
         self._jokers = int(table[-1] + rack[-1])
         self._loose = table + rack - self._columns.counts(tiles_of(fixed))
-        self._minds_long_runs = any(_minds_long_runs(limit, olds) for limit in case.limits)
-        self._minds_long_runs |= bool(search.opening and search.opening_worth)
+        self._needs_long_runs = any(_needs_long_runs(limit, olds) for limit in case.limits)
+        self._needs_long_runs |= bool(search.opening and search.opening_worth)
         self.is_complete = True
 
         self.kept = self._columns.catalogue(olds)
         has_twin = (2 * self.kept.counts <= table + rack).all(1)
-        self.twins = np.flatnonzero(has_twin)  # old melds of which there could be one more
+        self.twins = np.flatnonzero(has_twin)  # the old melds of which a second copy could be made
         self._without_twin = self.kept.keys[~has_twin]
 
         from_rack = np.minimum(self._loose, rack)
         from_rack[-1] = self._loose[-1]  # a joker may come from the table even where no other tile can
         self.new = self._new(self._loose if search.rearrange == "free" else from_rack)
         for limit in case.limits:
-            self.new = self._within_reach(self.new, limit, rack)
+            self.new = self._within_limit(self.new, limit, rack)
         self.grown, self.grown_from = self._grown(olds, from_rack)
         self.opening = self._columns.catalogue([])
         if search.rearrange == "closed" and search.opening:
@@ -59,7 +62,7 @@ class Choices:
             self.opening = self.new.where(self.new.can_be_made(rack))
 
     def _listing(self, counts: Ints, jokers: int, rule: MeldRule, needs_all: bool) -> Listing:
-        """At least the melds that some tiles can make."""
+        """Return a listing that holds at least the melds that some tiles can make."""
         shapes = self._search.shapes
         if shapes.special:
             listing = melds_at_hand(shapes, counts, rule)
@@ -69,12 +72,13 @@ class Choices:
         return listing
 
     def _new(self, counts: Ints) -> Catalogue:
+        """Return the useful new melds that some tiles can make, and the fixed melds."""
         case = self._case
-        needs_all = self._minds_long_runs or case.together or case.hosts
+        needs_all = self._needs_long_runs or case.together or case.hosts
         listing = self._listing(counts, self._jokers, self._search.meld_rule, bool(needs_all))
         can_be_made = listing.catalogue.can_be_made(counts)
         melds = listing.catalogue.where(can_be_made)
-        if needs_all and not self._minds_long_runs:  # a long meld is of use only as a host
+        if needs_all and not self._needs_long_runs:  # a long meld is of use only as a host
             hosts = [melds.filling_all(spots) for spots in case.together]
             hosts += [self._columns.hosting(melds, host) for host in case.hosts]
             melds = melds.where(np.any([listing.is_short[can_be_made], *hosts], 0))
@@ -82,10 +86,11 @@ class Choices:
         return joined([melds, self._columns.catalogue(self._fixed)]) if self._fixed else melds
 
     def _grown(self, olds: list[Meld], spare: Ints) -> tuple[Catalogue, Ints]:
-        """What the old melds can grow into, and from which of them."""
-        search, parts = self._search, []
+        """Return the melds that the old melds can grow into, and for each the index of its old meld."""
+        search = self._search
         if search.rearrange in ("free", "closed") or not olds:
             return self._columns.catalogue([]), np.zeros(0)
+        parts = []
         for old, own in zip(olds, self.kept.counts, strict=True):
             at_hand = np.minimum(own + spare, self._loose)
             melds = self._growths(old, at_hand)
@@ -93,7 +98,8 @@ class Choices:
             if fixed := [meld for meld in self._fixed if grows(search.shapes, old, meld, search.rearrange)]:
                 melds = joined([melds, self._columns.catalogue(fixed)])
             parts.append(melds)
-        melds, origins = joined(parts), np.repeat(range(len(olds)), [part.size for part in parts])
+        melds = joined(parts)
+        origins = np.repeat(range(len(olds)), [part.size for part in parts])
         wanted = self._is_useful(melds) | np.isin(melds.keys, [*map(hash, self._fixed)])
         return melds.where(wanted), origins[wanted]
 
@@ -102,21 +108,25 @@ class Choices:
         melds = self._listing(at_hand, self._jokers, search.meld_rule, needs_all=True).catalogue
         if search.shapes.special:
             return growths_among(melds, search.shapes, old, search.rearrange)
-        every = self._minds_long_runs or bool(self._case.together)
+        every = self._needs_long_runs or bool(self._case.together)
         return growths(search.shapes, old, self._jokers, search.meld_rule, search.rearrange, every)
 
-    def _within_reach(self, melds: Catalogue, limit: Limit, rack: Ints) -> Catalogue:
-        """The old melds that a limit lets change must hold all that the rack lacks of a meld."""
+    def _within_limit(self, melds: Catalogue, limit: Limit, rack: Ints) -> Catalogue:
+        """Drop each meld that needs table tiles from more old melds than a limit allows to change."""
         total = limit.sum
         lightest = min(total.for_changing(list(self.kept.melds)), default=0)
-        if total.laid or total.made or lightest < 1 or not 0 <= limit.high < self.kept.size:
+        counts_only_changes = not total.laid and not total.made and lightest >= 1
+        if not counts_only_changes or not 0 <= limit.high < self.kept.size:
             return melds
         lacking = np.maximum(melds.counts - rack, 0).astype(np.float32)
         offered = np.sort(lacking @ (self.kept.counts > 0).T.astype(np.float32), 1)[:, ::-1]
         return melds.where(offered[:, : int(limit.high) // lightest].sum(1) >= lacking.sum(1))
 
     def _is_useful(self, melds: Catalogue) -> Mask:
-        """An old meld is among the choices already, and a joker that is bound to a spot lies nowhere else."""
+        """Return which melds are worth adding to the choices.
+
+        An old meld is among the choices already, and a joker that is bound to a spot can lie nowhere else.
+        """
         useful = (melds.keys[:, None] != self._without_twin).all(1)
         if bound := [spot for spot in self._case.spots if is_wild(abs(spot))]:
             in_spot = sum(melds.filling(spot) for spot in set(bound))
@@ -124,8 +134,8 @@ class Choices:
         return np.asarray(useful)
 
 
-def _minds_long_runs(limit: Limit, olds: list[Meld]) -> bool:
-    """Whether a play within a limit may leave it when a new run is cut in two. A part may equal an old meld."""
+def _needs_long_runs(limit: Limit, olds: list[Meld]) -> bool:
+    """Return whether cutting a new run in two could break a limit. One of the parts may equal an old meld."""
     if limit.sum.made:
         return True
     if not limit.sum.changed:

@@ -1,6 +1,6 @@
-"""Puts given tiles in melds by trying them, the tile with the fewest melds first.
+"""Puts given tiles in melds by backtracking, beginning with the tile that has the fewest melds.
 
-A step costs a hundredth of one with fractions. A set of melds is the bits of an int.
+A step costs a hundredth as much as solving the relaxation once. A set of melds is an int with a bit for each meld.
 """
 
 from collections.abc import Iterator
@@ -24,10 +24,10 @@ class _OutOfSteps(Exception):
 def most_tiles(
     arrays: Arrays, gains: Numbers, tiles: int, guess: Numbers, beat: int, bound: int, budget: Budget
 ) -> tuple[Numbers | None, int]:
-    """The best whole values that gain more than `beat`, if it finds them; and how far it has lowered the `bound`.
+    """Return the best integer solution that gains more than `beat`, if one is found, and the lowered `bound`.
 
-    The program's first `tiles` variables count those that are laid, and its first rows put each tile in a meld.
-    It tries first what the `guess` makes most of.
+    The program's first `tiles` variables count the laid tiles, and its first constraints put each tile in a meld.
+    The melds with the highest values in `guess` are tried first.
     """
     can_be_laid = arrays.upper[:tiles] > 0
     counts_tiles = (gains[:tiles][can_be_laid] == 1).all() and not gains[tiles:].any()
@@ -36,13 +36,15 @@ def most_tiles(
         return None, bound
     with suppress(_OutOfSteps):
         while bound > beat:
-            if (values := _laying(bound, arrays, tiles, guess, budget)) is not None:
+            values = _solution_that_lays(bound, arrays, tiles, guess, budget)
+            if values is not None:
                 return values, bound
             bound -= 1
     return None, bound
 
 
-def _laying(count: int, arrays: Arrays, tiles: int, guess: Numbers, budget: Budget) -> Numbers | None:
+def _solution_that_lays(count: int, arrays: Arrays, tiles: int, guess: Numbers, budget: Budget) -> Numbers | None:
+    """Return a solution that lays `count` tiles, or None if there is none. Raise `_OutOfSteps` if it cannot tell."""
     matrix, low, high, lower, upper = arrays
     # It begins with every tile laid and no meld made. Leaving a tile on the rack is then one more way to use it up.
     is_tile = np.arange(len(guess)) < tiles
@@ -79,9 +81,10 @@ def _bits(mask: NDArray[np.bool_]) -> int:
 
 
 class _Cover:
-    """`uses` has a row for each tile and a column for each meld, the likeliest first.
+    """An exact cover problem: to use up some tiles in melds.
 
-    Each row of `wanted` marks some melds of which one must be made.
+    `uses` has a row for each tile and a column for each meld, with the likeliest meld first. Each row of `wanted`
+    marks some melds of which one must be made.
     """
 
     def __init__(self, uses: Numbers, tiles: Numbers, wanted: NDArray[np.bool_], steps: int) -> None:
@@ -96,7 +99,7 @@ class _Cover:
         self._tiles_of: dict[int, list[tuple[int, int]]] = {}
 
     def ways(self) -> Iterator[list[int]]:
-        """The melds of each way to use up every tile. That is all of them, unless no steps are left."""
+        """Yield the melds of each way to use up every tile, until no steps are left."""
         return self._ways([], self._possible, self._wanted)
 
     def _ways(self, made: list[int], possible: int, wanted: list[int]) -> Iterator[list[int]]:
@@ -118,9 +121,10 @@ class _Cover:
             for tile, copies in self._tiles(meld):
                 self._left[tile] += copies
             untried &= ~bit
-            possible &= ~bit  # every way with it has now been tried
+            possible &= ~bit  # every way with this meld has been tried
 
     def _tiles(self, meld: int) -> list[tuple[int, int]]:
+        """Return each tile of a meld, with its number of copies."""
         if meld not in self._tiles_of:
             column = self._uses[:, meld]
             self._tiles_of[meld] = [(int(tile), int(column[tile])) for tile in column.nonzero()[0]]

@@ -1,4 +1,4 @@
-"""Puts a case to the fast kernel, which knows runs, groups and spots, and takes any rearranging to be allowed."""
+"""Puts a case to the fast kernel, which knows runs, groups and spots, and assumes that any rearranging is allowed."""
 
 from functools import lru_cache
 from itertools import chain
@@ -13,15 +13,15 @@ from rulekit.solver.cases import Case
 from rulekit.solver.kernel import walk
 from rulekit.solver.kernel.automaton import run_states
 from rulekit.solver.kernel.compiled import Array
-from rulekit.solver.kernel.question import AROUND, HIGH, NO_WRAP
-from rulekit.solver.kernel.work import GAVE_UP, NO_PLAY
+from rulekit.solver.kernel.instance import AROUND, HIGH, NO_WRAP
+from rulekit.solver.kernel.workspace import GAVE_UP, NO_PLAY
 from rulekit.solver.pieces import joined_at_seam
 from rulekit.tiles.shapes import Shapes
 from rulekit.tiles.tile import JOKER, Table, Tile, is_wild, number, tiles_of, with_jokers, without
 
-_UNIT = 1 << 16  # the goal's weight; below it, the other measure breaks ties in an opening, or for points
-_NEVER = 1 << 50
-_NO_GROUPS = 99  # as the fewest tiles in a group
+_UNIT = 1 << 16  # the goal's weight; points break ties in an opening, and tiles do when the goal is points
+_NO_CEILING = 1 << 50
+_NO_GROUPS = 99  # a minimum size that no group can reach
 _INT = np.dtype(np.int64)
 _WRAPS = {"no": NO_WRAP, "high": HIGH, "around": AROUND}
 
@@ -31,6 +31,8 @@ class GaveUp(Exception):
 
 
 class Layout(NamedTuple):
+    """The best melds of a case, and their gain, which is an upper bound for its legal plays."""
+
     bound: int
     fixed: Table
     others: Table | list[int]  # most layouts are never looked at, so the kernel's answer may be left as it came
@@ -40,20 +42,22 @@ class Layout(NamedTuple):
         return self.fixed + (_split(self.others) if isinstance(self.others, list) else self.others)
 
 
-def _split(flat: list[int]) -> Table:
-    melds, begin = [], 1
-    while begin < len(flat):
-        end = flat.index(0, begin)
-        melds.append(tuple(flat[begin:end]))
+def _split(answer: list[int]) -> Table:
+    """Return the melds of the kernel's answer, in which they follow the gain and each ends with a 0."""
+    melds = []
+    begin = 1
+    while begin < len(answer):
+        end = answer.index(0, begin)
+        melds.append(tuple(answer[begin:end]))
         begin = end + 1
     return tuple(melds)
 
 
 class _SetUp(NamedTuple):
     automaton: Array | None
-    head: tuple[int, ...]  # of what the kernel is asked, after its two gains
+    head: tuple[int, ...]  # the fields of the kernel's `Instance` after `beat` and `enough`, and then the suits
     head_for_points: tuple[int, ...]
-    flat: int  # the points that any joker counts, if they all count alike
+    joker_points: int  # the points that any joker counts, if they all count alike
     is_exact: bool
 
 
@@ -69,53 +73,55 @@ def _set_up(shapes: Shapes, jokers: int, any_on_table: bool, goal: str, opens: b
         return *rules, *weights, tileset.copies + jokers, len(run.suits), *run.suits
 
     # A table joker is worth nothing wherever it goes, so beside one a rack joker is bounded by the top number.
-    flat = run.numbers if any_on_table else 0
+    joker_points = run.numbers if any_on_table else 0
     if goal == "tiles":
         weights = _UNIT, int(opens), _UNIT, int(opens)
-    elif flat:
-        weights = 1, _UNIT, 1 + _UNIT * flat, 0
+    elif joker_points:
+        weights = 1, _UNIT, 1 + _UNIT * joker_points, 0
     else:
         weights = 1, _UNIT, 1, _UNIT
     automaton = None
     if run.numbers + 1 >= 2 * run.fewest:  # the kernel relies on a full run splitting to take a spare joker
         automaton = run_states(run.fewest, tileset.copies + jokers, len(run.suits))
     is_exact = run.wrap == "no" and jokers < min(run.fewest, group_min)  # with more, a meld could be all jokers
-    return _SetUp(automaton, head(*weights), head(0, 1, 0, 1), flat, is_exact)
+    return _SetUp(automaton, head(*weights), head(0, 1, 0, 1), joker_points, is_exact)
 
 
 def has_own_points(search: Search) -> bool:
-    """Whether the opening counts something other than the numbers, which are all that the kernel knows."""
+    """Return whether the opening counts something other than the numbers, which are all that the kernel knows."""
     return bool(search.opening_worth or search.shapes.tileset.values)
 
 
 class Fast:
-    """If it `is_exact`, its layouts are valid melds that gain what it says."""
+    """The fast kernel, set up for one search. If it `is_exact`, its layouts are valid and gain what it says."""
 
     def __init__(self, search: Search, table: Table) -> None:
-        self._search, shapes = search, search.shapes
+        self._search = search
+        shapes = search.shapes
         self._lying = without(tiles_of(table), search.taken) if search.taken else [*chain(*table)]
         # A play that leaves the jokers where they are is likely to be legal, so among equals the kernel prefers it.
         self._old_spots = [*chain(*map(shapes.joker_spots, with_jokers(table)))]
         on_rack = search.rack.count(JOKER)
         jokers = len(self._old_spots) + on_rack
         opens = search.opening > 0 and not has_own_points(search)
-        self._automaton, self._head, self._head_for_points, self._flat, self.is_exact = _set_up(
+        self._automaton, self._head, self._head_for_points, self._joker_points, self.is_exact = _set_up(
             shapes, jokers, bool(self._old_spots), search.goal, opens
         )
         self._offset = self._worth(self._lying)
-        if search.goal == "points" and self._flat and on_rack:
+        if search.goal == "points" and self._joker_points and on_rack:
             self.is_exact = False
         self._last: tuple[object, float, Layout | None] | None = None
         self._cannot_open = opens and self._lacks_points(search.opening)
 
     def best(self, case: Case, beat: int, enough: float) -> Layout | None:
-        """Cases that differ only in their limits often follow one another, and get one answer."""
+        """Return the best layout if it gains more than `beat`, or any that gains `enough`."""
         if self._cannot_open:
             return None
-        question = case.fixed, case.must, case.kept, case.spots, beat
-        if self._last and self._last[0] == question and self._last[1] >= enough:
+        # Cases that differ only in their limits often follow one another, so the last answer is kept.
+        asked = case.fixed, case.must, case.kept, case.spots, beat
+        if self._last and self._last[0] == asked and self._last[1] >= enough:
             return self._last[2]
-        self._last = question, enough, self._best(case, beat, enough)
+        self._last = asked, enough, self._best(case, beat, enough)
         return self._last[2]
 
     def _best(self, case: Case, beat: int, enough: float) -> Layout | None:
@@ -123,7 +129,7 @@ class Fast:
         rack = without(self._search.rack, case.kept) if case.kept else self._search.rack
         shift = self._offset - self._worth(fixed)
         floor = max(-1, (beat + shift + 1) * _UNIT - 1)
-        ceiling = _NEVER if enough == inf else (int(enough) + shift) * _UNIT
+        ceiling = _NO_CEILING if enough == inf else (int(enough) + shift) * _UNIT
         lists = [*self._lying, 0, *rack, 0, *case.must, 0, *fixed, 0, *case.spots, 0, *self._old_spots]
         found = self._walk([floor, ceiling, *self._head, *lists])
         if found[0] == GAVE_UP:
@@ -135,7 +141,7 @@ class Fast:
         return Layout(found[0] // _UNIT - shift, case.fixed, melds)
 
     def _lacks_points(self, points: int) -> bool:
-        """Whether melds of the rack alone are sure to fall short."""
+        """Return whether the melds of the rack alone are sure to fall short of some points."""
         search = self._search
         must = search.must if search.rearrange == "closed" else ()
         lists = [0, *search.rack, 0, *must, 0, 0, 0]
@@ -144,11 +150,12 @@ class Fast:
     def _walk(self, values: list[int]) -> list[int]:
         if self._automaton is None:
             return [GAVE_UP]
-        ask = np.frombuffer(bytearray(pack(f"{len(values)}q", *values)), _INT)  # much quicker than np.array
-        found: list[int] = walk.walk(ask, self._automaton, *walk.workspace()).tolist()
+        encoded = np.frombuffer(bytearray(pack(f"{len(values)}q", *values)), _INT)  # much quicker than np.array
+        found: list[int] = walk.walk(encoded, self._automaton, *walk.buffers()).tolist()
         return found
 
     def _worth(self, tiles: list[Tile]) -> int:
+        """Return what some tiles count towards the goal."""
         if self._search.goal == "tiles":
             return len(tiles)
-        return sum([self._flat if self._flat and is_wild(tile) else number(tile) for tile in tiles])
+        return sum([self._joker_points if self._joker_points and is_wild(tile) else number(tile) for tile in tiles])

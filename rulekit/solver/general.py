@@ -21,16 +21,18 @@ from rulekit.solver.laid_jokers import laid_jokers
 from rulekit.solver.program import TIE_BREAK, Program, Terms
 from rulekit.tiles.tile import JOKER, Table, Tile, tiles_of, without
 
-_OFTEN = 16  # more often than any one meld can be made
+_MANY_COPIES = 16  # more often than any one meld can be made
 
 
 class _Variables(NamedTuple):
+    """A list of melds, and the variables that say how often each lies on the table."""
+
     catalogue: Catalogue
     variables: slice
 
 
 class General:
-    """`table` is the old melds that the search may see."""
+    """The integer program for one case. `table` holds the old melds that the search may see."""
 
     def __init__(self, search: Search, table: Table, case: Case) -> None:
         self._search = search
@@ -39,7 +41,7 @@ class General:
         # An old meld that is fixed takes no part.
         self._olds = without(table, case.fixed)
         self._fixed = without(case.fixed, table)
-        self._still = tuple(without(table, self._olds))
+        self._fixed_olds = tuple(without(table, self._olds))
         self._on_table = self._columns.counts(without(tiles_of(self._olds), search.taken))
         self._rack = self._columns.counts(without(search.rack, case.kept))
         self.choices = Choices(search, case, self._olds, self._fixed, self._on_table, self._rack)
@@ -48,8 +50,8 @@ class General:
         self._laid = self._program.variables(len(self._rack), self._rack, self._columns.counts(case.must), is_key=True)
         self._kept = self._block(self.choices.kept, 1)
         self._grown = self._block(self.choices.grown, 1)
-        self._opening = self._block(self.choices.opening, _OFTEN)
-        self._new = self._block(self.choices.new, _OFTEN)
+        self._opening = self._block(self.choices.opening, _MANY_COPIES)
+        self._new = self._block(self.choices.new, _MANY_COPIES)
         # Where the table may be rearranged, the opening's melds need not end as they were laid.
         self._made = [self._grown, self._new] if search.rearrange == "free" else [self._grown, self._new, self._opening]
         self._made = [each for each in self._made if each.catalogue.size]
@@ -59,44 +61,43 @@ class General:
         return _Variables(catalogue, self._program.variables(catalogue.size, most))
 
     def best(self, beat: int, enough: float, budget: Budget) -> tuple[int, Table] | None:
-        """The gain and the melds of the best layout, if it gains more than `beat`, or of any that gains `enough`."""
+        """Return the gain and melds of the best layout if it gains more than `beat`, or of any that gains `enough`."""
         if without(self._case.must, without(self._search.rack, self._case.kept)):
             return None
-        self._every_tile_lies_in_a_meld()
-        self._old_melds_are_kept_first()
-        self._case_is_met()
+        self._require_every_tile_in_a_meld()
+        self._require_old_melds_kept_first()
+        self._require_case()
         if self._search.rearrange in ("extend", "none"):
-            self._old_melds_only_grow()
+            self._require_old_melds_only_grow()
         if self._search.opening:
-            self._opening_is_met()
+            self._require_opening()
         for limit in self._case.limits:
-            self._is_within(limit)
-        gain, _ = self._terms(
-            TILES_LAID if self._search.goal == "tiles" else Sum(laid=self._search.shapes.tileset.value)
-        )
-        # Few melds made are easy on the eye, likely to be legal, and seldom in fractions.
-        slight = TIE_BREAK / max(1, self._on_table.sum() + self._rack.sum())
-        tie_break = [(each.variables, -slight) for each in self._made]
+            self._require_limit(limit)
+        goal = TILES_LAID if self._search.goal == "tiles" else Sum(laid=self._search.shapes.tileset.value)
+        gain, _ = self._terms(goal)
+        # A layout with few new melds is easy to read, likely to be legal, and seldom fractional.
+        penalty = TIE_BREAK / max(1, self._on_table.sum() + self._rack.sum())
+        tie_break = [(each.variables, -penalty) for each in self._made]
         solution = self._program.best(gain, tie_break, beat, enough, budget)
         if not solution:
             return None
         made = (np.repeat(each.catalogue.melds, solution.values[each.variables]) for each in self._lying)
-        return solution.gain, (*self._still, *chain(*made))
+        return solution.gain, (*self._fixed_olds, *chain(*made))
 
-    def _every_tile_lies_in_a_meld(self) -> None:
+    def _require_every_tile_in_a_meld(self) -> None:
         kinds = len(self._rack)
         lying = [(variables, melds.counts.T) for melds, variables in self._lying]
         self._program.require([*lying, (self._laid, -np.eye(kinds))], self._on_table, self._on_table, kinds)
 
-    def _old_melds_are_kept_first(self) -> None:
-        """A meld that is made again has not changed, so a second one counts as made only beside the first."""
+    def _require_old_melds_kept_first(self) -> None:
+        """Allow a copy of an old meld only beside the old one, because a meld that is made again has not changed."""
         twins = self.choices.twins
         keys = self._kept.catalogue.keys[twins, None]
         copies = [(variables, melds.keys == keys) for melds, variables in self._made]
         kept = np.eye(len(self._olds))[twins]
-        self._program.require([*copies, (self._kept.variables, -_OFTEN * kept)], high=0, rows=len(twins))
+        self._program.require([*copies, (self._kept.variables, -_MANY_COPIES * kept)], high=0, rows=len(twins))
 
-    def _case_is_met(self) -> None:
+    def _require_case(self) -> None:
         for meld, count in Counter(self._fixed).items():
             copies = [(variables, melds.keys == hash(meld)) for melds, variables in self._lying]
             self._program.require(copies, low=count)
@@ -111,12 +112,12 @@ class General:
                 [(variables, self._columns.hosting(melds, host)) for melds, variables in self._lying], low=1
             )
 
-    def _old_melds_only_grow(self) -> None:
+    def _require_old_melds_only_grow(self) -> None:
         olds = len(self._olds)
         grows_from = np.arange(olds)[:, None] == self.choices.grown_from
         self._program.require([(self._kept.variables, np.eye(olds)), (self._grown.variables, grows_from)], 1, 1, olds)
 
-    def _opening_is_met(self) -> None:
+    def _require_opening(self) -> None:
         melds, variables = self._opening
         kinds = len(self._rack)
         worth = self._search.opening_worth
@@ -128,8 +129,8 @@ class General:
             holds = melds.counts[:, self._columns.tiles.index(self._search.opening_holds)] > 0
             self._program.require([(variables, holds)], low=1)
 
-    def _is_within(self, limit: Limit) -> None:
-        """In its lowest terms, so that the way in which a rule is spelt has no say in the choice among equals."""
+    def _require_limit(self, limit: Limit) -> None:
+        """Add a limit in its lowest terms, so that how a rule is written does not affect the choice among equals."""
         terms, constant = self._terms(limit.sum)
         weights = np.concatenate([each for _, each in terms] or [[]]).astype(np.int64)
         weights = weights[weights != 0]
@@ -138,7 +139,7 @@ class General:
         self._program.require([(variables, each / unit) for variables, each in terms], np.ceil(low), np.floor(high))
 
     def _terms(self, total: Sum) -> tuple[Terms, int]:
-        """A sum as weights on the variables, and a constant."""
+        """Return a sum as weights on the variables, and a constant."""
         terms: list[tuple[slice, Any]] = []
         constant = 0
         if total.laid:
@@ -152,6 +153,7 @@ class General:
         return terms, constant
 
     def _laid_terms(self, weight: Callable[[Tile], int]) -> Terms:
+        """Return the weights for a sum over the laid tiles. A joker's weight may depend on what it stands for."""
         real = [*map(weight, self._columns.tiles[:-1])]
         wild = [weight(JOKER | face) for face in self._columns.faces] if self._rack[-1] else [0]
         if len(set(wild)) == 1:

@@ -1,6 +1,7 @@
 """How near a rack is to a whole hand of melds.
 
-A set of tiles is a number with a bit for each face. Further copies lie in further layers of those bits.
+A set of tiles is an integer with a bit for each face. A stack has one such layer of bits for each copy of a tile.
+A hole is a place in a meld for which the rack has no numbered tile.
 """
 
 from collections.abc import Iterable
@@ -12,12 +13,12 @@ from rulekit.tiles.tile import JOKER, Tile, is_numbered, without
 
 
 class Nearness(NamedTuple):
-    away: int  # tiles that are still wanted
-    spare: tuple[Tile, ...]  # those of the rack that the nearest hand does not use
+    away: int  # how many tiles are still needed
+    spare: tuple[Tile, ...]  # the rack tiles that the nearest hand does not use
 
 
 def to_pairs(rack: Iterable[Tile], size: int) -> Nearness:
-    """For a hand of `size` tiles, all in pairs."""
+    """Return how near a rack is to a hand of `size` tiles, all in pairs."""
     tiles = sorted(rack)
     faces = [tile for tile in tiles if is_numbered(tile)]
     twins = [tile for tile in dict.fromkeys(faces) for _ in range(faces.count(tile) // 2)][: size // 2]
@@ -28,7 +29,7 @@ def to_pairs(rack: Iterable[Tile], size: int) -> Nearness:
 
 
 class ToMelds:
-    """For a hand of `size` tiles. It does not ask whether the wanted tiles are still to be had."""
+    """Measures how near a rack is to `size` tiles in melds. It does not ask whether the needed tiles are available."""
 
     def __init__(self, shapes: Shapes, size: int) -> None:
         self._size = size
@@ -47,28 +48,29 @@ class ToMelds:
     def _nearness(self, rack: tuple[Tile, ...]) -> Nearness:
         jokers = rack.count(JOKER)
         for holes in range(min(jokers, self._size), self._size + 1):
-            if (spare := self.spare_with(rack, holes)) is not None:
+            spare = self.spare_with(rack, holes)
+            if spare is not None:
                 return Nearness(max(0, holes - jokers), spare)
         return Nearness(self._size, rack)
 
     def spare_with(self, rack: tuple[Tile, ...], holes: int) -> tuple[Tile, ...] | None:
-        """The numbered tiles left over by a hand with no more than so many holes, if there is one."""
+        """Return the numbered tiles left over by a hand with at most `holes` holes, or None if no such hand exists."""
         faces = [tile for tile in rack if is_numbered(tile)]
         stack = 0
         for at, tile in enumerate(faces):
             stack |= self._bit[tile] << faces[:at].count(tile) * self._width
         rows = {bit: self._useful_rows(bit, stack) for bit in map(self._bit.__getitem__, faces)}
-        used = self._filled(rows, set(), stack, self._size, holes)
+        used = self._fill_melds(rows, set(), stack, self._size, holes)
         if used is None:
             return None
         return tuple(without(faces, [tile for row in used for tile in set(faces) if row & self._bit[tile]]))
 
     def _useful_rows(self, bit: int, stack: int) -> list[tuple[int, int]]:
-        """What the rack holds of each meld through a tile, and the meld's size. The fullest come first."""
+        """Return what the rack holds of each meld through a tile, and that meld's size, with the fewest holes first."""
         rows = {(row & stack, size) for row, size in self._rows[bit]}
         return sorted(rows, key=lambda each: (each[1] - each[0].bit_count(), each))
 
-    def _filled(
+    def _fill_melds(
         self,
         rows: dict[int, list[tuple[int, int]]],
         failed: set[tuple[int, int, int]],
@@ -76,7 +78,10 @@ class ToMelds:
         places: int,
         holes: int,
     ) -> list[int] | None:
-        """The rack's tiles in each meld of some that have `places` in all. The lowest tile is in one, or is left."""
+        """Find melds with `places` places in all and at most `holes` holes, and return the rack's tiles in each.
+
+        The lowest tile of the stack is either put in a meld, or left out.
+        """
         if 0 < places < self._shortest:
             return None
         if places <= holes:
@@ -88,7 +93,7 @@ class ToMelds:
                 held = row & stack
                 left = holes - size + held.bit_count()
                 if left >= 0 and size <= places:
-                    others = self._filled(rows, failed, self._without(stack, held), places - size, left)
+                    others = self._fill_melds(rows, failed, self._without(stack, held), places - size, left)
                     if others is not None:
                         return [held, *others]
                 elif size - row.bit_count() > holes:
@@ -97,6 +102,6 @@ class ToMelds:
         return None
 
     def _without(self, stack: int, tiles: int) -> int:
-        """One copy of each of some faces goes, and its other copies move down a layer."""
+        """Return a stack with one copy of each of some faces removed. Their other copies move down a layer."""
         copies = stack & tiles * self._in_every_layer
         return stack ^ copies | copies >> self._width

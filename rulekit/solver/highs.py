@@ -12,16 +12,18 @@ from rulekit.solver.budget import Budget
 
 Numbers = NDArray[np.float64]
 
-# What else takes time is counted as pivots too: making a program, calling HiGHS, a node of its integer solver, and a
-# pivot in the smallest program.
-_MAKING_PIVOTS, _CALL_PIVOTS, _NODE_PIVOTS, _PIVOT_COLUMNS = 100, 15, 20, 200
+# Other work is charged to the budget as if it were so many pivots.
+_MAKING_PIVOTS = 100  # making a program
+_CALL_PIVOTS = 15  # calling HiGHS
+_NODE_PIVOTS = 20  # a node of its integer solver
+_PIVOT_COLUMNS = 200  # the fixed cost of a pivot, as a number of columns
 _OPTIONS = {"output_flag": False, "presolve": "off", "solver": "simplex", "simplex_scale_strategy": 0}
 _INTEGER_OPTIONS = {"output_flag": False, "mip_rel_gap": 0.0}
-_of_thread = threading.local()
+_per_thread = threading.local()
 
 
 class Arrays(NamedTuple):
-    """`matrix` times the variables lies between `low` and `high`, and the variables between `lower` and `upper`."""
+    """The constraints of a program: `low <= matrix @ variables <= high`, and `lower <= variables <= upper`."""
 
     matrix: Numbers
     low: Numbers
@@ -31,12 +33,12 @@ class Arrays(NamedTuple):
 
 
 class Relaxation:
-    """One program, asked again and again with other bounds on its variables."""
+    """The LP relaxation of a program, which is solved many times with different bounds on its variables."""
 
     def __init__(self, arrays: Arrays, gains: Numbers, budget: Budget) -> None:
-        if not hasattr(_of_thread, "highs"):
-            _of_thread.highs = _new(_OPTIONS)
-        self._highs = _of_thread.highs
+        if not hasattr(_per_thread, "highs"):
+            _per_thread.highs = _new_highs(_OPTIONS)
+        self._highs = _per_thread.highs
         self._lower, self._upper = arrays.lower, arrays.upper
         self._budget = budget
         self._columns = len(gains) + _PIVOT_COLUMNS
@@ -44,7 +46,7 @@ class Relaxation:
         budget.simplex -= _MAKING_PIVOTS * self._columns
 
     def best(self, lower: Numbers, upper: Numbers) -> tuple[float, Numbers] | None:
-        """The gain and the values. If HiGHS cannot tell whether there are any, that ends the search."""
+        """Return the best gain and its values, or None. If HiGHS cannot tell whether any exist, use up the budget."""
         highs, budget = self._highs, self._budget
         moved = np.flatnonzero((lower != self._lower) | (upper != self._upper))
         highs.changeColsBounds(len(moved), moved, lower[moved], upper[moved])
@@ -61,8 +63,8 @@ class Relaxation:
 
 
 def in_whole_numbers(arrays: Arrays, gains: Numbers, beat: int, budget: Budget) -> Numbers | None:
-    """The best values that gain more than `beat`, by HiGHS's own integer solver. It is slow to start, but thorough."""
-    highs = _new(_INTEGER_OPTIONS)
+    """Return the best values that gain more than `beat`, by HiGHS's integer solver: slow to start, but thorough."""
+    highs = _new_highs(_INTEGER_OPTIONS)
     _load(highs, arrays, gains, is_whole=True)
     highs.addRow(beat + 1, np.inf, len(gains), np.arange(len(gains), dtype=np.int32), gains)
     cost_of_node = _NODE_PIVOTS * (len(gains) + _PIVOT_COLUMNS)
@@ -76,7 +78,7 @@ def in_whole_numbers(arrays: Arrays, gains: Numbers, beat: int, budget: Budget) 
     return np.array(highs.getSolution().col_value)
 
 
-def _new(options: Mapping[str, Any]) -> Any:
+def _new_highs(options: Mapping[str, Any]) -> Any:
     highs = Highs()
     for name, value in options.items():
         highs.setOptionValue(name, value)

@@ -20,6 +20,8 @@ class OutOfBudget(Exception):
 
 
 class WorkBudget:
+    """The work that a search through layouts or steps may still do. Overspending raises `OutOfBudget`."""
+
     def __init__(self, effort: str) -> None:
         self._left = _WORK[effort]
 
@@ -54,7 +56,7 @@ class Layouts:
                 yield in_order
 
     def _completed(self, table: Table, left: list[Tile], spare: list[Tile]) -> Iterator[Table]:
-        """Yield each way to complete a table. The lowest tile that is left is spared, or lies in a meld."""
+        """Yield each way to complete a table. The lowest tile that is left is either left out, or put in a meld."""
         if not left:
             yield table
             return
@@ -70,7 +72,7 @@ class Layouts:
 
 
 def melds_among(shapes: Shapes, tiles: list[Tile], budget: WorkBudget) -> Iterator[Meld]:
-    """Yield the melds that some tiles could make, but for those of jokers alone."""
+    """Yield the melds that some tiles could make, except those that hold only jokers."""
     for meld in shapes.melds(Counter(sorted(tiles)), tiles.count(JOKER)):
         budget.spend(1)
         if has_plain_tile(meld):

@@ -9,55 +9,60 @@ from rulekit.rummy.search import SMALL_MOVE
 from rulekit.tiles.shapes import Shapes
 from rulekit.tiles.tile import JOKER, Meld, Table, Tile, bare, face, is_wild, lacks_jokers, without
 
-_REMEMBERED = 1 << 14
+_CACHE_SIZE = 1 << 14
 
 
 class SmallMove(NamedTuple):
+    """The old melds that a move changes, the melds that it makes, and the rack tiles that it lays."""
+
     gone: Table = ()
     new: Table = ()
     laid: tuple[Tile, ...] = ()
 
     def with_(self, other: "SmallMove") -> "SmallMove":
+        """Return the move that makes both this move and another."""
         return SmallMove(self.gone + other.gone, self.new + other.new, self.laid + other.laid)
 
 
-# For each tile, the ways to have it in hand. Such a move is half made: the tile has yet to be put somewhere.
+# For each tile, the moves that take it out of its meld. Such a move is half made: the tile must still be put somewhere.
 Supply = dict[Tile, list[SmallMove]]
 
 
 def moves(shapes: Shapes, table: Table, rack: list[Tile]) -> Iterator[SmallMove]:
+    """Yield the small moves of a position."""
     loans = _loans(shapes, table, rack)
     for move in (*_additions(shapes, table, rack), *_transfers(shapes, table, rack, loans)):
-        yield from _growing(shapes, move, rack)
+        yield from _with_extensions(shapes, move, rack)
     for move in _new_melds(shapes, rack, loans):
         if len(move.gone) <= SMALL_MOVE and not without(move.gone, table) and not without(move.laid, rack):
-            yield from _growing(shapes, move, rack)
+            yield from _with_extensions(shapes, move, rack)
 
 
 def _additions(shapes: Shapes, table: Table, rack: list[Tile]) -> Iterator[SmallMove]:
+    """Yield the moves that add one rack tile to an old meld."""
     for old in table:
-        taking = _taking(shapes, old)
+        taking = _ways_to_take(shapes, old)
         for tile in taking.keys() & rack:
             for new in taking[tile]:
                 yield SmallMove((old,), new, (tile,))
 
 
 def _loans(shapes: Shapes, table: Table, rack: list[Tile]) -> Supply:
-    """The tiles that a meld can spare, and the jokers that a rack tile can replace."""
+    """Return the tiles that a meld can spare, and the jokers that a rack tile can replace."""
     found: Supply = {}
     for old in table:
-        for tile, rest in _sparing(shapes, old):
+        for tile, rest in _ways_to_spare(shapes, old):
             found.setdefault(tile, []).append(SmallMove((old,), rest))
-        for tile, replaced in _replacing(shapes, old):
+        for tile, replaced in _ways_to_replace(shapes, old):
             if tile in rack:
                 found.setdefault(JOKER, []).append(SmallMove((old,), (replaced,), (tile,)))
     return found
 
 
 def _transfers(shapes: Shapes, table: Table, rack: list[Tile], loans: Supply) -> Iterator[SmallMove]:
-    """A tile goes from one meld to another, to make room for a rack tile or because one has freed it."""
+    """Yield the moves that take a tile from one meld to another, where a rack tile frees it or can then be added."""
     for taker in table:
-        taking = _taking(shapes, taker)
+        taking = _ways_to_take(shapes, taker)
         for tile in taking.keys() & loans.keys():
             for loan, new in product(loans[tile], taking[tile]):
                 if loan.gone == (taker,):
@@ -66,11 +71,11 @@ def _transfers(shapes: Shapes, table: Table, rack: list[Tile], loans: Supply) ->
                 if move.laid:
                     yield move
                 else:
-                    yield from _one_more(shapes, move, without(rack, taking.keys()))
+                    yield from _with_one_more_tile(shapes, move, without(rack, taking.keys()))
 
 
 def _new_melds(shapes: Shapes, rack: list[Tile], loans: Supply) -> Iterator[SmallMove]:
-    """The shortest melds around each rack tile. Some may use a tile or a meld twice."""
+    """Yield the moves that make a shortest meld around a rack tile. Some may use a tile or a meld twice."""
     jokers = loans.get(JOKER, [])
     if JOKER in rack:
         jokers = [SmallMove(laid=(JOKER,)), *jokers]
@@ -84,7 +89,8 @@ def _new_melds(shapes: Shapes, rack: list[Tile], loans: Supply) -> Iterator[Smal
     for tile in sorted(shapes.faces.intersection(rack)):
         for places in shapes.shortest(tile):
             for filling in product(*map(ways_to_fill, places)):
-                move, tiles = SmallMove(laid=(tile,)), [tile]
+                move = SmallMove(laid=(tile,))
+                tiles = [tile]
                 for filler, way in filling:
                     move = move.with_(way)
                     tiles.append(filler)
@@ -92,52 +98,55 @@ def _new_melds(shapes: Shapes, rack: list[Tile], loans: Supply) -> Iterator[Smal
                     yield move.with_(SmallMove(new=(meld,)))
 
 
-def _growing(shapes: Shapes, move: SmallMove, rack: list[Tile]) -> Iterator[SmallMove]:
-    """A move, and the same with more and more rack tiles added to its last meld."""
-    yield move
-    while longer := next(_one_more(shapes, move, without(rack, move.laid)), None):
-        move = longer
+def _with_extensions(shapes: Shapes, move: SmallMove, rack: list[Tile]) -> Iterator[SmallMove]:
+    """Yield a move, and then that move with more and more rack tiles added to its last meld."""
+    while True:
         yield move
+        longer = next(_with_one_more_tile(shapes, move, without(rack, move.laid)), None)
+        if not longer:
+            return
+        move = longer
 
 
-def _one_more(shapes: Shapes, move: SmallMove, rack: list[Tile]) -> Iterator[SmallMove]:
+def _with_one_more_tile(shapes: Shapes, move: SmallMove, rack: list[Tile]) -> Iterator[SmallMove]:
+    """Yield a move with each rack tile that its last meld can take."""
     *others, last = move.new
     for tile in sorted(shapes.takes(last).intersection(rack)):
-        yield SmallMove(move.gone, (*others, *_taking(shapes, last)[tile][0]), (*move.laid, tile))
+        yield SmallMove(move.gone, (*others, *_ways_to_take(shapes, last)[tile][0]), (*move.laid, tile))
 
 
-@lru_cache(_REMEMBERED)
-def _taking(shapes: Shapes, old: Meld) -> dict[Tile, list[Table]]:
-    """For each tile that a meld can take, what the meld may become. It may be cut, or have its joker moved."""
+@lru_cache(_CACHE_SIZE)
+def _ways_to_take(shapes: Shapes, old: Meld) -> dict[Tile, list[Table]]:
+    """Return what a meld may become with each tile that it can take. It may be cut, or have its joker moved."""
     found: dict[Tile, list[Table]] = {}
     inside = [face(tile) for tile in old if tile > 0]
     near = shapes.takes(old).union(inside) if lacks_jokers(old) else shapes.near(min(old))
     for tile in (*sorted(near), JOKER):
         ways = [[(*old, tile)], [(tile, *old)], [(*map(bare, old), tile)]]
-        tables = [table for parts in ways if (table := _read(shapes, parts))]
+        tables = [table for parts in ways if (table := _read_all(shapes, parts))]
         if not tables and tile in inside and len(inside) == len(old):
             cut = inside.index(tile)
             ways = [[(*old[:cut], tile), old[cut:]], [old[: cut + 1], (tile, *old[cut + 1 :])]]
-            tables = [table for parts in ways if (table := _read(shapes, parts))]
+            tables = [table for parts in ways if (table := _read_all(shapes, parts))]
         if tables:
             found[tile] = list(dict.fromkeys(tables))
     return found
 
 
-@lru_cache(_REMEMBERED)
-def _sparing(shapes: Shapes, old: Meld) -> list[tuple[Tile, Table]]:
-    """Each tile that a meld can do without, and what is left."""
+@lru_cache(_CACHE_SIZE)
+def _ways_to_spare(shapes: Shapes, old: Meld) -> list[tuple[Tile, Table]]:
+    """Return each tile that a meld can do without, with the melds that are then left."""
     found = []
     for at, tile in enumerate(old):
         left, right = old[:at], old[at + 1 :]
-        if rest := _read(shapes, [left + right]) or _read(shapes, [left, right]):
+        if rest := _read_all(shapes, [left + right]) or _read_all(shapes, [left, right]):
             found.append((bare(tile), rest))
     return found
 
 
-@lru_cache(_REMEMBERED)
-def _replacing(shapes: Shapes, old: Meld) -> list[tuple[Tile, Meld]]:
-    """Each tile that a joker of a meld stands for, and the meld with that tile in its place."""
+@lru_cache(_CACHE_SIZE)
+def _ways_to_replace(shapes: Shapes, old: Meld) -> list[tuple[Tile, Meld]]:
+    """Return each tile that a joker of a meld stands for, and the meld with that tile in the joker's place."""
     found = []
     for at, joker in enumerate(old):
         if is_wild(joker):
@@ -147,21 +156,22 @@ def _replacing(shapes: Shapes, old: Meld) -> list[tuple[Tile, Meld]]:
     return found
 
 
-def _read(shapes: Shapes, parts: list[Meld]) -> Table:
-    """The melds that these make; none unless each makes one."""
+def _read_all(shapes: Shapes, parts: list[Meld]) -> Table:
+    """Return the melds that some lists of tiles make, or nothing unless every list makes one."""
     melds = tuple(meld for meld in map(shapes.read, parts) if meld)
     return melds if len(melds) == len(parts) else ()
 
 
 def tables_one_move_away(shapes: Shapes, table: Table) -> Iterator[Table]:
-    """The tables that are one split, one join or one moved tile away."""
+    """Yield the tables that are one split, one join or one moved tile away."""
     for meld in table:
         for parts in shapes.splits(meld):
             yield (*without(table, [meld]), *parts)
     for giver, taker in permutations(table, 2):
         for tile in shapes.takes(taker).intersection(giver):
             others = without(table, [giver, taker])
-            left, grown = shapes.read(tuple(without(giver, [tile]))), shapes.read((*taker, tile))
+            left = shapes.read(tuple(without(giver, [tile])))
+            grown = shapes.read((*taker, tile))
             if left and grown:
                 yield (*others, left, grown)
             if joined := shapes.read(taker + giver):

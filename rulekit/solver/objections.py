@@ -21,7 +21,7 @@ from rulekit.tiles.tileset import TileSet
 T = TypeVar("T")
 _OF_PLAY = OF_TILES | {"melds", "touched"}
 _OF_MELDS = {"touched", "melds", "freed"}
-_REMEMBERED = 1 << 17
+_CACHE_SIZE = 1 << 17
 
 
 class _Piece(NamedTuple):
@@ -57,10 +57,11 @@ def object_to(search: Search, causes: list[Cause], scene: Scene) -> None:
 
 
 class _Objector:
-    """For one search, in which `scene` is the seat's."""
+    """Gives the objection to a refused play, in one search. `scene` is that of the seat whose turn it is."""
 
     def __init__(self, causes: list[Cause], scene: Scene) -> None:
-        self._causes, self._scene = causes, scene
+        self._causes = causes
+        self._scene = scene
         self._sums: dict[Formula, tuple[Sum, int]] = {}
 
     def __call__(self, change: TableChange) -> Objection | None:
@@ -68,8 +69,8 @@ class _Objector:
         try:
             applying = (cause for cause in self._causes if cause.condition(scene))
             cause = next((cause for cause in applying if cause.other <= OF_TILES), None)
-            limits = [self._limit(question, change) for question in cause.questions] if cause else []
-        except RulekitError:  # a part that divides by zero, and that the rule as a whole guards against
+            limits = [self._limit(test, change) for test in cause.questions] if cause else []
+        except RulekitError:  # a part of the rule divides by zero, though the whole rule guards against that
             return None
         if not cause:
             return None
@@ -79,42 +80,49 @@ class _Objector:
         return Objection(tuple(limits), by_tiles=bool(cause.other))
 
     def known_beforehand(self, table: Table) -> Iterator[Limit]:
-        """A rule such as "own melds only" binds nearly every play, so the solver need not first run into it."""
-        nothing, everything = _Piece(), _Piece(gone=table)
+        """Yield the limits that are known before any play is refused.
+
+        A rule such as "own melds only" affects nearly every play, so the solver should not have to run into it first.
+        """
+        nothing = _Piece()
+        everything = _Piece(gone=table)
         for cause in self._causes:
             if LYING not in cause.condition.uses or cause.condition.uses & (_OF_PLAY - {"touched"}):
                 continue
-            if cause.other or [len(each.steps) for each in cause.questions] != [1]:
+            has_one_threshold = [len(each.steps) for each in cause.questions] == [1]
+            if cause.other or not has_one_threshold:
                 continue
             with suppress(RulekitError):
                 refuses = [cause.condition(self._scene._replace(subject=each)) for each in (nothing, everything)]
                 if refuses == [False, True]:
                     yield self._limit(cause.questions[0], cast(TableChange, nothing))
 
-    def _limit(self, question: SumTest, change: TableChange) -> Limit:
-        """The values of a sum that give the same answer as this play's."""
-        formula = question.formula
+    def _limit(self, test: SumTest, change: TableChange) -> Limit:
+        """Return the range of a sum in which a test gives the same answer as it does for this play."""
+        formula = test.formula
         if formula not in self._sums:
             is_lasting = formula.uses <= _OF_PLAY
-            self._sums[formula] = _lasting(self._scene.game)(formula) if is_lasting else _sum_of(formula, self._scene)
+            self._sums[formula] = (
+                _lasting_sums(self._scene.game)(formula) if is_lasting else _sum_of(formula, self._scene)
+            )
         total, constant = self._sums[formula]
         value = total.of(change)
-        if not question.steps:
+        if not test.steps:
             return Limit(total, value, value)
-        steps = [step - constant for step in question.steps]
+        steps = [step - constant for step in test.steps]
         low = max((step + 1 for step in steps if step < value), default=-inf)
         high = min((step for step in steps if step >= value), default=inf)
         return Limit(total, low, high)
 
 
 @per_game
-def _lasting(game: Game) -> Callable[[Formula], tuple[Sum, int]]:
-    """For the formulas that are the same sum in every turn."""
+def _lasting_sums(game: Game) -> Callable[[Formula], tuple[Sum, int]]:
+    """Return a cached `_sum_of`, for the formulas that are the same sum in every turn."""
     return cache(lambda formula: _sum_of(formula, Scene(game)))
 
 
 def _sum_of(formula: Formula, scene: Scene) -> tuple[Sum, int]:
-    """A formula as a sum and a constant."""
+    """Return a formula as a sum and a constant."""
     constant: int = formula(scene._replace(subject=_Piece()))
 
     def weight(piece_of: Callable[[T], _Piece]) -> Callable[[T], int]:
@@ -124,7 +132,7 @@ def _sum_of(formula: Formula, scene: Scene) -> tuple[Sum, int]:
             except RulekitError:  # the rule never gets this far with such an item, or the referee reports it
                 return 0
 
-        return memo(added, _REMEMBERED)
+        return memo(added, _CACHE_SIZE)
 
     of_copies: Callable[[tuple[Meld, ...]], int] = weight(lambda melds: _Piece(gone=melds))
 
@@ -141,4 +149,5 @@ def _sum_of(formula: Formula, scene: Scene) -> tuple[Sum, int]:
 
 @cache
 def _copies_of(joker: Tile) -> Sum:
+    """Return the sum that counts the laid jokers that stand for the same tile as this one."""
     return Sum(laid=lambda tile: int(tile == joker))

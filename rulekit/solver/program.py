@@ -1,7 +1,7 @@
-"""An integer program, solved by branching on what HiGHS makes of it with fractions allowed.
+"""An integer program, solved by branch and bound on its LP relaxation, which HiGHS solves.
 
-With runs and groups that answer is nearly always less than one above the true one, so there is little to branch on.
-The integer solvers of HiGHS and OR-Tools took over ten times as long: see docs/solver.md.
+With runs and groups the relaxation nearly always gains less than one above the true answer, so there is little to
+branch on. The integer solvers of HiGHS and OR-Tools took over ten times as long: see docs/solver.md.
 """
 
 from collections.abc import Iterator, Sequence
@@ -27,7 +27,7 @@ class Solution(NamedTuple):
     values: NDArray[np.int64]
 
 
-class _Rows(NamedTuple):
+class _Constraints(NamedTuple):
     terms: Terms
     low: Any = -np.inf
     high: Any = np.inf
@@ -40,6 +40,7 @@ class _Branch(NamedTuple):
     bound: float
 
     def within(self, at: int, low: float = -np.inf, high: float = np.inf) -> "_Branch":
+        """Return this branch with narrower bounds on one variable."""
         lower, upper = self.lower.copy(), self.upper.copy()
         lower[at] = max(lower[at], low)
         upper[at] = min(upper[at], high)
@@ -51,9 +52,10 @@ def _gain(gains: Numbers, whole: Numbers) -> int:
 
 
 class Program:
-    """In a `loose` one, fractions come near to very many answers that fail, so it tries melds one by one as well.
+    """Integer variables and the linear constraints on them.
 
-    Its first variables must then count the tiles that are laid, and its first rows put each tile in a meld.
+    A program `is_loose` if its relaxation comes near to very many answers that fail. It then also tries melds one by
+    one. For that, its first variables must count the laid tiles, and its first constraints must put each in a meld.
     """
 
     def __init__(self, is_loose: bool = False) -> None:
@@ -63,10 +65,10 @@ class Program:
         self._size = 0
         self._key_blocks: list[slice] = []
         self._other_blocks: list[slice] = []
-        self._rows: list[_Rows] = []
+        self._constraints: list[_Constraints] = []
 
     def variables(self, count: int, upper: Any, lower: Any = 0, is_key: bool = False) -> slice:
-        """Whole numbers. The search settles the key ones before the others, and else those that are made first."""
+        """Add a block of integer variables. The search branches on key blocks first, and then on the oldest."""
         block = slice(self._size, self._size + count)
         self._size += count
         (self._key_blocks if is_key else self._other_blocks).append(block)
@@ -75,34 +77,39 @@ class Program:
         return block
 
     def require(self, terms: Terms, low: Any = -np.inf, high: Any = np.inf, rows: int = 1) -> None:
-        self._rows.append(_Rows(terms, low, high, rows))
+        """Add `rows` constraints, each of which keeps a weighted sum of variables between `low` and `high`."""
+        self._constraints.append(_Constraints(terms, low, high, rows))
 
     def best(self, gain: Terms, tie_break: Terms, beat: int, enough: float, budget: Budget) -> Solution | None:
-        """The best solution if it gains more than `beat`, or any that gains `enough`, as far as the budget goes.
+        """Return the best solution if it gains more than `beat`, or any that gains `enough`, within the budget.
 
-        `tie_break` chooses among equals. It must come to less than `TIE_BREAK`, either way.
+        `tie_break` chooses among equals. Its absolute value must stay below `TIE_BREAK`.
         """
         best = None
-        gains = self._matrix([_Rows(gain)])[0]
-        for values in self._better(gains, self._matrix([_Rows(tie_break)])[0], beat, enough, budget):
+        gains = self._matrix([_Constraints(gain)])[0]
+        for values in self._improving_solutions(
+            gains, self._matrix([_Constraints(tie_break)])[0], beat, enough, budget
+        ):
             best = Solution(_gain(gains, values), np.rint(values).astype(np.int64))
         return best
 
-    def _better(
+    def _improving_solutions(
         self, gains: Numbers, tie_break: Numbers, beat: int, enough: float, budget: Budget
     ) -> Iterator[Numbers]:
-        """Whole values, each of which gains more than those before."""
+        """Yield integer solutions, each of which gains more than those before it."""
         arrays = self._arrays()
         relaxation = Relaxation(arrays, gains + tie_break, budget)
         waiting = [_Branch(arrays.lower, arrays.upper, enough)]
-        half_spent, tried = budget.simplex // 2, 0
+        half_spent = budget.simplex // 2
+        tried = 0
         while waiting and budget.simplex > 0:
             branch = waiting.pop()
             if branch.bound <= beat:
                 continue
             tried += 1
             if self._is_loose and (tried > _MOST_LOOSE_BRANCHES or budget.simplex < half_spent):
-                if (last := in_whole_numbers(arrays, gains, beat, budget)) is not None:
+                last = in_whole_numbers(arrays, gains, beat, budget)
+                if last is not None:
                     yield last
                 return
 
@@ -113,7 +120,7 @@ class Program:
             branch = branch._replace(bound=min(branch.bound, floor(most + TIE_BREAK)))
             if branch.bound <= beat:
                 continue
-            at = self._to_settle(values)
+            at = self._branching_variable(values)
             if at is None:
                 beat = _gain(gains, values)
                 yield values
@@ -129,15 +136,15 @@ class Program:
                 branch = branch._replace(bound=bound)
             waiting += [branch.within(at, high=floor(values[at])), branch.within(at, low=floor(values[at]) + 1)]
 
-    def _to_settle(self, values: Numbers) -> int | None:
-        """In the first block that has fractions, the variable that is nearest to the next whole number."""
+    def _branching_variable(self, values: Numbers) -> int | None:
+        """Return the variable with the largest fraction in the first block that has one, or None if all are whole."""
         fractions = values - np.floor(values + _ROUNDING)
         for block in self._key_blocks + self._other_blocks:
             if fractions[block].max(initial=0) > _ROUNDING:
                 return int(block.start + fractions[block].argmax())
         return None
 
-    def _matrix(self, requirements: list[_Rows]) -> Numbers:
+    def _matrix(self, requirements: list[_Constraints]) -> Numbers:
         matrix = np.zeros((sum(each.size for each in requirements), self._size))
         first = 0
         for each in requirements:
@@ -148,9 +155,9 @@ class Program:
 
     def _arrays(self) -> Arrays:
         return Arrays(
-            self._matrix(self._rows),
-            low=np.concatenate([np.zeros(each.size) + each.low for each in self._rows]),
-            high=np.concatenate([np.zeros(each.size) + each.high for each in self._rows]),
+            self._matrix(self._constraints),
+            low=np.concatenate([np.zeros(each.size) + each.low for each in self._constraints]),
+            high=np.concatenate([np.zeros(each.size) + each.high for each in self._constraints]),
             lower=np.concatenate(self._lower),
             upper=np.concatenate(self._upper),
         )

@@ -1,7 +1,7 @@
-"""A play that is built up a small move at a time: as a person finds one, or after a search that ended unproved."""
+"""Builds a play one small move at a time, as a person would. A search that meets its budget falls back on this."""
 
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 
 from attrs import evolve
 
@@ -17,65 +17,80 @@ _FEW_CHANGES = 2
 
 
 def within_reach(search: Search, reach: int) -> TableChange | None:
-    """The melds of the rack alone, and then up to `reach` small moves."""
-    best = explore(Bounds(evolve(search, rearrange="closed", duty=None))).change
-    if search.rearrange == "closed" or (search.opening and not best):
+    """Return a play that lays the best melds of the rack alone, and then makes up to `reach` small moves."""
+    rack_alone = evolve(search, rearrange="closed", duty=None)
+    best = explore(Bounds(rack_alone)).change
+    cannot_open = search.opening and not best
+    if search.rearrange == "closed" or cannot_open:
         return best
-    latest = best
+    so_far = best  # unlike `best`, this may be a play that is not legal yet
     for _ in range(reach):
-        table, rack = _left_by(search, latest)
-        changes = _changes(search, latest, list(moves(search.shapes, table, rack)))
-        if not (largest := next(changes, None)):
+        table, rack = _table_and_rack_after(search, so_far)
+        plays = _extended_plays(search, so_far, moves(search.shapes, table, rack))
+        most_promising = next(plays, None)
+        if not most_promising:
             break
-        if legal := largest if search.is_legal(largest) else next(filter(search.is_legal, changes), None):
-            best = latest = legal
+        legal = _first_legal(search, chain([most_promising], plays))
+        if legal:
+            best = so_far = legal
         elif best:
             break
-        else:  # a rule may ask for more than one move lays
-            latest = largest
+        else:  # a rule may ask for more than one move can lay, so a further move may make this play legal
+            so_far = most_promising
     return best
 
 
 def by_small_moves(search: Search, start: TableChange | None) -> TableChange | None:
-    """Makes the best legal small move for as long as there is one. `start` is a legal play to begin from."""
+    """Return the play that grows from `start`, a legal play or None, by the best legal move for as long as one exists.
+
+    A move is a meld from the rack, or a small move.
+    """
     best = start
     while True:
-        table, rack = _left_by(search, best)
-        melds = islice(search.shapes.melds(rack, rack.count(JOKER)), _MOST_MELDS)
-        options = [SmallMove(new=(meld,), laid=tuple(map(bare, meld))) for meld in melds]
+        table, rack = _table_and_rack_after(search, best)
+        rack_melds = islice(search.shapes.melds(rack, rack.count(JOKER)), _MOST_MELDS)
+        options = [SmallMove(new=(meld,), laid=tuple(map(bare, meld))) for meld in rack_melds]
         options += moves(search.shapes, table, rack)
-        found = next(filter(search.is_legal, _changes(search, best, options)), None)
-        if not found and not best:
-            found = next(filter(search.is_legal, _rearrangements(search)), None)
-        if not found:
+        better = _first_legal(search, _extended_plays(search, best, options))
+        if not better and not best:  # no move can begin a play, but a larger rearrangement might
+            better = _first_legal(search, _single_tile_plays(search))
+        if not better:
             return best
-        best = found
+        best = better
 
 
-def _left_by(search: Search, change: TableChange | None) -> tuple[Table, list[Tile]]:
+def _first_legal(search: Search, plays: Iterable[TableChange]) -> TableChange | None:
+    return next(filter(search.is_legal, plays), None)
+
+
+def _table_and_rack_after(search: Search, change: TableChange | None) -> tuple[Table, list[Tile]]:
     if change:
         return change.after, without(search.rack, change.laid)
     return search.table, search.rack
 
 
-def _changes(search: Search, so_far: TableChange | None, options: list[SmallMove]) -> Iterator[TableChange]:
-    """The whole play that each further move would make, the most promising first."""
+def _extended_plays(search: Search, so_far: TableChange | None, options: Iterable[SmallMove]) -> Iterator[TableChange]:
+    """Yield the whole play that each move would make if it were added to `so_far`, the most promising first."""
     table = so_far.after if so_far else search.table
-    owed = without(search.must, so_far.laid if so_far else ())
+    required = without(search.must, so_far.laid if so_far else ())
 
     def rank(move: SmallMove) -> tuple[int, int, int, int]:
+        """Prefer a move that lays the required tiles, then a higher gain, fewer jokers, and fewer changed melds."""
         gain = len(move.laid) if search.goal == "tiles" else search.shapes.tileset.worth(move.laid)
-        return len(without(owed, move.laid)), -gain, move.laid.count(JOKER), len(move.gone)
+        return len(without(required, move.laid)), -gain, move.laid.count(JOKER), len(move.gone)
 
     for move in sorted(dict.fromkeys(options), key=rank):
         change = search.kind.between(search.table, (*without(table, move.gone), *move.new))
         yield change
-        if so_far and search.in_steps:
+        if so_far and search.in_steps:  # the same table may be legal if the move is a step of its own
             yield evolve(change, via=(*so_far.via, so_far.after))
 
 
-def _rearrangements(search: Search) -> Iterator[TableChange]:
-    """For each tile, ways in which the other rules let it be laid alone: with few changes, and with any."""
+def _single_tile_plays(search: Search) -> Iterator[TableChange]:
+    """Yield up to two plays that lay each rack tile alone: one with any changes, and one with few.
+
+    The referee is not asked, so they may be illegal.
+    """
     for tile in sorted(set(search.rack)):
         alone = evolve(search, rack=[tile], must=(), objectors=(), allows=bool, effort="little")
         if change := explore(Bounds(alone)).change:

@@ -14,57 +14,63 @@ from rulekit.tiles.tile import JOKER, Meld, Tile, is_wild, plain_tiles, without
 
 
 class Branch(NamedTuple):
+    """A case and its duty. It `is_blind` if it was split off with little knowledge of the rule that refused."""
+
     case: Case
     duty: Duty | None
     is_blind: bool = False
 
 
 def branch_of(case: Case, duty: Duty | None, is_blind: bool = False) -> Branch:
-    """A case, with all that its duty implies."""
+    """Return the branch for a case, narrowed by all that its duty implies."""
     if not duty:
         return Branch(case, None, is_blind)
     laid, spots, together, hosts = duty.implies(case.fixed)
-    implied = Case(case.fixed, _with(case.must, laid), case.kept, case.limits, spots, together, hosts)
+    implied = Case(case.fixed, _union(case.must, laid), case.kept, case.limits, spots, together, hosts)
     return Branch(implied, duty, is_blind)
 
 
-def _with(tiles: tuple[Tile, ...], others: Sequence[Tile]) -> tuple[Tile, ...]:
+def _union(tiles: tuple[Tile, ...], others: Sequence[Tile]) -> tuple[Tile, ...]:
+    """Return each tile as often as it occurs in whichever of two lists has more copies of it."""
     return tuple(sorted([*tiles, *without(others, tiles)])) if others else tiles
 
 
 def split(bounds: Bounds, branch: Branch, failed: TableChange) -> Iterator[Branch]:
+    """Return the narrower branches of one whose best layout, `failed`, was refused."""
     case, duty, _ = branch
     # Limits that did not keep out this play would not keep it out of a narrower case either.
     if bounds.search.objectors and all(limit.holds(failed) for limit in case.limits):
         for objector in bounds.search.objectors:
             if objection := objector(failed):
-                cases = _beyond(objection, case, failed, bounds.search.rack)
+                cases = _split_by_objection(objection, case, failed, bounds.search.rack)
                 return (Branch(each, duty, objection.by_tiles) for each in cases)
     if duty and not duty.is_settled:
-        return _by_duty(bounds, case, duty, failed)
-    return (Branch(each, None, is_blind=True) for each in _blindly(bounds, case, failed))
+        return _split_by_duty(bounds, case, duty, failed)
+    return (Branch(each, None, is_blind=True) for each in _split_blindly(bounds, case, failed))
 
 
-def _beyond(objection: Objection, case: Case, failed: TableChange, rack: list[Tile]) -> Iterator[Case]:
-    """The plays that an objection does not cover, by the first of its parts that they do not meet."""
+def _split_by_objection(objection: Objection, case: Case, failed: TableChange, rack: list[Tile]) -> Iterator[Case]:
+    """Yield cases for the plays that an objection does not cover, by the first part of it that they do not meet."""
     for total, low, high in objection.limits:
         if low > -inf:
             yield from _limited(case, Limit(total, high=low - 1))
         if high < inf:
             yield from _limited(case, Limit(total, low=high + 1))
         (case,) = _limited(case, Limit(total, low, high))
-    for tile in sorted(set(rack)) if objection.by_tiles else ():
+    if not objection.by_tiles:
+        return
+    for tile in sorted(set(rack)):
         laid = (tile,) * failed.laid.count(tile)
         kept = (tile,) * (rack.count(tile) - len(laid))
         if case.must.count(tile) < len(laid):
-            yield case._replace(kept=_with(case.kept, (*kept, tile)))
+            yield case._replace(kept=_union(case.kept, (*kept, tile)))
         if case.kept.count(tile) < len(kept):
-            yield case._replace(must=_with(case.must, (*laid, tile)))
-        case = case._replace(must=_with(case.must, laid), kept=_with(case.kept, kept))
+            yield case._replace(must=_union(case.must, (*laid, tile)))
+        case = case._replace(must=_union(case.must, laid), kept=_union(case.kept, kept))
 
 
 def _limited(case: Case, limit: Limit) -> Iterator[Case]:
-    """The case within one more limit, unless that leaves nothing."""
+    """Yield the case with one more limit, unless no play could then be within its limits."""
     same = [each for each in (*case.limits, limit) if each.sum is limit.sum]
     low, high = max(each.low for each in same), min(each.high for each in same)
     if low <= high:
@@ -72,18 +78,21 @@ def _limited(case: Case, limit: Limit) -> Iterator[Case]:
         yield case._replace(limits=(*others, Limit(limit.sum, low, high)))
 
 
-def _by_duty(bounds: Bounds, case: Case, duty: Duty, failed: TableChange) -> Iterator[Branch]:
+def _split_by_duty(bounds: Bounds, case: Case, duty: Duty, failed: TableChange) -> Iterator[Branch]:
     search = bounds.search
-    can_make = _makeable(bounds, case)
-    for narrower, meld in duty.cases(case.fixed, failed, can_make, search.plain and search.rearrange == "free"):
+    can_make = _can_make_test(bounds, case)
+    may_cut_runs = search.plain and search.rearrange == "free"
+    for narrower, meld in duty.cases(case.fixed, failed, can_make, may_cut_runs):
         yield branch_of(case._replace(fixed=(*case.fixed, meld)) if meld else case, narrower)
 
 
-def _makeable(bounds: Bounds, case: Case) -> Callable[[Meld], bool]:
-    """Says whether a meld could be fixed as well. A joker that is pinned serves only in its own spot."""
-    search, at_hand = bounds.search, bounds.at_hand(case)
+def _can_make_test(bounds: Bounds, case: Case) -> Callable[[Meld], bool]:
+    """Return a test of whether one more meld could be fixed. A pinned joker can be used only in its own spot."""
+    search = bounds.search
+    at_hand = bounds.at_hand(case)
     pinned = [spot for spot in case.spots if is_wild(spot)]
-    have, jokers = {*at_hand, *pinned} - {JOKER}, at_hand.count(JOKER) - len(pinned)
+    have = {*at_hand, *pinned} - {JOKER}
+    jokers = at_hand.count(JOKER) - len(pinned)
     may_only_grow = without(search.table, case.fixed) if search.rearrange in ("extend", "none") else []
 
     def can_make(meld: Meld) -> bool:
@@ -97,8 +106,11 @@ def _makeable(bounds: Bounds, case: Case) -> Callable[[Meld], bool]:
     return can_make
 
 
-def _blindly(bounds: Bounds, case: Case, failed: TableChange) -> Iterator[Case]:
-    """Nothing is known of the rule that refused, so try every meld for one tile, the rack's first."""
+def _split_blindly(bounds: Bounds, case: Case, failed: TableChange) -> Iterator[Case]:
+    """Yield a case for each meld that one tile could lie in, and one that keeps it on the rack if it may stay.
+
+    This is for a rule of which nothing is known. The tile is one from the rack, if there is any.
+    """
     at_hand = bounds.at_hand(case)
     real = plain_tiles(at_hand)
     if not real:
@@ -106,9 +118,9 @@ def _blindly(bounds: Bounds, case: Case, failed: TableChange) -> Iterator[Case]:
     needed = without(bounds.table, [tile for meld in case.fixed for tile in meld])
     optional = without(real, needed)
     tile = min(set(optional).intersection(failed.laid) or optional or real)
-    for meld in filter(
-        _makeable(bounds, case), bounds.search.shapes.holding(tile, Counter(real), at_hand.count(JOKER))
-    ):
+    can_make = _can_make_test(bounds, case)
+    melds = bounds.search.shapes.holding(tile, Counter(real), at_hand.count(JOKER))
+    for meld in filter(can_make, melds):
         yield case._replace(fixed=(*case.fixed, meld))
     if tile not in needed:
         yield case._replace(kept=case.kept + (tile,) * real.count(tile))

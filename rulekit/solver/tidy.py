@@ -1,4 +1,4 @@
-"""Gains as much while changing the fewest old melds, for a play that a person will read."""
+"""Makes a play easier for a person to read: it gains as much, but changes the fewest old melds."""
 
 from itertools import permutations
 
@@ -22,14 +22,19 @@ def tidied(bounds: Bounds, change: TableChange) -> TableChange:
 
 
 def _with_melds_put_back(bounds: Bounds, change: TableChange) -> TableChange:
-    """A quick start: put back each meld that was broken up, in turn, if the rest can still be laid out."""
-    search, new = bounds.search, [*map(set, change.new)]
+    """Put back each meld that was broken up, if the rest can still be laid out. This is a quick first pass."""
+    search = bounds.search
+    new = [*map(set, change.new)]
     broken = [old for old in change.gone if not any(map(set(old).issubset, new))]
-    laid, unlaid = tuple(change.laid), tuple(without(search.rack, change.laid))
+    laid = tuple(change.laid)
+    unlaid = tuple(without(search.rack, change.laid))
     gain = search.gain_of(change)
     for old in sorted(broken, key=max, reverse=True):
+        if old not in change.gone:
+            continue
         case = Case((*without(search.table, change.gone), old), laid, unlaid)
-        if old in change.gone and (table := bounds.quick(case, gain)):
+        table = bounds.quick(case, gain)
+        if table:
             other = search.kind.between(search.table, table)
             if search.gain_of(other) == gain and search.is_legal(other):
                 change = other
@@ -37,7 +42,7 @@ def _with_melds_put_back(bounds: Bounds, change: TableChange) -> TableChange:
 
 
 def _with_fewest_changes(search: Search, change: TableChange) -> TableChange:
-    """Asks for one change fewer until there is no such play, or the budget finds none."""
+    """Ask for a play with one change fewer, until there is none or the budget ends."""
     gain = search.gain_of(change)
     budget = Budget.of("tidy")
     while change.gone:
@@ -51,6 +56,7 @@ def _with_fewest_changes(search: Search, change: TableChange) -> TableChange:
 
 
 def _joining_runs(search: Search, change: TableChange) -> TableChange:
+    """Join the new runs that fit end to end, as long as the play stays legal."""
     shapes = search.shapes
     sequences = [meld for meld in change.new if shapes.kind_of(meld).is_sequence]
     for low, high in permutations(sequences, 2):
@@ -62,9 +68,14 @@ def _joining_runs(search: Search, change: TableChange) -> TableChange:
 
 
 def _in_old_order(change: TableChange) -> Table:
-    """Each changed meld takes the place of the old one that it is most like, and new melds come last."""
-    table, new = list(change.before), list(change.new)
+    """Return the new table with each changed meld in the place of the old one most like it, and new melds last."""
+    table = list(change.before)
+    new = list(change.new)
     for old in change.gone:
-        shared, at = [*map(len, map(set(old).intersection, new))], table.index(old)
-        table[at : at + 1] = [new.pop(shared.index(max(shared)))] if any(shared) else []
+        shared = [len(set(old).intersection(meld)) for meld in new]
+        at = table.index(old)
+        if any(shared):
+            table[at] = new.pop(shared.index(max(shared)))
+        else:
+            del table[at]
     return (*table, *sorted(new, key=min))

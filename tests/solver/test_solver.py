@@ -13,7 +13,7 @@ from rulekit.plugin import game_of
 from rulekit.positions.states import state_for
 from rulekit.solver import general
 from rulekit.solver.kernel import walk
-from rulekit.solver.kernel.work import GAVE_UP
+from rulekit.solver.kernel.workspace import GAVE_UP
 
 CHOICES = {
     "joker.release": ["rack-or-table", "any", "rack", "never"],
@@ -205,8 +205,8 @@ def test_a_spare_joker_finds_a_place_on_a_run_that_reaches_the_top(low):
 
 
 def test_a_kernel_that_runs_out_of_room_gives_way_to_the_general_search(monkeypatch):
-    options, memos = walk.workspace()
-    monkeypatch.setattr(walk, "workspace", lambda: (options[:1300], memos))
+    options, memos = walk.buffers()
+    monkeypatch.setattr(walk, "buffers", lambda: (options[:1300], memos))
     with mock.patch.object(general, "General", wraps=general.General) as search:
         play = rulekit.solve("joker-free", table="r1-13 | b1-13 | k1-13 | o1-6 J", rack="o12 b5", tidy=False)
     assert play.tiles == 2

@@ -17,15 +17,18 @@ NO_STATE = -1
 STATE = np.dtype(
     [
         ("open", np.int64),  # how many runs are open
-        ("due", np.int8, _LONGEST_MINIMUM),  # by how far ahead a number is: the runs too short to end before it
-        ("following", np.int16, _MOST_RUNS + 1),  # by how many runs take the next number: the state then, or NO_STATE
+        ("due", np.int8, _LONGEST_MINIMUM),  # due[n]: how many runs are too short to end before n more numbers
+        ("following", np.int16, _MOST_RUNS + 1),  # following[n]: the next state if n runs go on, or NO_STATE
     ]
 )
 
 
 @cache
 def run_states(shortest: int, most: int, suits: int) -> Array | None:
-    """None if the suits' states do not fit in a node together. State n is n runs that are all long enough."""
+    """Return the automaton, or None if it is too large or the states of all suits do not fit in a node.
+
+    State n, for n up to `most`, stands for n runs that are all long enough.
+    """
     count = comb(most + shortest, shortest)
     if count > _MOST_STATES or (count - 1).bit_length() * suits > RUN_BITS:
         return None
@@ -42,8 +45,8 @@ def run_states(shortest: int, most: int, suits: int) -> Array | None:
         return index[begun, *short[:-1], short[-1] + continued]
 
     automaton = np.zeros(count, STATE)
-    for record, (*short, long) in zip(automaton, states, strict=True):
-        record["open"] = sum(short) + long
-        record["due"][1:shortest] = [sum(short[: shortest - ahead]) for ahead in range(1, shortest)]
-        record["following"][: most + 1] = [following(short, long, runs) for runs in range(most + 1)]
+    for row, (*short, long) in zip(automaton, states, strict=True):
+        row["open"] = sum(short) + long
+        row["due"][1:shortest] = [sum(short[: shortest - ahead]) for ahead in range(1, shortest)]
+        row["following"][: most + 1] = [following(short, long, runs) for runs in range(most + 1)]
     return automaton

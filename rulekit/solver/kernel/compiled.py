@@ -21,6 +21,8 @@ _OPTIONS = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrappe
 
 
 class _Announcer(event.Listener):
+    """Tells the user when numba begins to compile the kernel."""
+
     def on_start(self, started: Any) -> None:
         if started.data["dispatcher"].py_func.__module__.startswith(__package__):
             _announce()
@@ -38,28 +40,28 @@ event.register("numba:compile", _Announcer())
 
 
 def compiled(function: F) -> F:
-    """For a function that only compiled code calls."""
+    """Compile a function that only compiled code calls."""
     return cast(F, _njit(**_OPTIONS)(function))
 
 
 def lean(function: F) -> F:
-    """The same, for one that allocates nothing. It counts no references, and is inlined where it is called."""
+    """Compile an inner function that allocates nothing. It counts no references, and is inlined where called."""
     return cast(F, _njit(_nrt=False, forceinline=True, **_OPTIONS)(function))
 
 
 def cached(function: Callable[P, T]) -> Callable[P, T]:
-    """For the function that Python calls. numba keeps it beside the source, or else in the user's cache folder."""
+    """Compile the function that Python calls. numba caches it beside the source, or else in the user's cache folder."""
     try:
         kernel = _njit(cache=True, error_model="numpy")(function)
     except RuntimeError:  # there is nowhere to write
         kernel = _njit(error_model="numpy")(function)
 
     @wraps(function)
-    def surviving(*arguments: P.args, **options: P.kwargs) -> T:
+    def recompiling(*arguments: P.args, **options: P.kwargs) -> T:
         try:
             return cast(T, kernel(*arguments))
-        except (EOFError, UnpicklingError):  # a full disk or a power cut has left numba's files short
+        except (EOFError, UnpicklingError):  # a full disk or a power cut has truncated numba's files
             kernel.recompile()
             return cast(T, kernel(*arguments))
 
-    return surviving
+    return recompiling

@@ -1,7 +1,10 @@
-"""A node is all that the tiles so far mean for those to come, packed in one integer so that it can be remembered.
+"""A node holds all that the choices so far mean for the later ones, packed in one integer so that it can be a key.
 
-From the lowest bit up: the jokers left (4 bits); of this number's tiles that are set aside for groups, the most of one
-suit (3) and all of them (6); and then the state of each suit's open runs, of `bits` each.
+Its fields, from the lowest bit up:
+- the jokers left (4 bits);
+- the most tiles of one suit that this number has set aside for groups (3 bits);
+- all the tiles that it has set aside (6 bits);
+- the state of each suit's open runs (`bits` each).
 """
 
 from rulekit.solver.kernel.compiled import lean
@@ -22,7 +25,7 @@ def jokers_left(node: int) -> int:
 
 @lean
 def tallest_pile(node: int) -> int:
-    """Two tiles of one suit never share a group, so there are at least this many groups."""
+    """Return the most tiles that one suit has set aside. They cannot share a group, so this many groups are needed."""
     return _field(node, _TALLEST, _ASIDE - _TALLEST)
 
 
@@ -33,7 +36,7 @@ def tiles_set_aside(node: int) -> int:
 
 @lean
 def open_runs(node: int) -> int:
-    """A state for each suit."""
+    """Return the states of all the suits, packed in one integer."""
     return node >> _RUNS
 
 

@@ -1,4 +1,4 @@
-"""Takes the fast kernel's place where special jokers are at hand. It too takes any rearranging to be allowed.
+"""Takes the fast kernel's place where special jokers are at hand. It too assumes that any rearranging is allowed.
 
 Their melds are too many to list, so it chooses among the pieces of which any meld is made. A plain joker counts as one
 more copy of some tile, and a joker that no piece needs is put at the end of a meld afterwards. That gives a bound, and
@@ -21,44 +21,49 @@ from rulekit.tiles.special import CHANGE, DOUBLE
 from rulekit.tiles.tile import JOKER, Meld, Table, Tile, bare, is_numbered, tiles_of, with_jokers_for, without
 
 _MAY_BE_SPARE = (DOUBLE, CHANGE, JOKER)
-_OFTEN = 16
+_MANY_COPIES = 16
 
 
 class WithSpecialJokers:
     is_exact = False
 
     def __init__(self, search: Search, table: Table, budget: Budget) -> None:
-        self._search, self._table, self._budget = search, table, budget
+        self._search = search
+        self._table = table
+        self._budget = budget
         self._columns = columns_of(search.shapes)
 
     def best(self, case: Case, beat: int, enough: float) -> Layout | None:
+        """Return the best layout if it gains more than `beat`, or any that gains `enough`. It may not be valid."""
         search, columns = self._search, self._columns
         if without(search.shapes.added, search.shapes.special) or search.goal != "tiles":
             raise GaveUp
-        fixed, faces, kinds = tiles_of(case.fixed), len(columns.faces), len(columns.tiles)
+        fixed = tiles_of(case.fixed)
+        faces = len(columns.faces)
+        kinds = len(columns.tiles)
         on_table = columns.counts(without(tiles_of(self._table), search.taken)) - columns.counts(fixed)
         rack = columns.counts(without(search.rack, case.kept))
         must = columns.counts(case.must)
         at_hand = on_table + rack
         if (at_hand < 0).any() or (must > rack).any():
             return None
-        pieces = _within_reach(pieces_of(search.shapes), at_hand, faces)
+        pieces = _makeable_pieces(pieces_of(search.shapes), at_hand, faces)
         olds = columns.catalogue(without(self._table, case.fixed))
 
         program = Program()
         laid = program.variables(kinds, rack, must, is_key=True)
         stood_for = program.variables(faces, at_hand[-1])
-        spare = program.variables(len(_MAY_BE_SPARE), _OFTEN)
+        spare = program.variables(len(_MAY_BE_SPARE), _MANY_COPIES)
         kept = program.variables(olds.size, 1)
-        made = program.variables(pieces.size, _OFTEN, is_key=True)
+        made = program.variables(pieces.size, _MANY_COPIES, is_key=True)
         a_joker_for_a_face = -np.eye(kinds, faces)
         a_joker_for_a_face[-1] = 1
         each_spare = np.array([columns.counts([tile]) for tile in _MAY_BE_SPARE]).T
         lying = [(kept, olds.counts.T), (made, pieces.counts.T), (spare, each_spare), (stood_for, a_joker_for_a_face)]
         program.require([*lying, (laid, -np.eye(kinds))], on_table, on_table, kinds)
 
-        slight = TIE_BREAK / (3 * int(at_hand.sum()) + 1)
-        tie_break = [(made, -slight), (stood_for, -slight), (spare, -3 * slight)]
+        penalty = TIE_BREAK / (3 * int(at_hand.sum()) + 1)
+        tie_break = [(made, -penalty), (stood_for, -penalty), (spare, -3 * penalty)]
         solution = program.best([(laid, 1)], tie_break, beat, enough, self._budget)
         if not solution:
             return None
@@ -71,8 +76,11 @@ class WithSpecialJokers:
         return Layout(solution.gain, case.fixed, melds)
 
 
-def _within_reach(pieces: Catalogue, at_hand: Ints, faces: int) -> Catalogue:
-    """Each counts a plain joker for every tile that is sure to be lacking. Else half of one would often do."""
+def _makeable_pieces(pieces: Catalogue, at_hand: Ints, faces: int) -> Catalogue:
+    """Return the pieces that the tiles at hand can make, each with a plain joker for every tile that is lacking.
+
+    If the jokers were not counted here, the relaxation would often make do with half of one.
+    """
     lacking = np.maximum(pieces.counts - at_hand, 0)
     can_be_made = (lacking[:, :faces].sum(1) <= at_hand[-1]) & (lacking[:, faces:].sum(1) == 0)
     pieces, lacking = pieces.where(can_be_made), lacking[can_be_made]
@@ -82,7 +90,7 @@ def _within_reach(pieces: Catalogue, at_hand: Ints, faces: int) -> Catalogue:
 
 
 def _with_plain_jokers(pieces: Iterable[Meld], faces: list[Tile]) -> list[Meld]:
-    """Each goes to the piece that can best do without a plain tile."""
+    """Put a joker in place of each face, in the piece that holds that face and has the most numbered tiles."""
     melds = list(pieces)
     for face in faces:
         host = max((meld for meld in melds if face in meld), key=lambda meld: len([*filter(is_numbered, meld)]))
@@ -91,7 +99,7 @@ def _with_plain_jokers(pieces: Iterable[Meld], faces: list[Tile]) -> list[Meld]:
 
 
 def _with_spare_jokers(shapes: Shapes, pieces: list[Meld], spare: list[Tile]) -> Table:
-    """One that fits no meld is left by itself, and so spoils the layout."""
+    """Add each spare joker to an end of a meld. One that fits nowhere is left alone, and makes the layout invalid."""
     melds = [shapes.read(piece) or piece for piece in pieces if any(map(is_numbered, piece))]
     spare = spare + [bare(tile) for piece in pieces if not any(map(is_numbered, piece)) for tile in piece]
     for joker in spare:

@@ -19,14 +19,15 @@ def pieces_of(shapes: Shapes) -> Catalogue:
 
 
 def most_places(shapes: Shapes) -> int:
-    """In a row of a piece: twice the shortest run less one, and one more for each double joker."""
+    """Return the most places in a piece: twice the shortest run less one, and one more for each double joker."""
     return 2 * _fewest(shapes) - 1 + shapes.tileset.stock[DOUBLE]
 
 
 def pieces(shapes: Shapes, longest: int) -> Iterator[Meld]:
+    """Yield the melds of up to `longest` places that cannot be cut."""
     fewest = _fewest(shapes)
     for kind in shapes.kinds:
-        places = longest - 1 if kind.name == Mirror.name else longest  # the mirror itself has one
+        places = longest - 1 if kind.name == Mirror.name else longest  # the mirror joker takes one place
         for meld in kind.melds(Counter(shapes.tileset.stock), 0, places, Holding()):
             if not kind.is_sequence or not _can_be_cut(meld, fewest):
                 yield meld
@@ -44,7 +45,7 @@ def _can_be_cut(meld: Meld, fewest: int) -> bool:
 
 
 def _can_be_peeled(mirror: Meld, fewest: int) -> bool:
-    """Whether as many places can go from both ends, as melds or as spare jokers, and leave a mirror."""
+    """Return whether equally many places can be cut from both ends, as melds or spare jokers, and leave a mirror."""
     centre = mirror.index(MIRROR)
     left, right = mirror[:centre], mirror[:centre:-1]
     right_cuts = {_places(right[:cut]): cut for cut in range(1, len(right))}
@@ -54,14 +55,15 @@ def _can_be_peeled(mirror: Meld, fewest: int) -> bool:
             is_a_mirror = (
                 _places(left[cut:]) + 1 >= fewest and len(inner) + 1 >= fewest and any(map(is_numbered, inner))
             )
-            if is_a_mirror and _can_go(left[:cut], fewest) and _can_go(right[:other], fewest):
+            if is_a_mirror and _can_be_cut_off(left[:cut], fewest) and _can_be_cut_off(right[:other], fewest):
                 return True
     return False
 
 
-def _can_go(end: Meld, fewest: int) -> bool:
+def _can_be_cut_off(end: Meld, fewest: int) -> bool:
     return len(end) >= fewest or not any(map(is_numbered, end))
 
 
 def _places(tiles: Meld) -> int:
+    """Return how many places some tiles fill. A double joker fills two."""
     return len(tiles) + tiles.count(DOUBLE)

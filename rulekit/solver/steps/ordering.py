@@ -12,19 +12,24 @@ from rulekit.tiles.tile import Table, without
 
 @lru_cache(256)
 def tables_on_the_way(walk: Walk, change: TableChange, effort: str) -> tuple[Table, ...] | None:
-    """None if no steps lead there. It raises `OutOfBudget` if it cannot tell."""
+    """Return the tables that a play passes through, or None if no steps lead to its last table.
+
+    Raise `OutOfBudget` if the search cannot tell.
+    """
     start = Route((change.before,), change.laid)
     if walk.are_steps_idle(start):
         return None
     untouched = tuple(without(change.before, change.gone))
     with suppress(OutOfBudget):  # most turns need no meld but those that they change
         routes = walk.everywhere(Route((tuple(change.gone),), change.laid), WorkBudget(effort))
-        if (via := _first_that_arrives(walk, routes, tuple(change.new))) is not None:
+        via = _first_that_arrives(walk, routes, tuple(change.new))
+        if via is not None:
             return tuple(untouched + table for table in via)
         if not untouched:
             return None
     with suppress(OutOfBudget):
-        if via := _first_that_arrives(walk, walk.nearby(start, WorkBudget(effort)), change.after):
+        via = _first_that_arrives(walk, walk.nearby(start, WorkBudget(effort)), change.after)
+        if via:
             return via
     if not untouched:
         raise OutOfBudget
@@ -32,6 +37,7 @@ def tables_on_the_way(walk: Walk, change: TableChange, effort: str) -> tuple[Tab
 
 
 def _first_that_arrives(walk: Walk, routes: Iterator[Route], table: Table) -> tuple[Table, ...] | None:
+    """Return the tables, after the start, of the first route from which one more step reaches `table`."""
     for route in routes:
         if walk.may_step(route, Play.between(route.table, table)):
             return route.tables[1:]

@@ -14,10 +14,11 @@ from rulekit.solver.layouts import OutOfBudget, WorkBudget
 from rulekit.solver.steps.walk import Route, Walk
 from rulekit.tiles.tile import JOKER, tiles_of, without
 
-_SOLVING = 100  # the work of one search by the solver
+_COST_OF_SOLVING = 100  # of one search by the solver, in the units of a `WorkBudget`
 
 
 def best_in_steps(walk: Walk, search: Search, solve: Solve, in_one_step: Offer) -> Offer:
+    """Return the best play in any number of steps, given the best play in one."""
     start = Route((search.table,), search.rack)
     if walk.are_steps_idle(start):
         return in_one_step
@@ -43,24 +44,25 @@ def _gain(offer: Offer) -> int:
 
 
 def _with_free_jokers(walk: Walk, search: Search, solve: Solve) -> Offer:
+    """Return the best play if no joker rule applied. Its gain is an upper bound."""
     free = evolve(search, duty=None, allows=bool, tidy=False)
     most_kept = tiles_of(search.table).count(JOKER) if walk.reading.keep else 0
     return best_of(*(solve(evolve(free, taken=(JOKER,) * kept)) for kept in range(most_kept + 1)))
 
 
 def _routes(walk: Walk, start: Route, search: Search, solve: Solve) -> Iterator[Route]:
-    """First small steps, each with the best last step that the solver finds from there. Then every route."""
-    work = WorkBudget(search.effort)
+    """Yield the routes of small steps, each also with the best last step from there. Then yield every route."""
+    budget = WorkBudget(search.effort)
     with suppress(OutOfBudget):
-        for route in walk.nearby(start, work):
-            work.spend(_SOLVING)
+        for route in walk.nearby(start, budget):
+            budget.spend(_COST_OF_SOLVING)
             yield route
             yield _with_best_step(walk, route, evolve(search, tidy=False, effort="little"), solve)
     yield from walk.everywhere(start, WorkBudget(search.effort))
 
 
 def _with_best_step(walk: Walk, route: Route, search: Search, solve: Solve) -> Route:
-    """The rules that judge the turn as a whole are left to the referee."""
+    """Return a route with the best further step, if any. The rules on the whole turn are left to the referee."""
     onward = Search(
         search.shapes,
         route.table,
@@ -84,7 +86,7 @@ def _with_best_step(walk: Walk, route: Route, search: Search, solve: Solve) -> R
 
 
 def _presentable(walk: Walk, route: Route, search: Search, solve: Solve) -> Play:
-    """With no needless step and, for a person, a tidy last one."""
+    """Return a route's play with no needless step and, for a person, with a tidy last step."""
     if search.tidy:
         last = Play.between(route.tables[-2], route.table)
         earlier = Route(route.tables[:-1], without(route.rack, last.taken) + last.laid)

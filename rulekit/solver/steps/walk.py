@@ -16,18 +16,21 @@ from rulekit.solver.layouts import Layouts, WorkBudget, melds_among
 from rulekit.tiles.shapes import Shapes
 from rulekit.tiles.tile import JOKER, Meld, Table, Tile, is_wild, tiles_of, with_jokers, without
 
-_JUDGING = 5  # the work of judging a step
+_COST_OF_JUDGING = 5  # of one step, in the units of a `WorkBudget`
 
 
 class Route(NamedTuple):
-    tables: tuple[Table, ...]  # from the first
-    rack: list[Tile]  # what is left at the last
+    """The tables that some steps pass through."""
+
+    tables: tuple[Table, ...]  # beginning with the table before the first step
+    rack: list[Tile]  # what is left after the last step
 
     @property
     def table(self) -> Table:
         return self.tables[-1]
 
     def then(self, step: TableChange) -> "Route":
+        """Return this route with one more step."""
         return Route((*self.tables, step.after), without(self.rack, step.laid) + step.taken)
 
     @property
@@ -37,6 +40,8 @@ class Route(NamedTuple):
 
 @frozen
 class Walk:
+    """The search for steps under one reading of the joker rules."""
+
     shapes: Shapes
     reading: Reading
 
@@ -47,17 +52,18 @@ class Walk:
         return cls(shapes_of(game), rules.reading)
 
     def may_step(self, route: Route, step: TableChange) -> bool:
+        """Return whether a step may follow a route."""
         may_take = [JOKER] * len(step.taken) if self.reading.keep else []
         if step.taken != may_take or without(step.laid, route.rack):
             return False
         return allows(self.shapes, self.reading, step)
 
-    def everywhere(self, start: Route, work: WorkBudget) -> Iterator[Route]:
-        """Every table that can be reached, by its fewest steps. Only a small position lets this end."""
+    def everywhere(self, start: Route, budget: WorkBudget) -> Iterator[Route]:
+        """Yield a shortest route to every table that can be reached. This ends only in a small position."""
         on_table = tiles_of(start.table)
         loose = [JOKER] * on_table.count(JOKER) if self.reading.keep else []
         unreached: dict[tuple[Tile, ...], list[Table]] = {}  # by their tiles
-        layouts = Layouts(melds_among(self.shapes, on_table + start.rack, work), work)
+        layouts = Layouts(melds_among(self.shapes, on_table + start.rack, budget), budget)
         for table in layouts.of(without(on_table, loose), start.rack + loose):
             unreached.setdefault(tuple(tiles_of(table)), []).append(table)
         waiting = deque([start])
@@ -65,47 +71,58 @@ class Walk:
             route = waiting.popleft()
             must_stay = without(tiles_of(route.table), loose)
             for tiles, tables in unreached.items():
-                work.spend(1)
-                for table in tables[:] if tables and not without(must_stay, tiles) else ():
-                    work.spend(_JUDGING)
-                    if self.may_step(route, step := Play.between(route.table, table)):
+                budget.spend(1)
+                if not tables or without(must_stay, tiles):
+                    continue
+                for table in tables.copy():
+                    budget.spend(_COST_OF_JUDGING)
+                    step = Play.between(route.table, table)
+                    if self.may_step(route, step):
                         tables.remove(table)
                         waiting.append(route.then(step))
                         yield waiting[-1]
 
-    def nearby(self, start: Route, work: WorkBudget) -> Iterator[Route]:
-        """By small steps, each of which gives the jokers values that they have not had with so many tiles in hand."""
-        racks_by_values = {self._values(start.table): [start.rack]}
+    def nearby(self, start: Route, budget: WorkBudget) -> Iterator[Route]:
+        """Yield routes of small steps, each of which gives the jokers new values.
+
+        Values count as new unless an earlier route reached them with all the same tiles still on the rack.
+        """
+        racks_by_values = {self._joker_values(start.table): [start.rack]}
         waiting = deque([start])
         while waiting:
             route = waiting.popleft()
-            for melds in self._few_melds(route.table):
+            for melds in self._melds_to_rearrange(route.table):
                 others = without(route.table, melds)
-                for layout in self._rearranged(melds, route.rack, work):
-                    work.spend(1)
+                for layout in self._rearranged(melds, route.rack, budget):
+                    budget.spend(1)
                     table = (*others, *layout)
                     rack = without(route.rack, without(tiles_of(layout), tiles_of(melds)))
-                    racks = racks_by_values.setdefault(self._values(table), [])
+                    racks = racks_by_values.setdefault(self._joker_values(table), [])
                     if any(not without(rack, larger) for larger in racks):
                         continue
-                    work.spend(_JUDGING)
-                    if self.may_step(route, step := Play.between(route.table, table)):
+                    budget.spend(_COST_OF_JUDGING)
+                    step = Play.between(route.table, table)
+                    if self.may_step(route, step):
                         racks.append(rack)
                         waiting.append(route.then(step))
                         yield waiting[-1]
 
-    def _rearranged(self, melds: Table, rack: list[Tile], work: WorkBudget) -> Iterator[Table]:
+    def _rearranged(self, melds: Table, rack: list[Tile], budget: WorkBudget) -> Iterator[Table]:
         """Return the other layouts of some melds, with any rack tiles. No meld in them is of rack tiles alone."""
         tiles = tiles_of(melds)
-        nearby = [meld for meld in melds_among(self.shapes, tiles + rack, work) if set(tiles) & set(tiles_of([meld]))]
-        return Layouts(nearby, work).of(tiles, rack)
+        nearby = [meld for meld in melds_among(self.shapes, tiles + rack, budget) if set(tiles) & set(tiles_of([meld]))]
+        return Layouts(nearby, budget).of(tiles, rack)
 
-    def _values(self, table: Table) -> frozenset[frozenset[Tile]]:
+    def _joker_values(self, table: Table) -> frozenset[frozenset[Tile]]:
+        """Return the tiles that each joker of a table stands for."""
         jokers = ((meld, tile) for meld in with_jokers(table) for tile in meld if is_wild(tile))
         return frozenset(self.shapes.stands_for(meld, joker) for meld, joker in jokers)
 
-    def _few_melds(self, table: Table) -> Iterator[tuple[Meld, ...]]:
-        """A joker's meld, perhaps one that holds a tile for which it stands, and perhaps any other."""
+    def _melds_to_rearrange(self, table: Table) -> Iterator[tuple[Meld, ...]]:
+        """Return the sets of melds that a small step may lay out again.
+
+        Each has a joker's meld, perhaps a meld with a tile that the joker stands for, and perhaps any one other meld.
+        """
         cores: list[tuple[Meld, ...]] = []
         for joker in Before(self.shapes, self.reading, table, []).jokers:
             holders = [meld for meld in without(table, [joker.meld]) if not joker.faces.isdisjoint(meld)]
@@ -114,7 +131,7 @@ class Walk:
         return iter(dict.fromkeys(tuple(sorted(melds)) for melds in cores + larger))
 
     def are_steps_idle(self, start: Route) -> bool:
-        """True only if the jokers are so stuck that one step reaches whatever several do."""
+        """Return True only if the jokers can move so little that one step reaches whatever several steps do."""
         before = Before(self.shapes, self.reading, start.table, start.rack)
         if not before.jokers or (self.reading.is_free and not self.reading.keep):
             return True
@@ -122,9 +139,9 @@ class Walk:
             return False
         if self.reading.locked:  # their melds can only grow
             return True
-        if JOKER in start.rack:  # it could join one, and take it from a run to a group
+        if JOKER in start.rack:  # it could join a table joker, and take that joker from a run to a group
             return False
-        # In a group a joker comes to stand for other suits as its mates come and go.
+        # In a group, the suits that a joker stands for change as the other tiles come and go.
         groups = [joker for joker in before.jokers if not joker.kind.is_sequence]
         if len(groups) != 1:
             return not groups
@@ -133,7 +150,7 @@ class Walk:
         return not can_lose_a_mate and joker.faces.isdisjoint(tiles_of([*start.table, start.rack]))
 
     def shortened(self, route: Route, rack: list[Tile]) -> Route | None:
-        """The fewest of a route's tables by which its last is reached from its first, with this rack."""
+        """Return the shortest legal route to the same end, through this route's tables, that begins with `rack`."""
         reached = [Route(route.tables[:1], rack)]
         best = None
         for table in route.tables[1:]:
