@@ -103,7 +103,7 @@ def diff(variants: Mapping[str, Rules]) -> Diff:
     """Return the settings in which two variants differ, and the smallest turns found on which they disagree."""
     games = {label: game_of(rules) for label, rules in variants.items()}
     settings = _differing_settings(variants)
-    search = _Search(games)
+    search = _WitnessSearch(games)
     random = Random(0)
     for sample in _made_up_turns(list(games.values()), random, search.next_tile_limit):
         search.try_turn(sample)
@@ -117,7 +117,7 @@ def diff(variants: Mapping[str, Rules]) -> Diff:
     return Diff(variants, settings, tuple(witnesses.values()), scoring, search.tried)
 
 
-class _Search:
+class _WitnessSearch:
     """Tries turns in two games, and keeps the smallest turn for each kind of disagreement."""
 
     def __init__(self, games: Mapping[str, Game]) -> None:

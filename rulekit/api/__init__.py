@@ -258,12 +258,12 @@ def pettingzoo_env(
     among opponents, an agent is asked only where it has a choice.
     """
     try:
-        from rulekit.api.environment import wrapped
+        from rulekit.api.environment import make_environment
     except ImportError:
         raise error("this needs PettingZoo", fix="install the extra `pettingzoo` of rummikub-rulekit") from None
     if skip_forced is None:
         skip_forced = opponents is not None
-    return wrapped(load(variant), players, render_mode, opponents, skip_forced)
+    return make_environment(load(variant), players, render_mode, opponents, skip_forced)
 
 
 def labelled(

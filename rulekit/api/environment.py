@@ -176,7 +176,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         """Do nothing, because there is nothing to release."""
 
 
-def wrapped(
+def make_environment(
     rules: Rules,
     players: int | None,
     render_mode: str | None,

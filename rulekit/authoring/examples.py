@@ -17,7 +17,7 @@ from rulekit.language.syntax import Example, Statement, canonical
 from rulekit.language.values import TRUTHS, as_text
 from rulekit.loading import game_of, playable
 from rulekit.positions.answers import Verdict
-from rulekit.positions.examples import EXPECT, at_example, read, result_names, rule_names
+from rulekit.positions.examples import EXPECT, placed_in_example, read, result_names, rule_names
 from rulekit.rummy.house_rules import conditions_of
 
 _NEED_NO_EXAMPLE = ("define", "always", "note", "use", "on", "counter", "shared")
@@ -28,7 +28,7 @@ def failure_of(game: Game, example: Example) -> Problem | None:
         position, expected = read(game, example)
         wrong = next(_mismatches(game, position, expected), None)
     except RulekitError as failure:
-        return at_example(failure, example).problems[0]
+        return placed_in_example(failure, example).problems[0]
     return Problem(wrong, example.place) if wrong else None
 
 

@@ -221,7 +221,7 @@ def solver_is_exact(game: Game, seed: int, options: settings) -> None:
 
 
 @contextmanager
-def seed_alone() -> Iterator[None]:
+def repeatable_hypothesis() -> Iterator[None]:
     """Make what Hypothesis tries depend on the seed alone.
 
     Hypothesis also tries the constants of the local modules that are imported, and keeps them in a folder. It has no
@@ -255,7 +255,7 @@ def run_properties(game: Game, seed: int, runs: int) -> Iterator[tuple[str, str 
     for check in checks:
         claim = check.__doc__ or ""
         try:
-            with seed_alone():
+            with repeatable_hypothesis():
                 check(game, seed, options)
         except (Broken, RulekitError) as failure:
             yield claim, str(failure)

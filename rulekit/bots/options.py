@@ -26,7 +26,7 @@ def goes_out(view: View, candidate: Candidate) -> bool:
     return len(after.racks[view.seat]) <= (1 if is_discard_due else 0)
 
 
-def idling(offered: list[Candidate]) -> Candidate | None:
+def draw_or_pass(offered: list[Candidate]) -> Candidate | None:
     """Return the best draw or pass, or None if the rules allow neither."""
     return best_candidate(each for each in offered if isinstance(each.actions[0], Draw | Pass))
 
@@ -53,7 +53,7 @@ def smallest(view: View, play: Candidate, reach: int | None = None) -> Candidate
     return play
 
 
-def shortest_other_rack(view: View) -> int:
+def smallest_opponent_rack(view: View) -> int:
     """Return the size of the smallest rack that an opponent holds."""
     return min((view.rack_sizes[seat] for seat in view.opponents), default=0)
 
@@ -61,4 +61,4 @@ def shortest_other_rack(view: View) -> int:
 def is_partner_close(view: View) -> bool:
     """Return whether a partner is nearest to going out, and so would gain most from more tiles on the table."""
     shortest = min((view.rack_sizes[seat] for seat in view.partners), default=None)
-    return shortest is not None and shortest <= _FEW and shortest < shortest_other_rack(view)
+    return shortest is not None and shortest <= _FEW and shortest < smallest_opponent_rack(view)

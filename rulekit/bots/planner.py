@@ -1,6 +1,6 @@
 """A bot that weighs what its rack keeps against what the table gives the others."""
 
-from rulekit.bots.options import idling, is_partner_close
+from rulekit.bots.options import draw_or_pass, is_partner_close
 from rulekit.bots.view import View
 from rulekit.engine import Candidate
 from rulekit.rummy.opening import has_opened
@@ -33,7 +33,7 @@ def planner(view: View) -> Candidate | None:
     if jokers := [tile for tile in view.lays(most) if tile == view.joker]:
         options += [each for each in view.candidates(keep=jokers * 2) if each.gain and each.worth > 0][:1]
     if has_opened(view.state, view.seat) and not must_discard:
-        draw = idling([each for each in offered if each.actions[0].verb == "draw"])
+        draw = draw_or_pass([each for each in offered if each.actions[0].verb == "draw"])
         if draw:
             options.append(draw)
     return min(options, key=lambda option: _cost(view, option, len(view.lays(most))))

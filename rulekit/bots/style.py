@@ -7,14 +7,14 @@ from attrs import field, fields, frozen
 
 from rulekit.base.errors import counted, error, listed
 from rulekit.bots.options import (
+    draw_or_pass,
     goes_out,
-    idling,
     is_partner_close,
     keeping,
     laid_by,
     play_in,
-    shortest_other_rack,
     smallest,
+    smallest_opponent_rack,
 )
 from rulekit.bots.view import View
 from rulekit.engine import Candidate
@@ -87,11 +87,11 @@ class Style:
         if len(most.actions) > 1:  # it takes what it needs, and then thinks again
             return Candidate(most.actions[:1])
         if view.opened[view.seat]:
-            return self._held_back(view, most, idling(offered))
-        return self._opening(view, most, idling(offered))
+            return self._held_back(view, most, draw_or_pass(offered))
+        return self._opening(view, most, draw_or_pass(offered))
 
     def _would_hold_back(self, view: View) -> bool:
-        if view.pool_size <= self.pool_end or shortest_other_rack(view) <= self.danger or is_partner_close(view):
+        if view.pool_size <= self.pool_end or smallest_opponent_rack(view) <= self.danger or is_partner_close(view):
             return False
         if view.opened[view.seat]:
             return self.hold != "nothing"

@@ -63,7 +63,7 @@ def new_command(name: str, parent: str, ask: bool, settings: tuple[str, ...], as
 def _ask(path: Path, parent: Rules, as_json: bool) -> None:
     """Ask the questions, and write the answers, even if the input ends or Ctrl-C comes before the last one."""
     from rulekit.authoring.quiz.questions import Quiz
-    from rulekit.authoring.quiz.variant_file import answers_text, nearest_edition, on_nearest_edition
+    from rulekit.authoring.quiz.variant_file import answers_text, nearest_edition, nearest_edition_summary
     from rulekit.terminal.asking import ask
 
     quiz = Quiz(parent)
@@ -74,7 +74,7 @@ def _ask(path: Path, parent: Rules, as_json: bool) -> None:
         stop = reason
 
     if quiz.verdicts:
-        summary = on_nearest_edition(quiz)
+        summary = nearest_edition_summary(quiz)
         if stop:
             summary += " The questions were not finished, so the file may miss some of your rules."
         found = {"settings": quiz.result.settings, "nearest": nearest_edition(quiz).name, "summary": summary}

@@ -68,7 +68,7 @@ def _sweep(text: str) -> tuple[str, list[str]]:
     return name, values
 
 
-def counts_of(players: str | None) -> list[int] | None:
+def read_player_counts(players: str | None) -> list[int] | None:
     """Return the numbers of players in a `--players` such as `2,4` or `2..4`."""
     if players is None:
         return None

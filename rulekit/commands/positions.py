@@ -13,7 +13,7 @@ from rulekit.commands import BAD_INPUT
 from rulekit.commands.options import NO, print_json, set_and_json, variant_argument, with_options
 from rulekit.commands.position_files import position_texts, read_position
 from rulekit.documents.layout import table
-from rulekit.documents.tiles import TILE
+from rulekit.documents.tile_colours import TILE
 from rulekit.engine import Game, Position, line_text
 from rulekit.engine.keys import CORE_KEYS, mechanics_keys, turn_keys
 from rulekit.engine.position import THEN

@@ -15,7 +15,7 @@ from rulekit.play.events import News, news
 from rulekit.play.replaying import Altered, Record, Turn
 from rulekit.positions import answers
 from rulekit.positions.answers import Verdict
-from rulekit.positions.describing import minds_seats, turn_position
+from rulekit.positions.describing import depends_on_seats, turn_position
 from rulekit.rummy.actions import TableChange
 from rulekit.terminal.output import report, say
 from rulekit.terminal.screen import ending
@@ -107,7 +107,7 @@ def _show_refusal(game: Game, other: Game, turn: Turn, as_json: bool) -> bool:
     """Judge a turn under other rules, in the position in which it was played. Print it and return True if refused."""
     row = _row(game, turn)
     position = {key: value for key, value in row.items() if key not in ("match", "deal", "turn", "seat")}
-    seating = {"seat": turn.before.seat + 1, "players": len(turn.players)} if minds_seats(other) else {}
+    seating = {"seat": turn.before.seat + 1, "players": len(turn.players)} if depends_on_seats(other) else {}
     if not other.shares("turn", game):
         if "after" not in row:
             return False

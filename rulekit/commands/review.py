@@ -16,7 +16,7 @@ from rulekit.base.writing import write_new, writing
 from rulekit.bots.style_file import SUFFIX
 from rulekit.commands import INTERRUPTED
 from rulekit.commands.options import print_json, report_stream, variant_argument
-from rulekit.commands.playing import BOTS, FILE, command_line, counts_of, playing_options, progress_bar
+from rulekit.commands.playing import BOTS, FILE, command_line, playing_options, progress_bar, read_player_counts
 from rulekit.documents.html import as_html
 from rulekit.documents.text import as_lines
 from rulekit.loading import load
@@ -55,7 +55,7 @@ def review_command(
       rulekit review river-draw --players 3,4 --effort 0.25
     """
     rules = load(variant, settings)
-    counts = counts_of(players)
+    counts = read_player_counts(players)
     reporting = report_stream(as_json, html=html)
     with ExitStack() as stack:
         file = stack.enter_context(writing(html, ".html", ".htm")) if html else None

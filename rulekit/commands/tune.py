@@ -8,11 +8,11 @@ import click
 from rulekit import api
 from rulekit.analysis.reports.figures import cells
 from rulekit.analysis.tuning.results import Check, Tuning
-from rulekit.analysis.tuning.wishes import read_wish
+from rulekit.analysis.tuning.targets import read_target
 from rulekit.base.errors import counted, listed
 from rulekit.base.writing import STANDARD_OUTPUT, appeared
 from rulekit.commands.options import NO, print_json, report_stream, variant_argument
-from rulekit.commands.playing import BOTS, FILE, counts_of, playing_options, progress_bar, sweeps
+from rulekit.commands.playing import BOTS, FILE, playing_options, progress_bar, read_player_counts, sweeps
 from rulekit.documents.layout import table, wrapped
 from rulekit.language.rules import Rules
 from rulekit.language.values import as_typed
@@ -57,7 +57,9 @@ def tune_command(
     rules = load(variant, settings)
     reporting = report_stream(as_json, out=out)
     with progress_bar(1) as progress:
-        result = api.tune(rules, vary=sweeps(vary), players=counts_of(players), out=out, progress=progress, **options)
+        result = api.tune(
+            rules, vary=sweeps(vary), players=read_player_counts(players), out=out, progress=progress, **options
+        )
     if as_json:
         print_json(result.as_json())
     else:
@@ -93,6 +95,6 @@ def _show(rules: Rules, result: Tuning, out: Path | None) -> None:
 
 
 def _row(rules: Rules, check: Check) -> list[str]:
-    percent = read_wish(check.wish, game_of(rules)).is_percent
+    percent = read_target(check.wish, game_of(rules)).is_percent
     before, _ = cells(check.before, percent)
     return [check.wish, str(check.players), check.bots, before, *cells(check.after, percent), check.verdict]

@@ -16,7 +16,7 @@ from rulekit.documents.layout import table
 from rulekit.documents.markdown import as_markdown
 from rulekit.documents.text import as_lines
 from rulekit.language.citing import shipped
-from rulekit.language.resolve import Resolver, heading_of
+from rulekit.language.resolve import Resolver, title_of
 from rulekit.loading import game_of, load
 from rulekit.terminal.output import report, say
 
@@ -33,7 +33,7 @@ def list_command(as_json: bool) -> None:
     Example:
       rulekit list
     """
-    titles = {name: heading_of(path) for name, path in shipped().items()}
+    titles = {name: title_of(path) for name, path in shipped().items()}
     if as_json:
         rows = [{"name": name, "title": title, "family": family_of(name)} for name, title in titles.items()]
         print_json({"variants": rows})

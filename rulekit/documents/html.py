@@ -6,7 +6,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from rulekit.base.files import safe
-from rulekit.documents.tiles import faces_in, position_facts
+from rulekit.documents.tile_colours import faces_in, position_facts
 from rulekit.documents.tree import Document
 
 if TYPE_CHECKING:

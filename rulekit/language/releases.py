@@ -87,7 +87,7 @@ def as_first_worded(texts: list[str]) -> list[str]:
     return [first if text == first.replace("number", "points") else text for text in texts]
 
 
-def cited_today(file: str) -> str:
+def current_citation(file: str) -> str:
     """Return the citation for a stored file name. The first release cited a shipped file by its installed path."""
     match = _INSTALLED.fullmatch(file)
     if match and is_shipped(f"variants/{match[1]}"):

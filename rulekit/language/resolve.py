@@ -35,7 +35,7 @@ class Resolved:
     place: Place
 
 
-def heading_of(path: Path) -> str:
+def title_of(path: Path) -> str:
     """Return a shipped file's title, without the work of resolving the file."""
     head = "".join(line for line in path.read_text("utf-8").splitlines(keepends=True) if line.startswith("title"))
     return next((title.parts[0].word for title in parse(Source(head, str(path)), []).all("title")), path.stem)

@@ -17,7 +17,7 @@ from rulekit.language.formulas import compiled_value
 from rulekit.language.inheritance import Bindings
 from rulekit.language.parser import parse
 from rulekit.language.registry import installed, known_settings
-from rulekit.language.releases import as_first_worded, as_released, cited_today, reserved_by
+from rulekit.language.releases import as_first_worded, as_released, current_citation, reserved_by
 from rulekit.language.resolve import COMMAND_LINE, Resolved
 from rulekit.language.source import Source
 from rulekit.language.syntax import Example, Node, Statement
@@ -155,7 +155,7 @@ def _as_before(setting: Setting) -> Any:
 def from_data(data: Mapping[str, Any]) -> Rules:
     """Return the rules that `Rules.as_data` wrote."""
     try:
-        lines = tuple((str(text), cited_today(str(file)), int(line)) for text, file, line in data["statements"])
+        lines = tuple((str(text), current_citation(str(file)), int(line)) for text, file, line in data["statements"])
         return _restored(str(data["name"]), str(data["title"]), tuple(map(str, data["sources"])), lines)
     except (KeyError, TypeError, ValueError):
         raise error("the stored rules are damaged") from None

@@ -77,7 +77,7 @@ def grid_of(game: Game) -> Grid:
     return Grid(rows, strips, neighbours)
 
 
-def covers(table: Table) -> dict[Tile, Tile]:
+def tiles_by_space(table: Table) -> dict[Tile, Tile]:
     """Return the tile on each covered space."""
     return {face(tile): tile for part in table for tile in part}
 
@@ -88,7 +88,7 @@ def _table(tiles: Collection[Tile]) -> Table:
 
 def _changes(play: Play) -> tuple[list[Tile], list[Tile]]:
     """Return the spaces that a play newly covers, and those whose joker it replaces."""
-    before, after = covers(play.before), covers(play.after)
+    before, after = tiles_by_space(play.before), tiles_by_space(play.after)
     fresh = [space for space in after if space not in before]
     replaced = [space for space in before if before[space] != space and after.get(space, 0) == space]
     return fresh, replaced
@@ -98,7 +98,7 @@ def stars_for(game: Game, play: Play) -> int:
     """Return the number of stars that a play wins."""
     grid = grid_of(game)
     fresh, replaced = _changes(play)
-    in_sets = frozenset[Tile]().union(*grid.sets(covers(play.before)))
+    in_sets = frozenset[Tile]().union(*grid.sets(tiles_by_space(play.before)))
     connected = [max(1, len(in_sets.intersection(grid.neighbours[space]))) for space in fresh]
     return len(replaced) + max(connected, default=0)
 
@@ -134,8 +134,8 @@ class Board(TableRole, Invariants, Prose, Supplies):
             return self.refuse(self.name, why, tiles=action.placed)
         if refusal := refusal_if_lacking(self, game, state.rack, action.laid):
             return refusal
-        before = covers(action.before)
-        after = covers(action.after)
+        before = tiles_by_space(action.before)
+        after = tiles_by_space(action.after)
         fresh, replaced = _changes(action)
         if moved := [tile for space, tile in before.items() if after.get(space) not in (tile, space)]:
             why = f"{game.tileset.name(moved[0])} was on the board, and must stay where it is"
@@ -160,12 +160,12 @@ class Board(TableRole, Invariants, Prose, Supplies):
         return None
 
     def observe(self, game: Game, state: State, action: Action) -> None:
-        if isinstance(action, Play) and len(covers(state.table)) == len(game.tileset.faces):
+        if isinstance(action, Play) and len(tiles_by_space(state.table)) == len(game.tileset.faces):
             state.finish(FULL)
 
     def plays(self, game: Game, state: State, wish: Wish) -> Offer:
         rack = without(state.rack, wish.keep)
-        board = covers(state.table)
+        board = tiles_by_space(state.table)
         tables = [*self._moves(game, board, rack), *self._moves_that_replace_a_joker(game, board, rack)]
         plays = [Play.between(state.table, table) for table in dict.fromkeys(tables)]
         stars = [(play, stars_for(game, play)) for play in plays if not game.judge(state, play)]
@@ -203,7 +203,7 @@ class Board(TableRole, Invariants, Prose, Supplies):
         return _table(tiles)
 
     def show(self, game: Game, state: State) -> Iterator[str | Line]:
-        board = covers(state.table)
+        board = tiles_by_space(state.table)
         width = max(map(len, self.pictures))
         yield " " * (width + 4) + "".join(f"{n:>4}  " for n in range(1, game.tileset.numbers + 1)).rstrip()
         for picture, row in zip(self.pictures, grid_of(game).rows, strict=True):
@@ -215,7 +215,7 @@ class Board(TableRole, Invariants, Prose, Supplies):
         return [why] if why else []
 
     def deal_faults(self, game: Game, state: State) -> Iterator[str]:
-        board = covers(state.table)
+        board = tiles_by_space(state.table)
         if stray := set(board).difference(*grid_of(game).sets(board)):
             yield f"{game.tileset.text(sorted(stray))} lies on the board in no set"
 
@@ -246,7 +246,7 @@ def _misplaced(game: Game, table: Table) -> str:
     tiles = [tile for part in table for tile in part]
     if without_space := [tile for tile in tiles if tile < 0]:
         return f"{game.tileset.name(without_space[0])} has no space on the board"
-    twice = without(map(face, tiles), covers(table))
+    twice = without(map(face, tiles), tiles_by_space(table))
     return f"the space {game.tileset.name(twice[0])} is covered twice" if twice else ""
 
 

@@ -31,7 +31,7 @@ from rulekit.language.values import Amount, Number, YesNo
 from rulekit.language.variables import Scene
 from rulekit.rummy.actions import Draw, Pass, Play
 from rulekit.rummy.search import Search, SolverHints
-from rulekit.rummy.seats import BLOCKED, began_dry
+from rulekit.rummy.seats import BLOCKED, began_with_empty_pool
 from rulekit.tiles.tile import HIDDEN
 
 
@@ -107,7 +107,7 @@ class Drawing(TurnRole, Advice, Positions, Prose, SolverHints):
         return None
 
     def end_turn(self, game: Game, state: State) -> None:
-        if began_dry(state):
+        if began_with_empty_pool(state):
             _PASSES.set(state, 0 if state.did(Play) else _PASSES.get(state) + 1)
             if _PASSES.get(state) >= len(state.racks):
                 state.finish(BLOCKED)

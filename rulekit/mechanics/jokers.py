@@ -12,7 +12,7 @@ from rulekit.language.values import Choice, YesNo
 from rulekit.language.variables import Scene, Type, Variable
 from rulekit.rummy.actions import Play, TableChange, refusal_if_lacking
 from rulekit.rummy.jokers.fates import tasks_when_keeping
-from rulekit.rummy.jokers.judging import ANYTHING, allows, complaint, freed
+from rulekit.rummy.jokers.judging import LOOSEST_READING, allows, complaint, freed
 from rulekit.rummy.jokers.matching import Before, Reading
 from rulekit.rummy.jokers.rules import JokerRules
 from rulekit.rummy.melds import Keeping, shapes_of
@@ -92,7 +92,7 @@ class Jokers(BaseMechanic, JokerRules, Keeping, Prose, SolverHints, SolverPlans)
             "any": [] if self.keep else ["joker.group-of-three"],
         }
         for name in without_effect.get(cause.value, ()):
-            if game.rules[name] not in ANYTHING and game.rules.is_changed(name):
+            if game.rules[name] not in LOOSEST_READING and game.rules.is_changed(name):
                 message = f"`{name}` has no effect, because `{cause.name}` is {cause.value}"
                 yield warning(message, self.places[name], "remove it", (cause.place,))
 

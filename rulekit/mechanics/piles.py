@@ -25,7 +25,7 @@ from rulekit.rummy.actions import Play
 from rulekit.rummy.discarding import RIVER, TAKEN, Discard, Take
 from rulekit.rummy.opening import has_opened
 from rulekit.rummy.search import Search
-from rulekit.rummy.taking import demand_key, is_in_no_meld, is_outside_the_opening, is_unlaid
+from rulekit.rummy.taking import demand_key, is_in_no_meld, is_outside_the_opening, leaves_key_unlaid
 
 # `RIVER` holds the tile that may be taken. That tile joins its discarder's pile if the next player does not take it.
 _PILES = SeatZone("pile")
@@ -44,7 +44,7 @@ class Piles(Discards):
         if self.play_taken and TAKEN.get(state):
             key = TAKEN.get(state)[0]
             name = game.tileset.name(key)
-            if is_unlaid(state, action):
+            if leaves_key_unlaid(state, action):
                 return self.refuse("piles.play-taken", f"{name} was taken, and must be laid in this turn", tiles=[key])
             if is_outside_the_opening(game, state, action):
                 return self.refuse(

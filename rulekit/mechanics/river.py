@@ -15,9 +15,9 @@ from rulekit.rummy.actions import Pass, Play
 from rulekit.rummy.discarding import RIVER, TAKEN, Discarding, Take
 from rulekit.rummy.opening import has_opened
 from rulekit.rummy.search import Search
-from rulekit.rummy.seats import BLOCKED, Seats, began_dry
+from rulekit.rummy.seats import BLOCKED, Seats, began_with_empty_pool
 from rulekit.rummy.sums import Limit, Sum
-from rulekit.rummy.taking import demand_key, is_in_no_meld, is_outside_the_opening, is_unlaid
+from rulekit.rummy.taking import demand_key, is_in_no_meld, is_outside_the_opening, leaves_key_unlaid
 from rulekit.tiles.tile import Meld, bare, tiles_of, without
 
 _DEEPEST_ADVISED = 5  # a deeper take seldom lays as many tiles as it brings
@@ -61,7 +61,7 @@ class River(Discarding, Measures):
     def _key_refusal(self, game: Game, state: State, action: Play | Pass) -> Refusal | None:
         tiles = TAKEN.get(state)[:1]
         key = f"the key, {game.tileset.text(tiles)},"
-        if self.play_key and is_unlaid(state, action):
+        if self.play_key and leaves_key_unlaid(state, action):
             why = f"{key} was taken from the river and must be laid in this turn"
             return self.refuse("river.play-key", why, tiles=tiles)
         if self.play_key and is_outside_the_opening(game, state, action):
@@ -85,7 +85,7 @@ class River(Discarding, Measures):
             search.plain = False
 
     def end_turn(self, game: Game, state: State) -> None:
-        if began_dry(state) and not TAKEN.get(state):
+        if began_with_empty_pool(state) and not TAKEN.get(state):
             state.finish(BLOCKED)
 
     def takes(self, game: Game, state: State, wish: Wish) -> Iterator[Candidate]:

@@ -138,7 +138,8 @@ def players_in(lines: Iterable[str]) -> list[str]:
     rows = [_json_object(line) or {} for line in islice(lines, 2)]
     if not rows or rows[0].get("format") != FORMAT:
         return []
-    return list(rows[-1].get("players", []))
+    players = rows[-1].get("players")
+    return players if isinstance(players, list) else []
 
 
 def _json_object(line: str) -> dict[str, Any] | None:

@@ -9,13 +9,13 @@ from rulekit.language.values import as_text
 from rulekit.language.variables import Type
 from rulekit.rummy.actions import Draw, Pass, TableChange, has_played
 from rulekit.rummy.melds import Ownership
-from rulekit.rummy.seats import began_dry
+from rulekit.rummy.seats import began_with_empty_pool
 from rulekit.rummy.teams import Teams
 from rulekit.tiles.tile import HIDDEN, in_rack_order
 
 
 @per_game
-def minds_seats(game: Game) -> bool:
+def depends_on_seats(game: Game) -> bool:
     """Return whether the rules can depend on the seat to move or on the number of players."""
     is_mentioned = any(map(game.rules.mentions, ("seat", "players", "round", "others-opened")))
     return is_mentioned or game.has(Teams) or bool(game.provider(Ownership))
@@ -51,13 +51,13 @@ def position_of(game: Game, state: State, moves: tuple[Action, ...]) -> dict[str
         position["after"] = game.table_text(change.after)
     elif len(moves) == len(state.moves) + 1:
         position["action"] = moves[-1].text(game)
-    if minds_seats(game):
+    if depends_on_seats(game):
         position |= {"seat": state.seat + 1, "players": len(state.racks)}
     for note in game.each(Positions.note):
         position |= note(game, state, moves)
     for key, value in _declared_keys(game, state).items():
         position.setdefault(key, value)
-    if not has_played(state) and (not state.pool or began_dry(state) or game.rules.mentions("pool")):
+    if not has_played(state) and (not state.pool or began_with_empty_pool(state) or game.rules.mentions("pool")):
         position["pool"] = len(state.pool) + state.did(Draw)  # as the turn began
     return position
 

@@ -45,12 +45,12 @@ def read(game: Game, example: Example) -> tuple[Position, dict[str, str]]:
         game = parsed.game
         state_for(arranged(parsed) if is_loose(parsed, "table") else parsed)
     except RulekitError as failure:
-        problems += at_example(failure, example).problems
+        problems += placed_in_example(failure, example).problems
     for key in ("via", "after"):
         try:
             ParsedPosition(game, fields).tables(key)
         except RulekitError as failure:
-            problems += at_example(failure.about(key), example).problems
+            problems += placed_in_example(failure.about(key), example).problems
     if problems:
         raise RulekitError(*problems)
     return position, expected
@@ -93,7 +93,7 @@ def _field_problems(game: Game, key: str, text: str, place: Place, earlier: Cont
                 yield Problem(f"no {what} is named `{word[:40]}`", place, suggest(word, names))
 
 
-def at_example(failure: RulekitError, example: Example) -> RulekitError:
+def placed_in_example(failure: RulekitError, example: Example) -> RulekitError:
     """Return an error placed at the field or word of the example that caused it, unless it has a place already."""
     problem = failure.problems[0]
     places = {key: place for key, _, place in example.fields}

@@ -6,7 +6,7 @@ from random import Random
 from typing import Any
 
 from rulekit.engine import Action, Game, Positions, State, Wish, best_candidate, per_game
-from rulekit.positions.describing import minds_seats, turn_position
+from rulekit.positions.describing import depends_on_seats, turn_position
 from rulekit.rummy.melds import shapes_of
 from rulekit.rummy.teams import fewest_players, player_counts
 from rulekit.tiles.tile import (
@@ -101,7 +101,7 @@ def small_turn(game: Game, random: Random, most: int, melds: int | None = None) 
 
 
 def _with_random_circumstances(game: Game, random: Random, turn: MadeUpTurn, counts: list[int]) -> MadeUpTurn:
-    if minds_seats(game):
+    if depends_on_seats(game):
         players = random.choice(counts)
         turn |= {"seat": random.randint(1, players), "players": players}
     for make_up in game.each(Positions.make_up):

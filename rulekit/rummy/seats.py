@@ -38,7 +38,7 @@ _DRY_SINCE = Slot[int | None]("dry since", None)  # the first turn that began wi
 HAS_LEFT = SeatSlot("has left", False)  # such a seat takes no more turns in the deal
 
 
-def began_dry(state: State) -> bool:
+def began_with_empty_pool(state: State) -> bool:
     """Return whether this turn began with an empty pool."""
     return _DRY_SINCE.get(state) is not None
 
@@ -136,7 +136,7 @@ class Seats(BaseMechanic, Measures, Positions, Prose):
 
     def begin_turn(self, game: Game, state: State) -> None:
         state.following = seat_after(state, state.seat, step_of(game))
-        if not state.pool and not began_dry(state):
+        if not state.pool and not began_with_empty_pool(state):
             _DRY_SINCE.set(state, state.turn)
         if self.clauses and state.history:
             scene = Scene(game, state, state.history[-1].seat)

@@ -9,7 +9,7 @@ from rulekit.rummy.search import Search
 from rulekit.tiles.tile import JOKER, is_numbered
 
 
-def is_unlaid(state: State, action: Action) -> bool:
+def leaves_key_unlaid(state: State, action: Action) -> bool:
     """Return whether an action is a pass or a play that fails to lay the key."""
     if not TAKEN.get(state):
         return False

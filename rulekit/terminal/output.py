@@ -8,7 +8,7 @@ from rich.cells import cell_len
 
 from rulekit.base.errors import Place, Problem
 from rulekit.base.files import safe
-from rulekit.documents.tiles import TILE, colour_of
+from rulekit.documents.tile_colours import TILE, colour_of
 
 _COLOURS: dict[str, str | int] = {"r": "red", "b": 33, "o": 208, "g": "green", "y": "yellow", "p": "magenta"}
 _SEVERITIES = {"error": "red", "warning": "yellow"}

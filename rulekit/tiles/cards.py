@@ -56,6 +56,8 @@ def _read(tileset: TileSet, text: str) -> Meld:
             link = token[0]
         elif token["joker"] or token["rank"] or token["sign"]:
             card = _card(tileset, token)
+            if pending_rank and token["joker"]:  # a joker has no suit to lend
+                raise _dangling_link_error(text)
             if pending_rank:
                 cards.append(numbered(pending_rank, suit(card)))
             if link:

@@ -8,10 +8,10 @@ from functools import cache
 
 from attrs import evolve
 
+from rulekit.tiles.lexer import Lexer
 from rulekit.tiles.phrases import read_phrase
 from rulekit.tiles.tile import JOKER, Meld, Tile, named, tile_text
 from rulekit.tiles.tileset import TileSet
-from rulekit.tiles.words import Lexer
 
 FALSE_JOKER = "F"
 _TYPED_FALSE = named(FALSE_JOKER)  # a placeholder while a meld is read, as the numbered tile means the wild one

@@ -8,11 +8,11 @@ from itertools import chain
 
 from rulekit.base.errors import error
 from rulekit.base.files import clean
+from rulekit.tiles.lexer import Lexer
 from rulekit.tiles.memo import memo
 from rulekit.tiles.phrases import read_phrase
 from rulekit.tiles.tile import Meld, Table, Tile, numbered
 from rulekit.tiles.tileset import TileSet
-from rulekit.tiles.words import Lexer
 
 MOST_TEXT = 20_000
 

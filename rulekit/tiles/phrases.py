@@ -6,8 +6,8 @@ from itertools import groupby, pairwise
 from operator import attrgetter
 
 from rulekit.base.errors import error
+from rulekit.tiles.lexer import Lexer, Token, TokenKind
 from rulekit.tiles.tile import JOKER, LETTERS, Meld, Tile, is_numbered, is_pinned, number, numbered, suit, tile_text
-from rulekit.tiles.words import Lexer, Token, TokenKind
 
 _COUNT_OF_JOKERS = re.compile(r"\b(?:\d+ ?jokers|\d+j\b|1 joker|1 wild)|\w+\*\d+")
 _Term = list[Token]  # a suit, or a number with any that dashes join to it

@@ -12,7 +12,7 @@ from project import SHIPPED
 
 from rulekit.authoring import properties, strategies
 from rulekit.authoring.brute_force import legal_plays
-from rulekit.authoring.properties import seed_alone
+from rulekit.authoring.properties import repeatable_hypothesis
 from rulekit.engine import Game, Outcome
 from rulekit.loading import game_of, load
 from rulekit.mechanics import bank, board, clock, surprises, swap
@@ -187,5 +187,5 @@ def test_a_setting_that_the_parent_leaves_out_is_tried_at_its_default(after, idl
 
 
 def test_hypothesis_still_has_the_method_that_is_patched_to_make_a_seed_repeat(caplog):
-    with seed_alone():
+    with repeatable_hypothesis():
         assert caplog.text == ""

@@ -12,7 +12,7 @@ from project import in_ci
 from promises import PROMISES
 from variant_files import accepted, text_of, variant_files
 
-from rulekit.authoring.properties import seed_alone
+from rulekit.authoring.properties import repeatable_hypothesis
 
 BATCHES = int(os.environ.get("BATCHES", "40"))
 IN_A_BATCH = 5
@@ -29,7 +29,7 @@ def generated(batch):
     def collect(statements):
         files.append(statements)
 
-    with seed_alone():
+    with repeatable_hypothesis():
         collect()
     return files[1:]
 

@@ -36,7 +36,7 @@ def test_a_rule_that_may_leave_no_action_gets_a_warning(text):
         "forbid timeout when opened",
     ],
 )
-def test_a_rule_that_leaves_a_way_gets_none(line):
+def test_a_rule_that_leaves_another_action_gets_no_warning(line):
     assert warnings(f"extends classic\n{line}") == []
 
 

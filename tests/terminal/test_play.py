@@ -162,7 +162,7 @@ def test_the_moves_of_solve_can_be_typed_and_arrive_at_its_table(name, typed):
 
 
 @pytest.mark.parametrize("name", ["joker-free", "joker-in-steps", "kids"])
-def test_so_can_those_of_whole_deals(name, typed):
+def test_the_moves_of_solve_can_be_typed_in_whole_deals(name, typed):
     for number in (1, 2):
         deal = rulekit.Deal(name, number=number)
         while not deal.is_over:
@@ -183,3 +183,9 @@ def test_a_hint_says_what_its_play_would_cost(typed, capsys):
     toll = 'extends classic\ncounter coins\non play then add -1 to coins, score -2 "A play costs a coin"'
     typed(toll, {"rack": "r1-9 k1"}, "hint")
     assert "Effects: add -1 to coins, score -2. A play costs a coin." in capsys.readouterr().out
+
+
+def test_a_damaged_record_in_the_folder_does_not_hide_the_saved_game(run):
+    run("play classic", "quit\n")
+    Path("other.jsonl").write_text('{"format": "rulekit-record"}\n{"players": 5}\n')
+    assert "Saved" in run("play --resume", "quit\n").stdout

@@ -63,3 +63,7 @@ def test_the_solvers_pieces_stop_where_longer_melds_can_all_be_cut():
     shapes = shapes_of(game_of(rulekit.load("twist", {"tiles.numbers": 9, "tiles.suits": "red, blue, black"})))
     longest = most_places(shapes)
     assert set(pieces(shapes, longest + 1)) == set(pieces(shapes, longest))
+
+
+def test_a_run_of_cards_takes_no_suit_from_a_joker(run):
+    assert run('solve vatikan --rack "2-*"').exit_code == 2

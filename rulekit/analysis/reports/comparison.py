@@ -9,7 +9,7 @@ from rulekit.analysis.comparison import Comparison
 from rulekit.analysis.reports import figures, findings
 from rulekit.analysis.runs.batches import DISTRIBUTIONS
 from rulekit.analysis.witnesses import diff
-from rulekit.documents.tiles import position_facts
+from rulekit.documents.tile_colours import position_facts
 from rulekit.documents.tree import (
     Block,
     Bullet,

@@ -10,7 +10,7 @@ from rulekit.analysis.runs.metrics import is_share
 from rulekit.analysis.runs.study import Lineup
 from rulekit.analysis.runs.trials import Sample, Trials, mean_of, one_against, share_of
 from rulekit.analysis.statistics import Estimate
-from rulekit.analysis.tuning.wishes import SEAT_GAP, SKILL, Target
+from rulekit.analysis.tuning.targets import SEAT_GAP, SKILL, Target
 from rulekit.language.rules import Rules
 from rulekit.loading import game_of
 

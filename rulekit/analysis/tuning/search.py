@@ -20,7 +20,7 @@ def scores(space: Space, score: Callable[[Point], float], budget: int, seed: int
 
     A lower score is better, and one below 1 meets the targets. About `budget` points are tried.
     """
-    search = _Search(space, score)
+    search = _PointSearch(space, score)
     if search.try_point(space.start) < 1:
         return search.scores
     if space.size <= budget:
@@ -32,7 +32,7 @@ def scores(space: Space, score: Callable[[Point], float], budget: int, seed: int
     return search.scores
 
 
-class _Search:
+class _PointSearch:
     """The points that have been tried, with their scores, and the ways to try more."""
 
     def __init__(self, space: Space, score: Callable[[Point], float]) -> None:

@@ -10,7 +10,7 @@ from rulekit.analysis.tuning.measuring import Figure, Gauge
 from rulekit.analysis.tuning.results import Check, Tuning
 from rulekit.analysis.tuning.search import scores
 from rulekit.analysis.tuning.space import Point, Space
-from rulekit.analysis.tuning.wishes import check_together, read_wish
+from rulekit.analysis.tuning.targets import check_together, read_target
 from rulekit.base.errors import RulekitError, error
 from rulekit.language.rules import Rules
 from rulekit.loading import game_of
@@ -38,7 +38,7 @@ def tune(
     if not wants:
         raise error("nothing is wanted", fix='say what, as in --want "turns<=25"')
     space = Space(rules, sweeps)
-    gauge = Gauge([read_wish(text, game_of(rules)) for text in wants], counts, bots, trials)
+    gauge = Gauge([read_target(text, game_of(rules)) for text in wants], counts, bots, trials)
     check_together(gauge.targets)
     found, failures = _searched(space, gauge, effort, progress)
     finalists = sorted(found, key=found.__getitem__)[:_FINALISTS]

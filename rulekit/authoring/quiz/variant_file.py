@@ -21,7 +21,7 @@ def nearest_edition(quiz: Quiz) -> Rules:
     return min(map(load, EDITIONS), key=distance)
 
 
-def on_nearest_edition(quiz: Quiz) -> str:
+def nearest_edition_summary(quiz: Quiz) -> str:
     """Return the sentences that name the nearest edition, and say how the answers differ from it."""
     edition = nearest_edition(quiz)
     way = Way.of(game_of(edition))

@@ -3,7 +3,7 @@
 from attrs import evolve
 
 from rulekit.bots.expert import discard, endgame, forced, replies
-from rulekit.bots.options import goes_out, idling, is_partner_close, play_in, smallest
+from rulekit.bots.options import draw_or_pass, goes_out, is_partner_close, play_in, smallest
 from rulekit.bots.view import View
 from rulekit.engine import Candidate, Wish
 from rulekit.rummy.discarding import Discard, Take
@@ -36,7 +36,7 @@ def expert(view: View) -> Candidate | None:
         return most
     if is_partner_close(view) or view.game.score_role.is_won_on_score:
         return advised
-    chosen = _without_going_out(view, most, idling(choices))
+    chosen = _without_going_out(view, most, draw_or_pass(choices))
     if view.at_stake(chosen) < 0:  # it changes its choice to avoid a penalty, but not to win a reward
         return max([chosen, smallest(view, most), *choices], key=lambda each: min(0, view.at_stake(each)))
     return chosen

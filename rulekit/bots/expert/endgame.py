@@ -1,7 +1,7 @@
 """The expert's play in what may be its last turn. With the pool empty and two players, it knows the other rack."""
 
 from rulekit.bots.counting import guessed
-from rulekit.bots.options import keeping, laid_by, play_in, shortest_other_rack
+from rulekit.bots.options import keeping, laid_by, play_in, smallest_opponent_rack
 from rulekit.bots.view import View
 from rulekit.engine import Candidate, Game, State, Wish
 from rulekit.rummy.actions import Play
@@ -23,7 +23,7 @@ def gains_by_waiting(view: View) -> bool:
     pool = view.pool_size
     if view.state.moves or not 0 < pool <= players * players:
         return False
-    if shortest_other_rack(view) <= most_dealt(view.game) // 2:
+    if smallest_opponent_rack(view) <= most_dealt(view.game) // 2:
         return False
     return -pool % players != min(_OTHERS_FIRST, players - 1)
 

@@ -4,7 +4,7 @@ from collections import Counter
 from math import log, prod
 
 from rulekit.bots.counting import unknown
-from rulekit.bots.options import keeping, laid_by, shortest_other_rack, smallest
+from rulekit.bots.options import keeping, laid_by, smallest, smallest_opponent_rack
 from rulekit.bots.view import View
 from rulekit.engine import Candidate, State, Wish
 from rulekit.rummy.actions import Draw
@@ -30,7 +30,7 @@ def best(view: View, most: Candidate) -> Candidate:
         return most
     unseen = unknown(view.game, view.state)
     in_sight = set(tiles_of([*view.state.table, view.state.rack]))
-    short_rack = shortest_other_rack(view)
+    short_rack = smallest_opponent_rack(view)
     suspects = _stuck(view, view.state, unseen) if short_rack <= _SHORT_RACK else Counter()
     has_just_drawn = any(event.verb == Draw.verb for event in view.state.history[-1:])
     stuck_tiles = max(1, short_rack - 1) if has_just_drawn else short_rack

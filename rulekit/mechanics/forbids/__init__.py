@@ -28,7 +28,7 @@ from rulekit.language.registry import installed
 from rulekit.language.syntax import Statement
 from rulekit.language.variables import Scene, Type, Variable
 from rulekit.language.wording import with_message
-from rulekit.mechanics.forbids.dead_ends import leaves_a_way
+from rulekit.mechanics.forbids.dead_ends import leaves_another_action
 from rulekit.rummy.actions import Play, TableChange
 from rulekit.rummy.conditions import TOTALS, Cause, causes
 from rulekit.rummy.house_rules import Condition, Conditions, action_scopes, covers
@@ -64,7 +64,7 @@ class Forbid:
     message: str
     place: Place
     causes: tuple[Cause, ...]  # empty unless the rule is about a change to the table
-    leaves_a_way: bool  # whether the player is sure to have another action whenever the condition holds
+    leaves_another_action: bool  # whether the player is sure to have another action whenever the condition holds
 
     @property
     def why(self) -> str:
@@ -130,7 +130,9 @@ class Forbids(BaseMechanic, Advice, Conditions, Invariants, Prose, SolverHints):
             raise error(why, condition.place, "use it on another action, as in `forbid draw when can-play`")
         words = message[0].word if message else ""
         its_causes = causes(condition, vocabulary) if "play" in scopes[subject.word] else ()
-        return Forbid(subject.word, formula, words, statement.place, its_causes, leaves_a_way(condition, vocabulary))
+        return Forbid(
+            subject.word, formula, words, statement.place, its_causes, leaves_another_action(condition, vocabulary)
+        )
 
     def conditions(self) -> list[Condition]:
         return [Condition("forbid", rule.subject, rule.condition, rule.place) for rule in self.clauses]
@@ -147,7 +149,7 @@ class Forbids(BaseMechanic, Advice, Conditions, Invariants, Prose, SolverHints):
                 message = f"this condition is always true, so it forbids every {rule.subject}"
                 severity = "error" if rule.subject in ("meld", "play", "opening") else "warning"
                 yield Problem(message, rule.place, "say when it is forbidden, not when allowed", (), severity)
-            elif rule.subject in game.turn_role.last_resorts and not rule.leaves_a_way:
+            elif rule.subject in game.turn_role.last_resorts and not rule.leaves_another_action:
                 message = f"a player who may not {rule.subject}, and cannot play, may be left with no legal action"
                 fix = f"write `forbid {rule.subject} when can-play and ...`, so that it holds only if they can play"
                 yield warning(message, rule.place, fix)

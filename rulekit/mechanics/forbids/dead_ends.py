@@ -10,7 +10,7 @@ from rulekit.language.values import TRUTHS
 _WAYS_OUT = ("can-play", "face-up")
 
 
-def leaves_a_way(condition: Node, vocabulary: Vocabulary) -> bool:
+def leaves_another_action(condition: Node, vocabulary: Vocabulary) -> bool:
     """Return whether a condition is sure to be false for a player who has no other action."""
 
     @cache  # a definition may be used many times over

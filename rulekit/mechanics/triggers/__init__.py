@@ -100,13 +100,13 @@ class Triggers(BaseMechanic, Advice, Conditions, Positions, Prose, Reactions, Se
             yield from idle.never_firing(game, self.clauses)
 
     def begin_turn(self, game: Game, state: State) -> None:
-        order.settle_following(game, state)
+        order.set_next_seat(game, state)
 
     def after_action(self, game: Game, before: State, state: State, action: Action) -> None:
         due = [trigger for trigger in self.clauses if covers(trigger.event, action.verb, before)]
         firing.run(due, Scene(game, before, before.seat, action), state)
         if HAS_LEFT.get(state, state.seat):  # A player who has left loses any extra turn.
-            order.settle_following(game, state)
+            order.set_next_seat(game, state)
 
     def at_moment(self, game: Game, state: State, moment: Moment) -> None:
         seats = range(len(state.racks)) if moment in FOR_EVERY_SEAT else [state.seat]
@@ -140,7 +140,7 @@ class Triggers(BaseMechanic, Advice, Conditions, Positions, Prose, Reactions, Se
         return {each.metric: f"times in a deal that `{each.name}` fires" for each in self.clauses if each.name}
 
     def arrange(self, game: Game, state: State, position: ParsedPosition) -> None:
-        order.settle_following(game, state)
+        order.set_next_seat(game, state)
         if "event" in position:
             event = canonical(position["event"].strip())
             if event not in _STARTS:

@@ -22,7 +22,7 @@ def next_player(game: Game, state: State, seat: int) -> int:
     return seat_after(state, seat, step)
 
 
-def settle_following(game: Game, state: State) -> None:
+def set_next_seat(game: Game, state: State) -> None:
     """Set the seat that moves next, allowing for an extra turn, skips and the direction of play."""
     state.following = state.seat
     if not AGAIN.get(state) or HAS_LEFT.get(state, state.seat):
@@ -41,7 +41,7 @@ class _TurnOrderEffect(Effect):
         if state.ending:
             return ""
         self.change(state)
-        settle_following(scene.game, state)
+        set_next_seat(scene.game, state)
         return self.verb
 
 

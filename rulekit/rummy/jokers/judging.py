@@ -10,7 +10,7 @@ from rulekit.rummy.jokers.matching import UNMATCHED, After, Before, Reading, Tab
 from rulekit.tiles.shapes import Shapes
 from rulekit.tiles.tile import Meld, is_wild, jokers_in, with_jokers, without
 
-ANYTHING = Reading(release="any", group_of_three="either", reuse="anywhere", locked=False)
+LOOSEST_READING = Reading(release="any", group_of_three="either", reuse="anywhere", locked=False)
 
 
 class JokerComplaint(NamedTuple):
@@ -48,7 +48,7 @@ def freed(shapes: Shapes, reading: Reading, change: TableChange) -> int:
         return 0
     if moved is not None and not reading.slide:  # a joker that slides changes its value, and yet stays
         return moved
-    before = Before(shapes, ANYTHING._replace(release="never", slide=reading.slide), change.before, change.laid)
+    before = Before(shapes, LOOSEST_READING._replace(release="never", slide=reading.slide), change.before, change.laid)
     return len(before.jokers) - most_that_stay(before, After(change.after))
 
 
@@ -92,7 +92,7 @@ def complaint(shapes: Shapes, reading: Reading, change: TableChange) -> JokerCom
 
 def _loosest(reading: Reading) -> Reading:
     """Return a reading without its restrictions. `slide` and `keep` only allow more, so they stay as they are."""
-    return ANYTHING._replace(slide=reading.slide, keep=reading.keep)
+    return LOOSEST_READING._replace(slide=reading.slide, keep=reading.keep)
 
 
 def _complaint_about_keeping(shapes: Shapes, reading: Reading, change: TableChange) -> JokerComplaint:

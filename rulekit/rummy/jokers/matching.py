@@ -58,7 +58,7 @@ class TableJoker:
             return (self.kind,)
         return self.kind, *without(self.shapes.kinds, [self.kind])
 
-    def is_only_split(self, meld: Meld) -> bool:
+    def may_stay_without_mate(self, meld: Meld) -> bool:
         """Return whether the joker needs no mate to stay in this meld, as when a run is only split.
 
         It must still keep its value.

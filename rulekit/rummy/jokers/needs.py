@@ -70,7 +70,7 @@ class Stays:
             if before.reading.locked:
                 plain_mates = [(origin, tile) for origin, tile in joker.mates if not is_wild(tile)]
                 yield from matched.with_all(plain_mates, at, meld)
-            elif joker.is_only_split(meld):
+            elif joker.may_stay_without_mate(meld):
                 yield matched
             else:
                 yield from matched.with_mate(joker, at, meld)
@@ -111,7 +111,7 @@ class Stays:
         return None if self.kind else Host(JOKER, _cached_test(self))
 
     def could_be_met_by(self, meld: Meld) -> bool:
-        if not self.joker.is_only_split(meld) and not _holds_a_mate(self.joker, meld, JOKER):
+        if not self.joker.may_stay_without_mate(meld) and not _holds_a_mate(self.joker, meld, JOKER):
             return False
         return bool(list(self._places_in(meld)))
 
@@ -214,7 +214,7 @@ class Reused:
         for place, seated in self.seats(matching, at, meld):
             # With its old value and beside a mate, the joker would count as staying, and so would lock its old meld.
             would_stay = not joker.faces.isdisjoint(before.shapes.stands_for(meld, meld[place]))
-            apart = reading.locked and would_stay and not joker.is_only_split(meld)
+            apart = reading.locked and would_stay and not joker.may_stay_without_mate(meld)
             if apart or reading.reuse != "anywhere":
                 yield from self._match_rest(before, seated, at, meld, place, apart)
             else:

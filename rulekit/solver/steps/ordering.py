@@ -17,7 +17,7 @@ def tables_on_the_way(walk: Walk, change: TableChange, effort: str) -> tuple[Tab
     Raise `OutOfBudget` if the search cannot tell.
     """
     start = Route((change.before,), change.laid)
-    if walk.are_steps_idle(start):
+    if walk.one_step_suffices(start):
         return None
     untouched = tuple(without(change.before, change.gone))
     with suppress(OutOfBudget):  # most turns need no meld but those that they change

@@ -20,7 +20,7 @@ _COST_OF_SOLVING = 100  # of one search by the solver, in the units of a `WorkBu
 def best_in_steps(walk: Walk, search: Search, solve: Solve, in_one_step: Offer) -> Offer:
     """Return the best play in any number of steps, given the best play in one."""
     start = Route((search.table,), search.rack)
-    if walk.are_steps_idle(start):
+    if walk.one_step_suffices(start):
         return in_one_step
     bound = _with_free_jokers(walk, search, solve)
     best = in_one_step

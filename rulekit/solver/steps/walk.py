@@ -130,7 +130,7 @@ class Walk:
         larger = [(*core, other) for core in cores for other in without(table, core)]
         return iter(dict.fromkeys(tuple(sorted(melds)) for melds in cores + larger))
 
-    def are_steps_idle(self, start: Route) -> bool:
+    def one_step_suffices(self, start: Route) -> bool:
         """Return True only if the jokers can move so little that one step reaches whatever several steps do."""
         before = Before(self.shapes, self.reading, start.table, start.rack)
         if not before.jokers or (self.reading.is_free and not self.reading.keep):

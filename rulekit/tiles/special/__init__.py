@@ -3,10 +3,10 @@
 import re
 from functools import cache
 
+from rulekit.tiles.lexer import Lexer
 from rulekit.tiles.phrases import read_phrase
 from rulekit.tiles.tile import Meld, named
 from rulekit.tiles.tileset import TileSet
-from rulekit.tiles.words import Lexer
 
 DOUBLE, CHANGE, MIRROR = named("JD"), named("JC"), named("JM")
 

@@ -58,7 +58,7 @@ def check_together(targets: Sequence[Target]) -> None:
             raise error(f"no game has both {most.text} and {least.text}", fix="turn their signs round, for a range")
 
 
-def read_wish(text: str, game: Game) -> Target:
+def read_target(text: str, game: Game) -> Target:
     match = _TARGET.fullmatch(text.replace("\u2264", "<=").replace("\u2265", ">="))
     if not match:
         raise error(f"`{text[:60]}` is no wish", fix=_FIX)
