@@ -46,6 +46,7 @@ class Bullet:
 @frozen
 class Bullets:
     bullets: Sequence[Bullet]
+    heading: str = ""  # sets this list apart from its neighbours on a page, where a terminal has a blank line
 
 
 @frozen

@@ -48,7 +48,7 @@ def comparison_report(result: Comparison, command: str) -> Document:
 
 
 def _summary(result: Comparison) -> Iterator[Block]:
-    by_variant = [Bullets(list(map(Bullet, findings.sentences(result, each)))) for each in result.differences]
+    by_variant = [Bullets(list(map(Bullet, findings.sentences(result, each))), each) for each in result.differences]
     yield Section("Findings", by_variant)
     if advice := findings.how_to_check(result):
         yield Notes([advice])

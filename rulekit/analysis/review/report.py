@@ -58,7 +58,7 @@ def _sections(part: Part) -> Iterator[Block]:
     yield section("Luck and skill", Bullets(list(map(Bullet, _luck_and_skill(part)))))
     if part.rules:
         yield section("The file's own rules", Bullets(list(map(Bullet, _own_rules(part)))))
-    yield OnPage(lambda: _plots(part))
+    yield OnPage(lambda: [Section(f"{part.players} players. Plots", list(_plots(part)))])
 
 
 def _plots(part: Part) -> Iterator[Block]:
