@@ -26,6 +26,7 @@ _TEXT_FILE = "<text>"
 
 @lru_cache(256)
 def game_of(rules: Rules) -> Game:
+    """Return the game that runs some rules. Equal rules share one game."""
     return Game(rules, solver.solve)
 
 

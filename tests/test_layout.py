@@ -29,3 +29,10 @@ def test_a_stranger_can_import_all_that_a_built_in_mechanic_shares(path):
 def test_no_two_classes_have_the_same_name():
     names = Counter(node.name for path in SOURCE for node in nodes_of(path, ast.ClassDef))
     assert [name for name, count in names.items() if count > 1] == []
+
+
+def test_every_function_and_class_for_plug_ins_has_a_docstring():
+    definitions = [node for path in SOURCE for node in ast.parse(path.read_text("utf-8")).body]
+    public = [node for node in definitions if getattr(node, "name", None) in plugin.__all__]
+    assert len(public) > 100
+    assert [node.name for node in public if not ast.get_docstring(node)] == []

@@ -55,6 +55,7 @@ class Problem:
 
 
 def warning(message: str, place: Place | None, fix: str = "", related: tuple[Place, ...] = ()) -> Problem:
+    """Return a problem that does not stop a variant from running."""
     return Problem(message, place, fix, related, "warning")
 
 
@@ -86,6 +87,7 @@ def error(
     key: str = "",
     word: str = "",
 ) -> RulekitError:
+    """Return an exception for bad input, with its place and its fix if they are known."""
     return RulekitError(Problem(message, place, fix, related, key=key, word=word))
 
 
@@ -96,6 +98,7 @@ def listed(words: Iterable[object], last: str = "or") -> str:
 
 
 def counted(count: int, noun: str) -> str:
+    """Return a number with its noun, as in `1 tile` or `3 tiles`."""
     return f"{count:,} {noun if count == 1 else plural(noun)}"
 
 

@@ -32,6 +32,7 @@ def spaced(label: str, entries: Iterable[Line]) -> Line:
 
 
 def line_text(game: Game, line: Line) -> str:
+    """Return a line of a picture as plain text."""
     return "".join(part if isinstance(part, str) else game.tileset.text(part) for part in line).rstrip()
 
 

@@ -25,6 +25,7 @@ def split_steps(text: str) -> list[str]:
 
 
 def whole_number(text: object, what: str) -> int:
+    """Return a typed value as a whole number, or raise an error that calls it `what`."""
     if type(text) is int and 0 <= text < 10**9:
         return text
     digits = re.sub(r"\.0+$", "", str(text).strip())  # in a column with an empty cell, 20 is saved as 20.0
@@ -61,9 +62,11 @@ class ParsedPosition(dict[str, Any]):
         return self._written[key]
 
     def tiles(self, key: str) -> tuple[Tile, ...]:
+        """Return all the tiles of a key, however they are divided."""
         return tuple(chain(*self.written(key)))
 
     def tile(self, key: str) -> Tile:
+        """Return the one tile of a key. It is an error if the key holds more or fewer."""
         return self.game.notation.only_tile(self.tiles(key))
 
     def number(self, key: str, default: int = 0) -> int:

@@ -39,6 +39,8 @@ class Naming(Protocol):
 
 
 class Moment(StrEnum):
+    """A point in a deal at which no player acts, but a rule may."""
+
     DEAL_START = "deal-start"
     TURN_START = "turn-start"
     TURN_END = "turn-end"
@@ -56,6 +58,8 @@ class Reactions(Protocol):
 
 
 class Settlement(Protocol):
+    """The protocol of a mechanic that changes the scores or the winners of a deal."""
+
     def settle(self, game: Game, state: State, outcome: Outcome) -> Outcome:
         """Return the outcome that the role `score` gave, with this mechanic's changes."""
         return outcome
@@ -100,7 +104,7 @@ class Positions(Protocol):
         return ()
 
     def report(self, game: Game, before: State, after: State, position: ParsedPosition) -> Mapping[str, Any]:
-        """Return the `results` to add to the verdict on a legal turn."""
+        """Return the `results` to add to a verdict. For a refused turn `after` is `before`, and only zeros count."""
         return {}
 
 

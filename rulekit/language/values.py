@@ -38,6 +38,8 @@ def _word(node: Node) -> str:
 
 @frozen
 class Number(Kind):
+    """The kind of a setting that takes a whole number within limits."""
+
     low: int
     high: int
     or_none: bool = False
@@ -108,6 +110,8 @@ class Range(Kind):
 
 
 class Choice(Kind):
+    """The kind of a setting that takes one of a few words."""
+
     def __init__(self, *words: str) -> None:
         self._words = words
 
@@ -128,6 +132,8 @@ class Choice(Kind):
 
 
 class YesNo(Choice):
+    """The kind of a setting that takes yes or no."""
+
     def __init__(self) -> None:
         super().__init__("yes", "no")
 

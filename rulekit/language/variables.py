@@ -8,6 +8,8 @@ from attrs import field, frozen
 
 
 class Type(Enum):
+    """The type of an expression or of a variable."""
+
     NUMBER = "a number"
     TRUTH = "yes or no"
     SUIT = "a suit"

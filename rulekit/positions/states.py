@@ -109,7 +109,7 @@ def _value_of(part: Declared, position: ParsedPosition) -> Any:
     try:
         return position.tiles(part.name)
     except RulekitError as failure:
-        raise failure.about(part.name) from None
+        raise failure.within(f"in `{part.name}`").about(part.name) from None
 
 
 def _check_stock(game: Game, state: State, seen: list[Tile]) -> None:

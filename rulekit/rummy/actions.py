@@ -113,12 +113,16 @@ class TableChange(Action):
 
 @frozen
 class Play(TableChange):
+    """The action of laying tiles. Its `laid` holds those that leave the rack."""
+
     verb = "play"
     usage = "play TABLE: lay tiles, giving the whole table as it ends"
 
 
 @frozen
 class Draw(Action):
+    """The action of taking one tile from the pool."""
+
     verb = "draw"
     usage = "draw: take a tile from the pool"
 
@@ -129,6 +133,8 @@ class Draw(Action):
 
 @frozen
 class Pass(Action):
+    """The action of laying nothing."""
+
     verb = "pass"
     usage = "pass: lay nothing"
 

@@ -93,6 +93,8 @@ class Stop(Action):
 
 @frozen
 class Take(Action):
+    """The action of taking the last few discards to the rack."""
+
     verb = "take"
     usage = "take N: take the last N discards"
     phase = "draw"
@@ -132,6 +134,8 @@ class KeepAll(Action):
 
 @frozen
 class Discard(Action):
+    """The action of putting a tile of the rack on the discards, which ends the turn."""
+
     verb = "discard"
     usage = "discard TILE: end the turn"
     phase = "discard"
@@ -191,6 +195,8 @@ def _fits_the_table(scene: Scene) -> bool:
 
 @frozen(kw_only=True)
 class Discarding(TurnRole, Advice, Positions, Prose, SolverHints):
+    """The base of a turn in which a player draws or takes discards, may play, and then discards."""
+
     needs: ClassVar[tuple[str, ...]] = ("melds", "opening")
     heading = "A turn"
     phases = {"draw": 10, "play": 50, "discard": 90}

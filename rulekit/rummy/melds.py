@@ -44,18 +44,24 @@ _shapes = lru_cache(64)(Shapes)  # games with the same kinds of meld share one `
 
 
 class Keeping(Protocol):
+    """The protocol of a mechanic that lets a play take tiles from the table to the rack."""
+
     def lets_keep(self, tiles: list[Tile]) -> bool:
         """Return whether a play may take such tiles from the table to the rack. The mechanic's `check` says when."""
         return False
 
 
 class JokersAlone(Protocol):
+    """The protocol of a mechanic that lets jokers make a meld with no other tile."""
+
     def kind_of_jokers(self) -> str:
         """Return the name of a kind of meld that jokers can make with no other tile, or an empty string."""
         return ""
 
 
 class Ownership(Protocol):
+    """The protocol of a mechanic that says whose each meld on the table is."""
+
     def melds_of(self, game: Game, state: State, seat: int) -> list[Meld]:
         """Return the melds on the table that belong to a seat."""
 

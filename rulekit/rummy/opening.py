@@ -51,6 +51,8 @@ _NO_LIMIT = 10**9  # so many points that `Opening.worth` never stops early
 
 
 class OtherOpenings(Protocol):
+    """The protocol of a mechanic that gives another way to open than by points."""
+
     def opens(self, game: Game, state: State, play: Play, holding: Tile | None) -> bool:
         """Return whether a first play needs no points. With `holding`, that tile must be part of the reason."""
         return False
@@ -66,10 +68,12 @@ def has_an_opening(game: Game) -> bool:
 
 
 def has_opened(state: State, seat: int) -> bool:
+    """Return whether a seat has made its first play. In a variant with no opening, no seat ever has."""
     return seat in _OPENED.given(state)
 
 
 def opens_in_this_turn(state: State) -> bool:
+    """Return whether the seat to move has made its first play in this very turn."""
     return _OPENED.get(state, state.seat) == state.turn
 
 

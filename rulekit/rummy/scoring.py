@@ -25,6 +25,8 @@ class Debt(NamedTuple):
 
 
 class Prizes(Protocol):
+    """The protocol of a mechanic that says what a player gains by going out."""
+
     def prize(self) -> Callable[[Scene], int] | None:
         """Return a function for what a player gains by going out, if that is not what the others lose."""
         return None
@@ -52,6 +54,8 @@ def _last_laid(scene: Scene) -> list[Tile]:
 
 @frozen(kw_only=True)
 class Scoring(ScoreRole, Measures, Prose):
+    """The mechanic `scoring`: an empty rack wins, and the others pay for the tiles that they hold."""
+
     name = "scoring"
     heading = "Scoring"
     metrics = {"tiles_left": "tiles on all racks at the end"}

@@ -66,6 +66,8 @@ class Duty(Protocol):
 
 @define
 class Search:
+    """The question that is put to the solver. A mechanic narrows it by assigning to its fields."""
+
     shapes: Shapes
     table: Table
     rack: list[Tile]

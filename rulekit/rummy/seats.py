@@ -93,6 +93,8 @@ def _counts_rounds(game: Game) -> bool:
 
 @frozen(kw_only=True)
 class Seats(BaseMechanic, Measures, Positions, Prose):
+    """The mechanic `seats`: how many play, whose turn is next, and when a deal ends as blocked or is cut off."""
+
     name = "seats"
     role = "seats"
     heading = "Players"

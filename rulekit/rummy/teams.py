@@ -54,6 +54,8 @@ def side_of(game: Game, state: State, seat: int) -> list[int]:
 
 @frozen(kw_only=True)
 class Teams(BaseMechanic, Measures, Prose, Settlement):
+    """The mechanic `teams`: partners win together, and share one score."""
+
     name = "teams"
     precedence = 55
     heading = "Players"

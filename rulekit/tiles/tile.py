@@ -28,10 +28,12 @@ lacks_jokers = frozenset(range(JOKER, 2 * JOKER)).isdisjoint
 
 
 def numbered(number: int, suit: int) -> Tile:
+    """Return the tile with a number and a suit."""
     return number << SUIT_BITS | suit
 
 
 def named(name: str) -> Tile:
+    """Return the tile that is known only by a name, such as `steal`."""
     return -int.from_bytes(name.encode())
 
 
@@ -41,6 +43,7 @@ def number(tile: Tile) -> int:
 
 
 def suit(tile: Tile) -> int:
+    """Return the suit that a tile shows or stands for, as an index of `LETTERS`."""
     return tile & SUIT_MASK
 
 
@@ -63,10 +66,12 @@ def tiles_of(table: Iterable[Iterable[Tile]]) -> list[Tile]:
 
 
 def jokers_in(tiles: Iterable[Tile]) -> int:
+    """Return how many of some tiles are plain jokers."""
     return len([tile for tile in tiles if tile >= JOKER])
 
 
 def is_numbered(tile: Tile) -> bool:
+    """Return whether a tile has a number and a suit of its own, as no joker or named tile does."""
     return 0 < tile < JOKER
 
 

@@ -29,6 +29,8 @@ COLOURS = {
 
 @frozen(cache_hash=True)
 class TileSet:
+    """The tiles of a game, with their names and values."""
+
     suit_names: tuple[str, ...] = ()
     numbers: int = 0
     copies: int = 0
