@@ -118,17 +118,21 @@ def search_for(game: Game, state: State, wish: Wish, kind: type[TableChange] = P
     if rearrange == "free" and not wish.rearrange:
         rearrange = "extend"
     shapes = shapes_of(game)
+    rack = without(state.rack, wish.keep)
+    if not shapes.meldable.issuperset(rack):  # this is rare, and the test is much quicker than the list
+        rack = [tile for tile in rack if tile in shapes.meldable]
+    has_all_hints = _all_give_hints(game)
     search = Search(
         shapes,
         state.table,
-        [tile for tile in without(state.rack, wish.keep) if tile in shapes.meldable],
+        rack,
         wish.goal,
         wish.tidy,
         rearrange,
         kind,
         lambda change: not game.judge(state, change),
-        plain=_all_give_hints(game),
-        minds_old_melds=not _all_give_hints(game),
+        plain=has_all_hints,
+        minds_old_melds=not has_all_hints,
         effort=wish.effort,
     )
     if wish.changes is not None:

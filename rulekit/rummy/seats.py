@@ -70,9 +70,10 @@ def step_of(game: Game) -> int:
 
 def seat_after(state: State, seat: int, step: int) -> int:
     """Return the next seat in a direction that still takes turns."""
+    gone = HAS_LEFT.given(state)
     for _ in state.racks:
         seat = (seat + step) % len(state.racks)
-        if not HAS_LEFT.get(state, seat):
+        if seat not in gone:
             break
     return seat
 
