@@ -39,7 +39,9 @@ def other_readers(mechanic: BaseMechanic, game: Game) -> Iterator[BaseMechanic]:
     """Yield the other mechanics that read typed tiles in a way of their own. A game can have only one such way."""
     plain = evolve(game.tileset, names=(), pictures=(), reader=None)
     for other in game.mechanics:
-        if other is not mechanic and overrides(other, Supplies.supply) and cast(Supplies, other).supply(plain).reader:
+        if other.name == mechanic.name or not overrides(other, Supplies.supply):
+            continue
+        if cast(Supplies, other).supply(plain).reader:
             yield other
 
 

@@ -104,3 +104,8 @@ def test_a_chance_of_running_out_of_time_is_no_way_out_of_a_dead_end():
     deal = rulekit.Deal("extends classic\nclock.bot-lapses: 1\nforbid draw when yes", position={"rack": "r1 k5"})
     with pytest.raises(rulekit.RulekitError, match="the rules leave no action"):
         deal.step()
+
+
+def test_a_file_gets_its_warning_however_often_it_is_checked():
+    text = "extends twist\nforbid draw when count(rack) > 14"
+    assert [len(warnings(text)) for _ in range(2)] == [1, 1]
