@@ -209,3 +209,9 @@ def test_each_level_of_the_ladder_plays_any_variant_in_its_own_way(variant, bot)
 def test_the_expert_lays_a_special_joker_that_it_has_just_drawn():
     rules = "extends twist\ndeal: 7\ntiles.numbers: 6\ndrop run\ndraw.play-at-once: yes"
     assert rulekit.simulate(rules, players=2, bots="expert", seed=1051, deals=1).cut_off == 0
+
+
+def test_the_expert_may_be_offered_another_action_beside_its_discards():
+    rules = "extends remi\nuse surprises\nsurprises { steal: 0; two: 2; again: 0 }"
+    deal = rulekit.Deal(rules, position={"rack": "r1 k5 b9 two", "first-turn": "yes"})
+    assert deal.step("expert") == ["two"]

@@ -28,7 +28,9 @@ def expert(view: View) -> Candidate | None:
         out = next((each for each in choices if play_in(each) and goes_out(view, each)), None)
         return out or Candidate(advised.actions[:1])  # what to lay after a take is decided afterwards
     if view.state.phase == Discard.phase:
-        return discard.best(view, choices) if len(choices) > 1 else advised
+        discards = [each for each in choices if isinstance(each.actions[0], Discard)]
+        has_a_choice = advised in discards and len(discards) > 1
+        return discard.best(view, discards) if has_a_choice else advised
     most = next(filter(play_in, choices), None)
     if not most:
         return advised
