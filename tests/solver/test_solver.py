@@ -52,6 +52,7 @@ CHOICES = {
 )
 def test_the_solver_agrees_with_brute_force_under_any_settings(rule, variant):
     path = variant(f"deal: 2\n{rule}")
+    may_be_unproved = any("may not prove" in problem.message for problem in rulekit.check(path))
 
     @settings(max_examples=15)
     @given(st.fixed_dictionaries({name: st.sampled_from(values) for name, values in CHOICES.items()}), st.data())
@@ -64,7 +65,7 @@ def test_the_solver_agrees_with_brute_force_under_any_settings(rule, variant):
                 play = rulekit.solve(game.rules, position, goal=goal)
                 assert getattr(play, goal) == best
                 assert play.changed == -changed
-                assert play.proved
+                assert play.proved or may_be_unproved
                 assert not play.tiles or rulekit.judge(game.rules, position, after=play.after).legal
 
     agrees()
