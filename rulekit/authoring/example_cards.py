@@ -68,8 +68,9 @@ def _circumstances(position: Position) -> Iterator[str]:
     if position.get("opened") is False:
         yield "The player has yet to open."
     declared = CORE_KEYS | mechanics_keys()
+    pictured = _pictured_keys()
     for name, value in position.items():
-        if name not in _pictured_keys() and name != "opened":
+        if name not in pictured and name != "opened":
             key = declared[name]
             label = key.label if isinstance(key, Key) else ""
             yield f"{label or name.capitalize()}: {value.strip()}."

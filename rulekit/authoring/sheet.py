@@ -61,14 +61,17 @@ def _section(heading: str, bullets: list[Bullet]) -> Section:
 def _bullets_by_heading(game: Game, changes: bool) -> dict[str, list[Bullet]]:
     rules = game.rules
     own_files = _own_files(rules, changes)
+    has_user_rules = _has_user_rules(rules)
+    marked = {str(each.place) for each in rules.statements if each.ours}
     found: dict[str, list[Bullet]] = {}
     for heading, sentence in _sentences(game):
         is_own = any(place.file in own_files for place in sentence.places)
         if changes and not is_own:
             continue
         is_starred = is_own and not changes
-        bullet = Bullet(sentence.text, _mark(rules, sentence), sentence.tiles, sentence.rows, is_starred=is_starred)
-        goes_first = is_starred and _has_user_rules(rules) and not sentence.small
+        mark = _mark(sentence, marked, has_user_rules)
+        bullet = Bullet(sentence.text, mark, sentence.tiles, sentence.rows, is_starred=is_starred)
+        goes_first = is_starred and has_user_rules and not sentence.small
         if goes_first:
             found.setdefault(_OWN, []).append(bullet)
         if not goes_first or heading not in (_HOUSE_RULES, _NOTES):
@@ -81,16 +84,15 @@ def _has_user_rules(rules: Rules) -> bool:
     return not all(is_shipped(each.place.file) for each in rules.statements)
 
 
-def _mark(rules: Rules, sentence: Sentence) -> str:
-    """Return the mark that says whose choice a rule is. A rule that a source gives has none."""
-    marked = {str(each.place) for each in rules.statements if each.ours}
+def _mark(sentence: Sentence, marked: set[str], has_user_rules: bool) -> str:
+    """Return the mark that says whose choice a rule is, if no source gives it. `marked` holds the `[ours]` lines."""
     # The first line gives the rule. A line of another shipped file only supports it.
     lines = [each for each in sentence.places if each.file == sentence.places[0].file or not is_shipped(each.file)]
     places = [place for place in lines if str(place) in marked]
     if any(not is_shipped(place.file) for place in places):
         return _OURS
     if places or sentence.ours:
-        return _RULEKITS if _has_user_rules(rules) else _OURS
+        return _RULEKITS if has_user_rules else _OURS
     return ""
 
 
