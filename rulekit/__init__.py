@@ -9,15 +9,16 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from rulekit import plugin
     from rulekit.analysis.comparison import Comparison
+    from rulekit.analysis.learning.results import Learning
     from rulekit.analysis.review.results import Review
     from rulekit.analysis.simulation import Simulation
     from rulekit.analysis.tuning.results import Tuning
     from rulekit.analysis.witnesses import Diff
-    from rulekit.api import check, compare, diff, judge, pettingzoo_env, review, simulate, solve, tune
+    from rulekit.api import check, compare, diff, judge, learn, pettingzoo_env, review, simulate, solve, tune
     from rulekit.api.deal import Deal
     from rulekit.authoring import strategies
     from rulekit.base.errors import Problem, RulekitError
-    from rulekit.bots.style import Style
+    from rulekit.bots.styles.style import Style
     from rulekit.bots.view import View
     from rulekit.engine import Candidate
     from rulekit.language.rules import Rules
@@ -25,9 +26,9 @@ if TYPE_CHECKING:
     from rulekit.positions.answers import BestPlay, Verdict
 
 __all__ = [
-    "BestPlay", "Candidate", "Comparison", "Deal", "Diff", "Problem", "Review", "RulekitError", "Rules", "Simulation",
-    "Style", "Tuning", "Verdict", "View", "check", "compare", "diff", "judge", "load", "pettingzoo_env", "plugin",
-    "review", "simulate", "solve", "strategies", "tune",
+    "BestPlay", "Candidate", "Comparison", "Deal", "Diff", "Learning", "Problem", "Review", "RulekitError", "Rules",
+    "Simulation", "Style", "Tuning", "Verdict", "View", "check", "compare", "diff", "judge", "learn", "load",
+    "pettingzoo_env", "plugin", "review", "simulate", "solve", "strategies", "tune",
 ]  # fmt: skip
 
 _HOMES = {
@@ -36,12 +37,13 @@ _HOMES = {
     "Comparison": "analysis.comparison",
     "Deal": "api.deal",
     "Diff": "analysis.witnesses",
+    "Learning": "analysis.learning.results",
     "Problem": "base.errors",
     "Review": "analysis.review.results",
     "RulekitError": "base.errors",
     "Rules": "language.rules",
     "Simulation": "analysis.simulation",
-    "Style": "bots.style",
+    "Style": "bots.styles.style",
     "Tuning": "analysis.tuning.results",
     "Verdict": "positions.answers",
     "View": "bots.view",

@@ -28,6 +28,7 @@ from rulekit.rummy.teams import fewest_players, player_counts
 
 if TYPE_CHECKING:
     from rulekit.analysis.comparison import Comparison
+    from rulekit.analysis.learning.results import Learning
     from rulekit.analysis.review.results import Review
     from rulekit.analysis.runs.running import RunOptions
     from rulekit.analysis.simulation import Simulation
@@ -166,12 +167,63 @@ def review(
     """
     from rulekit.analysis.review import reviewing
     from rulekit.analysis.runs.running import kinds_in, lineup
+    from rulekit.analysis.runs.trials import trials_of
 
     _check_search_options(effort, jobs, scheduler, progress)
     rules = load(variant)
     usual = [count for count in player_counts(rules) if count >= fewest_players(rules)]
     counts = _player_counts(rules, usual if players is None else players)
-    return reviewing.review(rules, counts, kinds_in(lineup(bots)), effort, seed, jobs, scheduler, progress)
+    levels = kinds_in(lineup(bots))
+    with trials_of(rules, seed, jobs, scheduler) as trials:
+        return reviewing.review(rules, counts, levels, effort, trials, progress or _ignore)
+
+
+def learn(
+    variant: Variant,
+    *,
+    against: str | Bot | None = None,
+    reach: int | None = None,
+    like: FileArgument | Sequence[str | os.PathLike[str]] = None,
+    seat: int | None = None,
+    players: int | None = None,
+    effort: float = 1.0,
+    seed: int = 0,
+    jobs: int = 1,
+    scheduler: str | None = None,
+    out: FileArgument = None,
+    progress: Callable[[float], None] | None = None,
+) -> Learning:
+    """Search for the best way to play at a table of the bot `against`, which is `greedy` by default.
+
+    With `like`, fit a style to the turns that `seat`, counted from 1, played in those records. `out` gets the style's
+    file. No file is replaced: if one of that name appears during the search, the result's `file` has another name.
+    """
+    from rulekit.analysis.learning import learning
+    from rulekit.analysis.runs.trials import trials_of
+    from rulekit.play.seating import players_for
+
+    _check_search_options(effort, jobs, scheduler, progress)
+    allow(PATH, out=out)
+    allow(WHOLE, seat=seat, reach=reach)
+    rules = load(variant)
+    path = _path(out)
+    if path:
+        check_new_file(path)
+        learning.check_style_name(path)
+    if like is not None:
+        if against is not None or reach is not None:
+            raise error("a style is either searched for or fitted to records", fix="leave out --against and --reach")
+        files: list[Any] = list(like) if isinstance(like, list | tuple) else [like]
+        for file in files:
+            require(PATH, like=file)
+        result = learning.style_like(rules, list(map(Path, files)), seat, effort, progress or _ignore)
+    elif seat is not None:
+        raise error("a seat is given, but no record", fix="name the records with --like")
+    else:
+        count = players_for({rules.name: rules}, players)
+        with trials_of(rules, seed, jobs, scheduler) as trials:
+            result = learning.best_style(rules, count, effort, trials, against or "greedy", reach, progress or _ignore)
+    return evolve(result, file=str(write_new(path, result.text))) if path else result
 
 
 def tune(
@@ -194,7 +246,7 @@ def tune(
     No file is replaced: if one of that name appears during the search, the result's `file` has another name.
     """
     from rulekit.analysis.runs.running import kinds_in, lineup
-    from rulekit.analysis.runs.trials import Trials
+    from rulekit.analysis.runs.trials import trials_of
     from rulekit.analysis.tuning import tuning
     from rulekit.analysis.tuning.variant_file import tuned_text
 
@@ -210,8 +262,7 @@ def tune(
         check_new_file(path)
     counts = _player_counts(rules, players)
     kinds = kinds_in(lineup(bots))
-    trials = Trials(seed, jobs, scheduler, depends_on_match(game_of(rules)))
-    with _blaming_vary(vary):
+    with _blaming_vary(vary), trials_of(rules, seed, jobs, scheduler) as trials:
         result = tuning.tune(rules, _sweeps(vary), targets, counts, kinds, effort, trials, progress or _ignore)
     if not result.met:
         return result
@@ -226,6 +277,8 @@ def _ignore(share: float) -> None:
 def _check_search_options(effort: float, jobs: int, scheduler: str | None, progress: object) -> None:
     require(NUMBER, effort=effort)
     require(WHOLE, jobs=jobs)
+    if jobs < 1:
+        raise error("a run needs at least one job")
     allow(TEXT, scheduler=scheduler)
     allow(FUNCTION, progress=progress)
     if not 0 < effort <= _MOST_EFFORT:

@@ -11,8 +11,8 @@ from importlib.metadata import entry_points
 from typing import Any
 
 from rulekit.base.errors import error, suggest
-from rulekit.bots.style import Style
-from rulekit.bots.style_file import SUFFIX, is_style_file, read_style
+from rulekit.bots.styles.file import SUFFIX, is_style_file, read_style
+from rulekit.bots.styles.style import Style
 from rulekit.bots.view import Bot
 
 PANEL = ("casual", "greedy", "expert")  # the levels of bot, weakest first

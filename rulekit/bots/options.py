@@ -1,10 +1,12 @@
 """The plays, draws and passes that bots choose between, and the facts that help them to choose."""
 
 from collections.abc import Iterable
+from copy import copy
 
 from rulekit.bots.view import View
-from rulekit.engine import Candidate, best_candidate
+from rulekit.engine import Action, Candidate, Wish, best_candidate
 from rulekit.rummy.actions import Draw, Pass, Play
+from rulekit.rummy.effects import TriggerRunner
 from rulekit.tiles.tile import JOKER, Tile, is_wild, number, without
 
 _FEW = 4
@@ -51,6 +53,29 @@ def smallest(view: View, play: Candidate, reach: int | None = None) -> Candidate
         if tile in laid and len(laid) > 1:
             play = keeping(view, [*without(rack, laid), tile], reach) or play
     return play
+
+
+def other_plays(view: View, most: Candidate, reach: int | None = None) -> list[Candidate]:
+    """Return plays that differ from the largest in ways that a rule may reward.
+
+    They are the smallest, the one with most points, the largest without jokers, and those that fire other triggers.
+    """
+    play = play_in(most)
+    assert play
+    found = [smallest(view, most, reach), *filter(play_in, view.candidates(goal="points", reach=reach))]
+    if JOKER in play.laid:
+        found += filter(None, [keeping(view, [JOKER] * view.state.rack.count(JOKER), reach)])
+    if runner := view.game.provider(TriggerRunner):
+        found += runner.plays_firing_otherwise(view.game, view.state, Wish(reach=reach), play)
+    distinct = {each.actions: each for each in found if each.actions != most.actions}
+    return [each._replace(worth=len(laid_by(each)) + view.at_stake(each)) for each in distinct.values()]
+
+
+def view_after(view: View, actions: Iterable[Action]) -> View:
+    """Return the seat's view after some actions that do not end its turn."""
+    later = copy(view)
+    later.state = view.game.after(view.state, actions)
+    return later
 
 
 def smallest_opponent_rack(view: View) -> int:

@@ -17,12 +17,12 @@ from rulekit.commands.bash import Bash
 _MODULES = {
     "list": "variants", "new": "new", "check": "variants", "explain": "variants", "test": "test",
     "judge": "positions", "solve": "positions", "diff": "diff", "simulate": "runs", "compare": "runs",
-    "review": "review", "tune": "tune", "replay": "replay", "play": "play", "lsp": "variants",
+    "review": "review", "learn": "learn", "tune": "tune", "replay": "replay", "play": "play", "lsp": "variants",
 }  # fmt: skip
 _HELP_SECTIONS = {
     "Write a variant": ("list", "new", "check", "test", "explain", "lsp"),
     "Compare readings of the rules": ("judge", "solve", "diff", "compare"),
-    "Simulate and play": ("simulate", "review", "tune", "play", "replay"),
+    "Simulate and play": ("simulate", "review", "learn", "tune", "play", "replay"),
 }
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 _SPELL_OUT = "rulekit.spell-out"

@@ -13,7 +13,7 @@ from rulekit.analysis.review.report import review_report
 from rulekit.analysis.review.results import Review
 from rulekit.base.errors import error
 from rulekit.base.writing import write_new, writing
-from rulekit.bots.style_file import SUFFIX
+from rulekit.bots.styles.file import SUFFIX, style_text
 from rulekit.commands import INTERRUPTED
 from rulekit.commands.options import print_json, report_stream, variant_argument
 from rulekit.commands.playing import BOTS, FILE, command_line, playing_options, progress_bar, read_player_counts
@@ -46,7 +46,7 @@ def review_command(
     as_json: bool,
     **options: Any,
 ) -> None:
-    """Say what is wrong with a game. Each number of players takes about two minutes on two cores.
+    """Say what is wrong with a game. Each number of players takes several minutes on two cores.
 
     \b
     Examples:
@@ -65,7 +65,7 @@ def review_command(
             with progress_bar(1) as progress:
                 result = api.review(rules, players=counts, progress=progress, **options)
         except KeyboardInterrupt:
-            say("Stopped before any number of players was finished. A lower --effort is quicker.", err=True)
+            say("Stopped before anything had been measured. A lower --effort is quicker.", err=True)
             raise
         flags = {"--set": settings, **{f"--{name}": [options[name]] for name in ("bots", "effort", "seed")}}
         flags["--players"] = [",".join(str(part.players) for part in result.parts)]
@@ -95,7 +95,8 @@ def _make_folder(folder: Path) -> None:
 def _save_styles(result: Review, folder: Path) -> None:
     variant = re.sub(r"[^\w+-]+", "-", result.variant).strip("-")[:_LONGEST_NAME]
     for part in result.parts:
-        for exploit in part.exploits:
-            name = f"{variant}-{part.players}-players-{exploit.reach}{SUFFIX}"
-            path = write_new(folder / name, f"# {exploit.in_words}\n{exploit.style}")
+        texts = {exploit.reach: style_text(exploit.style) for exploit in part.exploits}
+        texts |= {each.kind: each.style for each in result.warnings if each.style and each.players == part.players}
+        for label, text in texts.items():
+            path = write_new(folder / f"{variant}-{part.players}-players-{label}{SUFFIX}", text)
             say(f"Wrote {path}", err=True)

@@ -55,7 +55,7 @@ def check_command(variants: tuple[str, ...], settings: tuple[str, ...], as_json:
       rulekit check river-draw+international
     """
     from rulekit.authoring.checking import checked
-    from rulekit.bots import style_file
+    from rulekit.bots.styles import file as style_file
 
     found = []
     for variant in variants:

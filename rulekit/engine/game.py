@@ -304,6 +304,14 @@ class Game:
         quiet._after_action = ()
         return quiet.after(state, actions)
 
+    def stopped(self, state: State, ending: str) -> State:
+        """Return a copy of a state in which the deal has ended now, and the rules for its end have been applied."""
+        stopped = state.copy()
+        if not stopped.ending:
+            stopped.finish(ending)
+            self._announce(stopped, Moment.DEAL_END)
+        return stopped
+
     def candidates(self, state: State, wish: Wish) -> list[Candidate]:
         """Return what a bot may choose from, with every mechanic's advice."""
         found: list[Candidate] = []

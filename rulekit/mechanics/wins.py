@@ -116,6 +116,9 @@ class Wins(BaseMechanic, Advice, Measures, Positions, Prizes, Prose):
     def prize(self) -> Callable[[Scene], int] | None:
         return _value if self.gain == "value" else None
 
+    def pays_more_for_one_turn(self) -> bool:
+        return bool(self.clauses)
+
     def weigh(self, game: Game, state: State, candidate: Candidate) -> Candidate:
         """Advise a player with a promising rack to hold it back for a hand, while nobody is about to go out."""
         play = candidate.actions[0]

@@ -5,15 +5,17 @@ from typing import ClassVar, Protocol, Self
 
 from attrs import fields, frozen
 
-from rulekit.base.errors import RulekitError, error
-from rulekit.engine import Candidate, Game, Moment, State
+from rulekit.base.errors import Place, RulekitError, error
+from rulekit.engine import Candidate, Game, Moment, State, Wish
 from rulekit.language.component import Component
 from rulekit.language.expressions import Formula, Vocabulary
 from rulekit.language.registry import installed
 from rulekit.language.syntax import Node, Statement
 from rulekit.language.variables import Scene, Type
+from rulekit.rummy.actions import Play
 from rulekit.rummy.subjects import action_scopes
 
+A_POINT = 0.15  # what a point is worth to a bot, in tiles laid: a tile that is left on a rack costs about 7
 TRIGGER_RESULTS = ("effects", "triggers", "messages", "counters-after")  # what triggers add to a verdict
 
 
@@ -116,6 +118,12 @@ class TriggerRunner(Protocol):
 
     def at_stake(self, game: Game, state: State, candidate: Candidate) -> float:
         """Return what the triggers that a candidate would fire are worth to its seat."""
+
+    def fired(self, before: State, after: State) -> list[Place]:
+        """Return the place of each trigger that has fired between two states, for the seat that was to move."""
+
+    def plays_firing_otherwise(self, game: Game, state: State, wish: Wish, play: Play) -> list[Candidate]:
+        """Return, for each trigger, the largest play that fires it if this play does not, or the other way round."""
 
 
 def fire(game: Game, state: State, event: str, subject: object = None) -> None:

@@ -32,6 +32,10 @@ class Prizes(Protocol):
         """Return a function for what a player gains by going out, if that is not what the others lose."""
         return None
 
+    def pays_more_for_one_turn(self) -> bool:
+        """Return whether it is worth waiting to lay a whole rack in one turn, which is advice for bots."""
+        return False
+
 
 def _prize(game: Game) -> Callable[[Scene], int] | None:
     return next(filter(None, (prize() for prize in game.each(Prizes.prize))), None)

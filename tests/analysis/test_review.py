@@ -25,12 +25,11 @@ def test_the_search_discovers_stalling_in_classic_and_its_cure(run):
     assert must_play["lines"] == ["forbid draw when can-play", "forbid pass when can-play"]
     assert must_play["figure"]["mean"] < stalling["figure"]["mean"]
     perfect = found["parts"][0]["exploits"][1]
-    assert perfect["style"]["hold"] == "everything"
     assert perfect["style"]["reach"] == "perfect"
-    again = run(
-        "simulate classic --players 2 --bots found/classic-2-players-perfect.style,greedy --deals 16 --json"
-    ).json()
-    assert again["by_bot"]["found/classic-2-players-perfect.style"]["wins"] == perfect["challenge"]["wins"]
+    deals = perfect["challenge"]["wins"]["n"]
+    style = "found/classic-2-players-perfect.style"
+    again = run(f"simulate classic --players 2 --bots {style},greedy --deals {deals} --json").json()
+    assert again["by_bot"][style]["wins"] == perfect["challenge"]["wins"]
 
 
 @pytest.mark.slow
@@ -41,6 +40,7 @@ def test_a_game_in_which_one_must_play_has_no_stalling():
     assert "stalling" in kinds(rulekit.review(SMALL, bots="greedy", effort=0.15))
 
 
+@pytest.mark.slow
 def test_a_seat_that_may_not_play_and_a_rule_that_never_bites():
     rules = SMALL + "forbid play when turns % 2 = 1\nforbid meld when points > 200\nmatch.deals: 2"
     review = rulekit.review(rules, bots="greedy", effort=0.08)
@@ -50,6 +50,7 @@ def test_a_seat_that_may_not_play_and_a_rule_that_never_bites():
     tried = {rule.text: rule.bit for rule in review.parts[0].rules}
     assert [text for text, bit in tried.items() if not bit] == ["forbid meld when points > 200"]
     assert "deal: 7" in tried
+    assert next(warning.cause for warning in review.warnings if warning.kind == "seat") == "<text>:6"
     assert "match.deals: 2" not in tried
 
 
@@ -67,7 +68,7 @@ def test_what_too_few_deals_cannot_settle_is_a_doubt_and_a_needed_rule_is_named(
         SMALL.replace("deal: 7", "deal: 3\ntiles.copies: 1").replace("numbers: 7", "numbers: 5") + "end when turns >= 1"
     )
     said = " ".join(run(f"review {path} --effort 0.04 --jobs 1").stdout.split())
-    assert "not sure: Luck may decide" in said
+    assert "not enough deals to tell: Luck may decide" in said
     assert "`deal: 3` (mine.rules:4) was not tried" in said
 
 
@@ -98,17 +99,21 @@ def test_each_number_of_players_is_reviewed_alike_on_any_cores_and_ctrl_c_keeps_
     assert [part.players for part in whole.parts] == [2, 3]
     assert shares == sorted(shares)
     assert shares[-1] == 1
-    real = reviewing._part
+    real = reviewing.Exploits.among_casual
+    calls = []
 
-    def part(bench, rungs):
-        if bench.players == 3:
+    def among_casual(exploits):
+        calls.append(exploits)
+        if len(calls) == 2:
             raise KeyboardInterrupt
-        return real(bench, rungs)
+        return real(exploits)
 
-    monkeypatch.setattr(reviewing, "_part", part)
+    monkeypatch.setattr(reviewing.Exploits, "among_casual", among_casual)
     stopped = rulekit.review(game, bots="greedy", effort=0.02, jobs=2)
     assert stopped.interrupted
-    assert stopped.parts == whole.parts[:1]
+    assert stopped.parts[0] == whole.parts[0]
+    assert stopped.parts[1].ladder == whole.parts[1].ladder
+    assert stopped.parts[1].not_done[0] == "the search with a person's reach"
 
 
 @pytest.mark.parametrize(

@@ -95,6 +95,12 @@ def test_the_plain_style_is_greedy(name):
         ({"hold": "everything", "danger": 2}, {"others": "o1 o5"}, "J b4 r10 r11 r12"),
         ({"open_with": "fewest"}, {"opened": False}, "r10 r11 r12"),
         ({"open_round": 3}, {"opened": False, "round": 2}, ""),
+        ({"weights": {"jokers": -5000}}, {}, "b4 r10 r11 r12"),
+        ({"weights": {"tiles": -5000}}, {}, ""),
+        ({"weights": {"tiles": -5000, "late.tiles": 0}}, {"pool": 0}, "J b4 r10 r11 r12"),
+        ({"weights": {"early.tiles": -5000}}, {}, "J b4 r10 r11 r12"),
+        ({"weights": {"tiles": -5000}}, {"rack": "r10-12"}, "r10 r11 r12"),
+        ({"weights": {"going-out": -5000}}, {"rack": "r10-12"}, ""),
         ({"open_round": 3}, {"opened": False, "round": 3}, "J r10 r11 r12"),
     ],
 )
@@ -126,6 +132,34 @@ def test_every_mistake_in_a_style_is_shown_at_its_line(run):
     assert "no style file none.style" in run("simulate classic --bots none.style").stderr
     with pytest.raises(rulekit.RulekitError, match="`hold` cannot be"):
         Style(hold="all")
+
+
+def test_a_style_that_waits_to_open_takes_no_discard_that_would_force_it_to():
+    rules = rulekit.load("river-draw")
+    for number in range(1, 5):
+        deal = rulekit.Deal(rules, players=2, number=number)
+        while not deal.is_over and deal.view.pool_size:
+            assert not any(deal.view.opened) or 1 in deal.view.rack_sizes
+            deal.step(Style(open_round=1000))
+
+
+def test_weights_are_saved_and_read_and_a_wrong_one_is_shown_at_its_line(run):
+    style = Style(weights={"counter.coins": 30, "late.tiles": -5000})
+    Path("saved.style").write_text(str(style))
+    assert find_bot("saved.style") == style
+    Path("bad.style").write_text("reach: 2\nweight.jokrs: 5\n")
+    said = run("check bad.style").output
+    assert "bad.style:2" in said
+    assert "did you mean `jokers`" in said
+
+
+@pytest.mark.parametrize(("pay", "discard"), [(0, "discard k1"), (500, "discard r13")])
+def test_the_expert_values_a_counter_by_what_it_would_score(pay, discard):
+    rules = "extends river-draw\ncounter high\non discard when number > 12 then add 1 to high\n"
+    rules += f"on deal-end then score {pay} * high"
+    deal = rulekit.Deal(rules, players=2, position={"rack": "r13 r12 b13 k1", "river": "o5"})
+    deal.act("pass")
+    assert deal.step("expert")[0].replace("b13", "r13") == discard
 
 
 def test_counting_knows_what_another_player_took():
@@ -175,7 +209,7 @@ HOUSE_RULES = [
     "extends river-draw\nforbid discard when joker\nforbid pass when can-play",
 ]
 # In these variants a bot chooses just as `greedy` does, as docs/bots.md tells users.
-SAME_AS_GREEDY = {"casual": {"kids", "okey"}, "expert": {"junior", "okey"}}
+SAME_AS_GREEDY = {"casual": {"kids", "okey"}, "expert": {"junior"}}
 
 
 def chooses_otherwise(bot, variant, number):

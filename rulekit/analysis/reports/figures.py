@@ -161,3 +161,8 @@ def share_text(share: Estimate) -> str:
 
 def with_interval(figure: Estimate, percent: bool = False, signed: bool = False) -> str:
     return "{} ({})".format(*cells(figure, percent, signed))
+
+
+def out_of(share: Estimate, unit: str) -> str:
+    """Return a share with its interval and the size of its sample, as in `70% (63 to 77%) of 160 deals`."""
+    return f"{share_text(share)} of {counted(share.n, unit)}"

@@ -1,8 +1,10 @@
 """What a comparison found, in plain sentences."""
 
 from collections.abc import Collection, Iterator, Mapping
+from itertools import chain
 
 from rulekit.analysis.comparison import Comparison, Difference, too_wide
+from rulekit.analysis.reports.blind_spots import blind_spots
 from rulekit.analysis.reports.figures import cells, is_percent, label, unit, with_interval
 from rulekit.analysis.statistics import Estimate, unseen_share
 from rulekit.base.errors import counted, listed, plural
@@ -157,6 +159,11 @@ def _cautions(result: Comparison, variant: str) -> Iterator[str]:
         if 0 < unproved_share(result.metrics[name]) < OFTEN_UNPROVED:
             often = f"{metrics['unproved'].mean:.2g} times a deal"
             yield f"Under {name} the solver met its budget {often}, so the bots may have missed plays."
+    pair_of_variants = (result.baselines[variant], variant)
+    spots = (
+        blind_spots(game_of(result.variants[name]), result.bots, result.metrics[name]) for name in pair_of_variants
+    )
+    yield from dict.fromkeys(chain(*spots))
     tables = (result.differences, *result.by_bot.values())
     wide = dict.fromkeys(name for each in tables for name in too_wide({variant: each[variant]}, result.until))
     if wide:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from rulekit.analysis.reports import figures
+from rulekit.analysis.reports.blind_spots import blind_spots
 from rulekit.analysis.reports.findings import OFTEN_UNPROVED, unproved_share
 from rulekit.analysis.simulation import Simulation
 from rulekit.base.errors import counted
@@ -16,6 +17,7 @@ _FEW_MATCHES = 10
 def simulation_report(name: str, rules: Rules, result: Simulation) -> Document:
     blocks: list[Block] = [Figures(figures.simulation_rows(game_of(rules), result), text_columns=(0, 3))]
     blocks += map(Paragraph, _cautions(result))
+    blocks += map(Paragraph, blind_spots(game_of(rules), result.bots, result.metrics))
     if len(set(result.bots)) == 1:
         advice = f"This holds for {result.bots[0]} bots. `rulekit review` tries weaker and stronger ones."
         blocks.append(Paragraph(advice))

@@ -1,19 +1,24 @@
 """Which figures deserve a warning. Each must be large enough to matter, and too large to be chance."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
 
-from attrs import evolve
-
-from rulekit.analysis.reports.figures import share_text
-from rulekit.analysis.review.bench import Field
-from rulekit.analysis.review.cures import Cures
-from rulekit.analysis.review.exploits import REACHES
+from rulekit.analysis.learning.challenge import first_bot_wins, wide_share
+from rulekit.analysis.learning.report import shares_text, wins_sentence
+from rulekit.analysis.learning.search import merit
+from rulekit.analysis.reports.figures import out_of, share_text
+from rulekit.analysis.review.exploits import CASUAL, GREEDY
+from rulekit.analysis.review.probe import Probe
 from rulekit.analysis.review.results import REACH_WORDS, Exploit, Flaw, Part
+from rulekit.analysis.review.tables import Table
+from rulekit.analysis.runs.bench import Bench
 from rulekit.analysis.runs.trials import Sample, one_against, share_of
 from rulekit.analysis.statistics import Estimate, Sums, holm, p_value
 from rulekit.base.errors import counted, listed
+from rulekit.bots.styles.file import style_text
+from rulekit.bots.styles.style import Style
 
-_STALLING = 1.3  # stalling is a flaw if it wins this many times a fair share
 _SEAT = 0.2  # a seat is unfair if its wins differ from a fair share by this part of that share
 _SEAT_ALPHA = 0.01
 _BLOCKED = 0.1  # the largest share of deals that may end with nobody going out
@@ -21,25 +26,39 @@ _SKILL = 1.2  # good play should win this many times a fair share
 _SKILL_RULED_OUT = 0.35  # luck decides only if good play wins less than this part of the way from a fair share to 100%
 
 
-def flaws_in(part: Part, tables: list[Field], cures: Cures) -> Iterator[Flaw]:
-    yield from _stalling(part, cures)
-    yield from _seat(part, tables, cures)
-    yield from _blocked(part, tables, cures)
-    yield from _luck(part)
+class Finding(NamedTuple):
+    """A flaw, and the way to look for its cause, if it may have one in the file."""
+
+    flaw: Flaw
+    probe: Probe | None = None
+
+
+def flaws_in(bench: Bench, part: Part, tables: Sequence[Table]) -> Iterator[Finding]:
+    yield from _exploits(bench, part)
+    yield from _seat(part, tables)
+    yield from _blocked(part, [table for table in tables if table.bench.unit == part.unit])
+    if _is_all_luck(part):
+        yield Finding(Flaw("luck", part.players, f"Luck decides. {_widest_gap(part)}"))
     for rule in part.rules:
         if rule.bit is False:
             same = f"{counted(rule.deals, part.unit)} went the same way without it"
-            yield Flaw("idle-rule", part.players, f"`{rule.text}` ({rule.at}) never changed a {part.unit}: {same}.")
+            message = f"`{rule.text}` ({rule.at}) never changed a {part.unit}: {same}."
+            yield Finding(Flaw("idle-rule", part.players, message, cause=rule.at))
 
 
-def possible_flaws_in(part: Part, flaws: list[Flaw]) -> Iterator[Flaw]:
-    """Yield what looks like a flaw, but has too few deals behind it for a warning."""
+def doubts_in(part: Part, flaws: Sequence[Flaw], tables: Sequence[Table]) -> Iterator[Flaw]:
+    """Yield what may be a flaw, but has too few deals behind it for a warning."""
     kinds = {flaw.kind for flaw in flaws}
+    unsettled = [each for each in part.all_exploits if each.challenge.may_be_wide and not each.challenge.wide_unit]
+    if unsettled and not kinds & {"stalling", "exploit"}:
+        nearest = max(unsettled, key=lambda each: max(wins.mean for wins in each.challenge.shares.values()))
+        message = f"A style may beat the game: {nearest.in_words}. {wins_sentence(nearest.challenge)}"
+        yield Flaw("exploit", part.players, message, style=style_text(nearest.style))
     low, high = (1 - _SEAT) * part.fair, (1 + _SEAT) * part.fair
     odd_seats = [
-        f"among {play.bot} players, seat {seat} wins {share_text(wins)} of {part.units}"
-        for play in part.ladder
-        for seat, wins in enumerate(play.seats, 1)
+        f"among {table.who}, seat {seat} wins {out_of(wins, table.bench.unit)}"
+        for table in tables
+        for seat, wins in enumerate(table.figures.seats, 1)
         if wins.is_below(low) or wins.is_above(high)
     ]
     if odd_seats and "seat" not in kinds:
@@ -48,28 +67,52 @@ def possible_flaws_in(part: Part, flaws: list[Flaw]) -> Iterator[Flaw]:
         yield Flaw("luck", part.players, f"Luck may decide. {_widest_gap(part)}")
 
 
-def _stalling(part: Part, cures: Cures) -> Iterator[Flaw]:
-    def pays(exploit: Exploit) -> bool:
-        if not exploit.from_stalling or not exploit.from_stalling.is_above(0):
-            return False
-        return exploit.beats(part.fair) and exploit.challenge.wins.mean >= _STALLING * part.fair
-
-    found = sorted(filter(pays, part.exploits), key=lambda each: -each.challenge.wins.mean)
-    if not found:
-        return
-    shares = (f"{share_text(each.challenge.wins)} of {part.units} with {REACH_WORDS[each.reach]}" for each in found)
-    message = f"Stalling pays. A player who could play, and does not, wins {listed(shares, 'and')}."
-    message += f" A fair share is {part.fair:.0%}."
-    worst = found[0]
-    limit = _STALLING * part.fair
-    lineup = one_against(worst.style, REACHES[worst.reach], part.players)
-    wins, turns = worst.challenge.wins, worst.challenge.turns
-    tried = cures.tried(lineup, lambda sample: share_of(sample.of_first_bot("wins")), wins, turns, limit)
-    measured = f"the wins of the staller with {REACH_WORDS[worst.reach]}"
-    yield Flaw("stalling", part.players, message, measured, wins, tried)
+def _exploits(bench: Bench, part: Part) -> Iterator[Finding]:
+    """Yield one warning for the styles that win by stalling, and one for those that win in another way."""
+    winning = [each for each in part.all_exploits if each.challenge.wide_unit]
+    leads = {True: "Stalling pays. This wins", False: "One way of playing beats the game. It is this"}
+    for is_stalling in (False, True):
+        found = [each for each in winning if each.is_stalling == is_stalling]
+        if not found:
+            continue
+        simplest, *others = found
+        message = " ".join([f"{leads[is_stalling]}: {simplest.in_words}.", _told(simplest), *_also(simplest, others)])
+        unit = simplest.challenge.wide_unit
+        wins = simplest.challenge.shares[unit]
+        kind = "stalling" if is_stalling else "exploit"
+        flaw = Flaw(kind, part.players, message, "the style's wins", wins, unit=unit, style=style_text(simplest.style))
+        yield Finding(flaw, _probe_of(bench, simplest))
 
 
-def _seat(part: Part, tables: list[Field], cures: Cures) -> Iterator[Flaw]:
+def _told(exploit: Exploit) -> str:
+    figures = exploit.challenge
+    return (
+        f"With {REACH_WORDS[exploit.reach]}, against {figures.against} players, it wins {shares_text(figures)}, "
+        f"where {figures.fair:.0%} is fair."
+    )
+
+
+def _also(first: Exploit, others: Sequence[Exploit]) -> Iterator[str]:
+    """Yield a sentence for each other kind of player that a style of the same kind beats."""
+    by_opponent = {each.challenge.against: each.challenge for each in others}
+    for against, figures in by_opponent.items():
+        if against != first.challenge.against:
+            unit = figures.wide_unit
+            yield f"Against {against} players, such a style wins {out_of(figures.shares[unit], unit)}."
+
+
+def _probe_of(bench: Bench, exploit: Exploit) -> Probe:
+    figures = exploit.challenge
+    unit = figures.wide_unit
+    if unit != bench.unit:
+        bench = bench.in_matches or bench
+    opponents: dict[str, Style] = {CASUAL.name: CASUAL, GREEDY.name: GREEDY}
+    lineup = one_against(exploit.style, opponents.get(figures.against, figures.against), bench.players)
+    limit = wide_share(unit, bench.fair)
+    return Probe(bench, lineup, first_bot_wins, partial(merit, bench), figures.shares[unit], bench.fair, limit, exploit)
+
+
+def _seat(part: Part, tables: Sequence[Table]) -> Iterator[Finding]:
     seats = [(table, seat) for table in tables for seat in range(part.players)]
     gaps = [Sums.of([(won - part.fair, 1) for won in table.sample.seat_wins(seat)]) for table, seat in seats]
     p_values = holm([p_value(gap.mean, _error_if_fair(gap, part.fair), gap.n) for gap in gaps])
@@ -81,19 +124,38 @@ def _seat(part: Part, tables: list[Field], cures: Cures) -> Iterator[Flaw]:
     found = [table for table in tables if table in unfair]
     if not found:
         return
+    worst = max(_of_plain_bots(found) or found, key=lambda table: max(wins.mean for wins in table.figures.seats))
+    best_seat = _ranked_seats(worst)[0]
 
-    def described(table: Field) -> str:
-        shares = table.figures.seats
-        best = max(range(part.players), key=lambda seat: shares[seat].mean)
-        worst = min(range(part.players), key=lambda seat: shares[seat].mean)
-        return (
-            f"Among {table.who}, seat {best + 1} wins {share_text(shares[best])} of {part.units} "
-            f"and seat {worst + 1} {share_text(shares[worst])}."
-        )
+    def figure(sample: Sample) -> Estimate:
+        return share_of(sample.seat_wins(best_seat))
 
-    message = " ".join(["The seat matters.", *map(described, found)])
-    flaw = Flaw("seat", part.players, message, "the best seat's wins")
-    yield _with_cures(flaw, found, _best_seat, (1 + _SEAT) * part.fair, cures)
+    message = " ".join(["The seat matters.", *map(_seats_sentence, found)])
+    measured = f"the wins of seat {best_seat + 1} among {worst.who}"
+    wins = figure(worst.sample)
+    flaw = Flaw("seat", part.players, message, measured, wins, unit=worst.bench.unit)
+    limit = (1 + _SEAT) * part.fair
+    probe = Probe(worst.bench, (worst.bot,), figure, lambda sample: figure(sample).mean, wins, part.fair, limit)
+    yield Finding(flaw, probe if _of_plain_bots(found) else None)
+
+
+def _of_plain_bots(tables: Sequence[Table]) -> list[Table]:
+    """Return the tables of the levels of bot. A flaw at the table of a found style follows from that style's."""
+    return [table for table in tables if not table.is_of_found_style]
+
+
+def _ranked_seats(table: Table) -> list[int]:
+    shares = table.figures.seats
+    return sorted(range(len(shares)), key=lambda seat: -shares[seat].mean)
+
+
+def _seats_sentence(table: Table) -> str:
+    shares = table.figures.seats
+    best, *_, worst = _ranked_seats(table)
+    return (
+        f"Among {table.who}, seat {best + 1} wins {out_of(shares[best], table.bench.unit)}, "
+        f"and seat {worst + 1} wins {share_text(shares[worst])}."
+    )
 
 
 def _error_if_fair(gap: Sums, fair: float) -> float:
@@ -101,43 +163,43 @@ def _error_if_fair(gap: Sums, fair: float) -> float:
     return float((fair * (1 - fair) / gap.n) ** 0.5) if gap.n > 1 else gap.error
 
 
-def _best_seat(sample: Sample) -> Estimate:
-    return max((share_of(sample.seat_wins(seat)) for seat in range(sample.players)), key=lambda each: each.mean)
-
-
-def _blocked(part: Part, tables: list[Field], cures: Cures) -> Iterator[Flaw]:
+def _blocked(part: Part, tables: Sequence[Table]) -> Iterator[Finding]:
     found = [table for table in tables if table.sample.unfinished.is_above(_BLOCKED)]
-    if found:
-        shares = (f"{share_text(table.sample.unfinished)} among {table.who}" for table in found)
-        message = f"Many deals end with nobody going out: {listed(shares, 'and')}."
-        flaw = Flaw("blocked", part.players, message, "the blocked deals")
-        yield _with_cures(flaw, found, lambda sample: sample.unfinished, _BLOCKED, cures)
+    if not found:
+        return
+    shares = (f"{out_of(table.sample.unfinished, part.unit)} among {table.who}" for table in found)
+    message = f"Many deals end with nobody going out: {listed(shares, 'and')}."
+    worst = max(_of_plain_bots(found) or found, key=lambda table: table.sample.unfinished.mean)
+    blocked = worst.sample.unfinished
+    flaw = Flaw("blocked", part.players, message, f"the blocked deals among {worst.who}", blocked, unit=part.unit)
+    probe = Probe(worst.bench, (worst.bot,), _unfinished, lambda each: each.unfinished.mean, blocked, 0, _BLOCKED)
+    yield Finding(flaw, probe if _of_plain_bots(found) else None)
 
 
-def _with_cures(
-    flaw: Flaw, found: list[Field], measure: Callable[[Sample], Estimate], limit: float, cures: Cures
-) -> Flaw:
-    """Return the flaw with its figure and its cures, which are tried at the table where the flaw is worst."""
-    worst = max(found, key=lambda table: measure(table.sample).mean)
-    figure = measure(worst.sample)
-    tried = cures.tried(worst.lineup, measure, figure, worst.figures.turns, limit)
-    return evolve(flaw, measured=f"{flaw.measured} among {worst.who}", figure=figure, cures=tried)
+def _unfinished(sample: Sample) -> Estimate:
+    return sample.unfinished
 
 
-def _luck(part: Part) -> Iterator[Flaw]:
-    if _shows_no_skill(part) and part.skill[-1].wins.is_below(part.fair + _SKILL_RULED_OUT * (1 - part.fair)):
-        yield Flaw("luck", part.players, f"Luck decides. {_widest_gap(part)}")
+def _is_all_luck(part: Part) -> bool:
+    if not _shows_no_skill(part):
+        return False
+    widest = part.skill[-1]
+    is_same_player = (widest.against, widest.bot) in part.identical
+    choices_matter = any(each.style.in_words != GREEDY.in_words for each in part.exploits)
+    if is_same_player and choices_matter:  # a bot that meets itself says nothing about skill
+        return False
+    return widest.wins.is_below(part.fair + _SKILL_RULED_OUT * (1 - part.fair))
 
 
 def _shows_no_skill(part: Part) -> bool:
     if not part.skill or part.skill[-1].wins.mean >= _SKILL * part.fair:
         return False
-    challenges = [*part.skill, *(each.challenge for each in part.exploits)]
-    return not any(each.wins.is_above(_SKILL * part.fair) for each in challenges)
+    challenges = [*part.skill, *(each.challenge for each in part.all_exploits)]
+    return not any(wins.is_above(_SKILL * part.fair) for each in challenges for wins in each.shares.values())
 
 
 def _widest_gap(part: Part) -> str:
     """Return a sentence on how the strongest bot does against the weakest."""
     widest = part.skill[-1]
-    wins = f"One {widest.bot} among {widest.against} players wins only {share_text(widest.wins)} of {part.units}"
+    wins = f"One {widest.bot} among {widest.against} players wins only {out_of(widest.wins, part.unit)}"
     return f"{wins}, and a fair share is {part.fair:.0%}."

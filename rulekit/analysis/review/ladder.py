@@ -1,46 +1,46 @@
-"""Plays each level of bot among its own kind, and against the level below it."""
+"""Compares the levels of bot with each other."""
 
+from collections.abc import Sequence
 from itertools import combinations, pairwise
 from statistics import fmean
-from typing import NamedTuple
 
-from rulekit.analysis.review.bench import Bench, Field, challenge_in
-from rulekit.analysis.review.results import Challenge
-from rulekit.analysis.runs.study import Lineup
-from rulekit.analysis.runs.trials import Sample, one_against, share_of
+from rulekit.analysis.learning.challenge import Challenge, challenge_in
+from rulekit.analysis.review.tables import Table
+from rulekit.analysis.runs.bench import Bench
+from rulekit.analysis.runs.trials import one_against, share_of
 from rulekit.analysis.statistics import Estimate
-from rulekit.bots.lookup import bot_names
 
-_DEALS = 200
-
-
-class Ladder(NamedTuple):
-    tables: list[Field]
-    skill: list[Challenge]  # the last is the strongest bot against the weakest
-    same_winner: Estimate | None
+_DEALS = 160
 
 
-def climb(bench: Bench, levels: Lineup) -> Ladder:
-    steps = list(pairwise(range(len(levels))))
-    if len(levels) > 2:
-        steps.append((0, len(levels) - 1))
-    alike = [(bot,) for bot in levels]
-    mixed = [one_against(levels[upper], levels[lower], bench.players) for lower, upper in steps]
-    samples = bench.play([*alike, *mixed], bench.deals(_DEALS))
-    names = bot_names(levels)
-    return Ladder(
-        [Field(lineup, sample, f"{sample.bot} players") for lineup, sample in zip(alike, samples, strict=False)],
-        [challenge_in(sample, names[lower]) for (lower, _), sample in zip(steps, samples[len(alike) :], strict=True)],
-        _same_winner(samples[: len(alike)]) if mixed else None,
-    )
+def skill(bench: Bench, tables: Sequence[Table]) -> list[Challenge]:
+    """Return how each level does against the level below it. The last is the strongest against the weakest."""
+    steps = list(pairwise(tables))
+    if len(tables) > 2:
+        steps.append((tables[0], tables[-1]))
+    lineups = [one_against(upper.bot, lower.bot, bench.players) for lower, upper in steps]
+    samples = bench.play(lineups, bench.numbers(_DEALS))
+    return [challenge_in(bench, sample, lower.sample.bot) for (lower, _), sample in zip(steps, samples, strict=True)]
 
 
-def _same_winner(samples: list[Sample]) -> Estimate:
+def identical(tables: Sequence[Table]) -> list[tuple[str, str]]:
+    """Return the names of each two levels whose deals all went the same way."""
+    pairs = combinations([table.sample for table in tables], 2)
+    return [(one.bot, other.bot) for one, other in pairs if one.went_like(other)]
+
+
+def same_winner(tables: Sequence[Table]) -> Estimate | None:
     """Return how often the same seat wins at two tables that have different players but the same shuffle."""
-    keys = [f"wins_seat_{seat + 1}" for seat in range(samples[0].players)]
-    shares = []
-    for rows in zip(*(sample.rows for sample in samples), strict=True):
-        pairs = combinations([row for row in rows if not row["cut_off"]], 2)
-        if agreements := [sum(min(one[key], other[key]) for key in keys) for one, other in pairs]:
-            shares.append(fmean(agreements))
-    return share_of(shares)
+    pairs = combinations([table.sample for table in tables], 2)
+    different = [(one, other) for one, other in pairs if not one.went_like(other)] or list(
+        pairwise(table.sample for table in tables)
+    )
+    if not different:
+        return None
+    keys = [f"wins_seat_{seat + 1}" for seat in range(tables[0].sample.players)]
+    agreements: dict[int, list[float]] = {}
+    for one, other in different:
+        for ours, theirs in zip(one.rows, other.rows, strict=False):
+            if not ours["cut_off"] and not theirs["cut_off"]:
+                agreements.setdefault(ours["deal"], []).append(sum(min(ours[key], theirs[key]) for key in keys))
+    return share_of(map(fmean, agreements.values()))

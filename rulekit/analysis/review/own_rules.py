@@ -1,10 +1,14 @@
 """Finds which of a file's own rules affect play. The same deals are played without each rule, until one differs."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
 
-from rulekit.analysis.review.bench import Bench, Field
+from attrs import evolve
+
 from rulekit.analysis.review.results import OwnRule
+from rulekit.analysis.review.tables import Table
+from rulekit.analysis.runs.bench import Bench
+from rulekit.analysis.runs.running import DealFailed
+from rulekit.analysis.runs.trials import differ
 from rulekit.base.errors import RulekitError
 from rulekit.language.rules import Rules
 from rulekit.loading import with_changes
@@ -12,7 +16,7 @@ from rulekit.loading import with_changes
 _FIRST_DEALS, _MOST_DEALS = 8, 80  # at each table: most rules change one of the first deals
 
 
-def own_rules(bench: Bench, tables: list[Field]) -> Iterator[OwnRule]:
+def own_rules(bench: Bench, tables: list[Table]) -> Iterator[OwnRule]:
     rules = bench.rules
     for statement in rules.removable(in_matches=bench.trials.in_matches):
         try:
@@ -24,22 +28,20 @@ def own_rules(bench: Bench, tables: list[Field]) -> Iterator[OwnRule]:
         yield OwnRule(statement.text, str(statement.place), has_effect, deals)
 
 
-def _changes_a_deal(bench: Bench, without: Rules, tables: list[Field]) -> tuple[bool, int]:
+def _changes_a_deal(bench: Bench, without: Rules, tables: list[Table]) -> tuple[bool, int]:
     """Return whether any deal goes differently without the rule, and how many deals were tried."""
-    most = bench.deals(_MOST_DEALS)
+    most = bench.numbers(_MOST_DEALS)
     tried = 0
-    for deals in filter(None, (most[:_FIRST_DEALS], most[_FIRST_DEALS:])):
-        samples = bench.play([table.lineup for table in tables], deals, without)
-        tried += len(deals) * len(tables)
-        for table, sample in zip(tables, samples, strict=True):
-            if any(_differ(table.sample.rows[row["deal"] - 1], row) for row in sample.rows):
+    for numbers in (most[:_FIRST_DEALS], most[_FIRST_DEALS:]):
+        for table in tables:
+            rows = table.sample.rows[numbers.start - 1 : numbers.stop - 1]
+            if not rows:
+                continue
+            tried += len(rows)
+            try:
+                (sample,) = evolve(bench, rules=without).play([(table.bot,)], numbers[: len(rows)])
+            except DealFailed:  # without the rule, a player is left with no action
+                return True, tried
+            if any(map(differ, rows, sample.rows)):
                 return True, tried
     return False, tried
-
-
-def _differ(one: Mapping[str, Any], other: Mapping[str, Any]) -> bool:
-    """Return whether the rows of a deal with a rule and without it show that the deal went differently."""
-    if any(one[name] for name in one.keys() - other.keys() if name.startswith(("trigger_", "action_"))):
-        return True
-    figures = [name for name in one.keys() & other.keys() if name != "unproved" and not isinstance(one[name], str)]
-    return any(one[name] != other[name] for name in figures)

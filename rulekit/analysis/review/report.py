@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 
-from rulekit.analysis.reports.figures import Rows, share_text, with_interval
-from rulekit.analysis.review.results import REACH_WORDS, DealFigures, Exploit, Flaw, Part, Review
-from rulekit.base.errors import as_sentence, counted, listed
+from rulekit.analysis.learning.report import score_sentence, searched_sentence, shares_text, wins_sentence
+from rulekit.analysis.reports.figures import Rows, out_of, share_text, with_interval
+from rulekit.analysis.review.results import REACH_WORDS, DealFigures, Exploit, Part, Review
+from rulekit.analysis.review.verdict import verdict_blocks
+from rulekit.base.errors import counted, listed
 from rulekit.documents.tree import Block, Bullet, Bullets, Code, Document, Figures, Notes, OnPage, Plot, Section
 
 _METHOD = (
@@ -19,7 +21,7 @@ def review_report(name: str, review: Review, command: str) -> Document:
     matches = " in whole matches" if any(part.unit == "match" for part in review.parts) else ""
     lead = f"{name}: {listed(review.bots, 'and')} bots{matches}, effort {review.effort:g}, seed {review.seed}{stopped}"
     blocks = [
-        _warnings(review),
+        *verdict_blocks(review),
         *(block for part in review.parts for block in _sections(part)),
         OnPage(lambda: [Section("To repeat this", [Code(command)])]),
         Notes([_METHOD]),
@@ -27,35 +29,14 @@ def review_report(name: str, review: Review, command: str) -> Document:
     return Document(f"A review of {review.variant}", blocks, lead)
 
 
-def _warnings(review: Review) -> Section:
-    items = [item for flaw in review.warnings for item in _flaw(flaw)]
-    for doubt in review.doubts:
-        items.append(Bullet(f"{doubt.players} players, not sure: {doubt.message} More --effort would tell."))
-    counts = listed(part.players for part in review.parts)
-    return Section("Warnings", [Bullets(items or [Bullet(f"None was found, with {counts} players.")])])
-
-
-def _flaw(flaw: Flaw) -> Iterator[Bullet]:
-    yield Bullet(f"{flaw.players} players, {flaw.kind}: {flaw.message}")
-    if not flaw.figure or not flaw.cures:
-        return
-    yield Bullet(f"The known cures were tried on {flaw.measured}.", is_detail=True)
-    for cure in flaw.cures:
-        verdict = "was not found to help"
-        if cure.helps:
-            verdict = "helps" if cure.is_enough else "helps, but not enough"
-        text = f"{cure.name} {verdict}: from {flaw.figure.mean:.0%} to {share_text(cure.figure)}."
-        if cure.turns.n and cure.turns_before.n:
-            text += f" A deal goes from {cure.turns_before.mean:.0f} turns to {cure.turns.mean:.0f}."
-        yield Bullet(as_sentence(text), code=cure.lines, is_detail=True)
-
-
 def _sections(part: Part) -> Iterator[Block]:
     def section(title: str, block: Block) -> Section:
         return Section(f"{part.players} players. {title}", [block])
 
     yield section("How deals go, with one kind of player in every seat", Figures(_ladder_rows(part)))
-    yield section("The best way to beat it", Bullets([item for each in part.exploits for item in _exploit(part, each)]))
+    if part.exploits:
+        yield section("The best way to beat it", Bullets(list(_best_styles(part))))
+        yield section("What was searched", Bullets(list(map(Bullet, _searched(part)))))
     yield section("Luck and skill", Bullets(list(map(Bullet, _luck_and_skill(part)))))
     if part.rules:
         yield section("The file's own rules", Bullets(list(map(Bullet, _own_rules(part)))))
@@ -69,7 +50,8 @@ def _plots(part: Part) -> Iterator[Block]:
     wins = {f"{each.bot} among {each.against}": each.wins for each in part.skill}
     wins |= {f"best, {REACH_WORDS[each.reach]}": each.challenge.wins for each in part.exploits}
     for title, shares in {"Wins by seat": seats, "Wins of one player": wins}.items():
-        yield Plot(plots.shares(title, shares, part.fair), f"{title}; the text above gives the figures")
+        if shares:
+            yield Plot(plots.shares(title, shares, part.fair), f"{title}; the text above gives the figures")
     lengths = {play.bot: play.lengths for play in part.ladder if play.lengths}
     if lengths:
         yield Plot(plots.distribution("Deals by turns", lengths), "Deals by turns")
@@ -79,6 +61,7 @@ def _plots(part: Part) -> Iterator[Block]:
 def _ladder_rows(part: Part) -> Rows:
     rows = [
         ["", *(play.bot for play in part.ladder)],
+        [f"{part.units} played", *(f"{play.blocked.n:,}" for play in part.ladder)],
         ["turns", *map(_turns, part.ladder)],
         ["blocked", *(share_text(play.blocked) for play in part.ladder)],
     ]
@@ -91,48 +74,101 @@ def _turns(play: DealFigures) -> str:
     return with_interval(play.turns) if play.turns.n else "no deal ended"
 
 
-def _exploit(part: Part, exploit: Exploit) -> Iterator[Bullet]:
-    reach, challenge = REACH_WORDS[exploit.reach], exploit.challenge
-    result = (
-        f"Among {challenge.against} players it wins {share_text(challenge.wins)} of {challenge.wins.n:,} "
-        f"fresh {part.units}, where {part.fair:.0%} is fair, "
-        f"and scores {with_interval(challenge.score, signed=True)} a deal."
-    )
-    if not exploit.beats(part.fair):
-        yield Bullet(f"With {reach}, no style was found to beat laying all that you can.")
-        yield Bullet(f"The nearest was: {exploit.in_words}. {result}", is_detail=True)
+def _best_styles(part: Part) -> Iterator[Bullet]:
+    for exploit in part.exploits:
+        yield from _style(f"With {REACH_WORDS[exploit.reach]}", exploit)
+        if exploit.everyone and exploit.challenge.is_ahead:
+            yield Bullet(_everyone(exploit.everyone, part.unit), is_detail=True)
+    for exploit in part.single_habits:
+        if exploit.challenge.is_ahead:
+            yield from _style("With one habit alone", exploit)
+    if part.against_best:
+        yield from _style("At a table of the best style", part.against_best)
+    if part.against_expert:
+        yield from _style("At a table of experts", part.against_expert)
+    if settling := _settling(part):
+        yield Bullet(settling)
+
+
+def _style(where: str, exploit: Exploit) -> Iterator[Bullet]:
+    figures = exploit.challenge
+    result = f"{wins_sentence(figures)} {score_sentence(figures)}"
+    if figures.is_ahead:
+        yield Bullet(f"{where}: {exploit.in_words}.")
+        yield Bullet(result, is_detail=True)
         return
-    yield Bullet(f"With {reach}: {exploit.in_words}.")
-    yield Bullet(result, is_detail=True)
-    play = exploit.everyone
-    seats = listed(map(share_text, play.seats), "and")
-    length = f"a deal takes {_turns(play)} turns" if play.turns.n else "no deal ends"
-    yield Bullet(
-        f"If everyone plays so, {length}, {share_text(play.blocked)} are blocked, and the seats win {seats}.",
-        is_detail=True,
+    if figures.may_be_wide:
+        yield Bullet(f"{where}, there were not enough deals to tell whether a style beats the others.")
+    else:
+        yield Bullet(f"{where}, the search found no style that wins more than a fair share.")
+    yield Bullet(f"The best that it found was this: {exploit.in_words}. {result}", is_detail=True)
+
+
+def _everyone(play: DealFigures, unit: str) -> str:
+    if not play.turns.n:
+        return f"If everyone plays like this, none of {counted(play.blocked.n, unit)} ends before the turn limit."
+    return (
+        f"If everyone plays like this, a deal takes {_turns(play)} turns, {out_of(play.blocked, unit)} are blocked, "
+        f"and the seats win {listed(map(share_text, play.seats), 'and')}."
     )
+
+
+def _settling(part: Part) -> str:
+    """Return a sentence on whether players who learn from each other would end up with one style."""
+    first = part.exploits[-1].challenge
+    if part.against_best:
+        reply = part.against_best.challenge
+        if reply.is_ahead:
+            return f"Play does not settle: once everyone has the best style, another one wins {shares_text(reply)}."
+        if not reply.may_be_wide:
+            return "Play settles on the best style, as far as the search can tell: it found no style that beats it."
+    elif first.is_ahead or part.not_done:
+        return ""
+    elif not first.may_be_wide:
+        return "Play settles on laying all that you can, as far as the search can tell."
+    return "There were not enough deals to tell whether play settles on one style."
+
+
+def _searched(part: Part) -> Iterator[str]:
+    yield (
+        "A style could hold tiles back, open late, or give a high or a low weight to any of these: "
+        f"{listed((f'`{name}`' for name in part.features), 'and')}. It could not plan ahead or read the other players."
+    )
+    searches = [*reversed(part.exploits), *filter(None, [part.against_best, part.against_expert])]
+    for each in searches:
+        yield f"Against {each.challenge.against} players: {searched_sentence(each.searched, part.unit)}"
+    if not part.against_expert and not part.not_done:
+        yield "It did not search against experts, because `expert` is not among the bots."
 
 
 def _luck_and_skill(part: Part) -> Iterator[str]:
+    for one, other in part.identical:
+        yield f"The {one} and {other} bots played every deal alike, so here they are one kind of player, and not two."
     for each in part.skill:
-        yield f"One {each.bot} among {each.against} players wins {share_text(each.wins)} of {part.units}."
+        if (each.against, each.bot) not in part.identical:
+            yield f"One {each.bot} among {each.against} players wins {out_of(each.wins, part.unit)}."
+    if part.matches:
+        seats = listed(map(share_text, part.matches.seats), "and")
+        yield f"In {counted(part.matches.blocked.n, 'match')} of {part.matches.bot} players, the seats win {seats}."
     if part.same_winner:
         yield (
-            f"With other players in the seats, the same shuffle has the same seat win {share_text(part.same_winner)} "
-            f"of the time. That would be {part.fair:.0%} if neither tiles nor seats mattered, "
-            "and 100% if nothing else did."
+            "With other players in the seats, the same shuffle gives the win to the same seat in "
+            f"{out_of(part.same_winner, part.unit)}. That would be {part.fair:.0%} if neither tiles nor seats "
+            "mattered, and 100% if nothing else did."
         )
-    shares = (f"{share_text(play.early_leader_loses)} among {play.bot} players" for play in part.ladder)
-    yield (
-        f"Whoever leads after a third of the deal goes on to lose {listed(shares, 'and')}. "
-        f"That would be {1 - part.fair:.0%} if a lead meant nothing."
-    )
+    ended = [play for play in part.ladder if play.early_leader_loses.n]
+    shares = (f"{out_of(play.early_leader_loses, part.unit)} among {play.bot} players" for play in ended)
+    if ended:
+        yield (
+            f"Whoever leads after a third of the deal goes on to lose {listed(shares, 'and')}. "
+            f"That would be {1 - part.fair:.0%} if a lead meant nothing."
+        )
 
 
 def _own_rules(part: Part) -> Iterator[str]:
     for rule in part.rules:
         if rule.bit is None:
-            yield f"`{rule.text}` ({rule.at}) was not tried, for the other rules do not work without it."
+            yield f"`{rule.text}` ({rule.at}) was not tried, because the other rules do not work without it."
         elif not rule.bit:
             yield f"`{rule.text}` ({rule.at}) changed none of {counted(rule.deals, part.unit)}."
     effective = [f"`{rule.text}`" for rule in part.rules if rule.bit]

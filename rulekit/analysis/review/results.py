@@ -4,9 +4,11 @@ from typing import Any
 
 from attrs import asdict, frozen
 
+from rulekit.analysis.learning.challenge import Challenge
+from rulekit.analysis.learning.results import Searched
 from rulekit.analysis.statistics import Estimate
 from rulekit.base.errors import plural
-from rulekit.bots.style import Style
+from rulekit.bots.styles.style import Style
 
 REACH_WORDS = {"person": "a person's reach", "perfect": "perfect reach"}
 
@@ -24,29 +26,30 @@ class DealFigures:
 
 
 @frozen
-class Challenge:
-    """The figures of one player among players of another kind."""
-
-    bot: str
-    against: str
-    wins: Estimate
-    score: Estimate
-    turns: Estimate
-
-
-@frozen
 class Exploit:
-    """The best style found for one reach, measured on deals that the search never saw."""
+    """The best style found at one table, measured on deals that the search never saw."""
 
     reach: str  # person or perfect
     style: Style
     in_words: str
     challenge: Challenge
-    from_stalling: Estimate | None  # the share of deals that it would no longer win if it played whenever it could
-    everyone: DealFigures
+    searched: Searched
+    from_stalling: Estimate | None = None  # the share of deals that it would lose by playing whenever it could
+    is_stalling: bool = False  # whether it owes its wins or its points to not playing when it could
+    everyone: DealFigures | None = None  # the deals in which every player has this style
 
     def beats(self, share: float) -> bool:
         return self.challenge.wins.is_above(share)
+
+
+@frozen
+class Cause:
+    """A line of the file without which a flaw goes away, and the flaw's figure once the line is changed."""
+
+    at: str
+    text: str
+    changed_to: str | None  # None if the line was taken out
+    figure: Estimate
 
 
 @frozen
@@ -59,12 +62,16 @@ class Cure:
     turns: Estimate
     turns_before: Estimate
     helps: bool  # whether the figure is lower by a statistically significant amount
-    is_enough: bool  # whether the figure is below the limit for a warning
+    is_enough: bool  # whether the figure is below the limit for a warning, and a new search finds no other exploit
+    best_style: Exploit | None = None  # what that search found, if the figure was low enough to search again
 
 
 @frozen
 class Flaw:
-    """Something that is wrong with a game. `measured` says what `figure`, and that of each cure, is the share of."""
+    """Something that is wrong with a game.
+
+    `measured` says what `figure` is, and so the figure of each cause and cure. `unit` says what they are shares of.
+    """
 
     kind: str
     players: int
@@ -72,6 +79,11 @@ class Flaw:
     measured: str = ""
     figure: Estimate | None = None
     cures: tuple[Cure, ...] = ()
+    unit: str = "deal"
+    style: str | None = None  # the text of the file of the style that exploits the game
+    cause: str | None = None  # the file and the line of the first of `causes`
+    causes: tuple[Cause, ...] = ()
+    changes_tried: int | None = None  # in the search for causes; None if there was no such search
 
 
 @frozen
@@ -84,15 +96,22 @@ class OwnRule:
 
 @frozen
 class Part:
-    """The review for one number of players."""
+    """The review for one number of players. If it was stopped early, `not_done` names what it lacks."""
 
     players: int
-    ladder: tuple[DealFigures, ...]
-    skill: tuple[Challenge, ...]
-    same_winner: Estimate | None
-    exploits: tuple[Exploit, ...]
-    rules: tuple[OwnRule, ...]
+    ladder: tuple[DealFigures, ...] = ()
+    skill: tuple[Challenge, ...] = ()
+    same_winner: Estimate | None = None
+    exploits: tuple[Exploit, ...] = ()  # the best style with a person's reach, and the best with perfect reach
+    rules: tuple[OwnRule, ...] = ()
     unit: str = "deal"  # or "match", for a variant whose deals depend on the match: what each share of wins is of
+    features: tuple[str, ...] = ()  # what the styles could weigh
+    single_habits: tuple[Exploit, ...] = ()  # simpler styles that did well in the search with perfect reach
+    against_best: Exploit | None = None  # the best reply to the best style, if that style is ahead
+    against_expert: Exploit | None = None
+    matches: DealFigures | None = None  # whole matches, if `unit` is the deal; `seats` has the wins of matches
+    identical: tuple[tuple[str, str], ...] = ()  # the pairs of levels of bot that played every deal alike
+    not_done: tuple[str, ...] = ()
 
     @property
     def units(self) -> str:
@@ -101,6 +120,11 @@ class Part:
     @property
     def fair(self) -> float:
         return 1 / self.players
+
+    @property
+    def all_exploits(self) -> list[Exploit]:
+        """Return each style that was measured among bots, with the simpler styles and the better reach first."""
+        return [*self.single_habits, *reversed(self.exploits), *filter(None, [self.against_expert])]
 
 
 @frozen
@@ -112,7 +136,7 @@ class Review:
     interrupted: bool
     warnings: tuple[Flaw, ...]
     parts: tuple[Part, ...]
-    doubts: tuple[Flaw, ...] = ()  # figures that would earn a warning, but may still be chance
+    doubts: tuple[Flaw, ...] = ()  # what could not be ruled out, or would earn a warning but may still be chance
 
     def as_json(self) -> dict[str, Any]:
         def plain(owner: object, field: object, value: Any) -> Any:
@@ -127,6 +151,12 @@ class Review:
     def rows(self) -> list[dict[str, Any]]:
         """Return one row for each warning."""
         return [
-            {"variant": self.variant, "kind": each.kind, "players": each.players, "message": each.message}
+            {
+                "variant": self.variant,
+                "kind": each.kind,
+                "players": each.players,
+                "message": each.message,
+                "cause": each.cause,
+            }
             for each in self.warnings
         ]

@@ -19,8 +19,7 @@ class EarlyLeader:
 
     def loses(self, outcome: Outcome) -> float:
         """Return the share of the win that the early leader did not get. If several led, return their mean."""
-        early = self._rounds[round(_EARLY * len(self._rounds))]
-        early.finish(CUT_OFF)
+        early = self._game.stopped(self._rounds[round(_EARLY * len(self._rounds))], CUT_OFF)
         stopped = self._game.outcome(early)
         leaders = stopped.winners or self._game.score_role.leaders(early, stopped.scores)
         return 1 - sum(outcome.shares[seat] for seat in leaders) / len(leaders)

@@ -14,14 +14,18 @@ from rulekit.analysis.runs import checkpoint as checkpoints
 from rulekit.analysis.runs.batches import BATCH, Batch, Failure, Tally
 from rulekit.analysis.runs.cluster import on_cluster
 from rulekit.analysis.runs.study import Lineup, Study
-from rulekit.analysis.runs.workers import Results, locally
+from rulekit.analysis.runs.workers import Results, Workers, locally
 from rulekit.base.errors import RulekitError, error
 from rulekit.bots.lookup import bot_name, find_bot, names_in
-from rulekit.bots.style import Style
-from rulekit.bots.style_file import is_style_file, read_style
+from rulekit.bots.styles.file import is_style_file, read_style
+from rulekit.bots.styles.style import Style
 from rulekit.bots.view import Bot
 
 _SAVE_SECONDS = 1
+
+
+class DealFailed(RulekitError):
+    """A deal could not be played to its end, because of its rules or its bots."""
 
 
 @frozen
@@ -35,6 +39,7 @@ class RunOptions:
     checkpoint: Path | None = None
     progress: Callable[[int], None] | None = None  # is told how many deals are done
     batch: int = BATCH
+    workers: Workers | None = None  # processes that outlive the run, to use in place of new ones
 
 
 def lineup(bots: str | Bot | Sequence[str | Bot]) -> Lineup:
@@ -114,6 +119,8 @@ def _play_batches(study: Study, options: RunOptions, first: int, end: int) -> Re
     batches = (range(start, min(start + options.batch, end)) for start in starts)
     if options.scheduler:
         return on_cluster(study, batches, options.scheduler)
+    if options.workers:
+        return options.workers.play(study, batches)
     jobs = max(1, min(options.jobs, len(starts)))
     return locally(study, batches, jobs)
 
@@ -138,13 +145,13 @@ def _restored(study: Study, options: RunOptions) -> tuple[Study, Tally]:
     return begun, tally
 
 
-def _failed(study: Study, failure: Failure) -> RulekitError:
+def _failed(study: Study, failure: Failure) -> DealFailed:
     """Return the error for a deal that failed, with the command that repeats it."""
     unit = "match" if study.matches else "deal"
     problem = failure.problem
     message = f"{unit} {failure.number} of seed {study.seed} failed: {problem.message}"
     fix = f"{problem.fix}\nrepeat it with: {_command_to_repeat(study, failure)}".strip()
-    return RulekitError(evolve(problem, message=message, fix=fix))
+    return DealFailed(evolve(problem, message=message, fix=fix))
 
 
 def _command_to_repeat(study: Study, failure: Failure) -> str:

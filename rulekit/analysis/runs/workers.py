@@ -9,6 +9,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from contextlib import closing
 from functools import partial
 from itertools import chain, islice
 from multiprocessing.connection import Connection, wait
@@ -63,30 +64,46 @@ def play_packed(study: bytes, numbers: range) -> Batch | Failure:
     return play_batch(opened, numbers)
 
 
+class Workers:
+    """This machine's processes for playing batches. They serve one study after another, and so keep their caches."""
+
+    def __init__(self, jobs: int) -> None:
+        self._jobs = min(jobs, _MOST_ON_WINDOWS) if sys.platform == "win32" else jobs
+        self._pool: ProcessPoolExecutor | None = None
+
+    def play(self, study: Study, batches: Iterable[range]) -> Results:
+        if self._jobs == 1:
+            yield from (play_batch(study, numbers) for numbers in batches)
+            return
+        work = partial(play_packed, packed(study))
+        pool = self._pool or self._start()
+        try:
+            for future in in_flight(partial(pool.submit, work), batches, 4 * self._jobs):
+                yield future.result()
+        except BrokenExecutor:
+            if self._started.empty():
+                fix = 'put the work of your script under `if __name__ == "__main__":`, or use one job'
+                raise error("no worker could start: each begins by importing the main script", fix=fix) from None
+            raise error("a worker process died", fix="if memory ran out, lower --jobs") from None
+
+    def _start(self) -> ProcessPoolExecutor:
+        solver.warm_up()  # once here, and not once in each worker
+        context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+        self._started: SimpleQueue[int] = context.SimpleQueue()
+        self._stop, self._stop_sender = context.Pipe(duplex=False)
+        self._pool = ProcessPoolExecutor(self._jobs, context, _begin_worker, (self._started, self._stop))
+        return self._pool
+
+    def close(self) -> None:
+        if self._pool:
+            # Shutting down alone would wait for the batches. The message stays unread, so a late worker sees it too.
+            self._stop_sender.send("stop")
+            self._pool.shutdown(cancel_futures=True)
+
+
 def locally(study: Study, batches: Iterable[range], jobs: int) -> Results:
-    if jobs == 1:
-        yield from (play_batch(study, numbers) for numbers in batches)
-        return
-    if sys.platform == "win32":
-        jobs = min(jobs, _MOST_ON_WINDOWS)
-    work = partial(play_packed, packed(study))
-    solver.warm_up()  # once here, and not once in each worker
-    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    started: SimpleQueue[int] = context.SimpleQueue()
-    stop, stop_sender = context.Pipe(duplex=False)
-    pool = ProcessPoolExecutor(jobs, context, _begin_worker, (started, stop))
-    try:
-        for future in in_flight(partial(pool.submit, work), batches, 4 * jobs):
-            yield future.result()
-    except BrokenExecutor:
-        if started.empty():
-            fix = 'put the work of your script under `if __name__ == "__main__":`, or use one job'
-            raise error("no worker could start: each begins by importing the main script", fix=fix) from None
-        raise error("a worker process died", fix="if memory ran out, lower --jobs") from None
-    finally:
-        # Shutting down alone would wait for the batches. The message stays unread, so a late worker sees it too.
-        stop_sender.send("stop")
-        pool.shutdown(cancel_futures=True)
+    with closing(Workers(jobs)) as workers:
+        yield from workers.play(study, batches)
 
 
 def _begin_worker(started: "SimpleQueue[int]", stop: Connection) -> None:

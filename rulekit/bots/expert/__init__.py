@@ -1,17 +1,25 @@
-"""The strongest bot. It plays to win the deal, whatever a loss would cost. docs/bots.md gives its reasons."""
+"""The strongest bot. It plays for what the game pays. docs/bots.md gives its reasons."""
 
 from attrs import evolve
 
-from rulekit.bots.expert import discard, endgame, forced, replies
-from rulekit.bots.options import draw_or_pass, goes_out, is_partner_close, play_in, smallest
+from rulekit.bots.expert import discard, endgame, forced, pay, replies
+from rulekit.bots.options import (
+    draw_or_pass,
+    goes_out,
+    is_partner_close,
+    play_in,
+    smallest,
+    smallest_opponent_rack,
+)
 from rulekit.bots.view import View
 from rulekit.engine import Candidate, Wish
-from rulekit.rummy.discarding import Discard, Take
+from rulekit.rummy.discarding import Discard, Discarding, Take
 from rulekit.rummy.house_rules import conditions_of
 from rulekit.rummy.melds import has_melds, search_for
-from rulekit.rummy.racks import WholeHands
+from rulekit.rummy.scoring import Prizes
 
 _CAPPED = "expert: plays are capped"
+_ABOUT_TO_GO_OUT = 3  # the tiles of a rack that a single draw may well finish, in a game with discards
 
 
 def expert(view: View) -> Candidate | None:
@@ -22,39 +30,51 @@ def expert(view: View) -> Candidate | None:
     choices = [each for each in offered if not each.chance]
     if not has_melds(view.game):
         return replies.best(view, choices)
-    if view.game.provider(WholeHands) or _is_variants_own(view, advised):
+    out = next((each for each in choices if play_in(each) and goes_out(view, each)), None)
+    if out:
+        return out
+    chosen = pay.best_paid(view, _for_the_deal(view, choices, advised), choices)
+    if view.state.phase == Take.phase:
+        return Candidate(chosen.actions[:1])  # what to lay after a take is decided afterwards
+    return chosen
+
+
+def _for_the_deal(view: View, choices: list[Candidate], advised: Candidate) -> Candidate:
+    """Choose what to do in a turn in which the seat cannot go out, without regard to triggers and counters."""
+    if pay.is_variants_own(view, advised):
         return advised
     if view.state.phase == Take.phase:
-        out = next((each for each in choices if play_in(each) and goes_out(view, each)), None)
-        return out or Candidate(advised.actions[:1])  # what to lay after a take is decided afterwards
+        return advised
     if view.state.phase == Discard.phase:
         discards = [each for each in choices if isinstance(each.actions[0], Discard)]
         has_a_choice = advised in discards and len(discards) > 1
         return discard.best(view, discards) if has_a_choice else advised
     most = next(filter(play_in, choices), None)
-    if not most:
+    if not most or is_partner_close(view) or view.game.score_role.is_won_on_score:
         return advised
-    if goes_out(view, most):
+    idle = draw_or_pass(choices)
+    if idle and _waits_to_go_out_in_one_turn(view):
+        return idle
+    if _is_loss_near(view):
         return most
-    if is_partner_close(view) or view.game.score_role.is_won_on_score:
-        return advised
-    chosen = _without_going_out(view, most, draw_or_pass(choices))
-    if view.at_stake(chosen) < 0:  # it changes its choice to avoid a penalty, but not to win a reward
-        return max([chosen, smallest(view, most), *choices], key=lambda each: min(0, view.at_stake(each)))
-    return chosen
+    return _holding_back(view, most, idle)
 
 
-def _is_variants_own(view: View, candidate: Candidate) -> bool:
-    """Return whether a candidate is an action that the variant's file declares, of which only the advice is known."""
-    return any(rule.name == candidate.actions[0].verb for rule in conditions_of(view.game, "action"))
+def _waits_to_go_out_in_one_turn(view: View) -> bool:
+    """Return whether the game pays more for laying a whole rack at once, and the seat may still do that."""
+    pays_more = any(pays() for pays in view.game.each(Prizes.pays_more_for_one_turn))
+    has_time = view.pool_size > len(view.state.seats)
+    return pays_more and has_time and not view.opened[view.seat]
 
 
-def _without_going_out(view: View, most: Candidate, idle: Candidate | None) -> Candidate:
-    """Choose what to do in a turn in which the seat cannot go out.
+def _is_loss_near(view: View) -> bool:
+    """Return whether an opponent may soon go out, in a game whose matches are lost by the tiles left on a rack."""
+    counts_points = view.game.rules.values.get("match.winner") == "points"
+    return counts_points and view.game.has(Discarding) and smallest_opponent_rack(view) <= _ABOUT_TO_GO_OUT
 
-    It lays as little as it can, because a tile on the rack serves its owner as well as one on the table, and serves
-    nobody else.
-    """
+
+def _holding_back(view: View, most: Candidate, idle: Candidate | None) -> Candidate:
+    """Lay as little as possible. A tile on the rack serves its owner as well as one on the table, and nobody else."""
     if _CAPPED in view.memory or _is_capped(view, most):
         view.memory[_CAPPED] = True
         return most

@@ -10,6 +10,8 @@ from rulekit.tiles.tile import Tile, without
 
 _MOST_WEIGHED = 5
 _GIFT = 0.3  # what it costs to discard a tile that fits the table, on the scale of `log(Outlook.prospects)`
+_A_POINT_OFFERED = 0.01  # a high discard may let the next player open
+_ADVICE_BEFORE_OPENING = 0.15  # the advice sees further than one draw, which matters while many points are lacking
 _ADVICE = 0.01  # the mechanics' advice only breaks ties
 
 
@@ -19,6 +21,8 @@ def best(view: View, choices: list[Candidate]) -> Candidate:
     rack = view.state.rack
     stakes = {each: min(0, view.at_stake(each)) for each in choices}
     choices = [each for each in choices if stakes[each] == max(stakes.values())]  # no penalty is worth a better rack
+    if outlook.lacks_points(rack):
+        return _least_needed_to_open(view, outlook, choices)
     stuck = {each: outlook.stuck(without(rack, [_tile(each)])) for each in choices}
     fewest = min(stuck.values())
     spare = sorted((each for each in choices if stuck[each] == fewest), key=lambda each: -each.worth)
@@ -32,6 +36,26 @@ def best(view: View, choices: list[Candidate]) -> Candidate:
         return value - _GIFT if fits_the_table else value
 
     return max(spare[:_MOST_WEIGHED], key=merit)
+
+
+def _least_needed_to_open(view: View, outlook: Outlook, choices: list[Candidate]) -> Candidate:
+    """Return the discard after which the next draw brings the rack nearest to the points that an opening needs."""
+    rack = view.state.rack
+    unmelded = without(rack, outlook.melded_for_points(rack))
+    spare = [each for each in choices if _tile(each) in unmelded and not view.game.tileset.is_wild(_tile(each))]
+    if not spare:
+        return max(choices, key=lambda each: each.worth)
+    chances = outlook.opening_prospects(rack, [_tile(each) for each in spare])
+
+    def merit(discard: Candidate) -> float:
+        tile = _tile(discard)
+        return (
+            log(chances[tile])
+            + _ADVICE_BEFORE_OPENING * discard.worth
+            - _A_POINT_OFFERED * view.game.tileset.value(tile)
+        )
+
+    return max(spare, key=merit)
 
 
 def _tile(discard: Candidate) -> Tile:

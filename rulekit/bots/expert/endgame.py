@@ -23,9 +23,17 @@ def gains_by_waiting(view: View) -> bool:
     pool = view.pool_size
     if view.state.moves or not 0 < pool <= players * players:
         return False
+    if _someone_else_waits(view):  # they would undo each other's waiting, and only feed the table
+        return False
     if smallest_opponent_rack(view) <= most_dealt(view.game) // 2:
         return False
     return -pool % players != min(_OTHERS_FIRST, players - 1)
+
+
+def _someone_else_waits(view: View) -> bool:
+    """Return whether another player has laid a single tile in the last round."""
+    last_round = view.state.history[-len(view.state.seats) :]
+    return any(each.seat != view.seat and len(each.gave) == 1 and each.verb == Play.verb for each in last_round)
 
 
 def is_last_turn(view: View, choice: Candidate) -> bool:
@@ -100,6 +108,4 @@ def _another_goes_out(game: Game, state: State, seat: int) -> bool:
 
 def _leads(game: Game, state: State, seat: int) -> bool:
     """Return whether a seat would win if the deal were blocked at this moment."""
-    stopped = state.copy()
-    stopped.finish(BLOCKED)
-    return seat in game.outcome(stopped).winners
+    return seat in game.outcome(game.stopped(state, BLOCKED)).winners

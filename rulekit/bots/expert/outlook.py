@@ -11,15 +11,17 @@ from rulekit.engine import Wish
 from rulekit.rummy.melds import search_for
 from rulekit.solver.cases import Case, GaveUp
 from rulekit.solver.fast import Fast
-from rulekit.tiles.tile import JOKER, Tile, is_wild, tiles_of, without
+from rulekit.tiles.tile import JOKER, Table, Tile, is_wild, tiles_of, without
 
 _PER_STUCK_TILE = 0.6  # each tile that a rack cannot lay multiplies its prospects by this
+_PER_LACKING_POINT = 0.95  # each point that its melds lack for an opening does the same
 
 
 class Outlook:
     def __init__(self, view: View) -> None:
         search = search_for(view.game, view.state, Wish())
         self._search = evolve(search, opening=0)
+        self._opening = search.opening
         self._table = search.table if search.rearrange == "free" else ()
         self._addable = {*chain(*map(search.shapes.takes, search.table))} if search.rearrange == "extend" else set()
         self._draws = unknown(view.game, view.state)
@@ -37,6 +39,33 @@ class Outlook:
             return len(rack) - (layout.bound if layout else 0)
         left = without(rack, tiles_of(layout.table)) if layout else rack
         return len([tile for tile in left if tile not in self._addable and not is_wild(tile)])
+
+    def melded_for_points(self, rack: list[Tile]) -> list[Tile]:
+        """Return the tiles of a rack that make the melds with most points."""
+        return tiles_of(self._melds_for_points(rack))
+
+    def lacks_points(self, rack: list[Tile]) -> bool:
+        """Return whether the seat has yet to open, and the melds of a rack are worth too little for that."""
+        return bool(self._opening) and sum(map(self._search.shapes.worth, self._melds_for_points(rack))) < self._opening
+
+    def opening_prospects(self, rack: list[Tile], discards: list[Tile]) -> dict[Tile, float]:
+        """Return, for each discard, how near the rack is to opening after the next draw, from 0 to 1."""
+        totals = dict.fromkeys(discards, 0.0)
+        for drawn, copies in (self._draws or {JOKER: 1}).items():
+            melds = self._melds_for_points([*rack, drawn])
+            unmelded = without([*rack, drawn], tiles_of(melds))
+            for tile in discards:
+                without_it = melds if tile in unmelded else self._melds_for_points([*without(rack, [tile]), drawn])
+                lacking = max(0, self._opening - sum(map(self._search.shapes.worth, without_it)))
+                totals[tile] += copies * _PER_LACKING_POINT**lacking
+        return {tile: total / max(1, self._draws.total()) for tile, total in totals.items()}
+
+    def _melds_for_points(self, rack: list[Tile]) -> Table:
+        try:
+            layout = Fast(evolve(self._search, rack=rack, goal="points"), ()).best(Case(), 0, inf)
+        except GaveUp:
+            return ()
+        return layout.table if layout else ()
 
     def prospects(self, rack: list[Tile]) -> float:
         """Return how good a rack is after a draw and a discard, from 0 to 1. It is 1 if no draw leaves a tile stuck."""

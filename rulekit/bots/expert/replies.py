@@ -1,9 +1,9 @@
 """A look ahead at the next turns, for games whose table the expert knows nothing about."""
 
 from rulekit.bots.counting import guessed
+from rulekit.bots.stakes import lead_if_ended
 from rulekit.bots.view import View
 from rulekit.engine import Candidate, Game, State, Wish, best_candidate
-from rulekit.rummy.seats import BLOCKED
 
 _MOST_WEIGHED = 4
 _GUESSES = 5
@@ -20,7 +20,7 @@ def best(view: View, choices: list[Candidate]) -> Candidate:
 
     def merit(choice: Candidate) -> float:
         later = [_after_replies(view.game, view.game.after(guess, choice.actions), view) for guess in guesses]
-        return sum(_lead(view.game, state, view.seat) for state in later) / len(later) + _ADVICE * choice.worth
+        return sum(lead_if_ended(view.game, state, view.seat) for state in later) / len(later) + _ADVICE * choice.worth
 
     return max(choices, key=merit)
 
@@ -32,10 +32,3 @@ def _after_replies(game: Game, state: State, view: View) -> State:
             break
         state = game.after(state, reply.actions)
     return state
-
-
-def _lead(game: Game, state: State, seat: int) -> float:
-    """End the deal in `state` as blocked, and return how far a seat's score is above the mean of the others."""
-    state.finish(BLOCKED)
-    scores = game.outcome(state).scores
-    return scores[seat] - (sum(scores) - scores[seat]) / (len(scores) - 1)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from attrs import frozen
 
-from rulekit.base.errors import Problem, counted, error, listed, warning
+from rulekit.base.errors import Place, Problem, counted, error, listed, warning
 from rulekit.engine import (
     Action,
     Advice,
@@ -128,6 +128,12 @@ class Triggers(BaseMechanic, Advice, Conditions, Positions, Prose, Reactions, Se
 
     def at_stake(self, game: Game, state: State, candidate: Candidate) -> float:
         return advice.at_stake(game, state, candidate)
+
+    def fired(self, before: State, after: State) -> list[Place]:
+        return [each.trigger.place for each in firing.since(before, after) if each.seat == before.seat]
+
+    def plays_firing_otherwise(self, game: Game, state: State, wish: Wish, play: Play) -> list[Candidate]:
+        return list(advice.plays_firing_otherwise(game, state, wish, play, self.clauses)) if has_melds(game) else []
 
     def find_warnings(self, game: Game) -> Iterator[Problem]:
         most_players = player_counts(game.rules)[-1]

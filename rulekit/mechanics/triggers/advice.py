@@ -118,6 +118,16 @@ def other_plays(game: Game, state: State, wish: Wish, best: Play, triggers: Iter
             yield from _largest(scene, wish, trigger, is_wanted)
 
 
+def plays_firing_otherwise(
+    game: Game, state: State, wish: Wish, play: Play, triggers: Iterable[Trigger]
+) -> Iterator[Candidate]:
+    """Yield, for each trigger, the largest play that fires it if this play does not, or the other way round."""
+    scene = Scene(game, state, state.seat, play)
+    for trigger in triggers:
+        if covers(trigger.event, Play.verb, state):
+            yield from _largest(scene, wish, trigger, not trigger.condition(scene))
+
+
 def _largest(scene: Scene, wish: Wish, trigger: Trigger, fires: bool) -> tuple[Candidate, ...]:
     """Return the largest play that fires the trigger or, if `fires` is false, that does not fire it."""
     game: Game = scene.game

@@ -9,10 +9,9 @@ from rulekit.engine import SeatSlot, State
 from rulekit.language.expressions import Formula
 from rulekit.language.variables import Scene
 from rulekit.rummy.aims import Aim, AimedEffect
-from rulekit.rummy.effects import Words
+from rulekit.rummy.effects import A_POINT, Words
 
 POINTS = SeatSlot("points scored", 0)
-_A_POINT = 0.15  # what a point is worth to a bot: a tile that is left on a rack costs about 7
 
 
 @frozen
@@ -35,7 +34,7 @@ class Score(AimedEffect):
         return self.aim.text(f"score {amount}", seats)
 
     def worth(self, scene: Scene) -> float:
-        return float(self.aim.share(scene) * _A_POINT * self.amount(scene))
+        return float(self.aim.share(scene) * A_POINT * self.amount(scene))
 
     @property
     def in_words(self) -> str:

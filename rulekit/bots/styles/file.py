@@ -1,4 +1,4 @@
-"""Reads a style from a file, whose lines are written as a variant's settings are."""
+"""Reads and writes the file of a style, whose lines are written as a variant's settings are."""
 
 import os
 from pathlib import Path
@@ -6,10 +6,13 @@ from typing import Any
 
 from rulekit.base.errors import Place, Problem, RulekitError, error, suggest
 from rulekit.base.files import decode, read_bytes
-from rulekit.bots.style import KINDS, Style
+from rulekit.bots.styles.style import KINDS, Style, changed
+from rulekit.bots.styles.weights import FEATURES, WEIGHT, check_weight
 from rulekit.language import limits
 from rulekit.language.parser import parse
 from rulekit.language.source import Source
+from rulekit.language.syntax import Statement
+from rulekit.language.values import Integer
 
 SUFFIX = ".style"
 
@@ -36,14 +39,30 @@ def read_style(name: str) -> Style:
     for statement in parse(Source(text, name), problems).statements:
         key = statement.name
         try:
-            if statement.kind != "setting" or key not in KINDS:
-                raise error(f"a style has no `{statement.text[:60]}`", statement.place, suggest(key, KINDS))
             if key in places:
                 raise error(f"`{key}` is given twice", statement.place, "keep one of them", (places[key],))
-            places[key] = statement.place
-            values[key.replace("-", "_")] = KINDS[key].read(key, statement.parts[0])
+            if key:
+                places[key] = statement.place
+            values[key] = _value_of(statement)
         except RulekitError as failure:
             problems += failure.problems
     if problems:
         raise RulekitError(*problems)
-    return Style(name=name, **values)
+    return changed(Style(name=name), values)
+
+
+def _value_of(statement: Statement) -> Any:
+    key = statement.name
+    if statement.kind != "setting" or not (key in KINDS or key.startswith(WEIGHT)):
+        fix = suggest(key, [*KINDS, *(WEIGHT + feature for feature in FEATURES)])
+        raise error(f"a style has no `{statement.text[:60]}`", statement.place, fix)
+    if key in KINDS:
+        return KINDS[key].read(key, statement.parts[0])
+    weight = Integer().read(key, statement.parts[0])
+    check_weight(key.removeprefix(WEIGHT), weight, statement.place)
+    return weight
+
+
+def style_text(style: Style) -> str:
+    """Return the text of a style's file, with the style in words as its first line."""
+    return f"# {style.in_words}\n{style}"

@@ -1,0 +1,42 @@
+"""Chooses by a style's weights."""
+
+from collections.abc import Mapping
+
+from rulekit.bots.options import goes_out, other_plays, play_in
+from rulekit.bots.styles.features import Prospect, features_of, prospects
+from rulekit.bots.styles.weights import A_TILE, ACTION
+from rulekit.bots.view import View
+from rulekit.engine import Candidate, best_candidate
+
+# These are the same for all the plays of a turn, so they are no reason to look for further plays.
+_BLIND_TO_PLAYS = (ACTION, "opening", "taken", "discard-")
+
+
+def weighed(
+    view: View, offered: list[Candidate], weights: Mapping[str, int], reach: int | None, may_vary_play: bool
+) -> Candidate | None:
+    """Return the choice whose advised worth, plus its weighted features, is greatest.
+
+    A weight for something that the game lacks has no effect. With `may_vary_play`, smaller plays are weighed too.
+    """
+    features = features_of(view.game)
+    weights = {name: weight for name, weight in weights.items() if name in features}
+    choices = [each for each in offered if not each.chance]
+    if not weights or not choices:
+        return best_candidate(choices)
+
+    plays = [each for each in choices if play_in(each)]
+    if weights.get("going-out", 0) >= 0:
+        out = next((each for each in plays if goes_out(view, each)), None)
+        if out:
+            return out
+    minds_plays = not all(name.startswith(_BLIND_TO_PLAYS) for name in weights)
+    if plays and len(plays[0].actions) == 1 and minds_plays and may_vary_play:
+        choices += other_plays(view, plays[0], reach)
+
+    def merit(prospect: Prospect) -> float:
+        weighted = sum(weight * features[name](prospect) for name, weight in weights.items())
+        return A_TILE * prospect.candidate.worth + weighted
+
+    best = choices[0] if len(choices) == 1 else max(prospects(view, choices), key=merit).candidate
+    return Candidate(best.actions[:1]) if play_in(best) else best  # what to lay after a take is weighed afterwards
