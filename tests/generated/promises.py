@@ -32,8 +32,10 @@ SMALL_SEARCHES = {
     "rulekit.analysis.witnesses._ENDINGS": 20,
     "rulekit.analysis.witnesses._DEALT_TURNS": 16,
     "rulekit.analysis.witnesses._SHRUNK": 1,
-    "rulekit.analysis.review.exploits._FIRST_STYLES": 4,
-    "rulekit.analysis.review.exploits._ROUNDS": ((1, 1),),
+    "rulekit.analysis.learning.search._ROUNDS": (1,),
+    "rulekit.analysis.learning.search._FEWEST_DEALS": 1,
+    "rulekit.analysis.learning.challenge._ENOUGH_TO_TELL": 1,
+    "rulekit.analysis.review.reviewing._FEWEST_MATCH_DEALS": 1,
 }
 
 

@@ -1,6 +1,6 @@
 """The space that is searched for styles. A habit is one change to a style, and most come from the variant's rules."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from rulekit.bots.styles.features import features_of
 from rulekit.bots.styles.style import Style
@@ -39,8 +39,17 @@ def habits_in(game: Game) -> list[Habit]:
     return found
 
 
-def keeps_tiles(habit: Habit) -> bool:
-    """Return whether a habit keeps tiles on the rack, which pays in many games whatever their other rules."""
+def groups_of(habits: Sequence[Habit]) -> list[list[Habit]]:
+    """Return the habits that keep tiles, those that follow the score, and all the others.
+
+    The first two kinds pay in so many games that, in one race, they would hide a flaw of one particular rule.
+    """
+    keeping = [habit for habit in habits if _keeps_tiles(habit)]
+    scoring = [habit for habit in habits if f"{WEIGHT}lead" in habit]
+    return [keeping, scoring, [habit for habit in habits if habit not in keeping and habit not in scoring]]
+
+
+def _keeps_tiles(habit: Habit) -> bool:
     if habit in (*_AFTER_OPENING, *_BEFORE_OPENING):
         return True
     return any(habit == {WEIGHT + feature: sign * STRONG} for feature, sign in _KEEPS_TILES)

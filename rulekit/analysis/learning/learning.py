@@ -9,7 +9,7 @@ from rulekit.analysis.learning.challenge import challenge
 from rulekit.analysis.learning.habits import habits_in
 from rulekit.analysis.learning.imitation import Decision, decisions_in, fitted
 from rulekit.analysis.learning.results import Learning, Searched
-from rulekit.analysis.learning.search import Search
+from rulekit.analysis.learning.search import StyleSearch
 from rulekit.analysis.runs.bench import Bench
 from rulekit.analysis.runs.running import lineup
 from rulekit.analysis.runs.trials import Trials
@@ -58,7 +58,7 @@ def best_style(
     bench = Bench(rules, players, _MORE_THAN_A_REVIEW * effort, evolve(trials, count=count))
     plain = Style(reach=reach)
     habits = habits_in(bench.game)
-    search = Search(bench, against)
+    search = StyleSearch(bench, against)
     style = next(iter(search.best_habits(plain, habits)), plain)
     for _ in range(_MOST_FURTHER_HABITS):
         better = search.improved(style, plain, habits)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from attrs import evolve
 
-from rulekit.analysis.learning.habits import NEVER_OUT, Habit, keeps_tiles, refinements
+from rulekit.analysis.learning.habits import NEVER_OUT, Habit, groups_of, refinements
 from rulekit.analysis.runs.bench import Bench
 from rulekit.analysis.runs.trials import Sample, one_against
 from rulekit.bots.styles.style import Style, changed
@@ -51,7 +51,7 @@ def merit(bench: Bench, sample: Sample) -> float:
     return _BETTER_MEASURE * better + (1 - _BETTER_MEASURE) * worse
 
 
-class Search:
+class StyleSearch:
     """A search at one table. It counts the styles that it has tried, and the deals or matches that they played."""
 
     def __init__(self, bench: Bench, opponent: str | Bot) -> None:
@@ -63,15 +63,12 @@ class Search:
         self.played = 0
 
     def best_habits(self, plain: Style, habits: Sequence[Habit]) -> list[Style]:
-        """Return the best style with one habit that keeps tiles, and the best with one that does not, better first.
-
-        They race apart, because keeping tiles pays in so many games that it would hide a flaw of another kind.
-        """
+        """Return the best style with one habit from each group of habits, with the best of them first."""
         first_deal = self._next_deal
         winners = []
-        for family in (True, False):
+        for group in groups_of(habits):
             self._next_deal = first_deal
-            styles = [changed(plain, habit) for habit in habits if keeps_tiles(habit) == family]
+            styles = [changed(plain, habit) for habit in group]
             winners += [runner for runner in self._race(plain, styles) if runner.style != plain][:1]
         winners.sort(key=self._merit, reverse=True)
         return [runner.style for runner in winners]

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from attrs import evolve
 
-from rulekit.analysis.review.changes import Change, removals, rewrites
+from rulekit.analysis.review.changes import LineChange, removals, rewrites
 from rulekit.analysis.review.probe import Probe
-from rulekit.analysis.review.results import Cause, Flaw
+from rulekit.analysis.review.results import CausingLine, Flaw
 
 _SCREENING_DEALS = 16
 _SCREENING_FROM = 2_000_001  # far from the deals on which a cause is measured
@@ -16,7 +16,7 @@ _MOST_MEASURED = 4
 def with_causes(flaw: Flaw, probe: Probe) -> Flaw:
     """Return the flaw with the lines that cause it, starting with the one whose change helps most."""
     bench = probe.bench
-    causes: list[Cause] = []
+    causes: list[CausingLine] = []
     tried = 0
     for make_changes in (removals, rewrites):
         changes = make_changes(bench.rules, bench.trials.in_matches)
@@ -27,7 +27,7 @@ def with_causes(flaw: Flaw, probe: Probe) -> Flaw:
     return evolve(flaw, cause=causes[0].at if causes else None, causes=tuple(causes), changes_tried=tried)
 
 
-def _promising(changes: Sequence[Change], probe: Probe) -> Sequence[Change]:
+def _promising(changes: Sequence[LineChange], probe: Probe) -> Sequence[LineChange]:
     """Return the changes under which the flaw looks mildest after a few deals."""
     if len(changes) <= _MOST_MEASURED:
         return changes
@@ -38,15 +38,15 @@ def _promising(changes: Sequence[Change], probe: Probe) -> Sequence[Change]:
     return [change for change, _ in severities[:_MOST_MEASURED]]
 
 
-def _causes_among(changes: Sequence[Change], probe: Probe) -> list[Cause]:
+def _causes_among(changes: Sequence[LineChange], probe: Probe) -> list[CausingLine]:
     found = []
     for change in changes:
         sample = probe.play(change.rules)
         if sample and probe.is_gone(probe.figure(sample)):
-            cause = Cause(str(change.statement.place), change.statement.text, change.text, probe.figure(sample))
+            cause = CausingLine(str(change.statement.place), change.statement.text, change.text, probe.figure(sample))
             found.append((cause, probe.severity(sample)))
     found.sort(key=lambda each: each[1])
-    first_for_line: dict[str, Cause] = {}
+    first_for_line: dict[str, CausingLine] = {}
     for cause, _ in found:
         first_for_line.setdefault(cause.at, cause)
     return list(first_for_line.values())

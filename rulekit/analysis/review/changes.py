@@ -18,7 +18,7 @@ _WORDS_OR_NUMBER = re.compile(r'"(?:[^"\\]|\\.)*"|(?<![\w.])(?<!\w-)(\d+)(?![\w.
 _OF_THE_BOX = ("tiles.", "clock.")  # another box of tiles is another game, and bots hardly notice the clock
 
 
-class Change(NamedTuple):
+class LineChange(NamedTuple):
     """The rules with one line taken out or, if there is a `text`, rewritten."""
 
     statement: Statement
@@ -26,13 +26,13 @@ class Change(NamedTuple):
     rules: Rules
 
 
-def removals(rules: Rules, in_matches: bool) -> list[Change]:
+def removals(rules: Rules, in_matches: bool) -> list[LineChange]:
     """Return the rules without each line that the author wrote, where they still work without it."""
     found = (_change(rules, statement, None) for statement in _own_lines(rules, in_matches))
     return list(filter(None, found))
 
 
-def rewrites(rules: Rules, in_matches: bool) -> list[Change]:
+def rewrites(rules: Rules, in_matches: bool) -> list[LineChange]:
     """Return the rules with each line that the author wrote changed in one place.
 
     A setting that a parent also gives is left out: taking it out tries the parent's value, and that is enough.
@@ -52,9 +52,9 @@ def _own_lines(rules: Rules, in_matches: bool) -> list[Statement]:
     return evolve(rules, files=(*rules.files, *files)).removable(in_matches)
 
 
-def _change(rules: Rules, statement: Statement, text: str | None) -> Change | None:
+def _change(rules: Rules, statement: Statement, text: str | None) -> LineChange | None:
     try:
-        return Change(statement, text, with_changes(rules, [text] if text else [], [statement]))
+        return LineChange(statement, text, with_changes(rules, [text] if text else [], [statement]))
     except RulekitError:
         return None
 

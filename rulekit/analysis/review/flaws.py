@@ -11,13 +11,14 @@ from rulekit.analysis.reports.figures import out_of, share_text
 from rulekit.analysis.review.exploits import CASUAL, GREEDY
 from rulekit.analysis.review.probe import Probe
 from rulekit.analysis.review.results import REACH_WORDS, Exploit, Flaw, Part
-from rulekit.analysis.review.tables import Table
+from rulekit.analysis.review.tables import BotTable
 from rulekit.analysis.runs.bench import Bench
 from rulekit.analysis.runs.trials import Sample, one_against, share_of
 from rulekit.analysis.statistics import Estimate, Sums, holm, p_value
 from rulekit.base.errors import counted, listed
 from rulekit.bots.styles.file import style_text
 from rulekit.bots.styles.style import Style
+from rulekit.bots.styles.weights import split_stage
 
 _SEAT = 0.2  # a seat is unfair if its wins differ from a fair share by this part of that share
 _SEAT_ALPHA = 0.01
@@ -33,7 +34,7 @@ class Finding(NamedTuple):
     probe: Probe | None = None
 
 
-def flaws_in(bench: Bench, part: Part, tables: Sequence[Table]) -> Iterator[Finding]:
+def flaws_in(bench: Bench, part: Part, tables: Sequence[BotTable]) -> Iterator[Finding]:
     yield from _exploits(bench, part)
     yield from _seat(part, tables)
     yield from _blocked(part, [table for table in tables if table.bench.unit == part.unit])
@@ -46,7 +47,7 @@ def flaws_in(bench: Bench, part: Part, tables: Sequence[Table]) -> Iterator[Find
             yield Finding(Flaw("idle-rule", part.players, message, cause=rule.at))
 
 
-def doubts_in(part: Part, flaws: Sequence[Flaw], tables: Sequence[Table]) -> Iterator[Flaw]:
+def doubts_in(part: Part, flaws: Sequence[Flaw], tables: Sequence[BotTable]) -> Iterator[Flaw]:
     """Yield what may be a flaw, but has too few deals behind it for a warning."""
     kinds = {flaw.kind for flaw in flaws}
     unsettled = [each for each in part.all_exploits if each.challenge.may_be_wide and not each.challenge.wide_unit]
@@ -75,13 +76,18 @@ def _exploits(bench: Bench, part: Part) -> Iterator[Finding]:
         found = [each for each in winning if each.is_stalling == is_stalling]
         if not found:
             continue
-        simplest, *others = found
+        simplest, *others = sorted(found, key=_follows_the_score)
         message = " ".join([f"{leads[is_stalling]}: {simplest.in_words}.", _told(simplest), *_also(simplest, others)])
         unit = simplest.challenge.wide_unit
         wins = simplest.challenge.shares[unit]
         kind = "stalling" if is_stalling else "exploit"
         flaw = Flaw(kind, part.players, message, "the style's wins", wins, unit=unit, style=style_text(simplest.style))
         yield Finding(flaw, _probe_of(bench, simplest))
+
+
+def _follows_the_score(exploit: Exploit) -> bool:
+    """Return whether a style adapts to any scoring rule, which makes it a poor guide to the rule at fault."""
+    return any(split_stage(name)[1] == "lead" for name, _ in exploit.style.weights)
 
 
 def _told(exploit: Exploit) -> str:
@@ -112,7 +118,7 @@ def _probe_of(bench: Bench, exploit: Exploit) -> Probe:
     return Probe(bench, lineup, first_bot_wins, partial(merit, bench), figures.shares[unit], bench.fair, limit, exploit)
 
 
-def _seat(part: Part, tables: Sequence[Table]) -> Iterator[Finding]:
+def _seat(part: Part, tables: Sequence[BotTable]) -> Iterator[Finding]:
     seats = [(table, seat) for table in tables for seat in range(part.players)]
     gaps = [Sums.of([(won - part.fair, 1) for won in table.sample.seat_wins(seat)]) for table, seat in seats]
     p_values = holm([p_value(gap.mean, _error_if_fair(gap, part.fair), gap.n) for gap in gaps])
@@ -139,17 +145,17 @@ def _seat(part: Part, tables: Sequence[Table]) -> Iterator[Finding]:
     yield Finding(flaw, probe if _of_plain_bots(found) else None)
 
 
-def _of_plain_bots(tables: Sequence[Table]) -> list[Table]:
+def _of_plain_bots(tables: Sequence[BotTable]) -> list[BotTable]:
     """Return the tables of the levels of bot. A flaw at the table of a found style follows from that style's."""
     return [table for table in tables if not table.is_of_found_style]
 
 
-def _ranked_seats(table: Table) -> list[int]:
+def _ranked_seats(table: BotTable) -> list[int]:
     shares = table.figures.seats
     return sorted(range(len(shares)), key=lambda seat: -shares[seat].mean)
 
 
-def _seats_sentence(table: Table) -> str:
+def _seats_sentence(table: BotTable) -> str:
     shares = table.figures.seats
     best, *_, worst = _ranked_seats(table)
     return (
@@ -163,7 +169,7 @@ def _error_if_fair(gap: Sums, fair: float) -> float:
     return float((fair * (1 - fair) / gap.n) ** 0.5) if gap.n > 1 else gap.error
 
 
-def _blocked(part: Part, tables: Sequence[Table]) -> Iterator[Finding]:
+def _blocked(part: Part, tables: Sequence[BotTable]) -> Iterator[Finding]:
     found = [table for table in tables if table.sample.unfinished.is_above(_BLOCKED)]
     if not found:
         return

@@ -5,7 +5,7 @@ from itertools import combinations, pairwise
 from statistics import fmean
 
 from rulekit.analysis.learning.challenge import Challenge, challenge_in
-from rulekit.analysis.review.tables import Table
+from rulekit.analysis.review.tables import BotTable
 from rulekit.analysis.runs.bench import Bench
 from rulekit.analysis.runs.trials import one_against, share_of
 from rulekit.analysis.statistics import Estimate
@@ -13,7 +13,7 @@ from rulekit.analysis.statistics import Estimate
 _DEALS = 160
 
 
-def skill(bench: Bench, tables: Sequence[Table]) -> list[Challenge]:
+def skill(bench: Bench, tables: Sequence[BotTable]) -> list[Challenge]:
     """Return how each level does against the level below it. The last is the strongest against the weakest."""
     steps = list(pairwise(tables))
     if len(tables) > 2:
@@ -23,13 +23,13 @@ def skill(bench: Bench, tables: Sequence[Table]) -> list[Challenge]:
     return [challenge_in(bench, sample, lower.sample.bot) for (lower, _), sample in zip(steps, samples, strict=True)]
 
 
-def identical(tables: Sequence[Table]) -> list[tuple[str, str]]:
+def identical(tables: Sequence[BotTable]) -> list[tuple[str, str]]:
     """Return the names of each two levels whose deals all went the same way."""
     pairs = combinations([table.sample for table in tables], 2)
     return [(one.bot, other.bot) for one, other in pairs if one.went_like(other)]
 
 
-def same_winner(tables: Sequence[Table]) -> Estimate | None:
+def same_winner(tables: Sequence[BotTable]) -> Estimate | None:
     """Return how often the same seat wins at two tables that have different players but the same shuffle."""
     pairs = combinations([table.sample for table in tables], 2)
     different = [(one, other) for one, other in pairs if not one.went_like(other)] or list(

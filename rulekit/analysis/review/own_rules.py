@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from attrs import evolve
 
 from rulekit.analysis.review.results import OwnRule
-from rulekit.analysis.review.tables import Table
+from rulekit.analysis.review.tables import BotTable
 from rulekit.analysis.runs.bench import Bench
 from rulekit.analysis.runs.running import DealFailed
 from rulekit.analysis.runs.trials import differ
@@ -16,7 +16,7 @@ from rulekit.loading import with_changes
 _FIRST_DEALS, _MOST_DEALS = 8, 80  # at each table: most rules change one of the first deals
 
 
-def own_rules(bench: Bench, tables: list[Table]) -> Iterator[OwnRule]:
+def own_rules(bench: Bench, tables: list[BotTable]) -> Iterator[OwnRule]:
     rules = bench.rules
     for statement in rules.removable(in_matches=bench.trials.in_matches):
         try:
@@ -28,7 +28,7 @@ def own_rules(bench: Bench, tables: list[Table]) -> Iterator[OwnRule]:
         yield OwnRule(statement.text, str(statement.place), has_effect, deals)
 
 
-def _changes_a_deal(bench: Bench, without: Rules, tables: list[Table]) -> tuple[bool, int]:
+def _changes_a_deal(bench: Bench, without: Rules, tables: list[BotTable]) -> tuple[bool, int]:
     """Return whether any deal goes differently without the rule, and how many deals were tried."""
     most = bench.numbers(_MOST_DEALS)
     tried = 0

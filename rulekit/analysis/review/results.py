@@ -43,7 +43,7 @@ class Exploit:
 
 
 @frozen
-class Cause:
+class CausingLine:
     """A line of the file without which a flaw goes away, and the flaw's figure once the line is changed."""
 
     at: str
@@ -82,7 +82,7 @@ class Flaw:
     unit: str = "deal"
     style: str | None = None  # the text of the file of the style that exploits the game
     cause: str | None = None  # the file and the line of the first of `causes`
-    causes: tuple[Cause, ...] = ()
+    causes: tuple[CausingLine, ...] = ()
     changes_tried: int | None = None  # in the search for causes; None if there was no such search
 
 

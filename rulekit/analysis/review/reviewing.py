@@ -11,7 +11,7 @@ from rulekit.analysis.review.exploits import Exploits
 from rulekit.analysis.review.flaws import Finding, doubts_in, flaws_in
 from rulekit.analysis.review.own_rules import own_rules
 from rulekit.analysis.review.results import REACH_WORDS, Exploit, Flaw, Part, Review
-from rulekit.analysis.review.tables import Table, table_of
+from rulekit.analysis.review.tables import BotTable, table_of
 from rulekit.analysis.runs.bench import Bench
 from rulekit.analysis.runs.study import Lineup
 from rulekit.analysis.runs.trials import Trials
@@ -70,8 +70,8 @@ class _Reviewer:
         self._bench = bench
         self._levels = levels
         self._exploits = Exploits(bench)
-        self._ladder: list[Table] = []
-        self._other_tables: list[Table] = []
+        self._ladder: list[BotTable] = []
+        self._other_tables: list[BotTable] = []
         self._findings: list[Finding] | None = None
         self._steps = {
             "the deals of each level of bot": self._play_ladder,
@@ -100,7 +100,7 @@ class _Reviewer:
         return list(doubts_in(self.part, self.warnings(), self._tables))
 
     @property
-    def _tables(self) -> list[Table]:
+    def _tables(self) -> list[BotTable]:
         return [*self._ladder, *self._other_tables]
 
     def _find_flaws(self) -> list[Finding]:

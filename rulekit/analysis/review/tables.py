@@ -13,7 +13,7 @@ _PILOT = 8
 
 
 @frozen
-class Table:
+class BotTable:
     """One kind of player in every seat, and the deals or matches that they played."""
 
     bench: Bench
@@ -39,10 +39,10 @@ class Table:
         return all(self.sample.values("cut_off"))
 
 
-def table_of(bench: Bench, bot: str | Bot, deals: int, fewest: int = 1) -> Table:
+def table_of(bench: Bench, bot: str | Bot, deals: int, fewest: int = 1) -> BotTable:
     """Play a bot in every seat. If the first few deals all reach the turn limit, no more are played."""
     numbers = bench.numbers(deals, fewest=fewest)
     (sample,) = bench.play([(bot,)], numbers[:_PILOT])
     if numbers[_PILOT:] and not all(sample.values("cut_off")):
         sample = sample.plus(*bench.play([(bot,)], numbers[_PILOT:]))
-    return Table(bench, bot, sample, f"{sample.bot} players")
+    return BotTable(bench, bot, sample, f"{sample.bot} players")

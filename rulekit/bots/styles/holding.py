@@ -22,7 +22,7 @@ from rulekit.tiles.tile import JOKER, without
 _HELD_TILE = 9  # what it costs, on the scale of the mechanics' advice, to discard a tile that was held back
 
 
-class Holding(NamedTuple):
+class HoldingBack(NamedTuple):
     reach: int | None
     open_round: int
     open_with: str

@@ -7,7 +7,7 @@ from attrs import evolve, field, fields, frozen
 
 from rulekit.base.errors import error
 from rulekit.bots.options import smallest
-from rulekit.bots.styles.holding import Holding
+from rulekit.bots.styles.holding import HoldingBack
 from rulekit.bots.styles.weighing import weighed
 from rulekit.bots.styles.weights import EARLY, LATE, MIDDLE, WEIGHT, Weights, check_weight, weights_at
 from rulekit.bots.styles.words import advice
@@ -100,8 +100,8 @@ class Style:
         return weighed(view, offered, weights, self.reach, may_vary_play)
 
     @property
-    def _holding(self) -> Holding:
-        return Holding(self.reach, self.open_round, self.open_with, self.hold, self.danger, self.pool_end)
+    def _holding(self) -> HoldingBack:
+        return HoldingBack(self.reach, self.open_round, self.open_with, self.hold, self.danger, self.pool_end)
 
     def values(self) -> dict[str, int | str]:
         """Return the name and the value of each parameter and weight, as they are written in a style file."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from rulekit.base.errors import counted, listed
-from rulekit.bots.styles.holding import Holding
+from rulekit.bots.styles.holding import HoldingBack
 from rulekit.bots.styles.weights import ACTION, COUNTER, EARLY, LATE, MIDDLE, TRIGGER, Weights, split_stage
 
 _NEVER = 100  # no deal reaches this round
@@ -86,7 +86,7 @@ _WEIGHTS = {
 }
 
 
-def advice(holding: Holding, weights: Weights) -> str:
+def advice(holding: HoldingBack, weights: Weights) -> str:
     """Return the habits of a style as one sentence, without its capital letter and full stop."""
     late = _late(holding)
     clauses = list(_held(holding))
@@ -101,7 +101,7 @@ def advice(holding: Holding, weights: Weights) -> str:
     return "; ".join(clauses) or "lay all that you can"
 
 
-def _held(holding: Holding) -> Iterator[str]:
+def _held(holding: HoldingBack) -> Iterator[str]:
     if holding.open_round >= _NEVER:
         yield "do not open until you can go out"
     elif holding.open_round > 1:
@@ -112,7 +112,7 @@ def _held(holding: Holding) -> Iterator[str]:
         yield _HOLDS[holding.hold]
 
 
-def _late(holding: Holding) -> str:
+def _late(holding: HoldingBack) -> str:
     signs = []
     if holding.danger:
         signs.append(f"another rack is down to {counted(holding.danger, 'tile')}")
