@@ -141,3 +141,8 @@ def test_saved_styles_are_named_after_the_variant_and_replace_nothing(run, varia
     assert Path("found/mine-2-players-perfect.style").read_text() == "hold: jokers"
     assert "reach: perfect" in Path("found/mine-2-players-perfect-2.style").read_text()
     assert "reach: 4" in Path("found/mine-2-players-person.style").read_text()
+
+
+def test_a_rule_against_stalling_is_not_called_idle():
+    review = rulekit.review(SMALL + "forbid draw when can-play\nend when turns >= 8", bots="greedy", effort=0.05)
+    assert {rule.text: rule.bit for rule in review.parts[0].rules}["forbid draw when can-play"]

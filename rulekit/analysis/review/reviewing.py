@@ -17,11 +17,14 @@ from rulekit.analysis.runs.study import Lineup
 from rulekit.analysis.runs.trials import Trials
 from rulekit.bots.lookup import bot_names
 from rulekit.bots.styles.features import features_of
+from rulekit.bots.styles.style import Style
 from rulekit.language.rules import Rules
 
 _USUAL_DEALS = 7000  # about as many as one number of players takes, for the progress bar
 _LADDER_DEALS, _MATCH_DEALS, _EVERYONE_DEALS = 160, 320, 60
 _FEWEST_MATCH_DEALS = 64
+_STALLER = Style(hold="everything", name="staller")  # only such a player can show that a rule against stalling works
+_STALLER_DEALS = 40
 
 
 def review(
@@ -152,6 +155,8 @@ class _Reviewer:
 
     def _try_own_rules(self) -> None:
         tables = [table for table in self._tables if table.bench.unit == self._bench.unit]
+        if self._bench.rules.removable(self._bench.trials.in_matches):
+            tables.append(table_of(self._bench, _STALLER, _STALLER_DEALS))
         self.part = evolve(self.part, rules=tuple(own_rules(self._bench, tables)))
 
     def _find_causes(self) -> None:
