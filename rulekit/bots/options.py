@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from copy import copy
 
 from rulekit.bots.view import View
-from rulekit.engine import Action, Candidate, Wish, best_candidate
+from rulekit.engine import Action, Candidate, Game, Timekeeping, Wish, best_candidate
 from rulekit.rummy.actions import Draw, Pass, Play
 from rulekit.rummy.effects import TriggerRunner
 from rulekit.tiles.tile import JOKER, Tile, is_wild, number, without
@@ -26,6 +26,16 @@ def goes_out(view: View, candidate: Candidate) -> bool:
     after = view.game.after(view.state, candidate.actions)
     is_discard_due = after.turn == view.state.turn
     return len(after.racks[view.seat]) <= (1 if is_discard_due else 0)
+
+
+def way_out(view: View, candidates: Iterable[Candidate]) -> Candidate | None:
+    """Return the first candidate whose play goes out, or None if there is no such candidate."""
+    return next((each for each in candidates if play_in(each) and goes_out(view, each)), None)
+
+
+def timeout_verbs(game: Game) -> list[str]:
+    """Return the verb of running out of time, which is no choice of a player. A game without a clock has none."""
+    return [clock.timeout(is_unfinished=False).verb for clock in game.providers(Timekeeping)]
 
 
 def draw_or_pass(offered: list[Candidate]) -> Candidate | None:

@@ -30,3 +30,8 @@ def sure_deals(game: Game, players: int) -> range:
     """Return the numbers of the deals that every match has, but only the first if the rules are the same in all."""
     last = match_length(game, players) if game.changes_with_deal else 1
     return range(1, (last or 1) + 1)
+
+
+def is_played_for_points(game: Game) -> bool:
+    """Return whether the points of a variant's deals decide its matches."""
+    return game.rules.values.get("match.winner") == "points"

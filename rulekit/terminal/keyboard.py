@@ -10,6 +10,7 @@ from typing import NoReturn
 from rulekit.authoring.sheet import sheet
 from rulekit.base.errors import RulekitError, as_sentence, error, suggest
 from rulekit.base.files import safe
+from rulekit.bots.options import timeout_verbs
 from rulekit.documents.layout import wrapped
 from rulekit.documents.text import as_lines
 from rulekit.engine import Action, Timekeeping, spaced
@@ -145,7 +146,7 @@ class Keyboard:
     def _actions(self) -> dict[str, str]:
         """Return the usage of each action that a person types. Plays are typed as moves, and timeouts are not typed."""
         game = self._game
-        timeouts = [clock.timeout(is_unfinished=False).verb for clock in game.providers(Timekeeping)]
+        timeouts = timeout_verbs(game)
         kinds = [kind for kind in game.verbs.values() if not issubclass(kind, TableChange)]
         usages = {kind.verb: kind.usage for kind in kinds if kind.verb not in timeouts}
         # An action that a variant has named like a command is typed after `do`.

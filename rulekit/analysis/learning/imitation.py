@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 from attrs import frozen
 
 from rulekit.analysis.learning.habits import Habit, habits_in, refinements
+from rulekit.bots.options import timeout_verbs
 from rulekit.bots.styles.style import Style, changed
 from rulekit.bots.view import View
-from rulekit.engine import Action, Candidate, Game, State, Timekeeping
+from rulekit.engine import Action, Candidate, Game, State
 from rulekit.play.replaying import Turn
 from rulekit.rummy.actions import Play
 
@@ -65,15 +66,14 @@ class Decision(NamedTuple):
 
 def decisions_in(game: Game, turns: Iterable[Turn], seat: int) -> Iterator[Decision]:
     """Yield each action of a seat. Running out of time is no choice, so it is left out."""
-    clock = game.provider(Timekeeping)
-    timeout = clock.timeout(is_unfinished=False).verb if clock else ""
+    timeouts = timeout_verbs(game)
     for turn in turns:
         if turn.before.seat != seat:
             continue
         state = turn.before
         game_of_deal = game.in_deal(state.match.deal_number)
         for action in turn.moves:
-            if action.verb != timeout:
+            if action.verb not in timeouts:
                 yield Decision(_RememberingView(game_of_deal, state), action)
             state = game_of_deal.after(state, [action])
 

@@ -10,7 +10,7 @@ from rulekit.analysis.runs.trials import Sample, Trials
 from rulekit.engine import Game, MatchRules
 from rulekit.language.rules import Rules
 from rulekit.loading import game_of
-from rulekit.rummy.matches import depends_on_match, usual_match_length
+from rulekit.rummy.matches import depends_on_match, is_played_for_points, usual_match_length
 
 
 @frozen
@@ -41,8 +41,7 @@ class Bench:
 
     @property
     def counts_points(self) -> bool:
-        """Return whether the game is played for points, because they decide its matches."""
-        return self.rules.values.get("match.winner") == "points"
+        return is_played_for_points(self.game)
 
     @property
     def in_matches(self) -> "Bench | None":

@@ -5,16 +5,17 @@ from attrs import evolve
 from rulekit.bots.expert import discard, endgame, forced, pay, replies
 from rulekit.bots.options import (
     draw_or_pass,
-    goes_out,
     is_partner_close,
     play_in,
     smallest,
     smallest_opponent_rack,
+    way_out,
 )
 from rulekit.bots.view import View
 from rulekit.engine import Candidate, Wish
 from rulekit.rummy.discarding import Discard, Discarding, Take
 from rulekit.rummy.house_rules import conditions_of
+from rulekit.rummy.matches import is_played_for_points
 from rulekit.rummy.melds import has_melds, search_for
 from rulekit.rummy.scoring import Prizes
 
@@ -30,7 +31,7 @@ def expert(view: View) -> Candidate | None:
     choices = [each for each in offered if not each.chance]
     if not has_melds(view.game):
         return replies.best(view, choices)
-    out = next((each for each in choices if play_in(each) and goes_out(view, each)), None)
+    out = way_out(view, choices)
     if out:
         return out
     chosen = pay.best_paid(view, _for_the_deal(view, choices, advised), choices)
@@ -69,7 +70,7 @@ def _waits_to_go_out_in_one_turn(view: View) -> bool:
 
 def _is_loss_near(view: View) -> bool:
     """Return whether an opponent may soon go out, in a game whose matches are lost by the tiles left on a rack."""
-    counts_points = view.game.rules.values.get("match.winner") == "points"
+    counts_points = is_played_for_points(view.game)
     return counts_points and view.game.has(Discarding) and smallest_opponent_rack(view) <= _ABOUT_TO_GO_OUT
 
 

@@ -6,11 +6,11 @@ from functools import cached_property, partial
 
 from rulekit.base.errors import Place
 from rulekit.bots.counting import guessed
-from rulekit.bots.options import goes_out, laid_by, play_in
+from rulekit.bots.options import goes_out, laid_by, play_in, timeout_verbs
 from rulekit.bots.stakes import lead_if_ended
 from rulekit.bots.styles.weights import ACTION, COUNTER, TRIGGER
 from rulekit.bots.view import View
-from rulekit.engine import Candidate, Game, IllegalAction, Moment, State, Timekeeping, per_game
+from rulekit.engine import Candidate, Game, IllegalAction, Moment, State, per_game
 from rulekit.rummy.actions import Play
 from rulekit.rummy.counters import counter_values, counters_of
 from rulekit.rummy.discarding import Discard, Discarding, Take
@@ -77,9 +77,8 @@ def features_of(game: Game) -> dict[str, Feature]:
         found |= {"taken": _taken, "discard-points": _discard_points, "discard-joker": _discard_joker}
     found |= {COUNTER + name: partial(_counter, name) for name in counters_of(game)}
     found |= {TRIGGER + name: partial(_trigger, place) for name, place in _named_triggers(game)}
-    clock = game.provider(Timekeeping)
-    timeout = clock.timeout(is_unfinished=False).verb if clock else ""
-    found |= {ACTION + verb: partial(_action, verb) for verb in game.verbs if verb != timeout}
+    timeouts = timeout_verbs(game)
+    found |= {ACTION + verb: partial(_action, verb) for verb in game.verbs if verb not in timeouts}
     return found
 
 

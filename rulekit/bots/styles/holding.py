@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from rulekit.bots.options import (
     draw_or_pass,
-    goes_out,
     is_partner_close,
     keeping,
     laid_by,
@@ -12,6 +11,7 @@ from rulekit.bots.options import (
     smallest,
     smallest_opponent_rack,
     view_after,
+    way_out,
 )
 from rulekit.bots.view import View
 from rulekit.engine import Candidate, Wish
@@ -54,7 +54,7 @@ class HoldingBack(NamedTuple):
         if not plays:
             return offered
         others = [each for each in offered if not play_in(each)]
-        out = next((each for each in plays if goes_out(view, each)), None)
+        out = way_out(view, plays)
         most = advised if play_in(advised) else max(plays, key=lambda each: each.worth)
         held_back = self._held_back(view, most, draw_or_pass(offered))
         found = [held_back._replace(worth=most.worth), *others]

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from rulekit.bots.options import goes_out, other_plays, play_in
+from rulekit.bots.options import other_plays, play_in, way_out
 from rulekit.bots.styles.features import Prospect, features_of, prospects
 from rulekit.bots.styles.weights import A_TILE, ACTION
 from rulekit.bots.view import View
@@ -27,7 +27,7 @@ def weighed(
 
     plays = [each for each in choices if play_in(each)]
     if weights.get("going-out", 0) >= 0:
-        out = next((each for each in plays if goes_out(view, each)), None)
+        out = way_out(view, plays)
         if out:
             return out
     minds_plays = not all(name.startswith(_BLIND_TO_PLAYS) for name in weights)
