@@ -7,7 +7,7 @@ DEEP_SEEDS ?= 1 2 3
 HERE := $(shell $(PYTHON) -c "import pathlib; print(pathlib.Path.cwd().as_uri())")
 export PIP_CONSTRAINT := $(HERE)/constraints.txt
 
-.PHONY: install demo test deep versions pins bench jokers ladder reviews docs
+.PHONY: chromium install demo test deep versions pins bench jokers ladder reviews docs
 
 install: .venv/base
 
@@ -20,7 +20,8 @@ demo: .venv/base
 # The tests start many processes. Without stored bytecode, each would compile every library again.
 test deep versions docs: export PYTHONDONTWRITEBYTECODE :=
 
-test: .venv/dev
+test: .venv/dev node_modules/installed chromium
+	npm run --silent check
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports
@@ -28,7 +29,7 @@ test: .venv/dev
 	$(BIN)/pytest -q -n auto --dist worksteal
 
 # The slow tests. Then `rulekit test` on every shipped variant, from a wheel, with several seeds and ten times the usual runs.
-deep: .venv/dev
+deep: .venv/dev chromium
 	$(BIN)/pytest -q -n auto --dist worksteal -m slow
 	rm -rf build/deep build/lib
 	$(PYTHON) -m venv build/deep
@@ -39,9 +40,9 @@ deep: .venv/dev
 		'said=$$(bin/rulekit test "$$@" --runs 250 2>&1) && echo "ok $$*" || { echo "$$said"; exit 1; }' deep
 
 # The tests on the lowest versions that pyproject.toml allows, and then on the newest.
-versions:
+versions: chromium
 	mkdir -p build
-	sed -n '/^dependencies/,/^dev/s/.*"\([a-z]*\)>=\([0-9.]*\)".*/\1==\2/p' pyproject.toml > build/lowest.txt
+	sed -n '/^dependencies/,/^dev/s/.*"\([a-z0-9]*\)>=\([0-9.]*\)".*/\1==\2/p' pyproject.toml > build/lowest.txt
 	: > build/newest.txt
 	for end in lowest newest; do \
 		export PIP_CONSTRAINT="$(HERE)/build/$$end.txt" NUMBA_CACHE_DIR="$(CURDIR)/build/$$end/kernels"; \
@@ -67,10 +68,20 @@ jokers ladder reviews: .venv/base
 	$(BIN)/python -m bench.$@
 
 # Rewrites the output that the docs show, and the pages that are generated.
-docs: .venv/dev
+docs: .venv/dev chromium
 	$(BIN)/rulekit explain --reference > docs/settings.md
 	$(BIN)/python -m bench.screenshot
 	UPDATE_DOCS=1 $(BIN)/pytest -q tests/test_docs.py
+
+# The tests of the web app need Chromium. One on the PATH is used. Otherwise Debian's is installed, or else Playwright's own.
+chromium: .venv/dev
+	@command -v chromium || command -v chromium-browser || command -v google-chrome || \
+		{ [ "$$(id -u)" = 0 ] && apt-get update -qq && apt-get install -y -qq chromium > /dev/null; } || \
+		$(BIN)/playwright install chromium
+
+node_modules/installed: package.json package-lock.json
+	npm ci --silent
+	@touch $@
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

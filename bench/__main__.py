@@ -24,9 +24,10 @@ from bench.generated import generated
 from bench.house_rules import cliffs, limits, slowest
 from bench.ladder_speed import bots
 from bench.measuring import Position, Row, duration, each_timed, in_turns, positions, seconds, verdict, warm
+from bench.web import web
 from rulekit.commands import main as command_line
-from rulekit.commands.positions import READINGS
 from rulekit.language.citing import shipped
+from rulekit.positions.readings import READINGS
 from rulekit.solver import warm_up
 from rulekit.solver.kernel import walk
 
@@ -42,7 +43,7 @@ _ONE_JOKER = os.path.join(os.path.dirname(__file__), "one-joker.rules")
 
 @cache
 def _positions(size: int = _SIZE, seed: int = 0) -> list[Position]:
-    """Dealt in another process, so that this one has not met their melds."""
+    """Return positions that were dealt in another process, so that this one has not cached their melds."""
     with ProcessPoolExecutor(1) as pool:
         return pool.submit(positions, rulekit.load("joker-free"), size, seed).result()
 
@@ -54,7 +55,7 @@ def _peer(backend: str | None) -> Callable[[int], list[float]]:
 
 
 def _solve_times(variant: str | rulekit.Rules, some: list[Position], tidy: bool = True) -> tuple[list[float], int]:
-    """The time of each solve, and how many were not proved."""
+    """Return the time of each solve, and how many of the plays were not proved."""
     plays: list[rulekit.BestPlay] = []
     times = each_timed(lambda position: plays.append(rulekit.solve(variant, position, tidy=tidy)), some)
     return times, sum(not play.proved for play in plays)
@@ -121,7 +122,7 @@ def kernel() -> Iterator[Row]:
 
 
 def _simulated(variant: str, count: int, turn: int) -> list[tuple[float, float]]:
-    """The seconds and the turns of some deals."""
+    """Return the seconds that some deals take, and the number of their turns."""
     words = ["simulate", variant, "--json", "--jobs=1", f"--deals={count}", f"--first={1 + turn * count}"]
     begun = perf_counter()
     output = CliRunner().invoke(command_line, words).stdout
@@ -147,7 +148,7 @@ def deals() -> Iterator[Row]:
 
 
 def _run(*words: str) -> tuple[float, bytes]:
-    """A command's seconds and its output."""
+    """Run a command, and return the seconds that it took and its output."""
     begun = perf_counter()
     output = subprocess.run(words, stdout=subprocess.PIPE, check=True).stdout
     return perf_counter() - begun, output
@@ -170,7 +171,7 @@ def commands() -> Iterator[Row]:
 
 
 def first_use() -> Iterator[Row]:
-    """Each command starts with an empty cache of compiled code, and so compiles what it needs."""
+    """Time commands that start with an empty cache of compiled code, and so must compile what they need."""
     position = ["--table", "r4 J r6 | b1-3", "--rack", "r5 b9 k9 b4"]
     pairs = "extends classic\nmeld pair { tiles: 2; numbers: same; suits: same }"
     first = 0.0
@@ -220,7 +221,7 @@ def growth() -> Iterator[Row]:
 
 
 def _dealt(rules: rulekit.Rules, number: int) -> Position:
-    """The second player's whole rack, against the first player's opening."""
+    """Return a position with the second player's whole rack, and the first player's opening on the table."""
     deal = rulekit.Deal(rules, number=number)
     deal.step()
     return {**deal.position, "opened": True}
@@ -239,6 +240,7 @@ _PARTS = {
         generated,
         first_use,
         commands,
+        web,
         jobs,
         memory,
         growth,

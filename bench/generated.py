@@ -1,4 +1,4 @@
-"""How long a deal takes in the variants that the tests generate."""
+"""Measures how long a deal takes in the variants that the tests generate."""
 
 import os
 import sys

@@ -99,7 +99,7 @@ def limits() -> Iterator[Row]:
 
 
 def slowest() -> Iterator[Row]:
-    """Each is solved twice, for the first time lists its melds."""
+    """Time the slowest known positions. Each is solved twice, because the first solve also lists its melds."""
     classic = partial(rulekit.simulate, "classic", deals=100)
     classic()
     deal = seconds(classic) / 100
@@ -113,7 +113,7 @@ def slowest() -> Iterator[Row]:
 
 
 def cliffs() -> Iterator[Row]:
-    """Special jokers beside another rule. The first of the ten deals also lists the melds."""
+    """Time special jokers together with another rule. The first of the ten deals also lists the melds."""
     for line, bot in _CLIFFS:
         rules = _with_rules(line, "twist")
         times = [seconds(partial(rulekit.simulate, rules, deals=1, first=first, bots=bot)) for first in range(1, 11)]

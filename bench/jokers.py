@@ -7,7 +7,7 @@ from bench.pages import ROOT, fill_in, markdown
 from rulekit.analysis.reports import plots
 from rulekit.analysis.reports.figures import cells, with_interval
 from rulekit.analysis.runs.workers import all_cores
-from rulekit.commands.positions import READINGS
+from rulekit.positions.readings import READINGS
 
 DEALS = {"casual": 500, "greedy": 2000, "expert": 300}
 OTHERS = [name for name in READINGS if name != "classic"]

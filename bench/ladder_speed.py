@@ -1,4 +1,4 @@
-"""How fast the rungs of the ladder play."""
+"""Measures how fast each level of bot plays."""
 
 from collections.abc import Iterator
 from functools import partial

@@ -19,12 +19,12 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 def each_timed(work: Callable[[T], object], items: Iterable[T]) -> list[float]:
-    """Each item is timed once, so nothing that a solve remembers can answer it."""
+    """Return the seconds for each item. An item is timed only once, so that no cache can hold its answer."""
     return [seconds(lambda: work(item)) for item in items]  # noqa: B023 (called at once)
 
 
 def in_turns(work: Mapping[str, Callable[[int], list[T]]], rounds: int) -> dict[str, list[T]]:
-    """Each does a share of its work in every round, so that a machine whose speed drifts treats them alike."""
+    """Do a share of each piece of work in every round, so that drift in the machine's speed affects them alike."""
     found: dict[str, list[T]] = {name: [] for name in work}
     for turn in range(rounds):
         for name, share in work.items():
@@ -39,7 +39,7 @@ def warm(work: Mapping[str, Callable[[int], list[T]]], rounds: int) -> None:
 
 
 def positions(rules: rulekit.Rules, size: int, seed: int = 0) -> list[Position]:
-    """Every third turn of a player who has opened, from whole deals with the fewest and the most players."""
+    """Return every third turn of a player who has opened, from whole deals with the fewest and the most players."""
 
     def turns() -> Iterator[Position]:
         for number in count(1):

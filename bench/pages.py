@@ -13,7 +13,7 @@ def markdown(rows: Sequence[Sequence[str]]) -> str:
 
 
 def fill_in(page: str, target: str, text: str) -> None:
-    """Replaces what stands between `<!-- make TARGET -->` and the next `<!-- end -->`."""
+    """Replace what stands between `<!-- make TARGET -->` and the next `<!-- end -->`."""
     path = ROOT / "docs" / page
     between = rf"(?s)(?<=<!-- make {target} -->\n).*?(?=<!-- end -->)"
     path.write_text(re.sub(between, lambda old: text, path.read_text("utf-8")), "utf-8")

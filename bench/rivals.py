@@ -16,7 +16,7 @@ _SUITS = "rbko"
 
 
 def _tiles(text: str) -> list[tuple[int, int] | None]:
-    """Each tile's number and suit, from 0; None for a joker."""
+    """Return each tile's number and suit, counted from 0, or None for a joker."""
     return [
         None if word[0] == "J" else (int(word[1:]) - 1, _SUITS.index(word[0])) for word in text.replace("|", "").split()
     ]
@@ -37,7 +37,7 @@ def peer(backend: str | None) -> Callable[[Position], int]:
 
 
 def yardstick() -> Callable[[Position, int], tuple[int, float]] | None:
-    """The most tiles, and the seconds for one solve over some repeats; None without a C compiler."""
+    """Return a function that gives the most tiles and the seconds of one solve, or None without a C compiler."""
     if not shutil.which("cc"):
         return None
     with tempfile.TemporaryDirectory() as folder:

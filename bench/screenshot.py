@@ -1,27 +1,30 @@
-"""Makes the README's picture from a real run: `make docs`."""
+"""Makes the pictures of the web app for the README and the docs: `make docs`."""
 
-import io
-import shlex
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from urllib.parse import urlencode
 
-from click.testing import CliRunner
-from rich.console import Console
-from rich.text import Text
+from playwright.sync_api import sync_playwright
 
-from rulekit.commands import main
+from bench.browser import Server, chromium
+from bench.pages import ROOT
 
-COMMAND = 'judge --readings --table "r7 b7 J" --rack "k7 o1 o2" --after "r7 b7 k7 | o1 o2 J"'
-# rich's own frame loads a font from the web.
-FRAME = """<svg viewBox="0 0 {width} {height}" xmlns="http://www.w3.org/2000/svg">
-<style>.{unique_id}-matrix {{ font-family: monospace; font-size: {char_height}px }} {styles}</style>
-<defs>{lines}</defs>{chrome}
-<g transform="translate({terminal_x}, {terminal_y})">{backgrounds}<g class="{unique_id}-matrix">{matrix}</g></g>
-</svg>
-"""
+_POSITION = {"table": "r4 r5 r6 J | b7 k7 o7", "rack": "b9 k9 r2 o11 o12", "after": "r4 r5 r6 | b7 k7 o7 | b9 k9 J"}
+_VARIANTS = ("official", "classic")
+
+
+def main() -> None:
+    with TemporaryDirectory() as folder, sync_playwright() as playwright:
+        server = Server(Path(folder))
+        try:
+            page = chromium(playwright).new_page(viewport={"width": 1180, "height": 570})
+            query = urlencode({**_POSITION, "variant": _VARIANTS, "token": server.token}, doseq=True)
+            page.goto(f"{server.origin}/judge?{query}")
+            page.locator(".verdict").first.wait_for()
+            page.screenshot(path=ROOT / "docs/judge.png")
+        finally:
+            server.stop()
+
 
 if __name__ == "__main__":
-    output = CliRunner().invoke(main, shlex.split(COMMAND), color=True, env={"COLUMNS": "96"}).stdout
-    console = Console(record=True, width=96, file=io.StringIO())
-    console.print(Text.from_ansi(f"$ rulekit {COMMAND}\n{output.rstrip()}"))
-    picture = console.export_svg(title="", code_format=FRAME, unique_id="judge")
-    (Path(__file__).parents[1] / "docs/judge.svg").write_text(picture, "utf-8")
+    main()

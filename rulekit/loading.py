@@ -1,4 +1,4 @@
-"""Loads a variant: from its name to rules that are known to work, and to a game that has the solver."""
+"""Loads a variant as checked rules, and makes the game that runs those rules with the solver."""
 
 import os
 import re
@@ -37,11 +37,13 @@ def load(variant: Variant, settings: Settings = ()) -> Rules:
     """
     if isinstance(variant, Rules):
         if settings:
-            raise RulekitError("settings go with a variant's name or path, not with rules that are compiled")
+            raise RulekitError("settings cannot be applied to compiled rules; give the variant's name or path instead")
         return variant
     require(PATH, variant=variant)
     spec = os.fspath(variant)
-    return _shipped(spec) if spec in shipped() and not settings else _loaded(spec, settings)
+    if spec in shipped() and not settings:
+        return _shipped(spec)
+    return _loaded(spec, settings)
 
 
 def is_text(variant: Variant) -> bool:
@@ -56,10 +58,13 @@ def with_changes(rules: Rules, added: Iterable[str] = (), removed: Iterable[Stat
 
 def playable(rules: Rules) -> Rules:
     """Return the rules if they can work together. Otherwise raise their errors."""
-    game = game_of(rules)
-    if errors := [problem for mechanic in game.mechanics for problem in mechanic.problems(game)]:
+    if errors := _mechanics_problems(game_of(rules)):
         raise RulekitError(*errors)
     return rules
+
+
+def _mechanics_problems(game: Game) -> list[Problem]:
+    return [problem for mechanic in game.mechanics for problem in mechanic.problems(game)]
 
 
 @cache
@@ -92,17 +97,16 @@ def setting_lines(settings: Settings) -> list[str]:
 
 def compiled(spec: str, settings: Settings, resolver: Resolver) -> tuple[Rules | None, list[Problem]]:
     """Return a variant's rules, or None if they cannot be built, and its problems in the order of their lines."""
-    if is_text(spec):
+    if is_text(spec) and Path(spec) not in resolver.unsaved:
         path = os.path.abspath(_TEXT_FILE)
-        resolver = Resolver({Path(path): spec})
+        resolver.unsaved[Path(path)] = spec
         spec = path
     resolved = resolver.resolve(spec, setting_lines(settings))
     problems = resolver.problems
     is_buildable = resolver.whole and not any(binding.rivals for binding in resolved.bindings.values())
     rules = compile_rules(resolved, problems) if is_buildable else None
     if rules:
-        game = Game(rules, solver.solve)
-        problems += [problem for mechanic in game.mechanics for problem in mechanic.problems(game)]
+        problems += _mechanics_problems(Game(rules, solver.solve))
     return rules, in_order(problems)
 
 

@@ -56,7 +56,7 @@ def test_settings_reference_is_current():
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for target, _, anchor in (link.partition("#") for link in re.findall(r"\]\(([^)]+)\)", page.read_text())):
-        text = (page.parent / (target or page.name)).read_text()
+        text = (page.parent / (target or page.name)).read_text(errors="replace")
         assert not anchor or anchor in [h.lower().replace(" ", "-") for h in re.findall(r"^#+ (.*)", text, re.M)]
 
 

@@ -32,10 +32,14 @@ def rulekit(*words, alone):
 
 
 def test_the_package_holds_its_code_grammar_and_variants():
-    shutil.copytree(ROOT, "source", ignore=shutil.ignore_patterns(".*", "build", "*.egg-info", "__pycache__"))
+    shutil.copytree(
+        ROOT, "source", ignore=shutil.ignore_patterns(".*", "build", "node_modules", "*.egg-info", "__pycache__")
+    )
     install("./source")
     modules = {path.relative_to(ROOT) for path in (ROOT / "rulekit").rglob("*.py")}
     assert modules <= {path.relative_to("site") for path in Path("site").rglob("*.py")}
+    static = {path.relative_to(ROOT) for path in (ROOT / "rulekit/web/static").rglob("*.*")}
+    assert {*static, Path("rulekit/docs/cookbook.md")} <= {path.relative_to("site") for path in Path("site").rglob("*")}
     assert {path.name.split("-")[0] for path in Path("site").iterdir()} == {"bin", "rulekit", "rummikub_rulekit"}
     assert rulekit("explain", "classic", alone=True)["at"]["deal"].startswith("variants/classic.rules:")
     assert rulekit("simulate", "kids", "--deals=5", "--record=deals.jsonl", alone=True)["deals"] == 5
@@ -44,7 +48,9 @@ def test_the_package_holds_its_code_grammar_and_variants():
 
 
 def test_the_source_distribution_holds_all_that_the_tests_need():
-    shutil.copytree(ROOT, "source", ignore=shutil.ignore_patterns(".*", "build", "*.egg-info", "__pycache__"))
+    shutil.copytree(
+        ROOT, "source", ignore=shutil.ignore_patterns(".*", "build", "node_modules", "*.egg-info", "__pycache__")
+    )
     build = "from setuptools.build_meta import build_sdist; build_sdist('..')"
     subprocess.run([sys.executable, "-c", build], cwd="source", check=True, capture_output=True)
     with tarfile.open(next(Path().glob("*.tar.gz"))) as archive:

@@ -1,1 +1,1 @@
-"""What bots can find out about whole variants: `simulate`, `compare`, `diff`, `review` and `tune`."""
+"""What bots can find out about whole variants: `simulate`, `compare`, `diff`, `review`, `learn` and `tune`."""

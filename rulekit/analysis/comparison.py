@@ -8,11 +8,11 @@ from typing import Any
 
 from attrs import Factory, evolve, frozen
 
-from rulekit.analysis.runs.batches import DISTRIBUTIONS, SumKey, Tally
 from rulekit.analysis.runs.metrics import meanings
 from rulekit.analysis.runs.running import RunOptions, kinds_in, lineup, run
 from rulekit.analysis.runs.spreadsheet import spreadsheet
 from rulekit.analysis.runs.study import Study
+from rulekit.analysis.runs.tally import AFFECTED, DISTRIBUTIONS, SumKey, Tally
 from rulekit.analysis.simulation import figures_by_bot, metrics_of, rows_by_name
 from rulekit.analysis.statistics import ALPHA, Estimate, allowing_for_unseen, estimate, holm, interval, p_value, share
 from rulekit.base.errors import error, suggest
@@ -22,7 +22,7 @@ from rulekit.loading import game_of
 from rulekit.play.seating import check_matches, players_for
 from rulekit.positions.answers import solve
 
-_FEWEST_TO_STOP = 500  # a rare effect needs this many deals to show its spread at all
+_FEWEST_TO_STOP = 500  # in fewer deals, a rare effect may not occur, and its interval would be too narrow
 
 
 @frozen
@@ -50,8 +50,9 @@ class Comparison:
     """The figures of several variants on the same deals. Mappings are by variant and then by metric.
 
     With several kinds of bot, `metrics` and `differences` are those of the mixed table, and `metrics_by_bot` and
-    `by_bot` repeat them with one kind in all seats. `players` is None if it was swept. In a run of `matches`, `deals`
-    counts those of the first variant.
+    `by_bot` repeat them with one kind in all seats. `bites` says how often each variant's rules affect the best play
+    and the winner. `players` is None if the variants have different numbers of players. In a run of `matches`, `deals`
+    counts the deals of the first variant.
     """
 
     variants: Mapping[str, Rules]
@@ -126,7 +127,9 @@ def compare(
     labels = list(variants)
     rules = tuple(variants.values())
     if len(rules) < 2:
-        raise error("a comparison needs two variants or more", fix="name another, or sweep a setting with --vary")
+        raise error(
+            "a comparison needs two variants or more", fix="name another, or give a setting several values with --vary"
+        )
     if matches:
         check_matches(rules)
     _check_margins(until, rules, matches)
@@ -135,7 +138,7 @@ def compare(
     if not has_own_counts:
         players = players_for(variants, players)
     elif players is not None:
-        raise error("the number of players is both swept and fixed", fix="leave out --players")
+        raise error("the number of players is given by both --vary and --players", fix="leave out --players")
     mixed = lineup(bots)
     kinds = [(bot,) for bot in kinds_in(mixed)] if len(kinds_in(mixed)) > 1 else []
     study = Study(rules, players, (mixed, *kinds), seed, matches, rows=table is not None)
@@ -157,7 +160,7 @@ def _check_margins(until: Mapping[str, float], variants: Sequence[Rules], matche
     common = [name for name in metrics[0] if all(name in each for each in metrics)]
     for name, margin in until.items():
         if name not in common or name == "unproved":
-            raise error(f"`{name}` is no metric of all these variants", fix=suggest(name, common))
+            raise error(f"`{name}` is not a metric that all these variants have", fix=suggest(name, common))
         if not margin > 0:
             raise error(f"the margin for `{name}` must be more than 0")
 
@@ -178,6 +181,7 @@ def _summed_up(
     by_lineup = [_differences(study, tally, lineup, labels, any_stop) for lineup in range(len(study.lineups))]
     differences, *by_kind = _corrected(by_lineup)
     examples = {labels[at]: position for at, (_, position) in sorted(tally.examples.items())}
+    effects_on_play = {label: _effects_on_play(tally, at, any_stop) for at, label in numbered}
     return Comparison(
         variants=variants,
         players=study.players,
@@ -190,7 +194,7 @@ def _summed_up(
         metrics=metrics(0),
         differences=differences,
         by_bot=dict(zip(kinds, by_kind, strict=True)),
-        bites={label: bites for at, label in numbered if (bites := _bites(tally, at, any_stop))},
+        bites={label: figures for label, figures in effects_on_play.items() if figures},
         examples={label: _example(each, variants, (baselines[label], label)) for label, each in examples.items()},
         distributions={
             label: {name: tally.counts.get(SumKey(0, at, "metric", name), {}) for name in DISTRIBUTIONS}
@@ -204,8 +208,11 @@ def _summed_up(
 
 def too_wide(differences: Differences, until: Mapping[str, float]) -> list[str]:
     """Return the metrics that are not yet known to within their margins."""
-    found = differences.values()
-    return [name for name in until if any(name not in each or each[name].margin > until[name] for each in found)]
+
+    def is_known(name: str) -> bool:
+        return all(name in each and each[name].margin <= until[name] for each in differences.values())
+
+    return [name for name in until if not is_known(name)]
 
 
 def _differences(study: Study, tally: Tally, lineup: int, labels: list[str], any_stop: bool) -> Differences:
@@ -227,23 +234,26 @@ def _differences(study: Study, tally: Tally, lineup: int, labels: list[str], any
 
 
 def _difference(study: Study, tally: Tally, metric: SumKey, any_stop: bool) -> Difference | None:
+    """Return how a variant differs from its baseline in one metric, or None if no deals allow the comparison."""
     baseline = study.baseline_of(metric.variant)
     own = tally.sums.get(metric)
-    first = tally.sums.get(metric._replace(variant=baseline))
+    base = tally.sums.get(metric._replace(variant=baseline))
     paired = tally.sums.get(metric._replace(kind="difference"))
-    if not own or not first:
+    if not own or not base:
         return None
     if paired:
-        figures = paired.mean, paired.error, paired.n
+        mean, standard_error, n = paired.mean, paired.error, paired.n
+        was_seen = paired.xx > 0
     elif not study.is_paired(metric.variant):
-        figures = own.mean - first.mean, hypot(own.error, first.error), min(own.n, first.n)
+        mean, standard_error, n = own.mean - base.mean, hypot(own.error, base.error), min(own.n, base.n)
+        was_seen = own.xx > 0 or base.xx > 0
     else:
         return None
-    found = interval(*figures, any_stop)
+    found = interval(mean, standard_error, n, any_stop)
     if study.variants[metric.variant].fingerprint != study.variants[baseline].fingerprint:
-        found = allowing_for_unseen(found, max(1, own.size, first.size), any_stop)
-    was_seen = bool(paired.xx if paired else own.xx or first.xx)
-    return Difference(found.mean, found.low, found.high, found.n, p_value(*figures, any_stop), bool(paired), was_seen)
+        found = allowing_for_unseen(found, max(1, own.size, base.size), any_stop)
+    p = p_value(mean, standard_error, n, any_stop)
+    return Difference(found.mean, found.low, found.high, found.n, p, bool(paired), was_seen)
 
 
 def _corrected(by_lineup: list[Differences]) -> list[Differences]:
@@ -257,9 +267,13 @@ def _corrected(by_lineup: list[Differences]) -> list[Differences]:
     return [{label: corrected(row) for label, row in differences.items()} for differences in by_lineup]
 
 
-def _bites(tally: Tally, at: int, any_stop: bool) -> dict[str, Estimate]:
-    sums = tally.of(0, at, "bite")
-    return {name: (estimate if name == "tiles" else share)(each, any_stop) for name, each in sums.items()}
+def _effects_on_play(tally: Tally, variant: int, any_stop: bool) -> dict[str, Estimate]:
+    """Return how often a variant's rules affect the best play and the winner, and by how many tiles."""
+    found = {}
+    for name, sums in tally.of(0, variant, AFFECTED).items():
+        estimator = estimate if name == "tiles" else share
+        found[name] = estimator(sums, any_stop)
+    return found
 
 
 def _example(position: Mapping[str, Any], variants: Mapping[str, Rules], labels: tuple[str, str]) -> dict[str, Any]:

@@ -7,11 +7,12 @@ from typing import Any
 
 from attrs import field, frozen
 
-from rulekit.analysis.runs.batches import Batch, Tally
+from rulekit.analysis.runs.batches import Batch
 from rulekit.analysis.runs.metrics import is_share, meanings
 from rulekit.analysis.runs.running import RunOptions, lineup, run
 from rulekit.analysis.runs.spreadsheet import spreadsheet
 from rulekit.analysis.runs.study import Study
+from rulekit.analysis.runs.tally import Tally
 from rulekit.analysis.statistics import Estimate, Sums, estimate, interval, share
 from rulekit.base.errors import error
 from rulekit.base.files import lines_of
@@ -60,7 +61,7 @@ class Simulation:
     def deal_rows(self) -> list[dict[str, Any]]:
         """Return one row for each deal, with each seat's bot, win and score."""
         if self._kept is None:
-            raise error("this run kept sums, and no deals", fix="give `simulate` keep_deals=True")
+            raise error("this run saved only totals, and not each deal", fix="give `simulate` keep_deals=True")
         return [row | {"variant": self.variant} for row in self._kept]
 
     def as_json(self) -> dict[str, Any]:
@@ -83,7 +84,11 @@ def metrics_of(game: Game, tally: Tally, variant: int, any_stop: bool = False, l
     sums = tally.of(lineup, variant, "metric")
     order = list(meanings(game))
     names = sorted(sums, key=lambda name: order.index(name) if name in order else len(order))
-    return {name: (share if is_share(game, name) else estimate)(sums[name], any_stop) for name in names}
+    found = {}
+    for name in names:
+        estimator = share if is_share(game, name) else estimate
+        found[name] = estimator(sums[name], any_stop)
+    return found
 
 
 def seat_shares(metrics: Mapping[str, Estimate], wins: str = "wins") -> list[Estimate]:
@@ -151,6 +156,7 @@ def _is_simulated(record: Path) -> bool:
 def figures_by_bot(
     bots: Sequence[str], tally: Tally, variant: int, any_stop: bool = False
 ) -> dict[str, dict[str, Estimate]]:
+    """Return each bot's wins, score and match wins under one variant, for one seat."""
     found: dict[str, dict[str, Estimate]] = {}
     for bot in bots:
         for name, sums in tally.of(0, variant, f"bot {bot}").items():

@@ -13,7 +13,7 @@ _TIGHTEST_AT = 4000  # the number of deals at which intervals that are valid at 
 
 @frozen
 class Estimate:
-    """A mean with its 95% interval. `low` and `high` are None with fewer than two deals to go on."""
+    """A mean with its 95% interval. `low` and `high` are None if there were fewer than two deals."""
 
     mean: float
     low: float | None
@@ -53,8 +53,12 @@ class Sums(NamedTuple):
     @classmethod
     def of(cls, pairs: Sequence[tuple[float, float]]) -> "Sums":
         x = y = xx = xy = yy = 0.0
-        for a, b in pairs:
-            x, y, xx, xy, yy = x + a, y + b, xx + a * a, xy + a * b, yy + b * b
+        for top, bottom in pairs:
+            x += top
+            y += bottom
+            xx += top * top
+            xy += top * bottom
+            yy += bottom * bottom
         return cls(len(pairs), x, y, xx, xy, yy)
 
     @property
@@ -117,7 +121,7 @@ def _normal_quantile(n: int, any_stop: bool) -> float:
 
 
 def unseen_share(n: int, any_stop: bool = False) -> float:
-    """Return the largest share of deals that could have something that none of `n` deals had, by Wilson's bound."""
+    """Return Wilson's upper bound on the share of deals with some event, if none of `n` deals had that event."""
     z = _normal_quantile(n, any_stop)
     return z * z / (n + z * z)
 
@@ -125,18 +129,20 @@ def unseen_share(n: int, any_stop: bool = False) -> float:
 def allowing_for_unseen(difference: Estimate, size: float, any_stop: bool = False) -> Estimate:
     """Widen an interval that rests on few differing deals, or on none.
 
-    Deals of a kind not yet seen may differ by `size`, or may lack a difference that was found.
+    A small share of deals may be unlike any that were played. If the interval includes zero, those deals are taken to
+    differ by `size`. Otherwise they are taken not to differ at all.
     """
     mean = difference.mean
     if difference.low is None or difference.high is None:
         return difference
-    reach = size if difference.low <= 0 <= difference.high else abs(mean)
-    margin = max(difference.margin, reach * unseen_share(difference.n, any_stop))
+    shift = size if difference.low <= 0 <= difference.high else abs(mean)
+    margin = max(difference.margin, shift * unseen_share(difference.n, any_stop))
     return Estimate(mean, mean - margin, mean + margin, difference.n)
 
 
 def estimate(sums: Sums, any_stop: bool = False) -> Estimate:
-    if sums.n > 1 and not sums.xx:  # a count of something that is not yet seen
+    """Return the mean of some sums, with its interval."""
+    if sums.n > 1 and not sums.xx:  # every value was 0, but the event may only be rare
         return Estimate(0.0, 0.0, unseen_share(sums.n, any_stop), sums.n)
     return interval(sums.mean, sums.error, sums.n, any_stop)
 

@@ -30,7 +30,7 @@ _DEALT_TURNS = 400
 
 _IN_A_ROW = 7  # small turns that are made up for one game, before the other game takes over
 _MOST_TILES = 24  # in a made-up turn
-_SHRUNK = 12  # the first turns of each kind of disagreement are always shrunk; later ones only if they are smaller
+_ALWAYS_SHRUNK = 12  # turns of each kind of disagreement; a later turn is shrunk only if it is the smallest so far
 
 # What comparing two verdicts can show. All but the first are kinds of disagreement.
 _AGREED = "agreed"
@@ -54,7 +54,7 @@ class Witness:
         other = next(label for label in self.verdicts if label != self.home)
         if not verdict:
             return as_example(self.position, f"legal in {other}, but not here", expect=f"illegal {verdict.rule}")
-        title = f"scored otherwise in {other}" if self.verdicts[other] else f"legal here, but not in {other}"
+        title = f"scored differently in {other}" if self.verdicts[other] else f"legal here, but not in {other}"
         results = {name: value for name, value in verdict.results.items() if name not in TRIGGER_RESULTS}
         if verdict.results.get("effects"):
             results["effects"] = verdict.results["effects"]
@@ -134,7 +134,7 @@ class _WitnessSearch:
         self.tried += 1
         if kind == _AGREED:
             return
-        if self._times_shrunk[kind] < _SHRUNK or size_of(sample) < size_of(self.smallest[kind]):
+        if self._times_shrunk[kind] < _ALWAYS_SHRUNK or size_of(sample) < size_of(self.smallest[kind]):
             self._times_shrunk[kind] += 1
             shrunk = _shrunk(self._games, sample, kind)
             self.smallest[kind] = min(self.smallest.get(kind, shrunk), shrunk, key=size_of)
@@ -144,7 +144,9 @@ class _WitnessSearch:
         tile_counts = [size_of(sample)[0] for kind, sample in self.smallest.items() if kind != _SCORING]
         if not tile_counts:
             return _MOST_TILES
-        return max(tile_counts) - 1 if next(self._aims_smaller) else _MOST_TILES
+        if next(self._aims_smaller):
+            return max(tile_counts) - 1
+        return _MOST_TILES
 
 
 def _witness(games: Mapping[str, Game], sample: MadeUpTurn) -> Witness:
@@ -162,12 +164,19 @@ def _witness(games: Mapping[str, Game], sample: MadeUpTurn) -> Witness:
 
 
 def _differing_settings(variants: Mapping[str, Rules]) -> dict[str, dict[str, Any]]:
-    """Return each variant's value of each setting that differs. Any other statement has the value True, or None."""
-    values = {
-        label: {**rules.values, **dict.fromkeys(_other_statements(rules), True)} for label, rules in variants.items()
-    }
-    rows = {name: {label: each.get(name) for label, each in values.items()} for name in chain(*values.values())}
-    return {name: row for name, row in rows.items() if len(set(map(str, row.values()))) > 1}
+    """Return each variant's value of each setting that differs.
+
+    Any other statement is listed under its text. Its value is True in a variant that has it, and None in the others.
+    """
+    values = {}
+    for label, rules in variants.items():
+        values[label] = {**rules.values, **dict.fromkeys(_other_statements(rules), True)}
+    differing = {}
+    for name in chain(*values.values()):
+        row = {label: each.get(name) for label, each in values.items()}
+        if len({str(value) for value in row.values()}) > 1:
+            differing[name] = row
+    return differing
 
 
 def _differ_beyond_settings(one: Rules, other: Rules) -> bool:

@@ -39,10 +39,10 @@ if TYPE_CHECKING:
     Bots = str | Bot | Sequence[str | Bot]
 
 FileArgument = str | os.PathLike[str] | None
-_MOST_SWEPT = 100
+_MOST_VARIANTS = 100
 _MOST_EFFORT = 100
-_DEALS = 1000
-_DEALS_UNTIL = 1_000_000
+_DEFAULT_DEALS = 1000
+_DEFAULT_DEALS_WITH_MARGINS = 1_000_000  # such a run usually stops long before, when it reaches its margins
 
 
 def check(variant: str | os.PathLike[str], settings: Settings = ()) -> list[Problem]:
@@ -100,7 +100,7 @@ def simulate(
 
     allow(PATH, record=record, csv=csv)
     rules = load(variant)
-    count, is_of_matches = run_length([rules], deals, matches, _DEALS)
+    count, is_of_matches = run_length([rules], deals, matches, _DEFAULT_DEALS)
     options = _run_options(count, first, jobs, scheduler, checkpoint, progress)
     return simulation.simulate(
         rules, options, players, bots, seed, is_of_matches, _path(record), _path(csv), keep_deals
@@ -142,7 +142,8 @@ def compare(
     for margin in margins.values():
         require(NUMBER, until=margin)
     found = labelled(variants, settings, vary)
-    count, is_of_matches = run_length(found.values(), deals, matches, _DEALS_UNTIL if margins else _DEALS)
+    default_deals = _DEFAULT_DEALS_WITH_MARGINS if margins else _DEFAULT_DEALS
+    count, is_of_matches = run_length(found.values(), deals, matches, default_deals)
     options = _run_options(count, first, jobs, scheduler, checkpoint, progress)
     sweeps_players = "players" in map(canonical, vary or ())
     result = comparison.compare(found, options, players, bots, seed, margins, _path(csv), sweeps_players, is_of_matches)
@@ -193,7 +194,7 @@ def learn(
     out: FileArgument = None,
     progress: Callable[[float], None] | None = None,
 ) -> Learning:
-    """Search for the best way to play at a table of the bot `against`, which is `greedy` by default.
+    """Search for the best way to play when every opponent is the bot `against`, which is `greedy` by default.
 
     With `like`, fit a style to the turns that `seat`, counted from 1, played in those records. `out` gets the style's
     file. No file is replaced: if one of that name appears during the search, the result's `file` has another name.
@@ -212,8 +213,8 @@ def learn(
         learning.check_style_name(path)
     if like is not None:
         if against is not None or reach is not None:
-            raise error("a style is either searched for or fitted to records", fix="leave out --against and --reach")
-        files: list[Any] = list(like) if isinstance(like, list | tuple) else [like]
+            raise error("--like cannot be used with --against or --reach", fix="leave out --against and --reach")
+        files = _as_list(like)
         for file in files:
             require(PATH, like=file)
         result = learning.style_like(rules, list(map(Path, files)), seat, effort, progress or _ignore)
@@ -223,7 +224,9 @@ def learn(
         count = players_for({rules.name: rules}, players)
         with trials_of(rules, seed, jobs, scheduler) as trials:
             result = learning.best_style(rules, count, effort, trials, against or "greedy", reach, progress or _ignore)
-    return evolve(result, file=str(write_new(path, result.text))) if path else result
+    if not path:
+        return result
+    return evolve(result, file=str(write_new(path, result.text)))
 
 
 def tune(
@@ -254,7 +257,7 @@ def tune(
     require(MAPPING, vary=vary)
     allow(PATH, out=out)
     rules = load(variant)
-    targets: list[Any] = list(want) if isinstance(want, list | tuple) else [want]
+    targets = _as_list(want)
     for target in targets:
         require(TEXT, want=target)
     path = _path(out)
@@ -268,6 +271,11 @@ def tune(
         return result
     text = tuned_text(rules, result, path)
     return evolve(result, text=text, file=str(write_new(path, text)) if path else None)
+
+
+def _as_list(argument: object) -> list[Any]:
+    """Return the values of an argument that takes either one value or several."""
+    return list(argument) if isinstance(argument, list | tuple) else [argument]
 
 
 def _ignore(share: float) -> None:
@@ -286,6 +294,7 @@ def _check_search_options(effort: float, jobs: int, scheduler: str | None, progr
 
 
 def _player_counts(rules: Rules, players: int | Sequence[int] | None) -> list[int]:
+    """Return the numbers of players that were asked for, checked and sorted, or else the variant's default number."""
     from rulekit.play.seating import players_for
 
     asked = players if isinstance(players, Iterable) and not isinstance(players, str) else [players]
@@ -327,20 +336,25 @@ def labelled(
     """Load each variant with each combination of `vary`, and return them by label. A repeated label gets a number."""
     sweeps = _sweeps(vary or {}).values()
     found: dict[str, Rules] = {}
-    for variant, changes in ((variant, changes) for variant in variants for changes in product(*sweeps)):
-        if len(found) >= _MOST_SWEPT:
-            raise error(f"that is more than {_MOST_SWEPT} variants, the limit for one run")
-        with _blaming_vary(vary or ()):
-            rules = load(variant, [*setting_lines(settings), *changes])
-        if isinstance(variant, Rules):
-            names = [variant.name, *variant.arguments[2::2]]
-        else:
-            names = [rules.name if is_text(variant) else os.fspath(variant)]
-        label = " ".join([*names, *changes])
-        if label in found:
-            label = f"{label} ({len(found) + 1})"
-        found[label] = rules
+    for variant in variants:
+        for changes in product(*sweeps):
+            if len(found) >= _MOST_VARIANTS:
+                raise error(f"that is more than {_MOST_VARIANTS} variants, the limit for one run")
+            with _blaming_vary(vary or ()):
+                rules = load(variant, [*setting_lines(settings), *changes])
+            label = " ".join([_label(variant, rules), *changes])
+            if label in found:
+                label = f"{label} ({len(found) + 1})"
+            found[label] = rules
     return found
+
+
+def _label(variant: Variant, rules: Rules) -> str:
+    """Return the name that a report uses for a variant, which has been loaded as `rules`."""
+    if isinstance(variant, Rules):
+        changes = [word for word in variant.arguments[1:] if word != "--set"]
+        return " ".join([variant.name, *changes])
+    return rules.name if is_text(variant) else os.fspath(variant)
 
 
 @contextmanager
@@ -375,12 +389,14 @@ def run_length(variants: Iterable[Rules], deals: int | None, matches: int | None
     """Return how many deals or matches a run plays, and whether they are matches."""
     allow(WHOLE, deals=deals, matches=matches)
     if deals is not None and matches is not None:
-        raise error("a run is of deals or of matches", fix="ask for one of them")
+        raise error("a run takes a number of deals or of matches, but not both", fix="ask for one of them")
     if matches is not None:
         return matches, True
     deals = default if deals is None else deals
     lengths = [usual_match_length(game) for game in map(game_of, variants) if depends_on_match(game)]
-    return (ceil(deals / max(lengths)), True) if lengths else (deals, False)
+    if lengths:
+        return ceil(deals / max(lengths)), True
+    return deals, False
 
 
 def _run_options(

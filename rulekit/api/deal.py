@@ -1,4 +1,4 @@
-"""One deal, a step at a time."""
+"""A deal that a program plays one action at a time."""
 
 from collections.abc import Mapping
 from random import Random
@@ -74,7 +74,8 @@ class Deal:
         shown = sum(map(len, (*state.racks, *state.table, *state.zones.values())))
         if shown > len(game.tileset.tiles):
             raise error(f"the position leaves too few tiles for {len(state.racks)} racks", fix="give `players`")
-        del state.pool[: max(0, len(state.pool) + shown - len(game.tileset.tiles))]
+        surplus = max(0, len(state.pool) + shown - len(game.tileset.tiles))
+        del state.pool[:surplus]
         state = guessed(game, state, random)
         if refusal := act_out(state, start):
             raise error(refusal.why, refusal.place)
@@ -117,9 +118,10 @@ class Deal:
     def act(self, action: str | Candidate) -> None:
         """Take a candidate, or an action as text, such as `draw`. If the referee refuses, nothing changes."""
         require(((str, Candidate), "text or a candidate"), action=action)
-        actions = (self._game.read_action(self._state, action),) if isinstance(action, str) else action.actions
-        self._loop.act(*actions)
-        self._actions += actions
+        if isinstance(action, str):
+            action = Candidate((self._game.read_action(self._state, action),))
+        self._loop.act(*action.actions)
+        self._actions += action.actions
 
     def step(self, bot: str | Bot = "greedy") -> list[str]:
         """Let a bot act for the seat to move. Return its actions as text."""

@@ -31,9 +31,9 @@ from rulekit.rummy.opening import has_opened
 from rulekit.rummy.seats import CUT_OFF
 from rulekit.tiles.tile import Tile, difference, tiles_of
 
-SLOTS = 32
+SLOTS = 32  # the most candidates from which an agent chooses
 _LARGEST = np.iinfo(np.int16).max
-_MOST_PASSED_OVER = 100
+_MOST_DEALS_SKIPPED = 100
 
 
 class Environment(AECEnv):  # type: ignore[misc]
@@ -45,7 +45,8 @@ class Environment(AECEnv):  # type: ignore[misc]
         super().__init__()
         self._game = game_of(rules)
         self._is_match = depends_on_match(self._game)
-        # The layout of a variant that has neither is as it was before the language had them.
+        # Only a variant that depends on its match, or has actions of its own, shows its counters. Any other keeps the
+        # observation that it had before the language had those features.
         self._shows_counters = self._is_match or bool(conditions_of(self._game, "action"))
         self.render_mode = render_mode
         self._tile_indices = {tile: at for at, tile in enumerate(self._game.tileset.stock)}
@@ -57,7 +58,7 @@ class Environment(AECEnv):  # type: ignore[misc]
             self._bots = {seat: opponents[(seat - 1) % len(opponents)] for seat in range(1, players)}
         self.possible_agents = [f"seat_{seat}" for seat in range(players) if seat not in self._bots]
         self._begin()
-        self._number = 0
+        self._number = 0  # that deal only shows the shape of an observation, so `reset` starts from the first deal
         shape = self._observation(0).shape
         least, most = (-_LARGEST, _LARGEST) if self._shows_counters else (0, len(self._game.tileset.tiles))
         self.action_spaces = {agent: spaces.Discrete(SLOTS) for agent in self.possible_agents}
@@ -93,7 +94,7 @@ class Environment(AECEnv):  # type: ignore[misc]
 
     def _begin(self) -> None:
         """Begin a deal, and skip any that ends before an agent is asked. Against bots, the first seat rotates."""
-        for _ in range(_MOST_PASSED_OVER):
+        for _ in range(_MOST_DEALS_SKIPPED):
             starter = (self._number - 1) % self._players if self._bots else None
             state = dealt(self._game, self._players, f"{self._seed}/{self._number}", starter)
             self._loop = GameLoop(
@@ -104,7 +105,7 @@ class Environment(AECEnv):  # type: ignore[misc]
             if not self._loop.is_over:
                 return
             self._number += 1
-        raise error(f"in {_MOST_PASSED_OVER} deals no agent had a choice", fix="give skip_forced=False")
+        raise error(f"in {_MOST_DEALS_SKIPPED} deals no agent had a choice", fix="give skip_forced=False")
 
     def _go_on(self) -> None:
         """Play on until an agent must choose, or the episode ends."""
@@ -123,7 +124,10 @@ class Environment(AECEnv):  # type: ignore[misc]
                 continue
             offered = menu(self._loop.view(), SLOTS)
             if not offered:
-                raise error(f"the rules leave no action to seat_{seat}", fix="look for a `forbid` that covers too much")
+                raise error(
+                    f"the rules leave no action to seat_{seat}",
+                    fix="look for a `forbid` rule whose condition is true too often",
+                )
             if self._skip_forced and len(offered) == 1:
                 self._loop.act(*offered[0].actions)
             else:

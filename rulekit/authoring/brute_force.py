@@ -25,7 +25,10 @@ from rulekit.tiles.tile import (
 
 
 def _rows_through(game: Game, tile: Tile, longest: int) -> Iterator[list[Tile]]:
-    """Yield rows with a tile: of its number, consecutive in its suit, or of an added kind. Most are no meld."""
+    """Yield the rows that hold a tile and could be a group, a run, or a meld of a kind that the variant adds.
+
+    Most of them are not valid melds. The referee decides that later.
+    """
     top = game.tileset.numbers
     others = [numbered(number(tile), each) for each in game.tileset.suits if each != suit(tile)]
     for size in range(2, longest + 1):

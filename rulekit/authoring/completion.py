@@ -1,7 +1,7 @@
 """What an editor offers and explains at a place in a variant file."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from rulekit.base.errors import Place, RulekitError
@@ -11,7 +11,7 @@ from rulekit.language.expressions import FUNCTIONS
 from rulekit.language.grammar import usages
 from rulekit.language.inheritance import Bindings
 from rulekit.language.registry import installed, known_settings
-from rulekit.language.resolve import Resolver, locate
+from rulekit.language.resolve import MayRead, Resolver, locate
 from rulekit.language.source import Source
 from rulekit.language.syntax import Statement, canonical
 from rulekit.language.values import Amount, Expression
@@ -25,6 +25,24 @@ _BRACE = re.compile(r'"[^"\n]*"(?!\s*\{)|(?:([\w.-]+)(?:(?<=\b(?i:meld)) +[\w-]+
 _IN_EXPRESSIONS = ("counter", "shared", "match", "own_setting", "define")  # the statements that declare such a name
 _EFFECTS = r"(?:on|action)\s.*\bthen\s"
 _EXAMPLE, _MELD = "example.", "meld."
+
+# Each of these matches a statement from its start up to the cursor.
+_AFTER_USE_OR_DROP = re.compile(r"(use|drop)\s", re.I)
+_AT_WHAT_IS_FORBIDDEN = re.compile(r"forbid\s+([\w-]+:\s*)?[\w-]*$", re.I)
+_AT_AN_EVENT = re.compile(r"on\s+([\w-]+:\s*)?[\w-]*$", re.I)
+_AT_AN_EFFECT = re.compile(rf"{_EFFECTS}([^(]*,)?\s*[\w-]*$", re.I)
+_AT_WHO_IS_AFFECTED = re.compile(rf"{_EFFECTS}([^(]*\bfor|.*\bgive\s+\S+\s+to)\s+\w*$", re.I)
+_AFTER_SHARED_OR_MATCH = re.compile(r"(shared|match)\s+((shared|match)\s+)?\w*$", re.I)
+_AFTER_A_COUNTERS_NAME = re.compile(r"(shared\s+|match\s+)*counter\s+[\w-]+\s+\w*$", re.I)
+
+# The keys with which an example says what it expects.
+_EXPECTATIONS = {
+    "expect": "The verdict: `legal`, or `illegal` and the rule that refuses the turn.",
+    "best": "How many tiles the best play lays.",
+    "effects": "What the triggers do, as in `score -10, skip`, or none.",
+    "triggers": "The named triggers that fire.",
+    "counters-after": "The values of the counters after the turn.",
+}
 
 
 def _open_blocks(text: str) -> str:
@@ -42,11 +60,15 @@ def _open_blocks(text: str) -> str:
 class Cursor:
     """A place in a file that is being edited: the word there, the text before it, and the block around it."""
 
-    def __init__(self, path: Path, unsaved: Mapping[Path, str], line: int, column: int) -> None:
+    def __init__(
+        self, path: Path, unsaved: Mapping[Path, str], line: int, column: int, may_read: MayRead | None = None
+    ) -> None:
         """Read the place at a line and a column, both from 0. `unsaved` holds the editor's text of each open file."""
-        lines = [*Source(unsaved[path], "").code.split("\n"), *[""] * (line + 1)]
+        lines = Source(unsaved[path], "").code.split("\n")
+        lines += [""] * (line + 1)  # the cursor may be below the last line
         self.path = path
         self._unsaved = unsaved
+        self._may_read = may_read
         self.before = lines[line][:column]
         words = _WORD.finditer(lines[line])
         self.word = next((word[0].strip('"') for word in words if word.start() <= column <= word.end()), "")
@@ -59,7 +81,7 @@ class Cursor:
     def _statements(self) -> list[Statement]:
         """Return the statements of this file and its parents, as far as they can be read."""
         try:
-            bindings = Resolver(self._unsaved).resolve(str(self.path)).bindings
+            bindings = Resolver(self._unsaved, self._may_read).resolve(str(self.path)).bindings
         except RulekitError:
             return []
         return [each.statement for each in bindings.values() if each.value is not None]
@@ -71,7 +93,7 @@ class Cursor:
 
     def inherited(self) -> Bindings:
         try:
-            return Resolver(self._unsaved).resolve(str(self.path)).inherited
+            return Resolver(self._unsaved, self._may_read).resolve(str(self.path)).inherited
         except RulekitError:
             return {}
 
@@ -88,66 +110,67 @@ def _variables() -> dict[str, str]:
 def completions(cursor: Cursor) -> Iterator[tuple[str, str]]:
     """Yield each word that could be typed at the cursor, with a short description."""
     line = re.split(r"[{;]", cursor.before)[-1].lstrip()
-    setting = re.match(r"([\w.-]+)\s*[:=]", line)
-    known = known_settings().get(cursor.block + canonical(setting[1])) if setting else None
+    name_and_colon = re.match(r"([\w.-]+)\s*[:=]", line)
+    key = canonical(name_and_colon[1]) if name_and_colon else None  # the name whose value is being typed
+    setting = None
+    if key is not None and cursor.block + key in known_settings():
+        setting, _ = known_settings()[cursor.block + key]
+
     if cursor.block == _EXAMPLE:
-        keys = {
-            **CORE_KEYS,
-            **mechanics_keys(),
-            "expect": "legal, or illegal and a rule",
-            "best": "The most tiles laid.",
-            "effects": "What the triggers do, as in `score -10, skip`, or none.",
-            "triggers": "The named triggers that fire.",
-            "counters-after": "The counters as the turn leaves them.",
-        }
-        if not setting:
-            yield from keys.items()
+        if key is None:
+            yield from {**CORE_KEYS, **mechanics_keys(), **_EXPECTATIONS}.items()
         elif line.startswith("expect"):
-            yield from [("legal", ""), ("illegal", "")]
+            yield from _described(["legal", "illegal"], "")
     elif cursor.block == _MELD:
-        words = FIELDS.get(canonical(setting[1]), ()) if setting else FIELDS
-        yield from ((word, "") for word in words)
+        yield from _described(FIELDS if key is None else FIELDS.get(key, ()), "")
     elif cursor.names_parent:
-        yield from ((name, "a shipped variant") for name in shipped())
-        yield from (
-            (f'"{each.name}"', "a file") for each in cursor.path.parent.glob(f"*{SUFFIX}") if each != cursor.path
-        )
-    elif known and not isinstance(known[0].kind, Expression | Amount):
-        yield from ((word, known[0].doc) for word in known[0].kind.words)
-    elif re.match(r"(use|drop)\s", line, re.I):
-        yield from ((name, "a mechanic") for name in installed())
+        yield from _described(shipped(), "a shipped variant")
+        files = [each for each in cursor.path.parent.glob(f"*{SUFFIX}") if each != cursor.path]
+        yield from _described([f'"{each.name}"' for each in files], "a file")
+    elif setting and not isinstance(setting.kind, Expression | Amount):
+        yield from _described(setting.kind.words, setting.doc)
+    elif _AFTER_USE_OR_DROP.match(line):
+        yield from _described(installed(), "a mechanic")
         if line.lower().startswith("drop"):
-            yield from ((name, f"a rule of `{each.name}`") for each in installed().values() for name in each.droppable)
-    elif re.match(r"forbid\s+([\w-]+:\s*)?[\w-]*$", line, re.I):
-        yield from ((name, "") for name in ("meld", "play", "opening", "draw", "pass"))
+            for mechanic in installed().values():
+                yield from _described(mechanic.droppable, f"a rule of `{mechanic.name}`")
+    elif _AT_WHAT_IS_FORBIDDEN.match(line):
+        yield from _described(["meld", "play", "opening", "draw", "pass"], "")
         yield from cursor.own_names("action").items()
-    elif re.match(r"on\s+([\w-]+:\s*)?[\w-]*$", line, re.I):
-        yield from ((name, "an event") for name in known_events(installed().values()))
+    elif _AT_AN_EVENT.match(line):
+        yield from _described(known_events(installed().values()), "an event")
         yield from cursor.own_names("action").items()
-    elif re.match(rf"{_EFFECTS}([^(]*,)?\s*[\w-]*$", line, re.I):
+    elif _AT_AN_EFFECT.match(line):
         yield from ((verb, f"an effect, as in {each.usage}") for verb, each in known_effects().items())
-    elif re.match(rf"{_EFFECTS}([^(]*\bfor|.*\bgive\s+\S+\s+to)\s+\w*$", line, re.I):
+    elif _AT_WHO_IS_AFFECTED.match(line):
         yield from AIMS.items()
-    elif re.match(r"(shared|match)\s+((shared|match)\s+)?\w*$", line, re.I):
-        yield from (
-            (word, usages()[word]) for word in ("counter", "match", "shared") if word not in line.lower().split()
-        )
-    elif re.match(r"(shared\s+|match\s+)*counter\s+[\w-]+\s+\w*$", line, re.I):
+    elif _AFTER_SHARED_OR_MATCH.match(line):
+        unused = [word for word in ("counter", "match", "shared") if word not in line.lower().split()]
+        yield from ((word, usages()[word]) for word in unused)
+    elif _AFTER_A_COUNTERS_NAME.match(line):
         yield "starts at", "the counter's first value"
-    elif re.search(r"[\s:=]", line):
-        if known:
-            yield from ((word, known[0].doc) for word in known[0].kind.words)
-        yield from (
-            *_variables().items(),
-            *cursor.own_names(*_IN_EXPRESSIONS).items(),
-            *((name, "a function") for name in FUNCTIONS),
-        )
+    elif re.search(r"[\s:=]", line):  # anywhere else after a statement's first word, an expression may follow
+        if setting:
+            yield from _described(setting.kind.words, setting.doc)
+        yield from _variables().items()
+        yield from cursor.own_names(*_IN_EXPRESSIONS).items()
+        yield from _described(FUNCTIONS, "a function")
     else:
-        for name, (each, _) in known_settings().items():
-            if name.startswith(cursor.block):
-                yield name.removeprefix(cursor.block), f"{each.doc} It takes {each.kind}."
-        if not cursor.block:
-            yield from (*usages().items(), *cursor.own_names("own_setting").items())
+        yield from _first_words(cursor)
+
+
+def _described(words: Iterable[str], description: str) -> list[tuple[str, str]]:
+    return [(word, description) for word in words]
+
+
+def _first_words(cursor: Cursor) -> Iterator[tuple[str, str]]:
+    """Yield the words that can begin a statement in the cursor's block."""
+    for name, (setting, _) in known_settings().items():
+        if name.startswith(cursor.block):
+            yield name.removeprefix(cursor.block), f"{setting.doc} It takes {setting.kind}."
+    if not cursor.block:
+        yield from usages().items()
+        yield from cursor.own_names("own_setting").items()
 
 
 def explanation(cursor: Cursor) -> str | None:

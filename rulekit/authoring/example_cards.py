@@ -4,15 +4,15 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from rulekit import positions
-from rulekit.base.errors import RulekitError, as_sentence, counted
+from rulekit.base.english import as_sentence, counted
+from rulekit.base.errors import RulekitError
 from rulekit.documents.tree import Block, Card, Facts, Section, TileText
 from rulekit.engine import Game, Key, ParsedPosition, Position, Purpose, Zone, keys_for
 from rulekit.engine.keys import CORE_KEYS, installed_mechanics, mechanics_keys
 from rulekit.engine.position import split_steps
 from rulekit.language.syntax import Example
-from rulekit.language.values import as_text
 from rulekit.positions import examples
-from rulekit.positions.answers import Verdict
+from rulekit.positions.answers import Verdict, described
 
 _SHOWN_OTHERWISE = ("triggers", "messages", "counters-after")
 
@@ -22,12 +22,12 @@ def example_cards(game: Game, shown: Iterable[Example]) -> list[Block]:
     cards: list[Block] = []
     for example in shown:
         with suppress(RulekitError):
-            cards.append(_card(game, example))
+            cards.append(card_of(game, example))
     return [Section("Examples", cards, kind="cards")] if cards else []
 
 
-def _card(game: Game, example: Example) -> Card:
-    """Return the card of an example. The referee marks it, whatever the example expects."""
+def card_of(game: Game, example: Example) -> Card:
+    """Return the card of an example. It shows the referee's verdict, whatever the example expects."""
     position, expected = examples.read(game, example)
     if "best" in expected and "expect" not in expected:
         play = positions.solve(game, position)
@@ -41,7 +41,7 @@ def _card(game: Game, example: Example) -> Card:
         verdict = positions.judge(game, position)
         is_legal = verdict.legal
         mark = "Allowed" if is_legal else "Not allowed"
-        outcome = _outcome(verdict)
+        outcome = _outcome(game, verdict)
     has_a_turn = position.keys() - {"rack", *keys_for(Purpose.SCORES)}
     note = " ".join([*_circumstances(position), outcome])
     return Card(as_sentence(example.title), _tiles(game.parse(position)), note, mark if has_a_turn else "", is_legal)
@@ -59,14 +59,16 @@ def _tiles(position: ParsedPosition) -> Facts:
     pictured = game.tileset.pictured
     rows = []
     for key, label in _pictured_keys().items():
-        for written in filter(None, map(game.notation.table, split_steps(position.get(key, "")))):
-            rows.append((label, [TileText(" | ".join(map(pictured.text, written)))]))
+        for step in split_steps(position.get(key, "")):
+            written = game.notation.table(step)
+            if written:
+                rows.append((label, [TileText(" | ".join(map(pictured.text, written)))]))
     return Facts(rows)
 
 
 def _circumstances(position: Position) -> Iterator[str]:
     if position.get("opened") is False:
-        yield "The player has yet to open."
+        yield "The player has not yet laid their first melds."
     declared = CORE_KEYS | mechanics_keys()
     pictured = _pictured_keys()
     for name, value in position.items():
@@ -76,11 +78,10 @@ def _circumstances(position: Position) -> Iterator[str]:
             yield f"{label or name.capitalize()}: {value.strip()}."
 
 
-def _outcome(verdict: Verdict) -> str:
+def _outcome(game: Game, verdict: Verdict) -> str:
     if not verdict:
         return as_sentence(verdict.why)
     results = {name: value for name, value in verdict.results.items() if value and name not in _SHOWN_OTHERWISE}
     if verdict.results.get("messages"):  # they say what the effects are, and in the author's words
         del results["effects"]
-    said = [f"{name.replace('-', ' ')}: {as_text(value)}" for name, value in results.items()]
-    return " ".join(map(as_sentence, [*verdict.results.get("messages", ()), *said]))
+    return " ".join(map(as_sentence, [*verdict.results.get("messages", ()), *described(results, game)]))

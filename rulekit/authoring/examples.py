@@ -8,6 +8,7 @@ from typing import Any
 from attrs import evolve
 
 from rulekit import positions
+from rulekit.base.english import counted
 from rulekit.base.errors import Problem, RulekitError
 from rulekit.engine import Game, Position
 from rulekit.engine.keys import turn_keys
@@ -24,6 +25,7 @@ _NEED_NO_EXAMPLE = ("define", "always", "note", "use", "on", "counter", "shared"
 
 
 def failure_of(game: Game, example: Example) -> Problem | None:
+    """Run an example, and return why it fails, or None if it passes."""
     try:
         position, expected = read(game, example)
         wrong = next(_mismatches(game, position, expected), None)
@@ -36,18 +38,19 @@ def _mismatches(game: Game, position: Position, expected: dict[str, str]) -> Ite
     if "best" in expected:
         play = positions.solve(game, position)
         if str(play.tiles) != expected["best"]:
-            yield f"the best play lays {play.tiles} tiles ({play.after}), not {expected['best']}"
+            yield f"the best play lays {counted(play.tiles, 'tile')} ({play.after}), not {expected['best']}"
         if _is_about_the_best_play(position, expected):
             yield from _wrong_results(game, play.results, expected)
             return
     verdict = positions.judge(game, position)
     match = EXPECT.fullmatch(expected.get("expect", "legal"))
     assert match
+    says_legal, rule_words = match[1], match[2]
     refusal = f"{verdict.rule} ({verdict.at}) refuses it: {verdict.why}"
-    if verdict.legal != bool(match[1]):
+    if verdict.legal != bool(says_legal):
         yield "expected illegal, but it is legal" if verdict.legal else f"expected legal, but {refusal}"
-    if match[2]:
-        rule = match[2].split()[-1]
+    if rule_words:
+        rule = rule_words.split()[-1]
         if not _is_refused_by(game, verdict, rule):
             yield f"expected {rule} to refuse it, but {refusal}"
     yield from _wrong_results(game, verdict.results, expected)
@@ -119,7 +122,8 @@ def _is_exercised(rules: Rules, statement: Statement, passing: list[Example]) ->
 
 def _stand_ins(rules: Rules, statement: Statement) -> list[tuple[Statement, ...]]:
     """Return what could replace a rule: the rule that it overrides, nothing, or other values of its setting."""
-    older = [each.statement for each in rules.inherited.values() if each.statement.name == statement.name != ""]
+    inherited = [each.statement for each in rules.inherited.values()]
+    older = [each for each in inherited if each.name and each.name == statement.name]
     if older or statement.kind != "setting":
         return [tuple(each for each in older if each.kind != "drop")]
     if statement.name not in known_settings():  # the author's own setting, whose declaration then gives the value

@@ -5,7 +5,7 @@ from rulekit.language.citing import shipped
 # A variant that `_FAMILIES` does not name belongs to this family.
 _EDITIONS = "Rummikub: editions and house rules"
 _FAMILIES = {
-    "Rummikub: readings of the joker rules": (
+    "Rummikub: versions of the joker rules": (
         "joker-free", "official", "joker-new-meld", "joker-two-from-rack", "pressman-2009", "joker-strict",
         "joker-in-steps",
     ),
@@ -22,5 +22,5 @@ def family_of(name: str) -> str:
 
 def by_family() -> dict[str, list[str]]:
     editions = [name for name in shipped() if family_of(name) == _EDITIONS]
-    editions.sort(key=lambda name: name != "classic")
+    editions.sort(key=lambda name: name != "classic")  # classic comes first
     return {_EDITIONS: editions} | {family: list(names) for family, names in _FAMILIES.items()}

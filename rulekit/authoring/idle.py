@@ -58,6 +58,7 @@ def idle_rules(rules: Rules, seed: int, deals: int) -> IdleRules:
 
 
 def _explorer(view: View) -> Candidate | None:
+    """Choose the best candidate, or sometimes a random one."""
     offered = view.candidates(lapses=_EXPLORING / 10)
     if offered and view.random.random() < _EXPLORING:
         return view.random.choice(offered)
@@ -65,7 +66,10 @@ def _explorer(view: View) -> Candidate | None:
 
 
 class _Shadows:
-    """One deal or match, with a shadow of it for each rule that has made no difference so far."""
+    """One deal or match, and its shadows. A shadow repeats the same actions in a game that lacks one rule.
+
+    `alike` holds the shadow of each rule that has made no difference so far.
+    """
 
     def __init__(self, game: Game, without: Mapping[Statement, Game], players: int, seed: str, is_match: bool) -> None:
         def loop_of(its_game: Game) -> GameLoop:
@@ -124,7 +128,7 @@ def _follow(text: str, shadow: GameLoop) -> None:
 
 
 def _as_players_see_it(loop: GameLoop) -> object:
-    """Return what a rule must change to count. A counter matters only through what it leads to."""
+    """Return the parts of a game that are compared. Counters are left out: they matter only through their effects."""
     state = loop.state
     tiles = (
         [sorted(rack) for rack in state.racks],
@@ -137,5 +141,7 @@ def _as_players_see_it(loop: GameLoop) -> object:
     match = loop.match
     standing = None
     if loop.match_rules:
-        standing = loop.match_rules.totals(match), loop.is_over and loop.match_rules.winners(loop.game, match)
-    return tiles, state.ending, match.outcomes[-1][:2], match.absent, standing
+        match_winners = loop.match_rules.winners(loop.game, match) if loop.is_over else None
+        standing = loop.match_rules.totals(match), match_winners
+    outcome = match.outcomes[-1]
+    return tiles, state.ending, outcome.scores, outcome.winners, match.absent, standing

@@ -32,6 +32,7 @@ from rulekit.tiles.tile import tiles_of
 
 _STEPS = 25
 _TRIES = 4
+_MOST_ACTIONS_IN_A_TURN = 100
 _ODD_ARGUMENTS = ("", "0", "-1", "999", "9" * 20, "nonsense")
 _DRAWS_CONSTANTS = "_maybe_draw_constant"  # a private method of Hypothesis
 _PHASES = (Phase.generate, Phase.shrink)
@@ -62,7 +63,7 @@ class _Deal:
         self._state_to_show = state.copy()
         self.texts.append(action.text(game.named_in(state)))
         if game.read_action(state, self.texts[-1]) != action:
-            raise self.fail("an action reads back from its text as another")
+            raise self.fail("an action that is written as text and read back becomes a different action")
         try:
             game.apply(state, action)
         except IllegalAction as failure:
@@ -85,9 +86,11 @@ class _Deal:
     def _check(self) -> None:
         game, state = self.game, self.state
         held = Counter(chain(state.pool, *state.racks, *state.zones.values(), tiles_of(state.table)))
-        for what, tiles in (("made", held - Counter(game.tileset.tiles)), ("lost", Counter(game.tileset.tiles) - held)):
-            if tiles:
-                raise self.fail(f"a tile is {what}: {game.tileset.text(tiles.elements())}")
+        in_the_box = Counter(game.tileset.tiles)
+        if extra := held - in_the_box:
+            raise self.fail(f"an extra tile has appeared: {game.tileset.text(extra.elements())}")
+        if lost := in_the_box - held:
+            raise self.fail(f"a tile is lost: {game.tileset.text(lost.elements())}")
         looks = looks_of(chain(state.pool, *state.racks, *state.zones.values(), *state.table))
         if sorted(looks) != sorted(looks_of(game.tileset.tiles)):
             raise self.fail("a wild tile has turned into another")
@@ -97,7 +100,7 @@ class _Deal:
         if faults:
             self._state_to_show = state
             raise self.fail(faults[0])
-        if len(state.moves) > 100:
+        if len(state.moves) > _MOST_ACTIONS_IN_A_TURN:
             raise self.fail("a turn never ends")
 
     def check_ending(self, first: State) -> None:
@@ -115,11 +118,12 @@ class _Deal:
             for text in self.texts:
                 game.apply(again, game.read_action(again, text))
         if again != state:
-            raise self.fail("the same seed and the same actions lead somewhere else")
+            raise self.fail("repeating the deal with the same seed and the same actions gives a different result")
 
 
+# The docstring of each of the three properties is the claim that `rulekit test` prints.
 def whole_deals(game: Game, seed: int, options: settings) -> None:
-    """Deals driven by legal and illegal actions keep every tile and every invariant, and repeat from their seed."""
+    """In random deals, illegal actions are refused, no tile is lost, and each deal can be replayed exactly."""
 
     class Machine(RuleBasedStateMachine):
         deal: _Deal | None = None
@@ -185,7 +189,7 @@ def _try_odd_arguments(deal: _Deal) -> None:
 
 
 def deals_end(game: Game, seed: int, options: settings) -> None:
-    """Deals between players who take the best candidate end before the turn limit."""
+    """When every player makes the best play that the solver finds, deals end before the turn limit."""
     played: list[_Deal] = []
 
     @seeded(seed)
@@ -202,7 +206,7 @@ def deals_end(game: Game, seed: int, options: settings) -> None:
 
 
 def solver_is_exact(game: Game, seed: int, options: settings) -> None:
-    """In small positions the solver's play is legal, and as good as any that brute force finds."""
+    """In small positions, the solver's play is legal, and trying every possible play finds no better one."""
 
     @seeded(seed)
     @settings(options, max_examples=4 * options.max_examples)
@@ -264,7 +268,7 @@ def run_properties(game: Game, seed: int, runs: int) -> Iterator[tuple[str, str 
         except (Broken, RulekitError) as failure:
             yield claim, str(failure)
         except Unsatisfiable:
-            yield claim, "no position that the rules allow could be made up to try it on"
+            yield claim, "this could not be tested, because no position that the rules allow could be made up"
         except Exception as failure:  # a mechanic's own fault
             yield claim, f"{type(failure).__name__}: {failure}"
         else:

@@ -13,7 +13,8 @@ from rulekit.rummy.effects import Triggering
 
 def _table(head: list[str], rows: Iterable[list[str]]) -> Iterator[str]:
     """Yield a Markdown table, or nothing if it has no rows."""
-    if body := [[cell.replace("|", "\\|") for cell in row] for row in rows]:
+    body = [[cell.replace("|", "\\|") for cell in row] for row in rows]
+    if body:
         yield "\n".join(f"| {' | '.join(row)} |" for row in [head, ["---"] * len(head), *body])
 
 
@@ -55,8 +56,10 @@ def reference() -> str:
     variants = sorted(map(load, shipped()), key=lambda rules: (bool(rules.inherited), len(rules.statements)))
     parts = [
         "# Settings",
-        "Every mechanic, with its settings, its variables for [expressions](language.md#expressions), the keys that it "
-        "adds to a position, and its metrics. `rulekit explain --reference` prints this page.",
+        "A mechanic is one part of the rules, such as the opening or the jokers. For each mechanic, this page lists "
+        "the settings that a variant file can change, the variables that "
+        "[expressions](language.md#expressions) can use, the keys that describe a position, and the metrics that a "
+        "simulation reports. `rulekit explain --reference` prints this page.",
     ]
     for name, mechanic in installed().items():
         if not issubclass(mechanic, BaseMechanic):

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import cast
 
-from rulekit.base.errors import Problem, as_sentence, nearest, warning
+from rulekit.base.english import as_sentence
+from rulekit.base.errors import Problem, nearest, warning
 from rulekit.engine import Game, Prose, Sentence
 from rulekit.engine.game import overrides
 from rulekit.language.citing import is_shipped
@@ -28,18 +29,18 @@ def sentences_of(game: Game) -> list[Sentence]:
     rules = game.rules
     found = [*_in_the_authors_words(rules, _of_mechanics(game)), *_of_own_settings(rules)]
     found = [each._replace(heading=SMALL_PRINT) if each.small else each for each in found]
-    order = [*_FIRST, *dict.fromkeys(each.heading for each in found if each.heading not in _FIRST + _LAST), *_LAST]
+    other_headings = dict.fromkeys(each.heading for each in found if each.heading not in _FIRST + _LAST)
+    order = [*_FIRST, *other_headings, *_LAST]
 
     def in_order(sentences: Iterable[Sentence]) -> list[Sentence]:
         return sorted(sentences, key=lambda each: order.index(each.heading))
 
     reworded = game.tileset.reworded
-    return [
-        each._replace(
-            text=reworded(each.text), rows=tuple((reworded(case), reworded(value)) for case, value in each.rows)
-        )
-        for each in in_order(_with_definitions(in_order(found)))
-    ]
+    sentences = []
+    for sentence in in_order(_with_definitions(in_order(found))):
+        rows = tuple((reworded(case), reworded(value)) for case, value in sentence.rows)
+        sentences.append(sentence._replace(text=reworded(sentence.text), rows=rows))
+    return sentences
 
 
 def _of_mechanics(game: Game) -> Iterator[Sentence]:
@@ -52,7 +53,7 @@ def _of_mechanics(game: Game) -> Iterator[Sentence]:
 def _in_the_authors_words(rules: Rules, of_mechanics: Iterable[Sentence]) -> list[Sentence]:
     """Return the sentences with the notes among them.
 
-    A note that is `for` a setting or a rule replaces its first sentence. The small print keeps the exact rule.
+    A note that is `for` a setting or a rule replaces that rule's first sentence. The small print keeps the exact rule.
     """
     sentences = list(of_mechanics)
     lines = _named_lines(rules)
@@ -87,8 +88,9 @@ def _is_current(note: Statement, lines: Mapping[str, Statement], rules: Rules) -
     if note_subject(note) not in lines:
         return False
     names = [note_subject(note)]
-    for name in names:
-        names += (set(lines[name].names()) & lines.keys()).difference(names)
+    for name in names:  # the list grows until it has every name that the rule depends on
+        used = set(lines[name].names()) & lines.keys()
+        names += used.difference(names)
     files = {lines[name].place.file for name in names if lines[name].kind != "use"}
     if is_shipped(note.place.file):
         return all(map(is_shipped, files)) and lines[names[0]].place.file == note.place.file

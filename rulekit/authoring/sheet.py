@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from rulekit.authoring.example_cards import example_cards
 from rulekit.authoring.sentences import AIM, SMALL_PRINT, sentences_of
-from rulekit.base.errors import listed
+from rulekit.base.english import listed
 from rulekit.documents.tree import Bullet, Bullets, Document, Notes, OnPage, Section, TwoColumns
 from rulekit.engine import Game, Sentence
 from rulekit.language.citing import is_shipped
@@ -30,7 +30,8 @@ def sheet(game: Game, changes: bool = False, examples: Sequence[Example] = ()) -
     cards = OnPage(lambda: example_cards(game, examples))
     notes = list(_left_out(rules, bool(by_heading))) if changes else []
     notes += _legend(rules, by_heading)
-    title = rules.title if rules.title == rules.name else f"{rules.name}: {rules.title}"
+    ends_with_name = rules.title == rules.name or rules.title.lower().endswith(f": {rules.name}")
+    title = rules.title if ends_with_name else f"{rules.name}: {rules.title}"
     return Document(title, [*first, TwoColumns(list(sections.values())), cards, *last, Notes(notes)])
 
 
@@ -39,14 +40,16 @@ def sheet_as_json(game: Game, changes: bool) -> dict[str, list[str]]:
 
     def whole(bullet: Bullet) -> str:
         rows = "; ".join(f"{case}: {value}" for case, value in bullet.rows)
-        return " ".join(filter(None, [bullet.text, rows and f"{rows}.", bullet.mark]))
+        if rows:
+            rows += "."
+        return " ".join(part for part in (bullet.text, rows, bullet.mark) if part)
 
     return {heading: list(map(whole, bullets)) for heading, bullets in _bullets_by_heading(game, changes).items()}
 
 
 def _section(heading: str, bullets: list[Bullet]) -> Section:
     if heading == SMALL_PRINT:
-        return Section(heading, [Notes(["This is for referees and simulations."]), Bullets(bullets)], "small")
+        return Section(heading, [Notes(["These details are for referees and simulations."]), Bullets(bullets)], "small")
     return Section(heading, [Bullets(bullets)], "own" if heading == _CHANGES else "")
 
 
@@ -64,7 +67,8 @@ def _bullets_by_heading(game: Game, changes: bool) -> dict[str, list[Bullet]]:
         bullet = Bullet(sentence.text, mark, sentence.tiles, sentence.rows, is_starred=is_own and not changes)
         found.setdefault(sentence.heading, []).append(bullet)
 
-    if has_user_rules and (summary := _summary(rules, found)):
+    summary = _summary(rules, found) if has_user_rules else ""
+    if summary:
         found[_CHANGES] = [Bullet(summary)]
     order = [AIM, _CHANGES, *found]
     return {heading: found[heading] for heading in dict.fromkeys(order) if heading in found}
@@ -77,8 +81,9 @@ def _summary(rules: Rules, by_heading: dict[str, list[Bullet]]) -> str:
     if not headings:
         return ""
     where = f"Our own rules are marked * under {listed(headings, 'and')}."
-    added = f"This game adds {listed(additions, 'and')}. " if (additions := list(_additions(rules))) else ""
-    return f"{added}{where} They hold wherever another rule says otherwise."
+    additions = list(_additions(rules))
+    added = f"This game adds {listed(additions, 'and')}. " if additions else ""
+    return f"{added}{where} If one of them disagrees with another rule, follow ours."
 
 
 def _additions(rules: Rules) -> Iterator[str]:
@@ -109,7 +114,10 @@ def _mark(sentence: Sentence, marked: set[str], has_user_rules: bool) -> str:
 
 
 def _own_files(rules: Rules, changes: bool) -> set[str]:
-    """Return the files whose rules stand out: the user's, or else the edition's. A whole game has none."""
+    """Return the files whose rules the sheet singles out: the user's files, or else the shipped variant's own.
+
+    If a variant extends nothing, all its rules are its own, so the full sheet singles out only those from `--set`.
+    """
     files = {each.place.file for each in rules.statements}
     users = {file for file in files if not is_shipped(file)}
     if not changes and users and users != files:
@@ -124,7 +132,11 @@ def _left_out(rules: Rules, has_changes: bool) -> Iterator[str]:
     kept = {each.name for each in rules.statements}
     named = (binding.statement for (space, _), binding in rules.inherited.items() if space in ("clause", "role"))
     dropped = [each.text for each in named if each.name not in kept and each.kind != "drop"]
-    yield "Everything else is inherited." if has_changes or dropped else "It changes no rule."
+    yield (
+        "All other rules are those of the game that this one builds on."
+        if has_changes or dropped
+        else "It changes no rule."
+    )
     yield from (f"No longer in force: {text}" for text in dropped)
 
 
@@ -134,10 +146,10 @@ def _legend(rules: Rules, by_heading: dict[str, list[Bullet]]) -> Iterator[str]:
     if any(bullet.is_starred for bullet in bullets) and _CHANGES not in by_heading:
         yield f"* marks {'a rule of our own' if has_user_rules else 'a rule in which this variant differs'}."
     choices = {bullet.mark for bullet in bullets}
-    rulekits = "Rulekit's choice, where the sources are silent or unclear. It is not official."
+    rulekits = "an unofficial rule that Rulekit chose because the sources are silent or unclear."
     if _OURS in choices:
         yield f"{_OURS} marks {'a choice that we made ourselves.' if has_user_rules else rulekits}"
     if _RULEKITS in choices:
-        yield f"{_RULEKITS} marks what Rulekit chose where the sources are silent. It is neither official nor ours."
+        yield f"{_RULEKITS} marks a rule that Rulekit chose because the published rules do not cover the case."
     if rules.sources:
         yield f"Sources: {'; '.join(rules.sources)}."

@@ -20,7 +20,7 @@ from rulekit.tiles.kinds.listed import ListedKind
 _MANY_ROWS = 1000  # melds without jokers, of one added kind
 _MANY_JOKERS = 8  # more can come only from wild numbers
 _MOST_JOKERS_OF_A_FAST_GAME = 12
-_MUCH_WORK = 100_000  # steps of one condition, which three loops inside each other come to
+_MUCH_WORK = 100_000  # steps to evaluate one condition; three nested loops take about this many
 _SLOW = "bots will be very slow, because"
 
 

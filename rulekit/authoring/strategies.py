@@ -53,7 +53,9 @@ def candidates(draw: st.DrawFn, game: Game, state: State) -> Candidate | None:
 def actions(draw: st.DrawFn, game: Game, state: State) -> Action:
     """Generate an action of the variant that is well formed, and may or may not be legal."""
     kind = draw(st.sampled_from(list(game.verbs.values())))
-    some_tile = st.sampled_from(state.rack) | tiles(game) if state.rack else tiles(game)
+    some_tile = tiles(game)
+    if state.rack:
+        some_tile = st.sampled_from(state.rack) | some_tile
     if issubclass(kind, TableChange):
         offered = []
         if draw(st.booleans()):
@@ -79,7 +81,9 @@ def _disturbed(draw: st.DrawFn, game: Game, table: Table, some_tile: st.SearchSt
             taker.append(draw(some_tile))
         elif change == "line":
             faces = game.tileset.faces
-            melds[-1] += faces[draw(st.integers(0, len(faces) - 1)) :: len(game.tileset.suits)][:3]
+            first = draw(st.integers(0, len(faces) - 1))
+            rest_of_suit = faces[first :: len(game.tileset.suits)]
+            melds[-1] += rest_of_suit[:3]
         elif change == "clear":
             giver.clear()
         elif giver:

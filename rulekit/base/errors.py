@@ -1,10 +1,11 @@
-"""Errors and warnings with their places, and helpers for the English of messages."""
+"""Errors and warnings with their places, and the fixes that they suggest."""
 
-import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 
 from attrs import evolve, field, frozen
+
+from rulekit.base.english import listed
 
 
 @frozen
@@ -91,38 +92,10 @@ def error(
     return RulekitError(Problem(message, place, fix, related, key=key, word=word))
 
 
-def listed(words: Iterable[object], last: str = "or") -> str:
-    """Join words as in `a, b or c`."""
-    *most, final = [str(word) for word in words] or [""]
-    return f"{', '.join(most)} {last} {final}" if most else final
-
-
-def counted(count: int, noun: str) -> str:
-    """Return a number with its noun, as in `1 tile` or `3 tiles`."""
-    return f"{count:,} {noun if count == 1 else plural(noun)}"
-
-
-def plural(noun: str) -> str:
-    return f"{noun}es" if noun.endswith("ch") else f"{noun}s"
-
-
-def with_article(noun: str) -> str:
-    """Put "a" or "an" before a noun, unless it looks like a plural, such as "stairs"."""
-    if noun.endswith("s"):
-        return noun
-    return f"an {noun}" if noun[0] in "aeiou" else f"a {noun}"
-
-
-def as_sentence(text: str) -> str:
-    """Return text with a capital letter and a full stop."""
-    stop = "." if text[-1:].isalnum() or text.endswith(")") or re.search(r'\w"$', text) else ""
-    begins_with_a_tile = text[1:2].isdigit()
-    return (text if begins_with_a_tile else text[:1].upper() + text[1:]) + stop
-
-
 def nearest(word: str, known: Iterable[str], likeness: float = 0.7) -> str | None:
     """Return the known word that is most like a word, or None if none is close enough."""
-    return next(iter(get_close_matches(word[:60], list(known), 1, likeness)), None)
+    matches = get_close_matches(word[:60], list(known), n=1, cutoff=likeness)
+    return matches[0] if matches else None
 
 
 def suggest(word: str, known: Iterable[str]) -> str:

@@ -29,7 +29,8 @@ _LINE_END = re.compile("\r+\n?|[\x85\u2028\u2029]")
 
 
 def encoding_of(data: bytes, name: str) -> str:
-    import chardet  # it is slow to import, and the shipped files do without it
+    """Return the likeliest encoding of the file `name`, given its bytes. Raise an error if they are not text."""
+    import chardet  # it is slow to import, and the shipped files do not need it
 
     # Only the text around non-ASCII bytes is sampled, because a page of English keywords would outweigh a title in
     # another language. Some text must stay around them, or a single accented letter would be taken for Cyrillic.
@@ -88,7 +89,7 @@ def lines_of(name: str) -> Iterator[str]:
 
 
 def data_folder(name: str) -> Path:
-    """Return the folder `grammar` or `variants`: inside the package once installed, and beside it in a checkout."""
+    """Return a folder such as `variants`, which is inside the package once installed, and beside it in a checkout."""
     package = Path(__file__).resolve().parents[1]
     return package / name if (package / name).is_dir() else package.parent / name
 

@@ -11,7 +11,8 @@ from itertools import count
 from pathlib import Path
 from typing import TextIO
 
-from rulekit.base.errors import error, listed
+from rulekit.base.english import listed
+from rulekit.base.errors import error
 from rulekit.base.files import safe
 
 STANDARD_OUTPUT = Path("-")
@@ -63,14 +64,14 @@ def writing(path: Path, *suffixes: str, must_keep: Callable[[Path], bool] | None
     is_of_another_kind = bool(suffixes) and target.suffix.lower() not in suffixes
     try:
         if is_of_another_kind and has_content(target):
-            raise error(f"{path} exists already, and is no {listed(suffixes)} file", fix="name another file")
+            raise error(f"{path} exists already, and is not a {listed(suffixes)} file", fix="name another file")
         if path.exists() and not path.is_file():  # a pipe or a device
             with path.open("w", encoding="utf-8", newline="") as file:
                 yield file
             return
         if target.exists() and not os.access(target, os.W_OK):
             raise error(f"cannot write {path}: it is read-only")
-        # This file has no name, so nothing stays of it however the process ends.
+        # This file has no name, so it is never left behind, even if the process is killed.
         with tempfile.TemporaryFile("w+", encoding="utf-8", newline="", dir=target.parent) as file:
             yield file
             is_taken = has_content(target) and (is_of_another_kind or (must_keep and must_keep(target)))
@@ -83,7 +84,9 @@ def writing(path: Path, *suffixes: str, must_keep: Callable[[Path], bool] | None
     except OSError as failure:
         raise error(f"cannot write {path}: {failure.strerror}") from None
     except UnicodeEncodeError:
-        raise error(f"cannot write {path}: a name is not text in this locale", fix=_UTF8_FIX) from None
+        raise error(
+            f"cannot write {path}: it would hold a name that this locale cannot decode", fix=_UTF8_FIX
+        ) from None
 
 
 def appeared(asked: Path, written: Path) -> str:

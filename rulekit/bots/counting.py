@@ -10,7 +10,10 @@ from rulekit.tiles.tile import HIDDEN, Tile, tiles_of, without
 
 
 def counted_out(game: Game, state: State) -> tuple[Counter[Tile], list[list[Tile]]]:
-    """Return the tiles that could be anywhere, and for each seat the hidden tiles that it was seen to take and keep."""
+    """Return the hidden tiles whose place is unknown, and for each seat the hidden tiles that it is known to hold.
+
+    A seat is known to hold a tile if everyone saw it take that tile, and has not seen it give the tile up.
+    """
     in_sight = tiles_of([*state.table, *state.racks, *state.zones.values(), state.pool])
     anywhere = Counter(game.tileset.stock) - Counter(in_sight)
     taken: list[list[Tile]] = [[] for _ in state.racks]
@@ -39,10 +42,10 @@ def guessed(game: Game, state: State, random: Random) -> State:
         seen = looks_of(chain(*state.table, *state.racks, *state.zones.values(), state.pool))
         shuffled = list(with_looks(shuffled, without(looks_of(game.tileset.tiles), seen)))
     guess = state.copy()
-    for tiles, seen in zip([*guess.racks, guess.pool], [*known, []], strict=True):
+    for tiles, known_tiles in zip([*guess.racks, guess.pool], [*known, []], strict=True):
         for at, tile in enumerate(tiles):
             if tile == HIDDEN:
-                tiles[at] = (seen or shuffled).pop()
+                tiles[at] = known_tiles.pop() if known_tiles else shuffled.pop()
     for name, zone in state.zones.items():
         guess.zones[name] = tuple(shuffled.pop() if tile == HIDDEN else tile for tile in zone)
     guess.seed = str(random.random())

@@ -29,6 +29,12 @@ def names_in(text: str) -> list[str]:
     return names
 
 
+@cache
+def installed_bots() -> dict[str, str]:
+    """Return the name of each bot under the entry point `rulekit.bots`, with its `module:function`."""
+    return {entry.name: entry.value for entry in entry_points(group="rulekit.bots")}
+
+
 def find_bot(name: str) -> Bot:
     return read_style(name) if is_style_file(name) else _imported(name)
 
@@ -39,14 +45,15 @@ def _imported(name: str) -> Bot:
 
     The module may be in the working folder.
     """
-    known = {entry.name: entry.value for entry in entry_points(group="rulekit.bots")}
+    known = installed_bots()
     module, _, attribute = known.get(name.lower(), name).rpartition(":")
     if name.lower() == "panel":
         raise error("`panel` is several bots, but one is needed here", fix=suggest("", PANEL))
     if not module and os.path.isfile(name + SUFFIX):
         raise error(f"there is no bot `{name}`", fix=f"did you mean the file `{name}{SUFFIX}`?")
     if not module:
-        fix = f"{suggest(name, sorted([*known, 'panel']))} (your own is a {SUFFIX} file, or module:function)"
+        suggestion = suggest(name, sorted([*known, "panel"]))
+        fix = f"{suggestion} (for a bot of your own, give a {SUFFIX} file or module:function)"
         raise error(f"there is no bot `{name}`", fix=fix)
     if os.getcwd() not in sys.path and name.lower() not in known:
         sys.path.append(os.getcwd())
@@ -83,7 +90,7 @@ def bot_digest(bot: str | Bot) -> int | None:
     return _digest(code)
 
 
-@cache  # the file may be edited while the bot runs
+@cache  # so that the checksum stays that of the running code, even if its file is edited
 def _digest(code: Any) -> int | None:
     try:
         if str(code.__module__).startswith("rulekit."):

@@ -15,7 +15,7 @@ def menu(view: View, most: int) -> list[Candidate]:
     offered = [*view.candidates(), *view.candidates(keep=jokers), *view.candidates(rearrange=False)]
     distinct = {each.actions: each for each in offered if not each.chance}
     found = sorted(distinct.values(), key=lambda each: -each.worth)
-    for other in _smaller_choices(view, found[:]):
+    for other in _smaller_choices(view, found.copy()):
         if len(found) >= most:
             break
         if _effect(other) not in map(_effect, found):
@@ -25,7 +25,7 @@ def menu(view: View, most: int) -> list[Candidate]:
 
 def _smaller_choices(view: View, advised: list[Candidate]) -> Iterator[Candidate]:
     for each in advised:
-        if len(each.actions) > 1:  # a take, with the play left open
+        if len(each.actions) > 1:  # offer its first action, such as a take, without the play that follows
             yield Candidate(each.actions[:1])
     largest = max(filter(play_in, advised), key=lambda each: each.gain, default=None)
     if not largest or view.state.phase != Play.phase:

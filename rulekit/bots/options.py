@@ -9,14 +9,16 @@ from rulekit.rummy.actions import Draw, Pass, Play
 from rulekit.rummy.effects import TriggerRunner
 from rulekit.tiles.tile import JOKER, Tile, is_wild, number, without
 
-_FEW = 4
+_FEW_TILES = 4
 
 
 def play_in(candidate: Candidate) -> Play | None:
+    """Return the play among a candidate's actions, or None if it has no play."""
     return next((action for action in candidate.actions if isinstance(action, Play)), None)
 
 
 def laid_by(candidate: Candidate) -> list[Tile]:
+    """Return the rack tiles that a candidate's play lays."""
     play = play_in(candidate)
     return play.laid if play else []
 
@@ -34,7 +36,7 @@ def way_out(view: View, candidates: Iterable[Candidate]) -> Candidate | None:
 
 
 def timeout_verbs(game: Game) -> list[str]:
-    """Return the verb of running out of time, which is no choice of a player. A game without a clock has none."""
+    """Return the verbs for running out of time, which a player cannot choose. A game without a clock has none."""
     return [clock.timeout(is_unfinished=False).verb for clock in game.providers(Timekeeping)]
 
 
@@ -49,16 +51,25 @@ def keeping(view: View, tiles: Iterable[Tile], reach: int | None = None) -> Cand
     return max(plays, key=lambda each: each.gain, default=None)
 
 
+def keeping_jokers(view: View, reach: int | None = None) -> Candidate | None:
+    """Return the largest play that lays no joker from the rack, or None if there is no such play."""
+    return keeping(view, [JOKER] * view.state.rack.count(JOKER), reach)
+
+
 def smallest(view: View, play: Candidate, reach: int | None = None) -> Candidate:
-    """Return a part of a play from which no tile can be left out. It keeps jokers first, then middle numbers."""
+    """Return a part of a play from which no tile can be left out.
+
+    It prefers to keep jokers on the rack, and after those the tiles with middle numbers.
+    """
     rack = view.state.rack
     middle = (view.game.tileset.numbers + 1) / 2
-    best_first = sorted(laid_by(play), key=lambda tile: (not is_wild(tile), abs(number(tile) - middle)))
-    if len(best_first) > _FEW and view.opened[view.seat]:  # one tile will nearly always do, and is quicker found
-        for tile in reversed(without(best_first, [JOKER] * rack.count(JOKER))):
+    keep_order = sorted(laid_by(play), key=lambda tile: (not is_wild(tile), abs(number(tile) - middle)))
+    # From a large play, some tile can nearly always be laid alone, and it is quicker to look for that first.
+    if len(keep_order) > _FEW_TILES and view.opened[view.seat]:
+        for tile in reversed(without(keep_order, [JOKER] * rack.count(JOKER))):
             if alone := keeping(view, without(rack, [tile]), reach):
                 return alone
-    for tile in best_first:
+    for tile in keep_order:
         laid = laid_by(play)
         if tile in laid and len(laid) > 1:
             play = keeping(view, [*without(rack, laid), tile], reach) or play
@@ -74,7 +85,9 @@ def other_plays(view: View, most: Candidate, reach: int | None = None) -> list[C
     assert play
     found = [smallest(view, most, reach), *filter(play_in, view.candidates(goal="points", reach=reach))]
     if JOKER in play.laid:
-        found += filter(None, [keeping(view, [JOKER] * view.state.rack.count(JOKER), reach)])
+        without_jokers = keeping_jokers(view, reach)
+        if without_jokers:
+            found.append(without_jokers)
     if runner := view.game.provider(TriggerRunner):
         found += runner.plays_firing_otherwise(view.game, view.state, Wish(reach=reach), play)
     distinct = {each.actions: each for each in found if each.actions != most.actions}
@@ -96,4 +109,4 @@ def smallest_opponent_rack(view: View) -> int:
 def is_partner_close(view: View) -> bool:
     """Return whether a partner is nearest to going out, and so would gain most from more tiles on the table."""
     shortest = min((view.rack_sizes[seat] for seat in view.partners), default=None)
-    return shortest is not None and shortest <= _FEW and shortest < smallest_opponent_rack(view)
+    return shortest is not None and shortest <= _FEW_TILES and shortest < smallest_opponent_rack(view)

@@ -6,10 +6,11 @@ from rulekit.engine import Candidate
 from rulekit.rummy.opening import has_opened
 
 # Costs, in units of one tile that is stuck on the rack.
-_GIFT = 1.0  # a tile on the table, for the others to build on
-_JOKER_GIFT = 3.0
+_LAID_TILE = 1.0  # the other players can build on it
+_LAID_JOKER = 3.0
 _DRAW = 0.5
-_RISK = 0.1  # a tile kept back, for each other player who might go out first
+_HELD_TILE = 0.1  # another player might go out first, so this is multiplied by the square of their number
+_HELD_TILE_AT_END = 30.0  # in the last rounds, this outweighs every other cost
 
 _LAST_ROUNDS = 3
 
@@ -17,8 +18,8 @@ _LAST_ROUNDS = 3
 def planner(view: View) -> Candidate | None:
     """Choose among the best play, the best play without a joker, and laying nothing.
 
-    A tile on its own rack serves it as well as one on the table, and serves nobody else. So once it has opened it often
-    draws rather than plays, until everything fits and it can go out at once.
+    A tile on the rack is as useful to its owner as one on the table, and nobody else can use it. So once this bot has
+    opened, it often draws when it could play, until it can lay its whole rack at once.
     """
     offered = view.candidates()
     most = view.best(offered)
@@ -31,7 +32,8 @@ def planner(view: View) -> Candidate | None:
         return most
     options = [most]
     if jokers := [tile for tile in view.lays(most) if tile in view.jokers]:
-        options += [each for each in view.candidates(keep=jokers * 2) if each.gain and each.worth > 0][:1]
+        without_jokers = [each for each in view.candidates(keep=jokers * 2) if each.gain and each.worth > 0]
+        options += without_jokers[:1]
     if has_opened(view.state, view.seat) and not must_discard:
         draw = draw_or_pass([each for each in offered if each.actions[0].verb == "draw"])
         if draw:
@@ -40,9 +42,13 @@ def planner(view: View) -> Candidate | None:
 
 
 def _cost(view: View, option: Candidate, layable: int) -> float:
+    """Return the cost of an option. `layable` is the number of tiles that the best play lays."""
     laid = view.lays(option)
     others = len(view.state.seats) - 1
     is_ending = view.pool_size <= _LAST_ROUNDS * len(view.state.seats)
-    risk = 10 * _JOKER_GIFT if is_ending else _RISK * others**2
-    given = sum(_JOKER_GIFT if tile in view.jokers else _GIFT for tile in laid) if laid else _DRAW
-    return given + risk * (layable - len(laid)) - view.at_stake(option)
+    per_held_tile = _HELD_TILE_AT_END if is_ending else _HELD_TILE * others**2
+    if laid:
+        cost = sum(_LAID_JOKER if tile in view.jokers else _LAID_TILE for tile in laid)
+    else:
+        cost = _DRAW
+    return cost + per_held_tile * (layable - len(laid)) - view.at_stake(option)

@@ -8,7 +8,7 @@ from rulekit.engine import Candidate, Game, State, Wish, best_candidate
 from rulekit.engine.position import whole_number
 from rulekit.rummy.actions import TableChange
 from rulekit.rummy.counters import counter_values
-from rulekit.rummy.discarding import RIVER
+from rulekit.rummy.discard_actions import RIVER
 from rulekit.rummy.effects import TriggerRunner
 from rulekit.rummy.opening import has_an_opening, has_opened
 from rulekit.rummy.search import check_goal
@@ -32,7 +32,7 @@ class Seen(NamedTuple):
 class View:
     """One seat's view of a deal. It holds a copy of the state in which every hidden tile is blank.
 
-    `memory` is the seat's own, to keep anything in until the deal ends.
+    A bot may store anything in `memory`. Each seat has its own, which lasts until the deal ends.
     """
 
     def __init__(
@@ -125,8 +125,8 @@ class View:
     ) -> list[Candidate]:
         """Return what the seat may do.
 
-        Plays leave out the tiles in `keep`, and change at most `changes` old melds. With a `reach` they are what a
-        person finds in so many small moves. `lapses` is a chance of running out of time.
+        Plays leave out the tiles in `keep`, and change at most `changes` old melds. With a `reach`, they are the plays
+        that a person finds in that many simple moves. `lapses` is the chance of running out of time.
         """
         if not keep and rearrange and goal == "tiles" and not lapses and changes is None and reach is None:
             return self.game.candidates(self.state, _DEFAULT_WISH[self._tidy])

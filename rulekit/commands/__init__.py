@@ -18,10 +18,12 @@ _MODULES = {
     "list": "variants", "new": "new", "check": "variants", "explain": "variants", "test": "test",
     "judge": "positions", "solve": "positions", "diff": "diff", "simulate": "runs", "compare": "runs",
     "review": "review", "learn": "learn", "tune": "tune", "replay": "replay", "play": "play", "lsp": "variants",
+    "web": "web",
 }  # fmt: skip
 _HELP_SECTIONS = {
+    "Use your browser": ("web",),
     "Write a variant": ("list", "new", "check", "test", "explain", "lsp"),
-    "Compare readings of the rules": ("judge", "solve", "diff", "compare"),
+    "Judge turns and compare rules": ("judge", "solve", "diff", "compare"),
     "Simulate and play": ("simulate", "review", "learn", "tune", "play", "replay"),
 }
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
@@ -103,12 +105,17 @@ class _Commands(click.Group):
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(package_name="rummikub-rulekit")
 def main() -> None:
-    """Write down a way to play Rummikub, and find out what it does.
+    """Write down your Rummikub rules, judge turns by them, and see how they change the game.
 
-    A VARIANT is a shipped name, a path, or several of them joined by +. Exit status: 0 yes, 1 no, 2 bad input.
+    A VARIANT is a set of rules. Give a name that `rulekit list` shows, the path of a .rules file, or several of
+    these joined by +. A deal is one game, from dealing the tiles to scoring. A match is a series of deals.
+
+    The exit status is 0 for success or "yes", and 1 for "no", such as an illegal turn or a file in which `check`
+    finds errors. It is 2 for bad input.
 
     \b
     Examples:
+      rulekit web
       rulekit new kitchen
       rulekit judge --readings --table "r4 r5 r6 J" --rack "b9 k9" --after "r4-6 | b9 k9 J"
       rulekit simulate river-draw+joker-strict --players 3

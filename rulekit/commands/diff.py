@@ -39,24 +39,25 @@ def _show_settings(found: Diff) -> None:
         say("No setting differs.")
     for rule, holders in found.settings.items():
         if " " in rule:  # a whole statement, and not the name of a setting
-            say(*wrapped(f"Only in {next(filter(holders.get, names))}: {rule}", "    ", ""))
+            holder = next(name for name in names if holders[name])
+            say(*wrapped(f"Only in {holder}: {rule}", "    ", ""))
 
 
 def _show_turns(found: Diff) -> None:
     names = list(found.variants)
     allowing = {name: witness for witness in found.witnesses for name in names if witness.verdicts[name].legal}
     if not found.tried:
-        say("", *wrapped("No turn could be put to both, for their pieces or their positions differ."))
+        say("", *wrapped("No turn could be judged under both variants, because their tiles or their tables differ."))
         return
     for name, other in (names, names[::-1]):
         if name in allowing:
             _show_witness(f"Legal in {name}, but not in {other}:", allowing[name])
         else:
             searched = f"None of the {found.tried:,} turns tried is legal in {name} and illegal in {other}."
-            say("", *wrapped(f"{searched} Most were small made-up turns: one may still exist."))
+            say("", *wrapped(f"{searched} Such a turn may still exist, because most of those tried were small."))
     if found.scoring:
         has_effects = any(each.results.get("effects") for each in found.scoring.verdicts.values())
-        how = "with other effects" if has_effects else "scored differently"
+        how = "with different effects" if has_effects else "scored differently"
         _show_witness(f"Legal in both, but {how}:", found.scoring)
 
 

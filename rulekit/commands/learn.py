@@ -11,7 +11,7 @@ from rulekit.analysis.learning.results import Learning
 from rulekit.base.errors import error
 from rulekit.base.writing import STANDARD_OUTPUT, appeared
 from rulekit.commands.options import print_json, report_stream, variant_argument
-from rulekit.commands.playing import FILE, playing_options, progress_bar
+from rulekit.commands.playing import EFFORT, FILE, PLAYERS, playing_options, progress_bar
 from rulekit.documents.layout import wrapped
 from rulekit.documents.text import as_lines
 from rulekit.loading import load
@@ -22,12 +22,21 @@ from rulekit.terminal.output import say
 @variant_argument()
 @click.argument("more_records", nargs=-1, metavar="")
 @click.option("--against", metavar="BOT", help="The bot or .style file in the other seats.  [default: greedy]")
-@click.option("--reach", type=click.IntRange(0, 20), help="Search only styles that see this many small moves.")
-@click.option("--like", multiple=True, metavar="RECORD...", help="Fit a style to the turns in these records instead.")
-@click.option("--seat", type=click.IntRange(1), help="The seat of the records to imitate, counted from 1.")
+@click.option(
+    "--reach",
+    type=click.IntRange(0, 20),
+    help="Limit the style to this many simple moves in a turn, like a person.  [default: no limit]",
+)
+@click.option(
+    "--like",
+    multiple=True,
+    metavar="RECORD...",
+    help="Find the style that best matches the turns in these saved games.",
+)
+@click.option("--seat", type=click.IntRange(1), help="With --like, the seat of the player to imitate. The first is 1.")
 @click.option("--out", type=FILE, help="Write the style to this .style file.  [default: print it]")
-@click.option("--players", type=int, help="[default: the allowed number nearest to 4]")
-@click.option("--effort", type=float, default=1.0, help="4 plays four times the deals, and halves each interval.")
+@click.option("--players", type=int, help=PLAYERS)
+@click.option("--effort", type=float, default=1.0, help=EFFORT)
 @playing_options
 def learn_command(
     variant: str,
@@ -40,7 +49,7 @@ def learn_command(
 ) -> None:
     """Find the best way to play a game, or the style that plays most like a person.
 
-    The result is a style, which --bots takes once it is saved.
+    The result is a style, which describes a way of playing. Save it with --out, and you can give it to --bots.
 
     \b
     Examples:

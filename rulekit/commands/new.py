@@ -1,7 +1,6 @@
 """The `new` command."""
 
 import os
-import re
 import shlex
 from collections.abc import Mapping
 from pathlib import Path
@@ -12,9 +11,7 @@ from rulekit.base.errors import error
 from rulekit.base.writing import appeared, check_new_file, write_new
 from rulekit.commands.options import complete_variant, print_json, set_and_json
 from rulekit.documents.layout import wrapped
-from rulekit.language.citing import SUFFIX, shipped
 from rulekit.language.rules import Rules
-from rulekit.language.syntax import canonical
 from rulekit.loading import load
 from rulekit.terminal.output import say
 
@@ -29,12 +26,12 @@ from rulekit.terminal.output import say
     default="classic",
     show_default=True,
     shell_complete=complete_variant,
-    help="The variant to begin from.",
+    help="The variant whose rules the new one starts with.",
 )
-@click.option("--ask", is_flag=True, help="Find your joker rules by a few questions.")
+@click.option("--ask", is_flag=True, help="Find your joker rules by answering up to ten questions.")
 @set_and_json
 def new_command(name: str, parent: str, ask: bool, settings: tuple[str, ...], as_json: bool) -> None:
-    """Start a variant file, NAME.rules. It never overwrites one.
+    """Create a variant file called NAME.rules. An existing file is never overwritten.
 
     \b
     Examples:
@@ -42,15 +39,9 @@ def new_command(name: str, parent: str, ask: bool, settings: tuple[str, ...], as
       rulekit new family --ask
       rulekit new club --extends river-draw+joker-strict --set deal=12
     """
-    from rulekit.authoring.template import template
+    from rulekit.authoring.template import new_file_name, template
 
-    path = Path(name if name.lower().endswith(SUFFIX) else name + SUFFIX)
-    if not re.search(r"\w", path.name.removesuffix(SUFFIX)) or re.search(r"[+\x00-\x1f]", path.name):
-        raise error(f"`{name}` cannot name a variant", fix="use letters, digits and hyphens, as in `kitchen`")
-    if canonical(path.stem) in shipped():
-        raise error(
-            f"`{path.stem}` is a shipped variant", fix=f"write `rulekit new my-{path.stem} --extends {path.stem}`"
-        )
+    path = Path(new_file_name(name))
     if os.path.lexists(path):
         raise error(f"{path} exists already, and is left as it is", fix="choose another name")
     check_new_file(path)
@@ -61,7 +52,7 @@ def new_command(name: str, parent: str, ask: bool, settings: tuple[str, ...], as
 
 
 def _ask(path: Path, parent: Rules, as_json: bool) -> None:
-    """Ask the questions, and write the answers, even if the input ends or Ctrl-C comes before the last one."""
+    """Ask the questions and write the file. The answers are kept even if the person stops before the last question."""
     from rulekit.authoring.quiz.questions import Quiz
     from rulekit.authoring.quiz.variant_file import answers_text, nearest_edition, nearest_edition_summary
     from rulekit.terminal.asking import ask

@@ -10,7 +10,8 @@ from typing import Any, TypeVar
 import click
 from click.shell_completion import CompletionItem
 
-from rulekit.base.errors import error, listed
+from rulekit.base.english import listed
+from rulekit.base.errors import error
 from rulekit.base.writing import STANDARD_OUTPUT
 from rulekit.language.citing import shipped
 from rulekit.language.registry import known_settings
@@ -30,7 +31,8 @@ def _complete_setting(ctx: click.Context, param: click.Parameter, typed: str) ->
     if not equals:
         options = [f"{each}=" for each in known_settings()]
     elif name in known_settings():
-        options = [f"{name}={word}" for word in known_settings()[name][0].kind.words]
+        setting = known_settings()[name][0]
+        options = [f"{name}={word}" for word in setting.kind.words]
     else:
         options = []
     return [option for option in options if option.startswith(typed)]
@@ -56,9 +58,9 @@ set_and_json = with_options(
         multiple=True,
         metavar="NAME=VALUE",
         shell_complete=_complete_setting,
-        help="Change a setting, in every variant that is named. Repeatable.",
+        help="Change a setting in every variant that you name. You can repeat this option.",
     ),
-    click.option("--json", "as_json", is_flag=True, help="Print JSON."),
+    click.option("--json", "as_json", is_flag=True, help="Print the result as JSON."),
 )
 
 

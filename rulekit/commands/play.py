@@ -9,6 +9,7 @@ from pathlib import Path
 
 import click
 
+from rulekit.base.english import counted
 from rulekit.base.errors import error
 from rulekit.base.files import lines_of
 from rulekit.base.writing import STANDARD_OUTPUT, has_content
@@ -32,21 +33,40 @@ _LATEST = "latest"
 
 @click.command("play")
 @variant_argument(required=False)
-@click.option("--players", type=int, help="Seats in all.  [default: the fewest that hold the people and the bots]")
-@click.option("--humans", type=click.IntRange(0), default=1, show_default=True, help="People at this keyboard.")
-@click.option("--bots", default="greedy", show_default=True, help="Who takes the other seats, with commas between.")
+@click.option("--players", type=int, help="The number of players, including bots.  [default: as few as possible]")
+@click.option(
+    "--humans",
+    type=click.IntRange(0),
+    default=1,
+    show_default=True,
+    help="The number of people who play at this keyboard.",
+)
+@click.option("--bots", default="greedy", show_default=True, help="The bots for the other seats, separated by commas.")
 @click.option(
     "--match",
     "is_match",
     is_flag=True,
-    help="Play a whole match. A variant whose deals depend on the match always does.",
+    help="Play a whole match, and not just one deal. This is automatic if the variant's deals depend on the match.",
 )
-@click.option("--clock", is_flag=True, help="Run the clock. --set clock.seconds=120 changes it.")
-@click.option("--sort", type=click.Choice(["suit", "number"]), default="suit", help="The order of your rack.")
-@click.option("--seed", type=int, help="The same seed gives the same tiles.  [default: a new one]")
-@click.option("--record", "--save", type=click.Path(dir_okay=False, path_type=Path), help="[default: game-N.jsonl]")
 @click.option(
-    "--resume", metavar="[FILE]", is_flag=False, flag_value=_LATEST, help="Go on with a saved game, or the latest here."
+    "--clock", is_flag=True, help="Limit the time for each turn. To change the limit, use --set clock.seconds=120."
+)
+@click.option(
+    "--sort", type=click.Choice(["suit", "number"]), default="suit", show_default=True, help="How to sort your rack."
+)
+@click.option("--seed", type=int, help="The same seed gives the same tiles.  [default: a new one]")
+@click.option(
+    "--record",
+    "--save",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Save the game in this file.  [default: game-N.jsonl]",
+)
+@click.option(
+    "--resume",
+    metavar="[FILE]",
+    is_flag=False,
+    flag_value=_LATEST,
+    help="Continue a saved game. Without a file, continue the latest one in this folder.",
 )
 @set_and_json
 def play_command(
@@ -63,7 +83,9 @@ def play_command(
     settings: tuple[str, ...],
     as_json: bool,
 ) -> None:
-    """Play in the terminal. The game is saved after every turn; type `help` in it for the moves.
+    """Play a game in the terminal, against bots or other people.
+
+    The game is saved after every turn. During the game, type `help` to see the moves.
 
     \b
     Examples:
@@ -83,7 +105,8 @@ def play_command(
             players = _fewest_seats(game.rules, humans, len(names))
         seats = players_for({variant: game.rules}, players)
         if humans > seats:
-            raise error(f"{humans} people do not fit {seats} seats")
+            message = f"{humans} people cannot play in a game with {counted(seats, 'seat')}"
+            raise error(message, fix="raise --players, or lower --humans")
         if is_match and not game.provider(MatchRules):
             raise error(f"{variant} has no matches")
         is_match = is_match or depends_on_match(game)
@@ -96,7 +119,8 @@ def play_command(
     else:
         raise click.UsageError("name a VARIANT, such as classic, or give --resume")
     sitting.display.sort(sort)
-    sitting.has_clock |= clock
+    if clock:
+        sitting.has_clock = True
     if sitting.has_clock and not sitting.loop.game.provider(Timekeeping):
         raise error(f"{sitting.loop.game.rules.name} has no clock")
     _run(sitting)
@@ -109,16 +133,20 @@ def _check_resumed(sitting: Sitting, variant: str | None, settings: tuple[str, .
     """Refuse other rules for a saved game, and any bot of the form `module:function` that `--bots` does not name."""
     saved = sitting.loop.game.rules.name
     if settings or (variant and load(variant).name != saved):
-        raise error(f"the saved game is of {saved}, and keeps its rules", fix="give --resume alone")
+        raise error(f"the saved game uses the rules of {saved}, and they cannot be changed", fix="give --resume alone")
     for name in sitting.loop.players:
-        if ":" in name and name not in bots.split(","):
+        if ":" in name and name not in names_in(bots):
             message = f"the saved game names the bot `{name}`, and a file may not run code"
             raise error(message, fix=f"if you trust it, add --bots {name}")
 
 
 def _fewest_seats(rules: Rules, humans: int, bots: int) -> int:
-    """Return the fewest seats that hold the people and the bots. Several people need no seat for a single bot."""
-    needed = humans + bots if humans < 2 or bots > 1 else humans
+    """Return the fewest seats that hold the people and the bots.
+
+    `--bots` names one bot by default. Two or more people can play each other, so they get no seat for that one.
+    """
+    people_play_alone = humans >= 2 and bots == 1
+    needed = humans if people_play_alone else humans + bots
     fewest = max(needed, fewest_players(rules))
     return next((seats for seats in player_counts(rules) if seats >= fewest), fewest)
 
@@ -141,7 +169,7 @@ def _run(sitting: Sitting) -> None:
     if sitting.loop.is_over:
         say(f"The game is over. See it again with: rulekit replay {name}")
     else:
-        say(f"Saved. Go on with: rulekit play --resume {name}")
+        say(f"Saved. Continue with: rulekit play --resume {name}")
 
 
 def _unused(asked: Path | None) -> Path:
@@ -149,7 +177,7 @@ def _unused(asked: Path | None) -> Path:
     if asked == STANDARD_OUTPUT:
         raise error("a game is saved after every turn, so it cannot go to standard output", fix="name a file")
     if asked and has_content(asked):
-        raise error(f"{asked} exists already", fix=f"go on with it by --resume {asked}, or name another file")
+        raise error(f"{asked} exists already", fix=f"continue it with --resume {asked}, or name another file")
     if asked:
         return asked
     numbered = (Path(f"game-{number}.jsonl") for number in count(1))
@@ -157,6 +185,7 @@ def _unused(asked: Path | None) -> Path:
 
 
 def _latest() -> Path:
+    """Return the newest record in this folder in which a person plays."""
     files = [path for path in Path().glob("*.jsonl") if path.is_file()]
     saved = [path for path in files if HUMAN in players_in(lines_of(str(path)))]
     if not saved:

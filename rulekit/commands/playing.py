@@ -16,12 +16,22 @@ from rulekit.language.syntax import canonical
 from rulekit.language.values import Amount, Number
 
 FILE = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
-BOTS = "casual, greedy, expert, novice, holder, planner, panel, a .style file or module:function, with commas between."
+BOTS = (
+    "A bot is casual, greedy, expert, novice, holder, planner, a .style file or module:function. Separate several "
+    "bots with commas. `panel` is short for casual,greedy,expert."
+)
+EFFORT = "Multiply the number of deals by this. An effort of 4 makes the results twice as precise.  [default: 1]"
+PLAYERS = "The number of players.  [default: the allowed number nearest to 4]"
 
 playing_options = with_options(
     click.option("--seed", type=int, default=0, show_default=True, help="The same seed gives the same figures."),
-    click.option("--jobs", type=click.IntRange(1, 1024), default=all_cores, help="Processes.  [default: all cores]"),
-    click.option("--scheduler", metavar="ADDRESS", help="Play the deals on this Dask cluster."),
+    click.option(
+        "--jobs",
+        type=click.IntRange(1, 1024),
+        default=all_cores,
+        help="How many processes to use.  [default: one for each core]",
+    ),
+    click.option("--scheduler", metavar="ADDRESS", help="Play the deals on the Dask cluster at this address."),
     set_and_json,
 )
 
@@ -62,7 +72,8 @@ def _sweep(text: str) -> tuple[str, list[str]]:
     if not values:
         raise error(f"--vary {text} gives no values", fix="write it as in --vary opening.points=20,30,40")
     setting = known_settings().get(canonical(name))
-    # Only numbers are expanded, and the author's own settings: for `players` or `tiles.numbers`, a range is one value.
+    # A range is expanded only if the setting takes a number, or is the author's own. For a setting such as `players`
+    # or `tiles.numbers`, a range is a single value.
     if setting is None or type(setting[0].kind) in (Number, Amount):
         values = [each for value in values for each in numbers_in(value)]
     return name, values

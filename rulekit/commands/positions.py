@@ -8,7 +8,8 @@ import click
 from attrs import evolve
 
 from rulekit import positions
-from rulekit.base.errors import Place, RulekitError, counted, error, warning
+from rulekit.base.english import counted
+from rulekit.base.errors import Place, RulekitError, error, warning
 from rulekit.commands import BAD_INPUT
 from rulekit.commands.options import NO, print_json, set_and_json, variant_argument, with_options
 from rulekit.commands.position_files import position_texts, read_position
@@ -21,33 +22,29 @@ from rulekit.language.citing import is_shipped
 from rulekit.loading import game_of, load
 from rulekit.positions.answers import BestPlay, Verdict, described
 from rulekit.positions.keys import fix_for_key, keys_of, normalised, unknown_keys
+from rulekit.positions.readings import READINGS
 from rulekit.rummy.melds import counts_tile_values, has_melds
 from rulekit.rummy.search import GOALS
 from rulekit.terminal.output import report, say
 from rulekit.terminal.plays import key_to_numbers, numbered_lines, with_changes_marked
 
 A = TypeVar("A", Verdict, BestPlay)
-READINGS = (
-    "joker-free",
-    "official",
-    "classic",
-    "joker-new-meld",
-    "joker-two-from-rack",
-    "pressman-2009",
-    "joker-strict",
-)
 
 
 def _position_options(*left_out: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Return a decorator that adds the shared options, with one for each key of a position except `left_out`."""
     others = ("opened", "unopened", "after", "via", *left_out)
     keys = {key: doc for key, doc in (CORE_KEYS | mechanics_keys()).items() if key not in others}
     return with_options(
         variant_argument("variants", nargs=-1),
-        click.option("--readings", is_flag=True, help="All the shipped readings of the joker rules."),
-        click.option("--unopened", is_flag=True, help="The player has yet to open."),
+        click.option("--readings", is_flag=True, help="Use every version of the joker rules that comes with Rulekit."),
+        click.option("--unopened", is_flag=True, help="The player has not yet laid their first melds."),
         *(click.option(f"--{key}", metavar="TEXT", help=doc) for key, doc in keys.items()),
         click.option(
-            "--positions", metavar="FILE", help="JSON Lines, or an array, with the same keys; - is standard input."
+            "--positions",
+            metavar="FILE",
+            help="Read many positions from a JSON or JSON Lines file. Each is an object whose keys are the options "
+            "above, such as table and rack. Use - for standard input.",
         ),
         set_and_json,
     )
@@ -55,11 +52,16 @@ def _position_options(*left_out: str) -> Callable[[Callable[..., None]], Callabl
 
 @click.command("judge")
 @click.option(
-    "--after", metavar="TEXT", multiple=True, help="The table as the turn leaves it. For a turn in steps, one for each."
+    "--after",
+    metavar="TEXT",
+    multiple=True,
+    help="The table at the end of the turn. For a turn in steps, repeat this for each step.",
 )
 @_position_options()
 def judge_command(after: tuple[str, ...], **options: Any) -> None:
-    """Say whether a turn is legal, under each variant. Exit status 1 if any refuses it.
+    """Say whether a turn is legal under each variant.
+
+    The exit status is 1 if any variant forbids the turn.
 
     \b
     Examples:
@@ -73,7 +75,8 @@ def judge_command(after: tuple[str, ...], **options: Any) -> None:
         for name, verdict in verdicts.items():
             source = _source_note(name, games)
             if verdict.legal:
-                rows.append([name, "legal", "; ".join([*described(verdict.results), *verdict.notes, *source])])
+                details = [*described(verdict.results, games[name]), *verdict.notes, *source]
+                rows.append([name, "legal", "; ".join(details)])
             else:
                 details = [f"{verdict.rule} at {verdict.at}", *verdict.notes, *source]
                 rows += [[name, "illegal", verdict.why], *(["", "", detail] for detail in details)]
@@ -84,10 +87,18 @@ def judge_command(after: tuple[str, ...], **options: Any) -> None:
 
 
 @click.command("solve")
-@click.option("--goal", type=click.Choice(GOALS), default="tiles", show_default=True, help="What to lay most of.")
+@click.option(
+    "--goal",
+    type=click.Choice(GOALS),
+    default="tiles",
+    show_default=True,
+    help="Whether the best turn lays the most tiles or the most points.",
+)
 @_position_options(*turn_keys())
 def solve_command(goal: str, **options: Any) -> None:
-    """Find the best turn, under each variant, and tell it as moves. Changed melds are in brackets.
+    """Find the best turn under each variant, and show its moves.
+
+    The melds that the turn changes are shown in brackets.
 
     \b
     Examples:
@@ -99,7 +110,7 @@ def solve_command(goal: str, **options: Any) -> None:
     def lines(plays: Mapping[str, BestPlay], games: Mapping[str, Game]) -> list[str]:
         rows = []
         for name, play in plays.items():
-            warnings = [] if play.proved else ["not proved best: the search met its budget"]
+            warnings = [] if play.proved else ["a better play may exist, because the search was cut short"]
             lays = f"lays {play.laid}" if play.tiles else "no play"
             if play.tiles and (goal == "points" or counts_tile_values(games[name])):
                 lays += f" for {counted(play.points, 'point')}"
@@ -107,7 +118,7 @@ def solve_command(goal: str, **options: Any) -> None:
                 lays += f", and changes {counted(play.changed, 'meld')}"
             if play.steps:
                 lays += f", in {len(play.steps)} steps"
-            notes = "; ".join([lays, *described(play.results), *warnings, *_source_note(name, games)])
+            notes = "; ".join([lays, *described(play.results, games[name]), *warnings, *_source_note(name, games)])
             rows.append([name, counted(play.tiles, "tile"), notes])
             if play.tiles:
                 rows += [["", "", line] for line in _play_lines(games[name], play)]
@@ -130,8 +141,8 @@ def _source_note(name: str, games: Mapping[str, Game]) -> list[str]:
     rules = games[name].rules
     if len(games) == 1 or not rules.sources:
         return []
-    verb = "follows" if all(map(is_shipped, rules.files)) else "based on"
-    return [f"{verb}: {rules.sources[0]}"]
+    label = "source" if all(map(is_shipped, rules.files)) else "based on"
+    return [f"{label}: {rules.sources[0]}"]
 
 
 def _answer(
@@ -151,8 +162,9 @@ def _answer(
 
     `lines` turns the answers into text, and `key` names them in JSON.
     """
-    if stray := [name for name in variants if TILE.fullmatch(name) and not any(Path().glob(f"{name}*"))]:
-        raise error(f"`{stray[0]}` is no variant", fix='put tiles in quotes, as in --rack "r1 r2 r3"')
+    for name in variants:
+        if TILE.fullmatch(name) and not any(Path().glob(f"{name}*")):
+            raise error(f"`{name}` is not a variant", fix='put tiles in quotes, as in --rack "r1 r2 r3"')
     names = (*READINGS, *variants) if readings else variants
     games = {name: game_of(load(name, settings)) for name in names}
     if not games:
@@ -191,7 +203,8 @@ def _answer_file(file: str, given: Position, answer: Callable[[Position, str], i
             status = max(status, answer({**given, **normalised(row)}, f"line {number}:"))
         except RulekitError as failure:
             problem = failure.problems[0]
-            problem = evolve(problem, place=Place(file, number), related=tuple(filter(None, [problem.place])))
+            related = (problem.place,) if problem.place else ()
+            problem = evolve(problem, place=Place(file, number), related=related)
             report([problem])
             if as_json:
                 print_json({"error": str(problem), "line": number})

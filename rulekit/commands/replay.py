@@ -5,7 +5,8 @@ from typing import Any
 
 import click
 
-from rulekit.base.errors import RulekitError, counted
+from rulekit.base.english import counted
+from rulekit.base.errors import RulekitError
 from rulekit.base.files import lines_of
 from rulekit.commands.options import NO, complete_variant, print_json, set_and_json
 from rulekit.documents.layout import table, wrapped
@@ -25,14 +26,16 @@ from rulekit.terminal.screen import ending
 @click.command("replay")
 @click.argument("file")
 @click.option(
-    "--under", metavar="VARIANT", shell_complete=complete_variant, help="List the turns that it would refuse."
+    "--under", metavar="VARIANT", shell_complete=complete_variant, help="List the turns that this variant would forbid."
 )
 @set_and_json
 def replay_command(file: str, under: str | None, settings: tuple[str, ...], as_json: bool) -> None:
-    """Show a record turn by turn, and have the referee check each one.
+    """Show a saved game turn by turn, and check that each turn was legal.
 
-    Exit status 1 if the record was altered, or if the variant of --under refuses a turn. --json prints a position
-    for each turn that changed the table or, with --under, for each that is refused.
+    The exit status is 1 if the file was altered, or if the variant given by --under forbids a turn.
+
+    --json prints the position of each turn that changed the table. With --under, it prints the position of each
+    forbidden turn instead.
 
     \b
     Examples:
@@ -40,13 +43,13 @@ def replay_command(file: str, under: str | None, settings: tuple[str, ...], as_j
       rulekit replay deal.jsonl --under joker-strict
     """
     if settings and not under:
-        raise click.UsageError("--set goes with --under: a record holds its own rules")
+        raise click.UsageError("--set can be used only with --under, because a saved game holds its own rules")
     other = game_of(load(under, settings)) if under else None
     record = Record(lines_of(file), file)
     turns = 0
     refused = 0
     if other and not other.shares("turn", record.game):
-        say(f"{under} draws and discards in another way, so only what was laid on the table is compared.", err=True)
+        say(f"{under} has different rules for drawing and discarding, so only what was laid is judged.", err=True)
     try:
         for turn in record.turns():
             turns += 1
@@ -65,13 +68,16 @@ def replay_command(file: str, under: str | None, settings: tuple[str, ...], as_j
     if record.cut_short:
         say(f"The record is cut short: it has {counted(turns, 'whole turn')}, and stops before its end.", err=True)
     if not as_json:
-        legal = f"all legal in {record.game.rules.name}"
-        say("", f"{counted(turns, 'turn')}, {legal}." + (f" {under} would refuse {refused}." if other else ""))
+        summary = f"{counted(turns, 'turn')}, all legal in {record.game.rules.name}."
+        if other:
+            summary += f" {under} would refuse {refused}."
+        say("", summary)
     if refused:
         raise SystemExit(NO)
 
 
 def _row(game: Game, turn: Turn) -> dict[str, Any]:
+    """Return a turn as `--json` prints it: its place in the record, and its position."""
     position = turn_position(game, turn.before, turn.moves)
     match = {"match": turn.match} if turn.match else {}
     position.pop("seat", None)  # a row counts its seats from 0
@@ -107,22 +113,19 @@ def _show_news(items: list[News]) -> None:
 def _show_refusal(game: Game, other: Game, turn: Turn, as_json: bool) -> bool:
     """Judge a turn under other rules, in the position in which it was played. Print it and return True if refused."""
     row = _row(game, turn)
-    position = {key: value for key, value in row.items() if key not in ("match", "deal", "turn", "seat")}
+    if other.shares("turn", game):
+        position = {key: value for key, value in row.items() if key not in ("match", "deal", "turn", "seat")}
+    elif "after" in row:
+        position = _play_alone(game, turn, row)
+    else:
+        return False
     seating = {"seat": turn.before.seat + 1, "players": len(turn.players)} if depends_on_seats(other) else {}
     if other.changes_with_deal:
         seating[DEAL_NUMBER] = turn.before.match.deal_number
-    if not other.shares("turn", game):
-        if "after" not in row:
-            return False
-        game = game.in_deal(turn.before.match.deal_number)
-        rack = game.after(turn.before, takewhile(lambda move: not isinstance(move, TableChange), turn.moves)).rack
-        of_the_play = ("table", "via", "after", "opened", *keys_for(Purpose.NAMES_TILES))
-        position = {key: row[key] for key in of_the_play if key in row}
-        position["rack"] = game.named_in(turn.before).tileset.text(rack)
     try:
         verdict = answers.judge(other.parse(position | seating))
     except RulekitError as failure:
-        verdict = Verdict(False, None, None, f"it could not arise: {failure.problems[0].message}", {})
+        verdict = Verdict(False, None, None, f"this position could not arise: {failure.problems[0].message}", {})
     if verdict.legal:
         return False
     if as_json:
@@ -133,3 +136,14 @@ def _show_refusal(game: Game, other: Game, turn: Turn, as_json: bool) -> bool:
         say(*wrapped(f"{deal}, turn {row['turn']}, seat {row['seat'] + 1}: {verdict}", "    ", ""))
         say(*table(keys, indent="    "))
     return True
+
+
+def _play_alone(game: Game, turn: Turn, row: dict[str, Any]) -> dict[str, Any]:
+    """Return the position of a turn's play, without its draws and discards. The rack is as it was for the play."""
+    game = game.in_deal(turn.before.match.deal_number)
+    before_the_play = takewhile(lambda move: not isinstance(move, TableChange), turn.moves)
+    rack = game.after(turn.before, before_the_play).rack
+    keys = ("table", "via", "after", "opened", *keys_for(Purpose.NAMES_TILES))
+    position = {key: row[key] for key in keys if key in row}
+    position["rack"] = game.named_in(turn.before).tileset.text(rack)
+    return position

@@ -16,7 +16,7 @@ from rulekit.base.writing import write_new, writing
 from rulekit.bots.styles.file import SUFFIX, style_text
 from rulekit.commands import INTERRUPTED
 from rulekit.commands.options import print_json, report_stream, variant_argument
-from rulekit.commands.playing import BOTS, FILE, command_line, playing_options, progress_bar, read_player_counts
+from rulekit.commands.playing import BOTS, EFFORT, FILE, command_line, playing_options, progress_bar, read_player_counts
 from rulekit.documents.html import as_html
 from rulekit.documents.text import as_lines
 from rulekit.loading import load
@@ -27,14 +27,16 @@ _LONGEST_NAME = 60  # of a variant, in the name of a style file
 
 @click.command("review")
 @variant_argument()
-@click.option("--players", metavar="N,...", help="[default: each allowed number]")
-@click.option("--bots", default="panel", show_default=True, help=f"The ladder, weakest first: {BOTS}")
-@click.option("--effort", type=float, default=1.0, help="4 plays four times the deals, and halves each interval.")
-@click.option("--html", type=FILE, help="Write a self-contained report, with plots.")
+@click.option("--players", metavar="N,...", help="The numbers of players to review.  [default: each allowed number]")
+@click.option(
+    "--bots", default="panel", show_default=True, help=f"The bots to review the game with, weakest first. {BOTS}"
+)
+@click.option("--effort", type=float, default=1.0, help=EFFORT)
+@click.option("--html", type=FILE, help="Write the report, with plots, to this HTML file.")
 @click.option(
     "--styles",
     type=click.Path(file_okay=False, path_type=Path),
-    help="Save the styles that were found in this folder, for --bots. No file is replaced.",
+    help="Save the ways of playing that were found as .style files in this folder. No file is replaced.",
 )
 @playing_options
 def review_command(
@@ -46,7 +48,9 @@ def review_command(
     as_json: bool,
     **options: Any,
 ) -> None:
-    """Say what is wrong with a game. Each number of players takes several minutes on two cores.
+    """Look for problems in a variant, such as unfair seats or a way to win too easily.
+
+    Bots play many deals. This takes about three minutes on two cores for each number of players.
 
     \b
     Examples:
@@ -67,8 +71,13 @@ def review_command(
         except KeyboardInterrupt:
             say("Stopped before anything had been measured. A lower --effort is quicker.", err=True)
             raise
-        flags = {"--set": settings, **{f"--{name}": [options[name]] for name in ("bots", "effort", "seed")}}
-        flags["--players"] = [",".join(str(part.players) for part in result.parts)]
+        flags = {
+            "--set": settings,
+            "--bots": [options["bots"]],
+            "--effort": [options["effort"]],
+            "--seed": [options["seed"]],
+            "--players": [",".join(str(part.players) for part in result.parts)],
+        }
         document = review_report(variant, result, command_line(["review", variant], flags))
         if as_json:
             print_json(result.as_json())

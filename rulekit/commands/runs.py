@@ -14,7 +14,7 @@ from rulekit.base.errors import error
 from rulekit.base.writing import writing
 from rulekit.commands import INTERRUPTED
 from rulekit.commands.options import print_json, report_stream, variant_argument, with_options
-from rulekit.commands.playing import BOTS, FILE, command_line, playing_options, progress_bar, sweeps
+from rulekit.commands.playing import BOTS, FILE, PLAYERS, command_line, playing_options, progress_bar, sweeps
 from rulekit.documents.html import as_html
 from rulekit.documents.text import as_lines
 from rulekit.engine import BaseMechanic, MatchRules
@@ -26,21 +26,35 @@ _USUAL_DEALS = 1000
 _run_options = with_options(
     click.option("--deals", type=click.IntRange(1), help="How many deals to play.  [default: 1000]"),
     click.option("--matches", type=click.IntRange(1), help="Play this many whole matches, not single deals."),
-    click.option("--players", type=int, help="[default: the allowed number nearest to 4]"),
-    click.option("--bots", default="greedy", show_default=True, help=f"{BOTS} Several take turns at the seats."),
-    click.option("--first", type=click.IntRange(1), default=1, help="The number of the first deal, to repeat one."),
-    click.option("--checkpoint", type=FILE, help="Keep the sums here as the run goes, and go on from them."),
+    click.option("--players", type=int, help=PLAYERS),
+    click.option(
+        "--bots",
+        default="greedy",
+        show_default=True,
+        help=f"The bots that play. Several bots rotate through the seats. {BOTS}",
+    ),
+    click.option(
+        "--first",
+        type=click.IntRange(1),
+        default=1,
+        help="Start at the deal or match with this number, for example to repeat one that failed.",
+    ),
+    click.option(
+        "--checkpoint",
+        type=FILE,
+        help="Save progress in this file, so that the same command can continue a stopped run.",
+    ),
     playing_options,
 )
 
 
 @click.command("simulate")
 @variant_argument()
-@click.option("--record", type=FILE, help="Write every deal here, for `rulekit replay`.")
-@click.option("--csv", type=FILE, help="Write a row for each deal. - is standard output.")
+@click.option("--record", type=FILE, help="Save every deal in this file, for `rulekit replay`.")
+@click.option("--csv", type=FILE, help="Write a CSV file with a row for each deal. Use - for standard output.")
 @_run_options
 def simulate_command(variant: str, settings: tuple[str, ...], as_json: bool, **options: Any) -> None:
-    """Have bots play deals, and report what happens, with 95% intervals.
+    """Let bots play many deals, and report how long they take and who wins.
 
     \b
     Examples:
@@ -67,21 +81,32 @@ def simulate_command(variant: str, settings: tuple[str, ...], as_json: bool, **o
 def _warn_about_matches(variants: Iterable[Rules]) -> None:
     for game in map(game_of, variants):
         match = game.provider(MatchRules)
-        if isinstance(match, BaseMechanic) and (warnings := list(match.find_warnings(game))):
+        if not isinstance(match, BaseMechanic):
+            continue
+        warnings = list(match.find_warnings(game))
+        if warnings:
             report(warnings)
 
 
 @click.command("compare")
 @variant_argument("variants", nargs=-1, required=True)
-@click.option("--vary", multiple=True, metavar="NAME=A,B,...", help="Sweep a setting. Repeat it to sweep several.")
+@click.option(
+    "--vary",
+    multiple=True,
+    metavar="NAME=A,B,...",
+    help="Compare these values of a setting. You can repeat this option.",
+)
 @click.option(
     "--until",
     multiple=True,
     metavar="[METRIC=]MARGIN",
-    help="Go on until each difference in turns, or in METRIC, is known to within this much. --deals caps it.",
+    help="Stop once each difference in METRIC is known to within MARGIN. The default METRIC is turns. --deals then "
+    "sets the most deals to play.",
 )
-@click.option("--csv", type=FILE, help="Write a row for each deal under each variant. - is standard output.")
-@click.option("--html", type=FILE, help="Write a self-contained report.")
+@click.option(
+    "--csv", type=FILE, help="Write a CSV file with a row for each deal and variant. Use - for standard output."
+)
+@click.option("--html", type=FILE, help="Write the report, with plots, to this HTML file.")
 @_run_options
 def compare_command(
     variants: tuple[str, ...],
@@ -116,7 +141,10 @@ def compare_command(
         flags = {"--set": options["settings"], "--vary": vary, "--until": until, "--bots": [options["bots"]]}
         flags["--players"] = [result.players] if result.players else []
         flags["--seed"] = [result.seed]
-        flags |= {"--matches": [result.matches]} if result.matches else {"--deals": [result.deals]}
+        if result.matches:
+            flags["--matches"] = [result.matches]
+        else:
+            flags["--deals"] = [result.deals]
         flags["--first"] = [options["first"]] if options["first"] > 1 else []
         document = comparison_report(result, command_line(["compare", *variants], flags))
         if as_json:

@@ -8,7 +8,8 @@ import click
 from rulekit.authoring.checking import checked
 from rulekit.authoring.examples import failure_of, unexercised, unfired
 from rulekit.authoring.idle import IdleRules, idle_rules
-from rulekit.base.errors import RulekitError, counted
+from rulekit.base.english import counted
+from rulekit.base.errors import RulekitError
 from rulekit.commands.options import NO, print_json, set_and_json, variant_argument
 from rulekit.documents.layout import wrapped
 from rulekit.language.resolve import Resolver
@@ -24,11 +25,20 @@ _BOTS_FINISH = "Bots that sometimes choose at random can finish their deals."
 @variant_argument("variants", nargs=-1, required=True)
 @click.option("--seed", type=int, default=0, show_default=True, help="The same seed tries the same cases.")
 @click.option(
-    "--runs", type=click.IntRange(0), default=25, show_default=True, help="Deals for each property; 0 for none."
+    "--runs",
+    type=click.IntRange(0),
+    default=25,
+    show_default=True,
+    help="How many random deals to try for each general check. With 0, only the examples are run.",
 )
 @set_and_json
 def test_command(variants: tuple[str, ...], seed: int, runs: int, settings: tuple[str, ...], as_json: bool) -> None:
-    """Run a variant's examples, and the properties that every variant must have. Exit status 1 if any fails.
+    """Test a variant on its own examples, and on random deals.
+
+    The random deals make checks that every variant must pass, such as that no tile is lost and that every
+    deal ends.
+
+    The exit status is 1 if any test fails.
 
     \b
     Examples:
@@ -44,6 +54,8 @@ def test_command(variants: tuple[str, ...], seed: int, runs: int, settings: tupl
 
 
 def _test(variant: str, settings: tuple[str, ...], seed: int, runs: int, quiet: bool) -> dict[str, Any]:
+    """Test one variant, and return the result as `--json` prints it. Unless `quiet`, print each test as it ends."""
+
     def show(*lines: str) -> None:
         if not quiet:
             say(*lines)
@@ -60,14 +72,18 @@ def _test(variant: str, settings: tuple[str, ...], seed: int, runs: int, quiet: 
         return {"passed": False, "problems": [problem.row() for problem in problems]}
     game = game_of(rules)
     show(f"{variant}: {counted(len(rules.examples), 'example')}")
-    examples = [outcome(each.title, str(failure_of(game, each) or "") or None) for each in rules.examples]
+    examples = []
+    for example in rules.examples:
+        problem = failure_of(game, example)
+        examples.append(outcome(example.title, str(problem) if problem else None))
     properties = []
     if runs:
         from rulekit.authoring.properties import run_properties
 
-        show(f"{variant}: properties")
+        show(f"{variant}: general checks")
         repeat = _how_to_repeat(rules, seed, runs)
-        properties = [outcome(claim, why and f"{why}\n{repeat}") for claim, why in run_properties(game, seed, runs)]
+        for claim, why in run_properties(game, seed, runs):
+            properties.append(outcome(claim, f"{why}\n{repeat}" if why else None))
     is_joined = "+" in rules.name
     unexercised_rules = [] if is_joined else _rows(unexercised(rules))
     if unexercised_rules:
@@ -84,8 +100,8 @@ def _test(variant: str, settings: tuple[str, ...], seed: int, runs: int, quiet: 
             properties.append(outcome(_BOTS_FINISH, f"{failure}\n{_how_to_repeat(rules, seed, runs)}"))
         show(*_idle_lines(idle))
 
-    failed = sum(not each["passed"] for each in examples + properties)
-    show(f"{failed} failed." if failed else "All passed.")
+    failed = [each for each in examples + properties if not each["passed"]]
+    show(f"{len(failed)} failed." if failed else "All passed.")
     return {
         "passed": not failed,
         "examples": examples,
@@ -108,8 +124,8 @@ def _idle_lines(idle: IdleRules) -> list[str]:
     if idle.matches:
         played += f" from {counted(idle.matches, 'match')}"
     if not idle.statements:
-        return [f"Each of the file's rules changed the course of play, within {played}."]
-    heading = f"These rules changed nothing in {played}. They may be rare, or may never apply:"
+        return [f"Each of the file's rules had an effect in {played}."]
+    heading = f"These rules changed nothing in {played}. That is not a failure, but they may be mistakes:"
     return [*wrapped(heading), *(f"  {each.place}  {each.text}" for each in idle.statements)]
 
 

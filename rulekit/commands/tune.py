@@ -9,10 +9,10 @@ from rulekit import api
 from rulekit.analysis.reports.figures import cells
 from rulekit.analysis.tuning.results import Check, Tuning
 from rulekit.analysis.tuning.targets import read_target
-from rulekit.base.errors import counted, listed
+from rulekit.base.english import counted, listed
 from rulekit.base.writing import STANDARD_OUTPUT, appeared
 from rulekit.commands.options import NO, print_json, report_stream, variant_argument
-from rulekit.commands.playing import BOTS, FILE, playing_options, progress_bar, read_player_counts, sweeps
+from rulekit.commands.playing import BOTS, EFFORT, FILE, playing_options, progress_bar, read_player_counts, sweeps
 from rulekit.documents.layout import table, wrapped
 from rulekit.language.rules import Rules
 from rulekit.language.values import as_typed
@@ -22,18 +22,26 @@ from rulekit.terminal.output import say
 
 @click.command("tune")
 @variant_argument()
-@click.option("--vary", multiple=True, required=True, metavar="NAME=A..B", help="A range, or A,B,... Repeatable.")
+@click.option(
+    "--vary",
+    multiple=True,
+    required=True,
+    metavar="NAME=A..B",
+    help="A setting to change, with a range or a list (A,B,...) of values. You can repeat this option.",
+)
 @click.option(
     "--want",
     multiple=True,
     required=True,
-    metavar='"FIGURE<=N"',
-    help="A metric of `simulate`, or seat-gap, skill or early-leader-loses, with <= or >=. Repeatable.",
+    metavar='"METRIC<=N"',
+    help="A target: a metric, then <= or >=, then a number. You can repeat this option.",
 )
 @click.option("--out", type=FILE, help="Write the variant file here.  [default: print it]")
-@click.option("--players", metavar="N,...", help="[default: the allowed number nearest to 4]")
-@click.option("--bots", default="greedy", show_default=True, help=f"{BOTS} The wishes must hold for each.")
-@click.option("--effort", type=float, default=1.0, help="4 plays four times the deals, and halves each interval.")
+@click.option("--players", metavar="N,...", help="The numbers of players.  [default: the allowed one nearest to 4]")
+@click.option(
+    "--bots", default="greedy", show_default=True, help=f"The targets must be met with each of these bots. {BOTS}"
+)
+@click.option("--effort", type=float, default=1.0, help=EFFORT)
 @playing_options
 def tune_command(
     variant: str,
@@ -44,10 +52,16 @@ def tune_command(
     as_json: bool,
     **options: Any,
 ) -> None:
-    """Find the fewest changes of settings that give a game with the figures that you want.
+    """Find the fewest changes to settings that meet your targets, such as a shorter deal.
 
-    seat-gap is how far a seat's share of wins is from a fair one, at worst. skill is the share of deals that one
-    expert wins among casual players. The status is 1 if nothing is found.
+    A target sets a limit on a metric. You can use any metric that `rulekit simulate` reports, and these three:
+
+    \b
+      seat-gap            the largest difference between a seat's share of wins and a fair share
+      skill               the share of deals that one expert bot wins against casual bots
+      early-leader-loses  how often the player who leads after a third of the deal loses it
+
+    The exit status is 1 if no settings meet the targets.
 
     \b
     Examples:
@@ -70,28 +84,42 @@ def tune_command(
 
 
 def _show(rules: Rules, result: Tuning, out: Path | None) -> None:
-    changes = [
-        f"{name} from {as_typed(rules.value_of(name))} to {as_typed(value)}" for name, value in result.changes.items()
-    ]
-    if result.met:
-        found = f"Change {listed(changes, 'and')}." if changes else f"{rules.name} needs no change."
-    else:
-        nearest = f"changes {listed(changes, 'and')}" if changes else "is the game as it is"
-        found = f"Nothing that was tried meets the wish. The nearest {nearest}."
-    tried = f"It tried {result.tried:,} of {counted(result.possible, 'combination')}, with seed {result.seed}."
-    if result.unplayable:
-        tried += f" {len(result.unplayable)} more could not be played, as where {result.unplayable[0]}."
-    say(*wrapped(f"{found} {tried} On fresh deals:"), "")
-    rows = [["wish", "players", "bots", "before", "after", "95% interval", ""]]
+    say(*wrapped(_answer(rules, result)), "", *wrapped(_what_was_tried(result)), "")
+    rows = [["target", "players", "bots", "before", "after", "95% interval", ""]]
     say(*table(rows + [_row(rules, check) for check in result.checks], right=[1, 3, 4, 5], indent="  "), "")
     if not result.met:
-        say(*wrapped("No file was written. Vary more settings or wider ranges, or ask for less."))
+        say(*wrapped("No file was written. Try more settings, wider ranges or an easier target."))
     elif out and result.file and result.file != str(out):
         say(*wrapped(appeared(out, Path(result.file))))
     elif out and out != STANDARD_OUTPUT:
         say(f"Wrote {out}")
     elif not out:
-        say("Save this as a .rules file, or give --out:", "", *result.text.splitlines())
+        say("Save these lines as a .rules file, or use --out to write one:", "", *result.text.splitlines())
+
+
+def _answer(rules: Rules, result: Tuning) -> str:
+    changes = [
+        f"{name} from {as_typed(rules.value_of(name))} to {as_typed(value)}" for name, value in result.changes.items()
+    ]
+    targets = listed(dict.fromkeys(check.wish for check in result.checks), "and")
+    if not result.met:
+        nearest = f"if you change {listed(changes, 'and')}" if changes else "with no change"
+        return f"None of the settings that were tried gives {targets}. The game comes closest {nearest}."
+    if changes:
+        answer = f"Change {listed(changes, 'and')}. The game then has {targets}"
+    else:
+        answer = f"{rules.name} needs no change. It already has {targets}"
+    if all(check.sure for check in result.checks):
+        return f"{answer}."
+    return f"{answer}. At least one target is met only within the margin of error."
+
+
+def _what_was_tried(result: Tuning) -> str:
+    combinations = counted(result.possible, "combination")
+    text = f"The search tried {result.tried:,} of {combinations} of settings, with seed {result.seed}."
+    if result.unplayable:
+        text += f" Another {len(result.unplayable)} could not be played, for example because {result.unplayable[0]}."
+    return f"{text} The figures below come from new deals, which the search did not use."
 
 
 def _row(rules: Rules, check: Check) -> list[str]:

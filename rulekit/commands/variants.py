@@ -7,7 +7,8 @@ from pathlib import Path
 import click
 
 from rulekit.authoring.families import by_family, family_of
-from rulekit.base.errors import RulekitError, counted, error
+from rulekit.base.english import counted
+from rulekit.base.errors import RulekitError, error
 from rulekit.base.writing import writing
 from rulekit.commands import BAD_INPUT
 from rulekit.commands.options import NO, F, print_json, set_and_json, variant_argument
@@ -16,7 +17,7 @@ from rulekit.documents.layout import table
 from rulekit.documents.markdown import as_markdown
 from rulekit.documents.text import as_lines
 from rulekit.language.citing import shipped
-from rulekit.language.resolve import Resolver, title_of
+from rulekit.language.resolve import title_of
 from rulekit.loading import game_of, load
 from rulekit.terminal.output import report, say
 
@@ -25,9 +26,9 @@ _SUFFIXES = {"html": (".html", ".htm"), "markdown": (".md", ".markdown")}
 
 
 @click.command("list")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 def list_command(as_json: bool) -> None:
-    """List the shipped variants, by family.
+    """List the variants that come with Rulekit.
 
     \b
     Example:
@@ -47,14 +48,16 @@ def list_command(as_json: bool) -> None:
 @variant_argument("variants", nargs=-1, required=True)
 @set_and_json
 def check_command(variants: tuple[str, ...], settings: tuple[str, ...], as_json: bool) -> None:
-    """Report every error and warning. Exit status 1 if there is an error.
+    """Check a variant file for errors and likely mistakes.
+
+    The exit status is 1 if there is an error.
 
     \b
     Examples:
       rulekit check kitchen.rules
       rulekit check river-draw+international
     """
-    from rulekit.authoring.checking import checked
+    from rulekit.authoring.checking import check
     from rulekit.bots.styles import file as style_file
 
     found = []
@@ -63,13 +66,13 @@ def check_command(variants: tuple[str, ...], settings: tuple[str, ...], as_json:
             if variant.lower().endswith(style_file.SUFFIX):
                 style_file.read_style(variant)
             else:
-                found += checked(variant, settings, Resolver())[1]
+                found += check(variant, settings)
         except RulekitError as failure:
             if len(variants) == 1 and not all(problem.place for problem in failure.problems):
                 raise
             found += failure.problems
     problems = list(dict.fromkeys(found))
-    errors = sum(problem.severity == "error" for problem in problems)
+    errors = len([problem for problem in problems if problem.severity == "error"])
     if as_json:
         print_json({"problems": [problem.row() for problem in problems]})
     elif problems:
@@ -87,12 +90,19 @@ def _sheet_option(flag: str, meaning: str) -> Callable[[F], F]:
 
 @click.command("explain")
 @variant_argument(required=False)
-@click.option("--format", "form", type=click.Choice(["text", "markdown", "md", "html"]), default="text")
-@_sheet_option("--markdown", "Print Markdown, or write it to FILE.")
-@_sheet_option("--html", "Print a page for a browser, or write it to FILE.")
-@click.option("--changes", is_flag=True, help="Only what differs from the parent.")
-@click.option("--settings", "as_table", is_flag=True, help="Each setting with its value and its line, not sentences.")
-@click.option("--reference", is_flag=True, help="Every setting and variable of every mechanic, as Markdown.")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "markdown", "md", "html"]),
+    default="text",
+    show_default=True,
+    help="The format in which to print the rules.",
+)
+@_sheet_option("--markdown", "Print the rules as Markdown, or write them to FILE.")
+@_sheet_option("--html", "Print the rules as a web page, or write them to FILE.")
+@click.option("--changes", is_flag=True, help="Print only what differs from the variant that it extends.")
+@click.option("--settings", "as_table", is_flag=True, help="Print a table of the settings and their values.")
+@click.option("--reference", is_flag=True, help="Describe every setting and variable that Rulekit has, as Markdown.")
 @set_and_json
 def explain_command(
     variant: str | None,
@@ -105,7 +115,7 @@ def explain_command(
     settings: tuple[str, ...],
     as_json: bool,
 ) -> None:
-    """Print a variant's rule sheet.
+    """Print a variant's rules in plain English.
 
     \b
     Examples:
@@ -129,7 +139,7 @@ def explain_command(
     if variant is None:
         raise click.UsageError("name a VARIANT, such as classic")
     if file != _PRINT and (as_json or as_table):
-        raise click.UsageError(f"--json and --settings print, and do not write {file}")
+        raise click.UsageError(f"{file} cannot be written with --json or --settings, which only print")
     rules = load(variant, settings)
     game = game_of(rules)
     shown = {name: rule for name, rule in rules.settings.items() if not changes or rules.is_changed(name)}
@@ -156,14 +166,15 @@ def explain_command(
             return
         with writing(Path(file), *_SUFFIXES[form]) as written:
             written.write(page)
+        say(f"Wrote {file}", err=True)
 
 
 @click.command("lsp")
 @click.option("--stdio", is_flag=True, hidden=True, expose_value=False)  # some editors add it
 def lsp_command() -> None:
-    """Serve an editor, over standard input and output.
+    """Run a language server, which gives your editor errors and completions.
 
-    It needs the extra `lsp`. docs/commands.md says how to set an editor up.
+    Install rummikub-rulekit[lsp] first. docs/commands.md says how to set up an editor.
     """
     try:
         from rulekit.commands.language_server import server

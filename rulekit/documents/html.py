@@ -1,5 +1,6 @@
 """Renders a document as a self-contained page, by the templates beside this file."""
 
+import re
 from base64 import b64encode
 from collections.abc import Mapping
 from functools import cache
@@ -37,5 +38,6 @@ def _environment() -> "Environment":
     )
     environment.filters["kind"] = lambda block: type(block).__name__
     environment.filters["faces"] = faces_in
+    environment.filters["split_at_code"] = re.compile("`([^`]+)`").split  # every second part is code
     environment.filters["base64"] = lambda text: b64encode(text.encode()).decode()
     return environment

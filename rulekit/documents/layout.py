@@ -34,9 +34,11 @@ def table(rows: Sequence[Sequence[str]], right: Collection[int] = (), indent: st
 
     if not rows:
         return []
-    *widths, last_width = (max(cell_len(safe(row[at])) for row in rows) for at in range(len(rows[0])))
+    last_column = len(rows[0]) - 1
+    widths = [_width_of_column(rows, at) for at in range(last_column)]
+    last_width = _width_of_column(rows, last_column)
     taken = sum(widths) + _GAP * len(widths)
-    if len(widths) not in right:
+    if last_column not in right:
         longest_word = max((cell_len(word) for row in rows for word in row[-1].split()), default=0)
         last_width = min(last_width, max(columns() - len(indent) - taken, _NARROWEST, longest_word))
 
@@ -48,3 +50,7 @@ def table(rows: Sequence[Sequence[str]], right: Collection[int] = (), indent: st
     # On a dumb terminal rich ignores a width that comes without a height.
     lines = Console(width=taken + last_width + _GAP, height=len(rows)).render_lines(grid, pad=False)
     return [(indent + "".join(part.text for part in line)).rstrip() for line in lines]
+
+
+def _width_of_column(rows: Sequence[Sequence[str]], column: int) -> int:
+    return max(cell_len(safe(row[column])) for row in rows)

@@ -34,7 +34,7 @@ def _paragraphs(block: Block, level: int, shows_stars: bool) -> Iterator[str]:
         case Section(title, blocks, kind):
             yield f"{'#' * level} {_escaped(title)}"
             for each in without_page_blocks(blocks):
-                # In the section of a family's own rules, every rule would have a star.
+                # A star marks a house rule, so it adds nothing in the section that holds only house rules.
                 yield from _paragraphs(each, level + 1, shows_stars=kind != "own")
         case Paragraph(text):
             yield _escaped(text)

@@ -26,14 +26,15 @@ def as_lines(document: Document) -> list[str]:
         lines = wrapped(document.lead)
     else:
         lines = [document.title, "=" * min(len(document.title), _LONGEST_UNDERLINE)]
-    return [*lines, "", *_blocks([*document.blocks, *document.summary], "")]
+    return [*lines, "", *_blocks([*document.summary, *document.blocks], "")]
 
 
 def _blocks(blocks: Iterable[Block], indent: str) -> Iterator[str]:
     previous = None
     for block in without_page_blocks(blocks):
-        is_lead_in = isinstance(previous, Notes) and bool(indent)
-        if previous and not is_lead_in:
+        # Inside a section, notes introduce the block after them, so no blank line comes between.
+        follows_introduction = isinstance(previous, Notes) and bool(indent)
+        if previous and not follows_introduction:
             yield ""
         yield from _block(block, indent)
         previous = block

@@ -10,13 +10,13 @@ from rulekit.tiles.cards import SIGNS
 _CARD = r"(?:10|[2-9AJQK])"
 TILE = re.compile(
     rf"""(?<![\w./-])(?:
-        J(?:=[a-z]\d{{1,2}}|[DCM])? | [a-z]\d{{1,2}}\*(?:=\w+)?  # the wild ones
+        J(?:=[a-z]\d{{1,2}}|[DCM])?(?![♥♦♠♣]) | [a-z]\d{{1,2}}\*(?:=\w+)?  # the wild ones
         | (?P<suit>[a-z])\d{{1,2}}
         | (?P<red_card>{_CARD}[hd♥♦]) | (?P<black_card>{_CARD}[c♠♣])
     )(?![\w-]|\.\ [A-Z]\.)  # not an initial""",
     re.VERBOSE,
 )
-_TYPED_CARD = re.compile(rf"\b({_CARD})([shdc])\b")  # in a sentence, `As` and `9s` are no cards
+_TYPED_CARD = re.compile(rf"\b({_CARD})([shdc])\b")  # not part of `TILE`, because `As` and `9s` are also words
 _SIGN_OF = {name[0]: sign for name, sign in SIGNS.items()}
 
 

@@ -1,8 +1,12 @@
-"""The blocks of which every document is made. Their text is plain: each renderer escapes it in its own way."""
+"""The blocks of which every document is made. Their text is plain: each renderer escapes it in its own way.
+
+A "page" is a document that is rendered as HTML.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import cached_property
 
 from attrs import frozen
 
@@ -39,19 +43,19 @@ class Bullet:
     @property
     def as_words(self) -> str:
         """Return the text with its mark and its sample, for a renderer that draws no tiles."""
-        sample = f"As in {self.sample}." if self.sample else ""
+        sample = f"Example: {self.sample}." if self.sample else ""
         return " ".join(filter(None, [self.text, self.mark, sample]))
 
 
 @frozen
 class Bullets:
     bullets: Sequence[Bullet]
-    heading: str = ""  # sets this list apart from its neighbours on a page, where a terminal has a blank line
+    heading: str = ""  # only a page shows it; a terminal separates two lists with a blank line
 
 
 @frozen
 class Figures:
-    """A table whose first row is its heading. By default, every column but the first is of figures."""
+    """A table whose first row is its heading. By default, every column but the first holds figures."""
 
     rows: Sequence[Sequence[str]]
     text_columns: Collection[int] = (0,)
@@ -112,16 +116,17 @@ class OnPage:
 
     make: Callable[[], Iterable[Block]]
 
+    @cached_property
+    def blocks(self) -> list[Block]:
+        return list(self.make())
+
 
 Block = Paragraph | Notes | Bullets | Figures | Facts | Code | Card | Plot | Section | TwoColumns | OnPage
 
 
 @frozen
 class Document:
-    """A whole document.
-
-    A page begins with the `summary`. A terminal ends with it, because that is where its reader looks first.
-    """
+    """A whole document. Every renderer puts the `summary` before the other blocks."""
 
     title: str
     blocks: Sequence[Block]
@@ -139,4 +144,5 @@ def without_page_blocks(blocks: Iterable[Block]) -> Iterator[Block]:
 
 
 def words_of(value: Iterable[str | TileText]) -> str:
+    """Return a value of `Facts` as plain text."""
     return "".join(part if isinstance(part, str) else part.text for part in value)

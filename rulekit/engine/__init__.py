@@ -19,6 +19,7 @@ from rulekit.engine.protocols import (
     Prose,
     Reactions,
     Settlement,
+    Spaces,
     Supplies,
     Timekeeping,
 )
@@ -29,6 +30,7 @@ __all__ = [
     "END", "GAP", "MOST_DEALS", "NEW_MATCH", "Action", "Advice", "BaseMechanic", "Candidate", "Game", "IllegalAction",
     "Invariants", "Key", "Line", "MatchRules", "MatchState", "Measures", "Moment", "Naming", "Offer", "Outcome",
     "ParsedPosition", "Percentage", "Position", "Positions", "Prose", "Purpose", "Reactions", "Refusal", "ScoreRole",
-    "SeatSlot", "SeatZone", "Sentence", "Settlement", "Share", "Sight", "Slot", "State", "Supplies", "TableRole",
-    "Timekeeping", "TurnRole", "Wish", "Zone", "best_candidate", "keys_for", "line_text", "per_game", "spaced",
+    "SeatSlot", "SeatZone", "Sentence", "Settlement", "Share", "Sight", "Slot", "Spaces", "State", "Supplies",
+    "TableRole", "Timekeeping", "TurnRole", "Wish", "Zone", "best_candidate", "keys_for", "line_text", "per_game",
+    "spaced",
 ]  # fmt: skip

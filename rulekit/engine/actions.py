@@ -1,4 +1,4 @@
-"""What a seat may do, and what the referee says to it."""
+"""The actions that a seat may take, the referee's refusals, and the candidates from which a bot chooses."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ class Action:
     verb: ClassVar[str]
     usage: ClassVar[str]
     phase: ClassVar[str] = "play"
-    is_free: ClassVar[bool] = False  # it comes before the turn's other actions, and the turn goes on as if just begun
+    is_free: ClassVar[bool] = False  # a free action comes first in a turn, and does not use the turn up
 
     @classmethod
     def read(cls, game: Game, state: State, argument: str) -> Self:
@@ -80,7 +80,7 @@ class IllegalAction(RulekitError):
 
 
 class Wish(NamedTuple):
-    """What a seat asks for when its candidates are searched for."""
+    """The options for the search for a seat's candidates."""
 
     goal: str = "tiles"
     keep: tuple[Tile, ...] = ()  # rack tiles not to lay
@@ -89,7 +89,7 @@ class Wish(NamedTuple):
     effort: str = "usual"  # how long to search, where the rules make that hard: little, usual or great
     lapses: float = 0.0  # the chance of running out of time
     changes: int | None = None  # the most old melds that a play may change
-    reach: int | None = None  # the most small moves that a play may take, if it is a person who must find it
+    reach: int | None = None  # the most simple moves that a play may take, to imitate what a person would find
 
 
 class Candidate(NamedTuple):

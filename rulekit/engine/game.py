@@ -5,7 +5,8 @@ from copy import copy
 from functools import lru_cache, wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
-from rulekit.base.errors import RulekitError, error, listed, suggest
+from rulekit.base.english import listed
+from rulekit.base.errors import RulekitError, error, suggest
 from rulekit.engine.actions import END, Action, Candidate, IllegalAction, Offer, Refusal, Wish
 from rulekit.engine.declared import Slot
 from rulekit.engine.match import NEW_MATCH, MatchState, Outcome
@@ -51,6 +52,7 @@ def per_game(work_out: Callable[["Game"], T]) -> Callable[["Game"], T]:
 
 
 def overrides(mechanic: BaseMechanic, hook: Callable[..., object]) -> bool:
+    """Return whether a mechanic has its own version of a hook, such as `Prose.show`."""
     return getattr(type(mechanic), hook.__name__, hook) is not hook
 
 
@@ -141,10 +143,11 @@ class Game:
     def renamed(self, tileset: TileSet) -> "Game":
         """Return this game with other names for its tiles. States and actions work in both games."""
         if tileset not in self._by_tileset:
-            other = self._by_tileset[tileset] = copy(self)
+            other = copy(self)
             other.tileset = tileset
             other.notation = notation(tileset)
             other.worked_out = {}
+            self._by_tileset[tileset] = other
         return self._by_tileset[tileset]
 
     def named_in(self, state: State) -> "Game":
@@ -245,11 +248,12 @@ class Game:
 
     def judge(self, state: State, action: Action) -> Refusal | None:
         """Return why an action is illegal, or None if it is legal."""
-        if state.ending or not action.is_due(state):
-            turn = self.turn_role
+        turn = self.turn_role
+        if state.ending:
+            return turn.refuse(turn.name, "the deal is over")
+        if not action.is_due(state):
             due = listed(verb for verb, kind in self.verbs.items() if kind.phase == state.phase)
-            why = "the deal is over" if state.ending else f"this is no time to {action.verb}, but to {due}"
-            return turn.refuse(turn.name, why)
+            return turn.refuse(turn.name, f"the player cannot {action.verb} now, and must {due}")
         for check in self._check:
             if refusal := check(self, state, action):
                 return refusal
@@ -271,7 +275,8 @@ class Game:
             observe(self, state, action)
         for after_action in self._after_action:
             after_action(self, before, state, action)
-        if END in (phase, state.phase) or state.ending:  # a hook ends the turn by setting the phase to `END`
+        is_ended_by_a_hook = state.phase == END
+        if phase == END or is_ended_by_a_hook or state.ending:
             self._pass_turn(state)
         else:
             state.phase = phase
@@ -333,10 +338,12 @@ class Game:
         outcome = self.score_role.outcome(self, state)
         for settle in self.each(Settlement.settle):
             outcome = settle(self, state, outcome)
-        if absent := state.match.absent:
-            scores = tuple(0 if seat in absent else score for seat, score in enumerate(outcome.scores))
-            outcome = Outcome(scores, tuple(seat for seat in outcome.winners if seat not in absent), zero_sum=False)
-        return outcome
+        absent = state.match.absent
+        if not absent:
+            return outcome
+        scores = tuple(0 if seat in absent else score for seat, score in enumerate(outcome.scores))
+        winners = tuple(seat for seat in outcome.winners if seat not in absent)
+        return Outcome(scores, winners, zero_sum=False)
 
     def results(self, before: State, after: State, position: ParsedPosition) -> dict[str, Any]:
         """Return what the mechanics add to the verdict on a turn, with the scores if the position shows every rack."""
@@ -368,6 +375,7 @@ class Game:
         return [fault for faults in self.each(Invariants.faults) for fault in faults(self, state)]
 
     def read_action(self, state: State, text: str) -> Action:
+        """Return the action that a text such as `draw` names. Raise `IllegalAction` if its argument is wrong."""
         verb, _, argument = text.strip().partition(" ")
         if verb.lower() not in self.verbs:
             raise error(f"{self.rules.name} has no action `{verb[:40]}`", fix=suggest(verb.lower(), self.verbs))

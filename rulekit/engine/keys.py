@@ -18,7 +18,7 @@ class Purpose(Flag):
     SCORES = auto()  # it is about a match, and can be answered without any tile
     RACK_TILE = auto()  # it names a tile that the rack holds
     SUPPLY = auto()  # it holds tiles that the player could take, of which `diff` may leave some out
-    CIRCUMSTANCE = auto()  # it stays true whatever the table and the rack are
+    CIRCUMSTANCE = auto()  # it is about the player or the deal, and not about the table or the rack
     NAMES_TILES = auto()  # no tile of the position can be read without it
     EMPTY_SEATS = auto()  # it lists seats that hold no tiles, and which `others` therefore leaves out
 
@@ -44,19 +44,19 @@ CORE_KEYS: dict[str, str] = {
     "table": "The melds on the table, with | between them.",
     "rack": "The player's tiles.",
     "after": Key(
-        "The table as the turn leaves it. For a turn in steps, each step's table, with `then` between them.",
+        "The table at the end of the turn. For a turn in steps, each step's table, with `then` between them.",
         Purpose.ACTION,
     ),
-    "via": "Those tables but the last, if `after` has only the last.",
-    "opened": Key("`no` for a player who has yet to open.", Purpose.CIRCUMSTANCE),
+    "via": "For a turn in steps, the table after each step except the last, if `after` gives only the last.",
+    "opened": Key("`no` if the player has not opened yet.", Purpose.CIRCUMSTANCE),
     "unopened": "The opposite of `opened`.",
     "seat": Key("The player's seat, from 1. By default it is the first.", Purpose.CIRCUMSTANCE),
     "players": Key(
-        "How many play. By default, the fewest that the rules and the position allow.", Purpose.CIRCUMSTANCE
+        "The number of players. By default, the fewest that the rules and the position allow.", Purpose.CIRCUMSTANCE
     ),
     "action": Key("An action other than a play, such as `draw` or `pass`.", Purpose.ACTION, "The player's action"),
-    "pool": "How many tiles are left to draw as the turn begins. By default, all that are not seen.",
-    "others": "The other players' racks by seat, with | between them, for a turn that ends the deal to be scored.",
+    "pool": "How many tiles are left to draw as the turn begins. By default, all that the position does not show.",
+    "others": "The other players' racks in seat order, with | between them. They are needed to score the deal.",
 }
 
 

@@ -46,7 +46,7 @@ class Sentence(NamedTuple):
     rows: tuple[tuple[str, str], ...] = ()  # a small table that follows it
     tiles: str = ""  # melds that illustrate it
     heading: str = ""  # its section, if not its mechanic's
-    formulas: tuple[Formula, ...] = ()  # those that it puts into words, whose definitions may need explaining
+    formulas: tuple[Formula, ...] = ()  # the formulas that it describes, whose definitions may need explaining
 
 
 @frozen(kw_only=True)
@@ -61,8 +61,9 @@ class BaseMechanic(Component):
     actions: ClassVar[tuple[type[Action], ...]] = ()
     declared_state: ClassVar[tuple[Declared, ...]] = ()  # its slots and zones
     metrics: ClassVar[Mapping[str, str]] = {}  # name and meaning
-    keys: ClassVar[Mapping[str, str]] = {}  # what it reads from a position by itself: name and meaning
+    keys: ClassVar[Mapping[str, str]] = {}  # the position keys that its own code reads: name and meaning
     results: ClassVar[tuple[str, ...]] = ()  # the names that it may add to a verdict
+    result_labels: ClassVar[Mapping[str, str]] = {}  # the words that people see in place of such a name
 
     @classmethod
     def check_declarations(cls) -> None:

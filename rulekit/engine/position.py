@@ -21,6 +21,7 @@ THEN = " then "  # between the tables of a turn in steps
 
 
 def split_steps(text: str) -> list[str]:
+    """Return the text of each table, from a text that has `then` between its tables."""
     return re.split(r"\bthen\b", text, flags=re.I) if "then" in text.lower() else [text]
 
 
@@ -37,6 +38,7 @@ def whole_number(text: object, what: str) -> int:
 
 
 def yes_or_no(text: object, what: str) -> bool:
+    """Return a typed value as a bool, or raise an error that calls it `what`."""
     word = str(text).strip().lower()
     if word not in _ANSWERS:
         raise error(f"`{what}` cannot be `{word[:40]}`", fix="write true or false", key=what)
@@ -75,7 +77,8 @@ class ParsedPosition(dict[str, Any]):
     def tables(self, key: str) -> tuple[Table, ...]:
         """Return the tables of a key that may hold several, with `then` between them."""
         if key not in self._tables:
-            self._tables[key] = tuple(map(self.game.read_table, split_steps(self[key]))) if key in self else ()
+            texts = split_steps(self[key]) if key in self else []
+            self._tables[key] = tuple(map(self.game.read_table, texts))
         return self._tables[key]
 
     @property
@@ -88,7 +91,9 @@ class ParsedPosition(dict[str, Any]):
     @property
     def steps(self) -> tuple[Table, ...]:
         """Return the table after each step of the turn. There are none if the position gives no `after`."""
-        return self.tables("via") + self.tables("after") if "after" in self else ()
+        if "after" not in self:
+            return ()
+        return self.tables("via") + self.tables("after")
 
     def has_any(self, keys: Iterable[str]) -> bool:
         return not self.keys().isdisjoint(keys)

@@ -1,4 +1,4 @@
-"""What a mechanic may do besides being a rule. It inherits a protocol, and overrides the methods that it needs."""
+"""The optional abilities of a mechanic. It inherits a protocol, and overrides the methods that it needs."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from rulekit.engine.match import MatchState, Outcome
 from rulekit.engine.mechanic import Line, Sentence
 from rulekit.engine.position import ParsedPosition, Position
 from rulekit.engine.state import State
+from rulekit.tiles.tile import Tile
 from rulekit.tiles.tileset import TileSet
 
 if TYPE_CHECKING:
@@ -108,7 +109,10 @@ class Positions(Protocol):
         return ()
 
     def report(self, game: Game, before: State, after: State, position: ParsedPosition) -> Mapping[str, Any]:
-        """Return the `results` to add to a verdict. For a refused turn `after` is `before`, and only zeros count."""
+        """Return the `results` to add to a verdict.
+
+        If the turn is refused, `after` is the same state as `before`, and the verdict keeps only results that are 0.
+        """
         return {}
 
 
@@ -128,6 +132,13 @@ class Prose(Protocol):
         return ()
 
 
+class Spaces(Protocol):
+    """A mechanic whose table is a board, with a space for each numbered tile."""
+
+    def rows_of_spaces(self, game: Game) -> Iterable[tuple[str, tuple[Tile, ...]]]:
+        """Return each row of the board from the top: its name, and the tile that belongs on each of its spaces."""
+
+
 class Measures(Protocol):
     """A mechanic whose `metrics` need more than the totals of `state.count`."""
 
@@ -144,7 +155,7 @@ class Invariants(Protocol):
         return ()
 
     def deal_faults(self, game: Game, state: State) -> Iterable[str]:
-        """Return the broken invariants among those that hold between the turns of a whole deal. Only tests ask."""
+        """Return the broken invariants among those that hold between the turns of a whole deal. Only tests call it."""
         return ()
 
 

@@ -42,7 +42,7 @@ class TurnRole(BaseMechanic):
     """The mechanic that gives a turn its phases, and says what a player does besides laying tiles."""
 
     role = "turn"
-    last_resorts: ClassVar[tuple[str, ...]] = ()  # the verbs of what a player does who can do nothing else
+    last_resorts: ClassVar[tuple[str, ...]] = ()  # the verbs of the actions for a player who can do nothing else
     pool_name: ClassVar[str] = "pool"  # what the rule sheet calls the tiles that are left to draw
     refills_racks: ClassVar[bool] = False  # whether a rack is filled up after each of its turns
 

@@ -1,4 +1,4 @@
-"""One deal, at one moment."""
+"""The state of a deal, and the part of it that one seat may see."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 class PublicAction(NamedTuple):
-    """An action, as far as everyone saw it."""
+    """What everyone saw of an action: who took it, and which tiles left the rack and joined it."""
 
     seat: int
     verb: str
@@ -98,7 +98,7 @@ class State:
 
     def seen_by(self, seat: int) -> State:
         """Return a copy that holds only what one seat may know."""
-        racks = [rack[:] if each == seat else [HIDDEN] * len(rack) for each, rack in enumerate(self.racks)]
+        racks = [rack[:] if owner == seat else [HIDDEN] * len(rack) for owner, rack in enumerate(self.racks)]
         view = self._copy_with(racks, [HIDDEN] * len(self.pool), "")
         for secret in self.secrets:
             secret.hide(view, seat)

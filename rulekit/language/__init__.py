@@ -1,1 +1,1 @@
-"""From text to `Rules`: scan, parse, resolve the parents, check and compile."""
+"""Turns a variant file into `Rules`: it parses the text, merges the parents, and checks and compiles the result."""

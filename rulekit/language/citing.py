@@ -7,7 +7,7 @@ from pathlib import Path
 from rulekit.base.files import data_folder
 
 SUFFIX = ".rules"
-AS_BEFORE = "as_before"  # in place of a file, for the value of a setting that no line gives
+AS_BEFORE = "as_before"  # the file name that is cited when no line gives a setting, so that it has its old value
 
 
 @cache

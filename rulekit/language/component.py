@@ -36,7 +36,7 @@ class Component:
     name: ClassVar[str]
     role: ClassVar[str] = ""  # a variant has at most one mechanic in each role
     needs: ClassVar[tuple[str, ...]] = ()  # names or roles of other mechanics
-    precedence: ClassVar[int] = 100  # the lowest is asked first; a role has a precedence of its own
+    precedence: ClassVar[int] = 100  # the lowest is asked first; a mechanic with a core role ignores this
     grammar: ClassVar[str] = ""  # Lark text that extends `statement`
     statements: ClassVar[Mapping[str, str]] = {}  # each new rule, named after its first word, with a sample line
     variables: ClassVar[tuple[Variable, ...]] = ()

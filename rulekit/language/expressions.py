@@ -18,19 +18,28 @@ from rulekit.language.values import TRUTHS, as_text
 from rulekit.language.variables import EVERYWHERE, LYING, Scene, Type, Variable
 from rulekit.language.wording import Rows, Wording
 
-Evaluator = Callable[[Scene, dict[str, Scene]], Any]
-Loops = Mapping[str, Type]
+Evaluator = Callable[[Scene, dict[str, Scene]], Any]  # its second argument holds the item of each enclosing loop
+Loops = Mapping[str, Type]  # the name and the type of the item of each enclosing loop
+
+
+class _Fold(NamedTuple):
+    """A function that combines the values of a loop, with the type of those values and the type of its result."""
+
+    takes: Type
+    gives: Type
+    combine: Callable[[Iterable[Any]], Any]
+
 
 _ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.floordiv, "%": operator.mod}
 _ORDER = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _EQUALITY = {"=": operator.eq, "!=": operator.ne}
-_FOLDS: dict[str, tuple[Type, Type, Callable[[Iterable[Any]], Any]]] = {
-    "count": (Type.TRUTH, Type.NUMBER, sum),
-    "sum": (Type.NUMBER, Type.NUMBER, sum),
-    "any": (Type.TRUTH, Type.TRUTH, any),
-    "all": (Type.TRUTH, Type.TRUTH, all),
-    "min": (Type.NUMBER, Type.NUMBER, lambda values: min(values, default=0)),
-    "max": (Type.NUMBER, Type.NUMBER, lambda values: max(values, default=0)),
+_FOLDS = {
+    "count": _Fold(Type.TRUTH, Type.NUMBER, sum),
+    "sum": _Fold(Type.NUMBER, Type.NUMBER, sum),
+    "any": _Fold(Type.TRUTH, Type.TRUTH, any),
+    "all": _Fold(Type.TRUTH, Type.TRUTH, all),
+    "min": _Fold(Type.NUMBER, Type.NUMBER, lambda values: min(values, default=0)),
+    "max": _Fold(Type.NUMBER, Type.NUMBER, lambda values: max(values, default=0)),
 }
 # What each list holds, and the length that is assumed when the work of a loop is estimated.
 _LISTS = {Type.TILES: (Type.TILE, 50), Type.MELDS: (Type.MELD, 30), Type.MELD: (Type.TILE, 15)}
@@ -39,7 +48,7 @@ FUNCTIONS = tuple(_FOLDS)
 
 
 class NamedPart(NamedTuple):
-    """A definition that the words of a formula call by a name, so that it must be explained once."""
+    """A definition that the rule sheet refers to by name, and must therefore explain once."""
 
     title: str  # the author's words for it, or else its name in quotes
     has_words: bool
@@ -114,11 +123,11 @@ class Vocabulary:
     variables: tuple[Variable, ...]
     constants: Mapping[str, tuple[Type, Any]]
     definitions: Mapping[str, Node]
-    unused_variables: Mapping[str, str]
-    dropped_at: Mapping[str, Place]  # the line that takes a mechanic away
+    unused_variables: Mapping[str, str]  # each variable of a mechanic that is not in use, with that mechanic's name
+    dropped_at: Mapping[str, Place]  # the line of each `drop`, by the name that it drops
     statements: tuple[Statement, ...] = ()  # all of the variant's, because one may declare a name that another uses
     used: set[str] = field(factory=set)  # the definitions and constants that formulas use
-    variables_read: set[tuple[str, str]] = field(factory=set)  # the scope and name of each built-in one that they use
+    variables_read: set[tuple[str, str]] = field(factory=set)  # the built-in ones in use, as (scope, name)
     may_offer: Callable[[str], bool] | None = None  # which variables a fix may name, if not all of a scope
     _by_scopes: dict[tuple[str, ...], dict[str, Variable]] = field(factory=dict, init=False, eq=False, repr=False)
 
@@ -164,7 +173,9 @@ class Vocabulary:
         if name.kind != "name":
             return None
         is_built_in = name.word in self.constants or any(each.name == name.word for each in self.variables)
-        return None if is_built_in and is_shipped(name.place.file) else self.definitions.get(name.word)
+        if is_built_in and is_shipped(name.place.file):
+            return None
+        return self.definitions.get(name.word)
 
     def in_scope(self, *scopes: str) -> dict[str, Variable]:
         """Return the variables of some scopes, by name.
@@ -173,7 +184,8 @@ class Vocabulary:
         """
         if scopes not in self._by_scopes:
             found = [each for scope in reversed(scopes) for each in self.variables if each.scope == scope]
-            self._by_scopes[scopes] = {each.name: each for each in sorted(found, key=lambda each: not each.is_built_in)}
+            found.sort(key=lambda each: not each.is_built_in)  # of two with one name, the later one wins below
+            self._by_scopes[scopes] = {each.name: each for each in found}
         return self._by_scopes[scopes]
 
     def fields_of(self, item: Type) -> dict[str, Variable]:
@@ -249,7 +261,7 @@ class _Compiler:
         return _constant(Type.NUMBER, int(node.word))
 
     def _text(self, node: Node, loops: Loops) -> _Term:
-        raise error("an expression holds no text", node.place, f"write `{node.word[:40]}` without quotes")
+        raise error("an expression cannot contain quoted text", node.place, f"write `{node.word[:40]}` without quotes")
 
     def _name(self, node: Node, loops: Loops) -> _Term:
         name = node.word
@@ -270,9 +282,7 @@ class _Compiler:
             return _constant(Type.TRUTH, TRUTHS[name])
         dropped_at = vocabulary.dropped_at.get(vocabulary.unused_variables.get(name, ""))
         related = (dropped_at,) if dropped_at else ()
-        raise RulekitError(
-            Problem(f"`{name[:60]}` means nothing here", node.place, self._fix_for(name, loops), related)
-        )
+        raise error(f"`{name[:60]}` is not a known name here", node.place, self._fix_for(name, loops), related)
 
     def _reading(self, variable: Variable) -> _Term:
         """Return the term that reads a variable."""
@@ -281,6 +291,7 @@ class _Compiler:
         return _Term(variable.type, lambda scene, _: variable.get(scene), frozenset([variable.name]))
 
     def _fix_for(self, name: str, loops: Loops) -> str:
+        """Return the fix for a name that is not known where it is used."""
         vocabulary = self._vocabulary
         variables = [*filter(vocabulary.may_offer, self._variables)]
         known = [*loops, *variables, *(each for each in vocabulary.definitions if self._can_replace(each, name))]
@@ -307,7 +318,7 @@ class _Compiler:
         """Return whether a definition could take the place of an unknown name: all that it uses is allowed here."""
         vocabulary = self._vocabulary
         names = [definition]
-        for each in names:
+        for each in names:  # the list grows, until it holds every name that the definition depends on
             if each in vocabulary.definitions:
                 names += set(vocabulary.definitions[each].names()).difference(names)
         variables = {each.name for each in vocabulary.variables}.intersection(names)
@@ -325,7 +336,11 @@ class _Compiler:
         """Compile a name such as `tile.number`, where `tile` is a variable and not the item of a loop."""
         its_field = self._field_named(node, owner.type)
         tile = self._reading(owner)
-        return _made(its_field.type, lambda at, bound: its_field.get(at._replace(subject=tile.run(at, bound))), tile)
+
+        def run(scene: Scene, bound: dict[str, Scene]) -> Any:
+            return its_field.get(scene._replace(subject=tile.run(scene, bound)))
+
+        return _made(its_field.type, run, tile)
 
     def _field_named(self, node: Node, owner_type: Type) -> Variable:
         name = node.word.partition(".")[2]
@@ -339,7 +354,7 @@ class _Compiler:
         name = node.word
         self._vocabulary.used.add(name)
         if name in self._defining:
-            raise error(f"`{name}` is defined by itself: {' -> '.join([*self._defining, name])}", node.place)
+            raise error(f"`{name}` is defined in terms of itself: {' -> '.join([*self._defining, name])}", node.place)
         if name not in self._defined:
             self._defining.append(name)
             meaning = self._vocabulary.definitions[name]
@@ -386,28 +401,34 @@ class _Compiler:
         return _made(kind, lambda scene, bound: apply(a.run(scene, bound), b.run(scene, bound)), a, b)
 
     def _choice(self, node: Node, loops: Loops) -> _Term:
-        yes = self.term(node.parts[1], loops)
-        test, no = self._all(loops, (node.parts[0], Type.TRUTH), (node.parts[2], yes.type))
-        return _made(yes.type, lambda s, bound: (yes if test.run(s, bound) else no).run(s, bound), test, yes, no)
+        condition, if_true, if_false = node.parts
+        yes = self.term(if_true, loops)
+        test, no = self._all(loops, (condition, Type.TRUTH), (if_false, yes.type))
+
+        def run(scene: Scene, bound: dict[str, Scene]) -> Any:
+            branch = yes if test.run(scene, bound) else no
+            return branch.run(scene, bound)
+
+        return _made(yes.type, run, test, yes, no)
 
     def _call(self, node: Node, loops: Loops) -> _Term:
-        _, _, fold = _fold(node)
+        takes, _, combine = _fold(node)
         if node.word == "count" and len(node.parts) == 1:
             items = self._list(node.parts[0], loops)
             return _made(Type.NUMBER, lambda scene, bound: len(items.run(scene, bound)), items)
         if node.word not in ("min", "max") or len(node.parts) < 2:
-            body = "t.joker" if _FOLDS[node.word][0] is Type.TRUTH else "t.points"
+            body = "t.joker" if takes is Type.TRUTH else "t.points"
             raise error(
                 f"`{node.word}` needs a loop", node.place, f"write it as in `{node.word}({body} for t in rack)`"
             )
         terms = self._all(loops, *((part, Type.NUMBER) for part in node.parts))
-        return _made(Type.NUMBER, lambda scene, bound: fold(term.run(scene, bound) for term in terms), *terms)
+        return _made(Type.NUMBER, lambda scene, bound: combine(term.run(scene, bound) for term in terms), *terms)
 
     def _loop(self, node: Node, loops: Loops) -> _Term:
         name = node.parts[1].word
         items = self._list(node.parts[2], loops)
         holds, length = _LISTS[items.type]
-        takes, gives, fold = _selection(node, holds) if node.word == SELECTION else _fold(node)
+        takes, gives, combine = _selection(node, holds) if node.word == SELECTION else _fold(node)
         filters = ((part, Type.TRUTH) for part in node.parts[3:])
         body, *tests = self._all({**loops, name: holds}, (node.parts[0], takes), *filters)
 
@@ -417,7 +438,7 @@ class _Compiler:
                 if not tests or tests[0].run(scene, inner):
                     yield body.run(scene, inner)
 
-        term = _made(gives, lambda scene, bound: fold(values(scene, bound)), items, body, *tests)
+        term = _made(gives, lambda scene, bound: combine(values(scene, bound)), items, body, *tests)
         return evolve(term, work=term.work * length)
 
     def _list(self, node: Node, loops: Loops) -> _Term:
@@ -440,27 +461,28 @@ def _made(kind: Type, run: Evaluator, *parts: _Term) -> _Term:
     return _Term(kind, run, uses, 1 + sum(part.work for part in parts), 1 + max(part.depth for part in parts))
 
 
-def _fold(node: Node) -> tuple[Type, Type, Callable[[Iterable[Any]], Any]]:
-    """Return the type that a function takes, the type that it gives, and the function itself."""
+def _fold(node: Node) -> _Fold:
+    """Return the function that a call or a loop names."""
     if node.word not in _FOLDS:
         raise error(f"there is no function `{node.word[:60]}`", node.place, suggest(node.word, _FOLDS))
     return _FOLDS[node.word]
 
 
-def _selection(node: Node, holds: Type) -> tuple[Type, Type, Callable[[Iterable[Any]], Any]]:
-    """Return what `_fold` does, for a loop that only selects some of a list's items."""
+def _selection(node: Node, holds: Type) -> _Fold:
+    """Return the fold for a loop that names no function, and only selects some of a list's items."""
     body, item, items, *_ = node.parts
     if body != item:
         fix = f"write `({item} for {item} in {items} where ...)`, or put `any`, `count` or `sum` before the bracket"
         raise error("a loop with no function can only select items", body.place, fix)
-    return holds, Type.TILES if holds is Type.TILE else Type.MELDS, list
+    gives = Type.TILES if holds is Type.TILE else Type.MELDS
+    return _Fold(holds, gives, list)
 
 
 def _checked_arithmetic(node: Node) -> Callable[[int, int], int]:
     """Return the node's arithmetic as a function that raises an error at the node's line if it fails."""
 
     def apply(left: int, right: int) -> int:
-        if not right and node.word in "/%":
+        if right == 0 and node.word in ("/", "%"):
             fix = "" if node.parts[1].kind == "number" else f"guard it: `if {node.parts[1]} = 0 then 0 else ...`"
             raise error(f"division by zero in `{str(node)[:60]}`", node.place, fix)
         result: int = _ARITHMETIC[node.word](left, right)

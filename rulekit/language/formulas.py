@@ -4,7 +4,8 @@ from typing import Any
 
 from attrs import evolve
 
-from rulekit.base.errors import error, listed
+from rulekit.base.english import listed
+from rulekit.base.errors import error
 from rulekit.language.component import Setting
 from rulekit.language.expressions import Formula, Vocabulary
 from rulekit.language.syntax import Node
@@ -18,6 +19,7 @@ def amount(value: int | Formula, scene: Scene) -> int:
 
 
 def compiled_value(setting: Setting, value: Any, vocabulary: Vocabulary) -> Any:
+    """Return a setting's value, which is compiled first if it is an expression."""
     kind = setting.kind
     if isinstance(kind, Expression):
         return limited_formula(f"`{setting.name}`", value, kind, vocabulary)

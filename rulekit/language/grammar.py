@@ -41,8 +41,8 @@ def parser() -> lark.Lark:
     folder = data_folder("grammar")
     texts = [(folder / name).read_text("utf-8") for name in ("core.lark", "expression.lark")]
     text = "\n".join([*texts, *(mechanic.grammar for mechanic in installed().values())])
-    made_of = f"{text}{Path(__file__).stat().st_mtime}{lark.__version__}{sys.version}"
-    key = hashlib.sha256(made_of.encode()).hexdigest()[:16]
+    inputs = f"{text}{Path(__file__).stat().st_mtime}{lark.__version__}{sys.version}"
+    key = hashlib.sha256(inputs.encode()).hexdigest()[:16]
     cache_path = cache_folder()
     try:
         saved = str(cache_path / f"grammar-{key}") if cache_path else False
@@ -64,7 +64,7 @@ def _whole_word(terminal: TerminalDef) -> None:
     """Make a keyword match only as a whole word, in upper or lower case."""
     if isinstance(terminal.pattern, PatternStr) and terminal.pattern.value[0].isalpha():
         word = terminal.pattern.value
-        # Before a colon or a brace a word names a setting, so a new keyword takes no name away from one.
+        # Before a colon or a brace a word names a setting, so a new keyword cannot break an old setting.
         as_setting = "" if word in _TAKE_A_COLON else r"|\s*[:={]"
         terminal.pattern = PatternRE(rf"(?i:{word.replace('-', '[-_]')})(?![\w.-]{as_setting})", raw=f'"{word}"')
         terminal.priority = 2

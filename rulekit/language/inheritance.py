@@ -21,7 +21,7 @@ class Binding:
     statement: Statement
     value: Any
     replaced: tuple["Binding", ...] = ()
-    rivals: tuple["Binding", ...] = field(default=())  # other parents' values, until a child settles it
+    rivals: tuple["Binding", ...] = field(default=())  # other parents' conflicting values, until a child chooses
 
     def history(self) -> Iterator["Binding"]:
         """Yield this binding and all that it replaced, newest first."""
@@ -33,11 +33,16 @@ class Binding:
             seen.update(older.statement for older in binding.replaced)
 
 
+# A key is a namespace, such as "setting", "role", "define" or "clause", and a name in that namespace.
 Bindings = dict[tuple[str, str], Binding]
 
 
 def merge(left: Bindings, right: Bindings) -> Bindings:
-    return left | {key: _merged(left[key], theirs) if key in left else theirs for key, theirs in right.items()}
+    """Return the bindings of two parents together."""
+    merged = dict(left)
+    for key, theirs in right.items():
+        merged[key] = _merged(left[key], theirs) if key in left else theirs
+    return merged
 
 
 def _merged(ours: Binding, theirs: Binding) -> Binding:
@@ -98,7 +103,8 @@ def overlay(inherited: Bindings, statements: list[Statement], problems: list[Pro
         elif old and _changes_nothing(statement, value, old):
             message = f"`{statement.text}` repeats what is inherited"
             problems.append(warning(message, statement.place, "remove it", (old.statement.place,)))
-        bindings[key] = own[key] = Binding(statement, value, (old, *old.rivals) if old else ())
+        replaced = (old, *old.rivals) if old else ()
+        bindings[key] = own[key] = Binding(statement, value, replaced)
     return _without_leftovers(bindings, inherited, own)
 
 
@@ -109,9 +115,12 @@ def _changes_nothing(statement: Statement, value: Any, old: Binding) -> bool:
 
 
 def _said_twice(statement: Statement, value: Any, old: Binding) -> Problem:
-    same = old.value == value
-    message = f"`{statement.text}` {'repeats' if same else 'contradicts'} line {old.statement.place.line}"
-    return Problem(message, statement.place, "keep one of them", (old.statement.place,), "warning" if same else "error")
+    """Return the problem of a file that binds one key twice. It is only a warning if both lines agree."""
+    earlier = old.statement.place
+    fix = "keep one of them"
+    if old.value == value:
+        return warning(f"`{statement.text}` repeats line {earlier.line}", statement.place, fix, (earlier,))
+    return Problem(f"`{statement.text}` contradicts line {earlier.line}", statement.place, fix, (earlier,))
 
 
 def _meaning(statement: Statement, bindings: Bindings) -> tuple[tuple[str, str], Any]:
@@ -125,7 +134,7 @@ def _meaning(statement: Statement, bindings: Bindings) -> tuple[tuple[str, str],
         return (kind, name), declared_setting(statement).kind.read(name, statement.parts[0])
     if kind == "use":
         if name not in installed():
-            raise RulekitError(Problem(f"there is no mechanic `{name}`", statement.place, suggest(name, installed())))
+            raise error(f"there is no mechanic `{name}`", statement.place, suggest(name, installed()))
         return ("role", installed()[name].role or name), name
     if kind == "drop":
         return _meaning_of_drop(statement, bindings)
@@ -142,22 +151,22 @@ def _setting_of(statement: Statement, bindings: Bindings) -> Setting:
         return declared_setting(declaration.statement)
     if name in known_settings():
         return known_settings()[name][0]
-    near = nearest(name, [each for space, each in bindings if space == "own_setting"])
+    near = nearest(name, in_namespace(bindings, "own_setting"))
     fix = f"did you mean `{near}`?" if near else _fix_for(name)
     raise error(f"there is no setting `{name[:60]}`", statement.place, fix)
 
 
 def _meaning_of_drop(statement: Statement, bindings: Bindings) -> tuple[tuple[str, str], Any]:
     name = statement.name
-    droppable = {key[1]: key for key in bindings if key[0] == "clause"}
-    droppable |= {each.value: key for key, each in bindings.items() if key[0] == "role" and each.value}
+    droppable = {label: (space, label) for space, label in bindings if space == "clause"}
+    droppable |= {each.value: ("role", role) for role, each in in_namespace(bindings, "role").items() if each.value}
     built_in = [each for mechanic in in_use(bindings) for each in installed()[mechanic].droppable]
     if name in built_in and name not in droppable:
         return ("dropped", name), True  # a built-in rule has no statement to remove, so the `drop` itself is kept
     if name not in droppable:
         droppable |= {each: ("dropped", each) for each in built_in}
         fix = suggest(name, droppable) if nearest(name, droppable) else "name a rule, as in `forbid NAME: ...`"
-        raise RulekitError(Problem(f"no inherited rule or mechanic is named `{name}`", statement.place, fix))
+        raise error(f"no inherited rule or mechanic is named `{name}`", statement.place, fix)
     return droppable[name], None
 
 
@@ -179,8 +188,14 @@ def _fix_for(name: str) -> str:
     return suggest("", endings or members) or own
 
 
+def in_namespace(bindings: Bindings, namespace: str) -> dict[str, Binding]:
+    """Return the bindings of one namespace, such as "setting", by name."""
+    return {name: binding for (space, name), binding in bindings.items() if space == namespace}
+
+
 def in_use(bindings: Bindings) -> list[str]:
-    return [binding.value for (space, _), binding in bindings.items() if space == "role" and binding.value]
+    """Return the names of the mechanics that a `use` has brought in, and that no `drop` has removed."""
+    return [binding.value for binding in in_namespace(bindings, "role").values() if binding.value]
 
 
 def owners(statement: Statement) -> set[str]:
@@ -192,7 +207,7 @@ def owners(statement: Statement) -> set[str]:
 
 def _without_leftovers(bindings: Bindings, inherited: Bindings, own: Bindings) -> Bindings:
     """Leave out the inherited settings and clauses of each mechanic that this file replaces or drops."""
-    before = [binding for (space, _), each in inherited.items() if space == "role" for binding in (each, *each.rivals)]
+    before = [binding for each in in_namespace(inherited, "role").values() for binding in (each, *each.rivals)]
     using = set(in_use(bindings))
     gone = {binding.value for binding in before} - using
     if not gone:
@@ -210,7 +225,7 @@ def without_superseded(merged: Bindings, parents: list[Bindings]) -> Bindings:
     using = set(in_use(merged))
     replaced_files: set[str] = set()
     if len(parents) > 1:
-        roles = [binding for (space, _), binding in merged.items() if space == "role"]
+        roles = in_namespace(merged, "role").values()
         history = [older for binding in roles for older in binding.history()]
         replaced_files = {older.statement.place.file for older in history if older.value and older.value not in using}
 

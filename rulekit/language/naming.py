@@ -33,12 +33,12 @@ def vocabulary_of(
 
     added_later = {each.name for each in settings if each.as_before is not None}  # an older file may define these
     reserved = {name for cls in classes for name in reserved_by(cls.name)}
-    taken = {
+    taken_for = {
         "define": ({*constants, *formulas} - added_later) | suits.keys() | reserved,
         "own_setting": {*suits, *TRUTHS, *(each.name for each in variables if each.is_built_in)},
     }
     for statement in statements:
-        if statement.name in taken.get(statement.kind, ()):
+        if statement.name in taken_for.get(statement.kind, ()):
             problems.append(
                 Problem(f"`{statement.name}` has a meaning already", statement.place, "choose another name")
             )

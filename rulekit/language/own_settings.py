@@ -53,4 +53,6 @@ def unknown_placeholders(statement: Statement, values: Mapping[str, object]) -> 
         if name not in values:
             near = nearest(name, values, 0.6)
             fix = f"did you mean `{{{near}}}`?" if near else "only the value of a setting can be put into a text"
-            yield warning(f"`{{{typed}}}` is printed as it stands, because it names no setting", statement.place, fix)
+            yield warning(
+                f"`{{{typed}}}` is printed as it is written, because no setting has that name", statement.place, fix
+            )

@@ -56,7 +56,9 @@ class _Builder:
                 yield from self._statements(tree)
 
     def _statements(self, tree: Tree[Token], prefix: str = "") -> Iterator[Statement | Example]:
-        kind, children = str(tree.data), [child for child in tree.children if child is not None]
+        """Yield the statements of a tree. `prefix` holds the names of the blocks around it, as in `joker.`."""
+        kind = str(tree.data)
+        children = [child for child in tree.children if child is not None]
         if kind == "example":
             yield self._example(*children)
         elif kind == "block":
@@ -69,7 +71,8 @@ class _Builder:
         elif kind == "setting":
             name, value = self._node(children[0]), self._node(children[1])
             setting = Statement(kind, prefix + name.word, (value,), name.place, f"{prefix}{name}: {value}")
-            yield _marked_ours(setting) if len(children) > 2 else setting
+            is_ours = len(children) > 2
+            yield _marked_ours(setting) if is_ours else setting
         elif kind == "variant":
             name = self._node(children[0])
             yield Statement(kind, name.word, (), name.place, f"variant {name}")
@@ -124,8 +127,10 @@ class _Builder:
         if kind == "fields":
             brace, *fields = parts
             return Node(kind, "", brace.place, tuple(fields))
-        head = parts.pop(1 if kind == "binary" else 0)
-        word = "negate" if kind == "unary" and head.word == "-" else _SPELLINGS.get(head.word, head.word)
+        head = parts.pop(1 if kind == "binary" else 0)  # the operator, the keyword or the function's name
+        word = _SPELLINGS.get(head.word, head.word)
+        if kind == "unary" and word == "-":
+            word = "negate"
         return Node(kind, word, head.place, tuple(parts))
 
     def _leaf(self, token: Token, as_typed: bool) -> Node:

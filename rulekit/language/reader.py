@@ -46,7 +46,7 @@ class Reader:
         return re.sub(r"(?<! ) *\n\s*", " ", "".join(self._pieces)).strip(" \t;")
 
     def read(self, most_problems: int) -> Tree[Token] | None:
-        """Return the statement's tree, or None if errors leave nothing of it to use."""
+        """Return the statement's tree, or None if its errors make it unusable."""
         is_whole = True
         while len(self._problems) < most_problems:
             try:
@@ -54,7 +54,7 @@ class Reader:
             except UnexpectedInput as failure:
                 at = self._error_offset(failure.pos_in_stream or 0)
             else:
-                # A block of settings is still of use without its faulty members, but no other statement is.
+                # A block of settings can be used without its faulty members. Any other faulty statement is dropped.
                 return tree if is_whole or any(tree.find_data("block")) else None
             expected = self._parser.accepts()
             self._problems.append(
@@ -112,7 +112,9 @@ class Reader:
                 self._pieces.append(";")
 
     def _close_blocks(self, end: Token) -> None:
-        blocks, self._blocks = self._blocks, []
+        """Report the blocks that are still open at the end of a statement, and close them so that parsing goes on."""
+        blocks = self._blocks
+        self._blocks = []
         self._report_unclosed([block.brace for block in blocks])
         for _ in blocks:
             self._parser.feed_token(end.update("RBRACE", "}"))
@@ -153,7 +155,8 @@ class Reader:
 
     def _forget_member(self) -> None:
         """Take the block's unfinished member off the parser's stacks."""
-        block, state = self._blocks[-1], self._parser.parser_state
+        block = self._blocks[-1]
+        state = self._parser.parser_state
         if block.member is not None:
             del state.value_stack[block.member :]
             del state.state_stack[block.member + 1 :]

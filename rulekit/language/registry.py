@@ -5,12 +5,14 @@ from functools import cache
 from importlib.metadata import entry_points
 from inspect import isabstract
 
-from rulekit.base.errors import error, listed
+from rulekit.base.english import listed
+from rulekit.base.errors import error
 from rulekit.language.component import Component, Setting
 
 
 @cache
 def installed() -> dict[str, type[Component]]:
+    """Return the class of each mechanic that has an entry point, by the mechanic's name."""
     found: dict[str, type[Component]] = {}
     for entry in sorted(entry_points(group="rulekit.mechanics"), key=lambda entry: entry.name):
         try:
@@ -18,13 +20,14 @@ def installed() -> dict[str, type[Component]]:
             mechanic.check_declarations()
         except Exception as failure:
             message = f"the mechanic `{entry.name}` ({entry.value}) failed to load: {failure!r}"
-            raise error(message, fix="mend or uninstall its package") from failure
+            raise error(message, fix="fix or uninstall its package") from failure
         if isabstract(mechanic):
             lacking = listed((f"`{name}`" for name in sorted(mechanic.__abstractmethods__)), "and")
-            raise error(f"the mechanic `{entry.name}` ({entry.value}) lacks {lacking}", fix="its base needs that")
+            message = f"the mechanic `{entry.name}` ({entry.value}) lacks {lacking}"
+            raise error(message, fix="implement every abstract method of its base class")
         if mechanic.name in found:
             ignored = found[mechanic.name].__module__
-            warning = f"warning: two mechanics are named `{mechanic.name}`, so that of {ignored} is ignored"
+            warning = f"warning: two mechanics are named `{mechanic.name}`, so the one in {ignored} is ignored"
             logging.getLogger("rulekit").warning(warning)
         found[mechanic.name] = mechanic
     if not found:

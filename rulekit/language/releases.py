@@ -12,9 +12,9 @@ RELEASES = (1, 2)
 class Amendment(NamedTuple):
     """A line that a shipped file gained or changed after a release."""
 
-    release: int  # the last one that did not have it
+    release: int  # the last release without this line
     was: str  # the statement that was in force in its place, if there was one
-    gives_way: bool = True  # it loses to any other parent, so that files which combined still do
+    gives_way: bool = True  # it loses to any other parent, so that it causes no new conflict between parents
 
 
 # By the file, and by the name of the setting, rule or mechanic.
@@ -42,7 +42,7 @@ AMENDMENTS = {
 LATER_THAN_COUNTERS = ("added", "deal-number", "drawn", "dropped-out", "frees-joker", "rank", "tile")
 LATER_KEYS = ("absent", "deal-number", "to-draw")
 
-# The first release's variables, by mechanic. No file can define these names, but it may define that of a later one.
+# The first release's variables, by mechanic. A file cannot define these names, but may define those of later variables.
 _DISCARDING = "river taken depth joker number"
 _RESERVED = {
     "discards": _DISCARDING,
@@ -74,7 +74,9 @@ def gives_way(statement: Statement) -> bool:
 def as_released(statement: Statement, release: int) -> str:
     """Return the text that a release had in the place of a statement. It is empty if the release had none."""
     amendment = AMENDMENTS.get((statement.place.file, statement.name))
-    return amendment.was if amendment and amendment.release >= release else statement.text
+    if amendment and amendment.release >= release:
+        return amendment.was
+    return statement.text
 
 
 def as_first_worded(texts: list[str]) -> list[str]:

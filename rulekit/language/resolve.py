@@ -2,14 +2,14 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache, reduce
 from pathlib import Path
 
 from attrs import evolve, frozen
 
 from rulekit.base.errors import Place, Problem, RulekitError, error, nearest
-from rulekit.base.files import decode, read_bytes
+from rulekit.base.files import clean, decode, read_bytes
 from rulekit.language import inheritance, limits
 from rulekit.language.citing import SUFFIX, cited, is_shipped, shipped
 from rulekit.language.inheritance import Bindings
@@ -19,6 +19,8 @@ from rulekit.language.syntax import Example, File, Statement, canonical
 
 COMMAND_LINE = "--set"
 _EXTENDS = re.compile(r"(?im)^[^\"\n]*\bextends\b")
+
+MayRead = Callable[[Path], bool]  # says whether a file that is not a shipped one may be opened
 
 
 @frozen
@@ -31,7 +33,7 @@ class Resolved:
     examples: tuple[Example, ...]
     bindings: Bindings
     inherited: Bindings
-    files: tuple[str, ...]  # those that were asked for by name, not their ancestors
+    files: tuple[str, ...]  # the files that were asked for by name, without their ancestors
     place: Place
 
 
@@ -41,7 +43,7 @@ def title_of(path: Path) -> str:
     return next((title.parts[0].word for title in parse(Source(head, str(path)), []).all("title")), path.stem)
 
 
-def locate(name: str, folder: Path, place: Place | None = None) -> Path:
+def locate(name: str, folder: Path, place: Place | None = None, may_read: MayRead | None = None) -> Path:
     """Return the path of the variant that a name stands for.
 
     A shipped name wins over a file of that name, so that a variant means the same in every folder.
@@ -49,13 +51,19 @@ def locate(name: str, folder: Path, place: Place | None = None) -> Path:
     if canonical(name) in shipped():
         return shipped()[canonical(name)]
     typed = os.path.expanduser(name) if "\0" not in name else ""
-    for spelling in dict.fromkeys([typed, typed.replace("\\", "/"), canonical(typed)]):
-        for path in (folder / spelling, folder / f"{spelling}{SUFFIX}"):
-            if os.path.exists(path) and not os.path.isdir(path):
-                return path
-    if (stem := canonical(name).removesuffix(SUFFIX)) in shipped():
+    spellings = dict.fromkeys([typed, typed.replace("\\", "/"), canonical(typed)])
+    paths = [folder / f"{spelling}{ending}" for spelling in spellings for ending in ("", SUFFIX)]
+    readable = list(filter(may_read, paths))
+    for path in readable:
+        if os.path.exists(path) and not os.path.isdir(path):
+            return path
+    stem = canonical(name).removesuffix(SUFFIX)
+    if stem in shipped():
         return shipped()[stem]
-    near = nearest(canonical(name), [*shipped(), *(path.name for path in folder.glob(f"*{SUFFIX}"))])
+    if not readable:
+        raise error(f"`{name[:200]}` is outside the folder that is served", place, "copy the file into that folder")
+    files = [*folder.glob(f"*{SUFFIX}"), *folder.glob(f"*{SUFFIX}.txt")]  # some editors add .txt to any name
+    near = nearest(canonical(name), [*shipped(), *(path.name for path in files)])
     fix = f"did you mean `{near}`?" if near else "give the path of a file, or a name from `rulekit list`"
     raise error(f"there is no variant or file `{name[:200]}`", place, fix)
 
@@ -63,17 +71,19 @@ def locate(name: str, folder: Path, place: Place | None = None) -> Path:
 class Resolver:
     """Resolves one variant. `problems` gathers everything found on the way."""
 
-    def __init__(self, unsaved: Mapping[Path, str] | None = None) -> None:
+    def __init__(self, unsaved: Mapping[Path, str] | None = None, may_read: MayRead | None = None) -> None:
         self.problems: list[Problem] = []
         self.whole = True  # false once a parent is missing or unreadable, so that the rest cannot be checked
-        self._unsaved = unsaved or {}
+        self.unsaved = dict(unsaved or {})  # an editor's text for some files
+        self._may_read = may_read
         self._done: dict[Path, Resolved] = {}
         self._open: list[Path] = []  # the chain of files that are being resolved, from child to parent
 
     def resolve(self, spec: str, settings: Iterable[str] = ()) -> Resolved:
-        is_one_file = os.path.exists(spec) or Path(spec) in self._unsaved
+        """Resolve a name, a path or several joined by `+`, and then apply the lines of `--set`."""
+        is_one_file = os.path.exists(spec) or Path(spec) in self.unsaved
         names = [spec] if is_one_file else [name.strip() for name in spec.split("+")]
-        parts = [self._file(Path(name) if Path(name) in self._unsaved else locate(name, Path())) for name in names]
+        parts = [self._file(self._path_of(name)) for name in names]
         resolved = parts[0] if len(parts) == 1 else _joined(parts)
         statements = [each for line, text in enumerate(settings, 1) for each in self._override(text, line)]
         if statements:
@@ -84,7 +94,11 @@ class Resolver:
         self.problems += inheritance.clashes(resolved.bindings)
         return resolved
 
+    def _path_of(self, name: str) -> Path:
+        return Path(name) if Path(name) in self.unsaved else locate(name, Path(), None, self._may_read)
+
     def _override(self, text: str, line: int) -> list[Statement]:
+        """Return the settings that one `--set` gives."""
         source = Source(text, COMMAND_LINE, line)
         problems_before = len(self.problems)
         statements = parse(source, self.problems).all("setting") if "=" in text or ":" in text else []
@@ -94,15 +108,16 @@ class Resolver:
         return statements
 
     def _file(self, path: Path, asked_at: Place | None = None) -> Resolved:
+        """Resolve one file, only once. `asked_at` is the `extends` that names it."""
         key = Path(os.path.realpath(path))
         if key in self._open:
             cycle = " -> ".join(each.name for each in [*self._open[self._open.index(key) :], key])
-            raise error(f"`extends` goes round in a cycle: {cycle}", asked_at, "remove one of these links")
+            raise error(f"`extends` forms a cycle: {cycle}", asked_at, "remove one of these links")
         if key not in self._done:
             if len(self._open) > limits.EXTENDS_DEPTH or len(self._done) >= limits.FILES:
                 limit = f"{limits.EXTENDS_DEPTH} deep and {limits.FILES} files in all"
                 raise error(f"`extends` goes past its limit of {limit}", asked_at)
-            unsaved = self._unsaved.get(Path(os.path.abspath(path)))
+            unsaved = self.unsaved.get(Path(os.path.abspath(path)))
             source = Source(_read(path, asked_at, unsaved, self.problems), cited(path))
             self._open.append(key)
             problems_before = len(self.problems)
@@ -119,7 +134,7 @@ class Resolver:
         parents = []
         for parent in file.all("extends"):
             try:
-                found = locate(parent.name, path.parent, parent.place)
+                found = locate(parent.name, path.parent, parent.place, self._may_read)
                 if not os.path.isfile(found):
                     raise error(f"`{parent.name}` is not an ordinary file", parent.place)
                 parents.append(self._file(found, parent.place))
@@ -131,7 +146,7 @@ class Resolver:
         for statements in (names, titles):
             if len(statements) > 1:
                 first, second = statements[:2]
-                message = f"a file has one `{first.kind}`"
+                message = f"a file can have only one `{first.kind}`"
                 self.problems.append(Problem(message, second.place, "remove one", (first.place,)))
         inherited = _merged(parents)
         own = [each for each in file.statements if each.kind not in ("variant", "extends", "title", "source")]
@@ -154,6 +169,11 @@ class Resolver:
 def _parsed_shipped(path: Path) -> File:
     """Return a shipped file, which is parsed only once, because an editor loads its parents at every keystroke."""
     return parse(Source(path.read_text("utf-8"), cited(path)), [])
+
+
+def read_variant(path: Path) -> str:
+    """Return the text of a variant file, with one kind of line end."""
+    return clean(_read(path, None, None, []))
 
 
 def _read(path: Path, asked_at: Place | None, unsaved: str | None, problems: list[Problem]) -> str:

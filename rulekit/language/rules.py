@@ -9,13 +9,14 @@ from typing import Any, TypeVar
 
 from attrs import evolve, field, frozen
 
-from rulekit.base.errors import Place, Problem, RulekitError, error, listed, warning
+from rulekit.base.english import listed
+from rulekit.base.errors import Place, Problem, RulekitError, error, warning
 from rulekit.language import inheritance
 from rulekit.language.citing import AS_BEFORE, is_shipped
 from rulekit.language.component import Component, Setting
 from rulekit.language.expressions import Vocabulary
 from rulekit.language.formulas import compiled_value
-from rulekit.language.inheritance import Bindings
+from rulekit.language.inheritance import Bindings, in_namespace
 from rulekit.language.naming import vocabulary_of
 from rulekit.language.own_settings import unknown_placeholders, with_values
 from rulekit.language.parser import parse
@@ -27,8 +28,8 @@ from rulekit.language.syntax import Example, Node, Statement
 from rulekit.language.values import as_data, as_text
 
 T = TypeVar("T")
-_NOT_RULES = ("use", "note", "always", "counter", "shared", "match", "own_setting")
-_UNSEEN_IN_PLAY = ("players", "turn-limit", "clock.seconds")  # settings that bots' deals say nothing about
+_NOT_RULES = ("use", "note", "always", "counter", "shared", "match", "own_setting")  # kinds of statement
+_UNSEEN_IN_PLAY = ("players", "turn-limit", "clock.seconds")  # settings whose effect bots' deals cannot show
 _ROLE_PRECEDENCE = {"tiles": 0, "seats": 10, "table": 20, "turn": 40, "score": 50}  # every game has these
 
 
@@ -103,18 +104,25 @@ class Rules:
     def latest_first(self, *places: Place) -> list[Place]:
         """Sort conflicting lines with the likeliest cause first: `--set`, then the variant's own, then the rest."""
         root = self.mechanics[0].places[self.mechanics[0].name].file
-        return sorted(places, key=lambda at: (at.file != COMMAND_LINE, at.file not in self.files, at.file == root))
+
+        def rank(place: Place) -> tuple[bool, bool, bool]:
+            return place.file != COMMAND_LINE, place.file not in self.files, place.file == root
+
+        return sorted(places, key=rank)
 
     @property
     def arguments(self) -> list[str]:
         """Return the arguments that name these rules on a command line."""
         names = [Path(file).stem if is_shipped(file) else file for file in self.files]
         changes = [each.text.replace(": ", "=", 1) for each in self.statements if each.place.file == COMMAND_LINE]
-        return ["+".join(names) or self.name, *(word for change in changes for word in ("--set", change))]
+        arguments = ["+".join(names) or self.name]
+        for change in changes:
+            arguments += ["--set", change]
+        return arguments
 
     @cached_property
     def fingerprint(self) -> str:
-        """Return a hash that is equal for rules that say the same, wherever they are written."""
+        """Return a hash that is equal for rules with the same statements, wherever they are written."""
         counted = [_text_without_words(each) for each in self.statements if _is_in_fingerprint(each)]
         texts = sorted(as_first_worded(counted))
         return hashlib.sha256("\n".join(texts).encode()).hexdigest()[:16]
@@ -167,8 +175,10 @@ def _is_in_fingerprint(statement: Statement) -> bool:
 
     A note does not. Nor does a setting at its `as_before` value, because stored fingerprints were made without it.
     """
+    if statement.kind == "note":
+        return False
     if statement.kind != "setting" or statement.name not in known_settings():
-        return statement.kind != "note"
+        return True
     setting = known_settings()[statement.name][0]
     return setting.as_before is None or setting.kind.read(setting.name, statement.parts[0]) != _as_before(setting)
 
@@ -181,6 +191,7 @@ def _text_without_words(statement: Statement) -> str:
 
 
 def _as_before(setting: Setting) -> Any:
+    """Return the value that a setting has if no line gives it."""
     return setting.kind.read(setting.name, _value_of(f"{setting.name}: {setting.as_before}"))
 
 
@@ -204,6 +215,7 @@ def from_data(data: Mapping[str, Any]) -> Rules:
 
 @lru_cache(64)
 def _restored(name: str, title: str, sources: tuple[str, ...], lines: tuple[tuple[str, str, int], ...]) -> Rules:
+    """Compile rules from the text, the file name and the line number of each statement."""
     problems: list[Problem] = []
     statements = [each for line in lines for each in parse(Source(*line), problems).statements]
     bindings = inheritance.overlay({}, statements, problems)
@@ -224,14 +236,16 @@ def compile_rules(resolved: Resolved, problems: list[Problem]) -> Rules | None:
     # None marks a dropped name, but it is also the value of a setting that says `none`.
     bindings = {key: each for key, each in resolved.bindings.items() if each.value is not None or key[0] == "setting"}
     uses = _implied(bindings)
-    uses |= {each.value: each.statement.place for (space, _), each in bindings.items() if space == "role"}
+    uses |= {each.value: each.statement.place for each in in_namespace(bindings, "role").values()}
     classes = _in_order([installed()[name] for name in uses])
-    given = {name: each for (space, name), each in bindings.items() if space == "setting"}
+    given = in_namespace(bindings, "setting")
     if missing := list(_missing_parts(classes, uses, given, resolved)):
         problems += missing
         return None
     problems += _stray_statements(resolved.bindings, set(uses))
-    declared = {name: each for (space, name), each in bindings.items() if space == "own_setting"}
+
+    # Give each setting its value, and then put those values into the messages that name them.
+    declared = in_namespace(bindings, "own_setting")
     own = {name: given.get(name, declaration) for name, declaration in declared.items()}
     values = {name: binding.value for name, binding in (own | given).items()}
     for cls in classes:
@@ -241,6 +255,7 @@ def compile_rules(resolved: Resolved, problems: list[Problem]) -> Rules | None:
     vocabulary = vocabulary_of(classes, values, resolved.bindings | bindings, problems)
     problems_before = len(problems)
 
+    # Compile each mechanic's settings and clauses.
     statements = tuple(binding.statement for binding in bindings.values())
     mechanics = []
     settings = {name: Rule(name, each.value, each.statement.place, each.statement.ours) for name, each in own.items()}

@@ -11,7 +11,7 @@ SELECTION = ""  # the word of a loop that has no function, as in `(m for m in me
 
 @frozen
 class Node:
-    """A value or an expression. Two are equal if they say the same, wherever they stand.
+    """A value or an expression. Nodes are compared without regard to their places.
 
     `kind` is number, name, text, label, range, names, fields, field, unary, binary, choice, call or loop; or a rule of
     a mechanic's grammar, whose first word is then its `word`.
@@ -47,7 +47,8 @@ class Node:
             case "call", parts:
                 return f"{self.word}({', '.join(map(str, parts))})"
             case "loop", (body, name, over, *condition):
-                return f"{self.word}({body} for {name} in {over}{''.join(f' where {c}' for c in condition)})"
+                where = f" where {condition[0]}" if condition else ""
+                return f"{self.word}({body} for {name} in {over}{where})"
         return self.word
 
     @property
@@ -58,8 +59,9 @@ class Node:
         return 0 if self.kind == "choice" else _ATOM
 
     def names(self) -> list[str]:
+        """Return the names in this node and in all the nodes below it."""
         nodes = [self]
-        for node in nodes:
+        for node in nodes:  # the list grows, because a tree may be too deep for recursion
             nodes += node.parts
         return [node.word for node in nodes if node.kind == "name"]
 
@@ -110,6 +112,7 @@ class File:
 
 
 def canonical(name: str) -> str:
+    """Return a name in its standard spelling, which is in lower case and has hyphens for underscores."""
     return name.lower().replace("_", "-")
 
 

@@ -2,7 +2,8 @@
 
 import re
 
-from rulekit.base.errors import Place, Problem, listed, nearest
+from rulekit.base.english import listed
+from rulekit.base.errors import Place, Problem, nearest
 from rulekit.language.grammar import parser, usages
 from rulekit.language.registry import known_settings
 from rulekit.language.source import Source
@@ -30,7 +31,10 @@ _SPELLINGS = {
 
 
 def explain(source: Source, begin: int, at: int, expected: set[str], in_block: bool) -> Problem:
-    """Return the error for the line at `begin`, which fails at `at`, where the grammar takes only `expected`."""
+    """Return the error for the line that starts at the offset `begin` and fails at the offset `at`.
+
+    `expected` holds the names of the terminals that the grammar accepts there.
+    """
     code = source.code
     before = code[begin:at]
     match = _WORD.match(code, at)
@@ -47,8 +51,10 @@ def explain(source: Source, begin: int, at: int, expected: set[str], in_block: b
     if first and re.fullmatch(r"[\w.-]+\s*", before) and keyword not in usages():
         place = source.place(first.start(), len(keyword))
         return _bad_start(first[0], found, code[at:].split("\n")[0], place, in_block)
-    if before.strip().lower() == keyword and (dotted := _dotted_setting(keyword, found)) and first:
-        return Problem("a setting's name has no spaces", source.place(first.start(), len(keyword)), f"write `{dotted}`")
+    if first and before.strip().lower() == keyword:
+        dotted = _dotted_setting(keyword, found)
+        if dotted:
+            return _space_in_name(dotted, source.place(first.start(), len(keyword)))
     if not found and before.count("(") > before.count(")"):
         opened = source.place(begin + _last_open(before))
         return Problem("this `(` is never closed", opened, "add `)`")
@@ -63,14 +69,18 @@ def _dotted_setting(first: str, second: str) -> str | None:
     return nearest(f"{first}.{canonical(second)}", known_settings(), 0.9)
 
 
+def _space_in_name(setting: str, place: Place) -> Problem:
+    return Problem("a setting's name cannot contain spaces", place, f"write `{setting}`")
+
+
 def _bad_start(word: str, found: str, rest_of_line: str, place: Place, in_block: bool) -> Problem:
-    """Return the error for a line whose first `word` is no keyword, and is followed by `found` and not by a colon."""
+    """Return the error for a line whose first `word` is not a keyword, and is followed by `found`, not by a colon."""
     name = canonical(word)
     if name not in known_settings():
         if near := nearest(name, usages()):
             return Problem(f"no statement begins with `{word}`", place, f"did you mean `{near}`?")
         if dotted := _dotted_setting(name, found):
-            return Problem("a setting's name has no spaces", place, f"write `{dotted}`")
+            return _space_in_name(dotted, place)
     looks_like_setting = nearest(name, known_settings()) or "." in name or in_block
     if not looks_like_setting:
         fix = f"a line is a setting, as in `deal: 14`, or begins with {listed(usages())}"
@@ -85,7 +95,7 @@ def _fix_for(keyword: str, before: str, found: str, next_character: str) -> str:
     if is_inside_number:
         fix = "write a whole number, in digits alone"
         if "*" in before:
-            fix += ", as in `* 3 / 2` for a half more"
+            fix += ", as in `* 3 / 2` to multiply by 1.5"
         return fix
     if found in ("<", ">") and before.endswith("="):
         return f"write `{found}=`"

@@ -5,7 +5,8 @@ from typing import Any
 
 from attrs import field, frozen
 
-from rulekit.base.errors import RulekitError, error, listed, nearest
+from rulekit.base.english import listed
+from rulekit.base.errors import RulekitError, error, nearest
 from rulekit.language.syntax import Node, canonical
 from rulekit.language.variables import Type
 
@@ -28,7 +29,7 @@ class Kind:
         near = nearest(str(node), self.words)
         fix = f"did you mean `{near}`? It takes {self}" if near else f"it takes {self}"
         if node.kind in ("choice", "call", "loop"):
-            fix += ", for the whole game. A `forbid` can depend on the position"
+            fix += ", which holds for the whole game. For a rule that depends on the position, use `forbid`"
         return error(f"`{name}` cannot be `{str(node)[:60]}`", node.place, fix)
 
 
@@ -66,7 +67,8 @@ class Integer(Kind):
     """The kind of a setting that takes any whole number, which may be below zero."""
 
     def accepts(self, node: Node) -> bool:
-        digits = node.parts[0] if (node.kind, node.word) == ("unary", "negate") else node
+        is_negated = node.kind == "unary" and node.word == "negate"
+        digits = node.parts[0] if is_negated else node
         return digits.kind == "number"
 
     def read(self, name: str, node: Node) -> int:
@@ -107,17 +109,22 @@ class Highest(Number):
 
 
 def _is_range(node: Node) -> bool:
+    """Return whether a node is written as a range. `2-4` counts, although it is parsed as a subtraction."""
     return node.kind == "range" or (node.kind, node.word) == ("binary", "-")
 
 
 @frozen
 class Range(Kind):
+    """The kind of a setting that takes a range of whole numbers, or just one of them."""
+
     low: int
     high: int
 
     def read(self, name: str, node: Node) -> range:
         ends = node.parts if _is_range(node) else (node, node)
-        low, high = (int(end.word) if end.kind == "number" else -1 for end in ends)
+        if any(end.kind != "number" for end in ends):
+            raise self.refusal(name, node)
+        low, high = (int(end.word) for end in ends)
         if not self.low <= low <= high <= self.high:
             raise self.refusal(name, node)
         return range(low, high + 1)
@@ -160,6 +167,8 @@ class YesNo(Choice):
 
 @frozen
 class Names(Kind):
+    """The kind of a setting that takes a list of different words."""
+
     most: int
 
     def read(self, name: str, node: Node) -> tuple[str, ...]:
@@ -193,7 +202,9 @@ def as_data(value: object) -> object:
     """Return a setting's value as a JSON value."""
     if isinstance(value, tuple):
         return list(value)
-    return value if value is None or isinstance(value, int) else as_text(value)
+    if value is None or isinstance(value, int):
+        return value
+    return as_text(value)
 
 
 def as_text(value: object) -> str:

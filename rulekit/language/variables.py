@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from attrs import field, frozen
 
-LYING = "lying"  # the scope of a meld's further fields, which depend on the deal and not on its tiles
+LYING = "lying"  # the scope of the fields that a meld has only on the table, which do not follow from its tiles
 EVERYWHERE = "deal"  # the scope of what is fixed for a whole deal, which every expression may use
 
 

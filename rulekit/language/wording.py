@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from attrs import evolve, field, frozen
 
-from rulekit.base.errors import plural, with_article
+from rulekit.base.english import counted, plural, with_article
 from rulekit.language.syntax import SELECTION, Node
 from rulekit.language.variables import Type, Variable
 
@@ -16,9 +16,11 @@ _SIGNS = {
     ">": "is more than", "<": "is less than", ">=": "is at least", "<=": "is at most", "=": "is", "!=": "is not",
     "+": "plus", "-": "minus", "*": "times", "/": "divided by", "%": "modulo",
 }  # fmt: skip
+_AMOUNTS = {">": "more than", "<": "fewer than", ">=": "at least", "<=": "at most", "=": "exactly"}
+_ITS_COUNT = re.compile(r"its number of (?P<part>\w+)s")
 _ARITHMETIC = ("+", "-", "*", "/", "%")
 _LOOPS = {
-    "any": "for one of {over}{where}, {body}",
+    "any": "for at least one of {over}{where}, {body}",
     "all": "for each of {over}{where}, {body}",
     "count": "the number of {over}{where} for which {body}",
     "sum": "the sum, over {over}{where}, of {body}",
@@ -61,7 +63,7 @@ class Wording:
     meld_fields: Mapping[str, Variable]
     definition: Callable[[Node], Node | None]
     titles: Mapping[str, str]
-    may_be_named: frozenset[str]  # a setting that is an expression is no definition of the author's
+    may_be_named: frozenset[str]  # the author's definitions; a setting that is an expression is always written out
     is_in_a_loop: bool = False
     _written_out: dict[str, str | None] = field(factory=dict)  # a cache, because a definition may be used many times
 
@@ -84,7 +86,7 @@ class Wording:
             case "binary", (left, right) if node.word in _ARITHMETIC:
                 return f"{self._left_operand(left, node)} {_SIGNS[node.word]} {self._operand(right)}"
             case "binary", (left, right) if node.word in _SIGNS:
-                return f"{self.before_more(left)} {_SIGNS[node.word]} {self.before_more(right)}"
+                return self._compared(left, node.word, right)
             case "binary", (left, right):
                 return f"{self._joined(left, node.word)} {node.word} {self._joined(right, node.word)}"
             case "choice", (condition, yes, no):
@@ -97,6 +99,14 @@ class Wording:
                 return self._loop(node)
         return node.word
 
+    def _compared(self, left: Node, sign: str, right: Node) -> str:
+        """Return a comparison. One that counts an item's parts reads like "it has more than 2 jokers"."""
+        subject, amount = self.before_more(left), self.before_more(right)
+        counting = _ITS_COUNT.fullmatch(subject)
+        if counting and amount.isdigit() and sign in _AMOUNTS:
+            return f"it has {_AMOUNTS[sign]} {counted(int(amount), counting['part'])}"
+        return f"{subject} {_SIGNS[sign]} {amount}"
+
     # Tables.
 
     def stated(self, lead: str, node: Node) -> tuple[str, Rows]:
@@ -105,15 +115,16 @@ class Wording:
         is_long = len(words.split()) > _MOST_WORDS_WITHOUT_TABLE
         cases = self._cases(node)
         if len(cases) > 2 or (len(cases) == 2 and is_long):
-            return f"{lead} as in the first row that fits:", cases
+            return f"{lead} the amount in the first row that applies:", cases
         adjusted = self._adjusted(self._shown(node))
         if adjusted and len(adjusted.adjustments) > 1:
             sign = _SIGNS[adjusted.sign]
             rows = tuple((f"if {self.of(when)}", f"{sign} {self._operand(by)}") for when, by in adjusted.adjustments)
-            return f"{lead} {self._base(adjusted)}, and then each of these that applies:", rows
+            return f"{lead} {self._base(adjusted)}, changed by every row that applies:", rows
         return f"{lead} {words}.", ()
 
     def _cases(self, node: Node) -> Rows:
+        """Return a row for each branch of a chain of `if` and `else`: its condition, and its value."""
         node = self._shown(node)
         if node.kind != "choice":
             return (("in any other case", self.of(node)),)
@@ -121,6 +132,7 @@ class Wording:
         return (f"if {self.of(condition)}", self.of(yes)), *self._cases(no)
 
     def _adjusted(self, node: Node) -> _Adjusted | None:
+        """Split a product or a sum into its base and its conditional parts. Return None if it has no such parts."""
         if node.kind != "binary" or node.word not in _NEUTRAL:
             return None
         adjusted = _Adjusted(node.word, [], [])
@@ -218,7 +230,7 @@ class Wording:
             return _VERB.sub(r"\1 not", self.of(shown), 1).replace("can not", "cannot")
         if shown.kind == "loop" and shown.word == "any" and self._kind_asked_by(shown):
             return re.sub(r"^there is (an? )?", "there is no ", self.of(shown))
-        return f"it is not so that {self._operand(node)}"
+        return f"it is not true that {self._operand(node)}"
 
     # Loops.
 
@@ -227,7 +239,7 @@ class Wording:
         return _ITEMS.get(words, words)
 
     def _kind_asked_by(self, loop: Node) -> str:
-        """Return the kind of item that is all that a loop asks about, such as "joker", or an empty string."""
+        """Return the field, such as "joker", if a loop only tests that field of each item. Otherwise return ""."""
         body, item, _, *tests = loop.parts
         owner, _, name = body.word.partition(".")
         is_a_field = body.kind == "name" and owner == item.word and name
@@ -253,9 +265,8 @@ class Wording:
         if loop.word == "count":
             over = over.removeprefix("the ")
         is_a_number = loop.word in ("sum", "min", "max")
-        return _LOOPS[loop.word].format(
-            over=over, where=where, body=inner._operand(body) if is_a_number else inner.of(body)
-        )
+        body_in_words = inner._operand(body) if is_a_number else inner.of(body)
+        return _LOOPS[loop.word].format(over=over, where=where, body=body_in_words)
 
 
 def _has_loop(node: Node) -> bool:

@@ -27,7 +27,8 @@ def variant_text(
 
     The `comments` come first, and the `paragraphs` last. Blank lines divide the file, unless `is_compact` is true.
     """
-    name = path.stem if re.fullmatch(r"[^\W\d]\w*(-\w+)*", path.stem) else quoted(_one_line(path.stem))
+    is_plain_name = re.fullmatch(r"[^\W\d]\w*(-\w+)*", path.stem)
+    name = path.stem if is_plain_name else quoted(_one_line(path.stem))
     if _can_be_extended(parent):
         heading = f"variant {name} extends {', '.join(_as_parent(file, path) for file in parent.files)}"
         statements = [each for each in parent.statements if each.place.file == COMMAND_LINE]

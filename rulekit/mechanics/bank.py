@@ -36,7 +36,9 @@ class Bank(TurnRole, Advice, Prose):
     refills_racks = True
     declared_state = (_PASSES,)
 
-    refill: int = setting("bank.refill", Number(0, 100), "The size to which a rack is filled after its turn.")
+    refill: int = setting(
+        "bank.refill", Number(0, 100), "After your turn, you draw until your rack has this many tiles."
+    )
 
     def check(self, game: Game, state: State, action: Action) -> Refusal | None:
         if not isinstance(action, Draw | Pass):
@@ -65,6 +67,6 @@ class Bank(TurnRole, Advice, Prose):
     def sentences(self, game: Game) -> Iterator[Sentence]:
         yield self.say("The tiles left face down are the bank.")
         yield self.say("On your turn, lay tiles. If you cannot, take a tile from the bank.")
-        yield self.say(f"After your turn, fill your rack up to {self.refill} from the bank.", "bank.refill")
+        yield self.say(f"After your turn, take tiles from the bank until you have {self.refill}.", "bank.refill")
         yield self.say("Play goes on when the bank is empty.")
-        yield self.say("A round in which nobody moves ends the game.", ours=True)
+        yield self.say("The game ends if nobody makes a move for a whole round.", ours=True)

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from attrs import evolve, frozen
 
-from rulekit.base.errors import Problem, error, listed
+from rulekit.base.english import listed
+from rulekit.base.errors import Problem, error
 from rulekit.engine import (
     Action,
     Candidate,
@@ -21,6 +22,7 @@ from rulekit.engine import (
     Prose,
     Refusal,
     Sentence,
+    Spaces,
     State,
     Supplies,
     TableRole,
@@ -51,13 +53,16 @@ FULL = "board full"
 
 
 class Grid(NamedTuple):
+    """The layout of the board's spaces."""
+
     rows: list[Meld]
     strips: list[frozenset[Tile]]  # every stretch of a row or column that is long enough for a set
     neighbours: dict[Tile, list[Tile]]
 
     def sets(self, spaces: Collection[Tile]) -> list[frozenset[Tile]]:
         """Return the strips that lie wholly within these spaces."""
-        return [*filter(frozenset(spaces).issuperset, self.strips)]
+        covered = frozenset(spaces)
+        return [strip for strip in self.strips if strip <= covered]
 
 
 @per_game
@@ -72,8 +77,11 @@ def grid_of(game: Game) -> Grid:
         for start in range(len(line))
         for end in range(start + set_min, len(line) + 1)
     ]
-    pairs = [pair for line in lines for pair in pairwise(line)]
-    neighbours = {space: [b if a == space else a for a, b in pairs if space in (a, b)] for space in tiles.faces}
+    neighbours: dict[Tile, list[Tile]] = {space: [] for space in tiles.faces}
+    for line in lines:
+        for first, second in pairwise(line):
+            neighbours.setdefault(first, []).append(second)
+            neighbours.setdefault(second, []).append(first)
     return Grid(rows, strips, neighbours)
 
 
@@ -104,15 +112,21 @@ def stars_for(game: Game, play: Play) -> int:
 
 
 @frozen(kw_only=True)
-class Board(TableRole, Invariants, Prose, Supplies):
+class Board(TableRole, Invariants, Prose, Spaces, Supplies):
     name = "board"
     heading = "The board"
     actions = (Play,)
 
-    pictures: tuple[str, ...] = setting("board.rows", Names(8), "The picture of each suit's row, from the top.")
-    set_min: int = setting("board.set-min", Number(2, 10), "The fewest covered spaces side by side that make a set.")
+    pictures: tuple[str, ...] = setting(
+        "board.rows", Names(8), "The rows of the board show these pictures, one for each suit, from top to bottom."
+    )
+    set_min: int = setting(
+        "board.set-min", Number(2, 10), "A set needs at least this many covered spaces next to each other."
+    )
     replaced: str = setting(
-        "board.replaced-joker", Choice("new-set", "rack"), "Where a joker goes once its own tile replaces it."
+        "board.replaced-joker",
+        Choice("new-set", "rack"),
+        "A joker that is replaced by its own tile goes into a new set, or to your rack.",
     )
 
     def problems(self, game: Game) -> Iterator[Problem]:
@@ -168,8 +182,12 @@ class Board(TableRole, Invariants, Prose, Supplies):
         board = tiles_by_space(state.table)
         tables = [*self._moves(game, board, rack), *self._moves_that_replace_a_joker(game, board, rack)]
         plays = [Play.between(state.table, table) for table in dict.fromkeys(tables)]
-        stars = [(play, stars_for(game, play)) for play in plays if not game.judge(state, play)]
-        found = [Candidate((play,), won + (play.tiles - 2 * play.jokers) / 100, won) for play, won in stars]
+        found = []
+        for play in plays:
+            if not game.judge(state, play):
+                stars = stars_for(game, play)
+                tie_break = (play.tiles - 2 * play.jokers) / 100  # lay more tiles, but save the jokers
+                found.append(Candidate((play,), worth=stars + tie_break, gain=stars))
         return Offer(tuple(sorted(found, key=lambda each: -each.worth)))
 
     def _moves(self, game: Game, board: dict[Tile, Tile], rack: list[Tile]) -> Iterator[Table]:
@@ -202,11 +220,14 @@ class Board(TableRole, Invariants, Prose, Supplies):
             raise error("a joker on the board needs its space", fix="write it as in J=r3")
         return _table(tiles)
 
+    def rows_of_spaces(self, game: Game) -> Iterator[tuple[str, Meld]]:
+        return zip(self.pictures, grid_of(game).rows, strict=True)
+
     def show(self, game: Game, state: State) -> Iterator[str | Line]:
         board = tiles_by_space(state.table)
         width = max(map(len, self.pictures))
         yield " " * (width + 4) + "".join(f"{n:>4}  " for n in range(1, game.tileset.numbers + 1)).rstrip()
-        for picture, row in zip(self.pictures, grid_of(game).rows, strict=True):
+        for picture, row in self.rows_of_spaces(game):
             cells = [part for space in row for part in _cell(game, board.get(space))]
             yield f"{picture:>{width}} ({LETTERS[suit(row[0])]})", *cells
 
@@ -222,16 +243,25 @@ class Board(TableRole, Invariants, Prose, Supplies):
     def sentences(self, game: Game) -> Iterator[Sentence]:
         rows = (f"{picture} ({name})" for picture, name in zip(self.pictures, game.tileset.suit_names, strict=True))
         yield self.say(f"The board has a picture for each tile. Its rows are {listed(rows, 'and')}.", "board.rows")
-        yield self.say("A tile goes on its own picture, and a joker on any.")
+        yield self.say("A tile goes on its own picture, and a joker may go on any picture.")
         yield self.say(
             f"A set is {self.set_min} or more covered spaces side by side in a row or column.", "board.set-min"
         )
-        yield self.say("A move makes a set, or adds to one.")
-        yield self.say("A move's tiles lie in one set, which may include tiles already on the board.", ours=True)
-        then = "then use the joker at once in a new set" if self.replaced == "new-set" else "and take it to your rack"
-        yield self.say(f"You may replace a joker with its own tile, {then}.", "board.replaced-joker")
-        yield self.say("The game ends when the board is full, even with tiles on racks.")
-        yield self.say("A joker counts as covering its space.", ours=True)
+        yield self.say("Each move must make a new set or add to a set.")
+        yield self.say(
+            "All the tiles that you lay in one move must be in one set, which may include tiles already on the board.",
+            ours=True,
+        )
+        then = (
+            "and must then use the joker at once in a new set"
+            if self.replaced == "new-set"
+            else "and take the joker to your rack"
+        )
+        yield self.say(
+            f"You may replace a joker with the tile whose picture it covers, {then}.", "board.replaced-joker"
+        )
+        yield self.say("The game ends when the board is full, even if players still have tiles.")
+        yield self.say("A space with a joker on it counts as covered.", ours=True)
 
 
 def _makes_new_set(grid: Grid, sets: list[frozenset[Tile]], before: Collection[Tile]) -> bool:

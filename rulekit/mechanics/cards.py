@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from attrs import evolve, frozen
 
-from rulekit.base.errors import Problem, counted, listed
+from rulekit.base.english import counted, listed
+from rulekit.base.errors import Problem
 from rulekit.engine import BaseMechanic, Game, Measures, Prose, Sentence, State, Supplies
 from rulekit.tiles.cards import RANKS, SIGNS, as_cards
 from rulekit.tiles.tileset import TileSet
@@ -39,4 +40,4 @@ class Cards(BaseMechanic, Measures, Prose, Supplies):
         return {"stock_left": len(state.pool)}
 
     def sentences(self, game: Game) -> Iterator[Sentence]:
-        yield self.say("In these rules an ace is the number 1, a jack 11, a queen 12 and a king 13.")
+        yield self.say("In these rules an ace is the number 1, a jack is 11, a queen is 12 and a king is 13.")

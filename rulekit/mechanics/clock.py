@@ -51,10 +51,16 @@ class Clock(BaseMechanic, Advice, Prose, Timekeeping):
     actions = (Timeout,)
     metrics = {"timeouts": "turns in a deal that run out of time"}
 
-    seconds: int | Formula = setting("clock.seconds", Amount(1, 86_400), "The time for a turn, when the clock runs.")
-    penalty: int | Formula = setting("clock.penalty", Amount(0, 100), "Tiles drawn for leaving the table unfinished.")
+    seconds: int | Formula = setting(
+        "clock.seconds",
+        Amount(1, 86_400),
+        "When you play with the clock, the time limit for a turn is this many seconds.",
+    )
+    penalty: int | Formula = setting(
+        "clock.penalty", Amount(0, 100), "You draw this many tiles if your time runs out while the table is unfinished."
+    )
     lapses: int | Formula = setting(
-        "clock.bot-lapses", Amount(0, 99), "The percentage of turns in which a bot runs out of time."
+        "clock.bot-lapses", Amount(0, 99), "A bot runs out of time in this percentage of its turns."
     )
 
     def seconds_for(self, game: Game, state: State) -> int:
@@ -75,9 +81,11 @@ class Clock(BaseMechanic, Advice, Prose, Timekeeping):
         if isinstance(self.seconds, int):
             yield self.say(f"If you use a clock, a turn lasts {self.seconds} seconds.", "clock.seconds")
         else:
-            yield self.say_value("If you use a clock, the seconds for a turn are", self.seconds, "clock.seconds")
-        yield self.say("If time ends before you have moved anything, draw one tile, and your turn is over.")
-        unfinished = "If it ends with the table unfinished, restore the table, take your tiles back and draw"
+            yield self.say_value(
+                "If you use a clock, the number of seconds for a turn is", self.seconds, "clock.seconds"
+            )
+        yield self.say("If time runs out before you have moved anything, draw one tile, and your turn is over.")
+        unfinished = "If time runs out in the middle of a play, restore the table, take your tiles back and draw"
         yield self.say_value(unfinished, self.penalty, "clock.penalty")
         if self.lapses:
             lead = "The percentage of turns in which a bot runs out of time is"

@@ -25,7 +25,8 @@ from rulekit.engine import (
 )
 from rulekit.mechanics.pairs import PAIR, Pairs, without_pairs
 from rulekit.rummy.actions import Play
-from rulekit.rummy.discarding import RIVER, Discard, Discarding, Take
+from rulekit.rummy.discard_actions import RIVER, Discard, Take
+from rulekit.rummy.discarding import Discarding
 from rulekit.rummy.melds import shapes_of
 from rulekit.rummy.racks import WholeHands, promises
 from rulekit.rummy.search import Search, Solve, SolverHints, SolverPlans
@@ -70,7 +71,8 @@ class ClosedHand(BaseMechanic, Advice, Measures, Positions, Prose, SolverHints, 
     needs = ("melds",)
     heading = "A turn"
     results = ("away", "spare", "lacks")
-    metrics = {"tiles_away": "tiles that a player who has not won still wants at the end"}
+    result_labels = {"away": "tiles still needed", "spare": "spare tiles", "lacks": "the hand lacks"}
+    metrics = {"tiles_away": "tiles that a loser still needs at the end to complete their hand"}
 
     def problems(self, game: Game) -> Iterator[Problem]:
         if not game.has(Discarding):
@@ -81,7 +83,7 @@ class ClosedHand(BaseMechanic, Advice, Measures, Positions, Prose, SolverHints, 
     def check(self, game: Game, state: State, action: Action) -> Refusal | None:
         size = _hand_size(game, state)
         if isinstance(action, Play) and action.tiles != size:
-            why = f"this lays {action.tiles} tiles, but nothing is laid until a whole hand of {size} is"
+            why = f"this lays {action.tiles} tiles, but a play must lay a whole hand of {size}"
             return self.refuse(self.name, why)
         return None
 
@@ -104,10 +106,10 @@ class ClosedHand(BaseMechanic, Advice, Measures, Positions, Prose, SolverHints, 
             with_it = nearness(game, [*state.rack, *RIVER.get(state)[-action.count :]])
             return candidate._replace(worth=nearness(game, state.rack).away - with_it.away - 0.5)
         if isinstance(action, Discard):
-            keep = promises(game)(action.tile, state.rack) / state.rack.count(action.tile)
+            usefulness = promises(game)(action.tile, state.rack) / state.rack.count(action.tile)
             if action.tile not in nearness(game, state.rack).spare:
-                keep += _NEEDED
-            return candidate._replace(worth=-keep)
+                usefulness += _NEEDED
+            return candidate._replace(worth=-usefulness)
         return candidate
 
     def report(self, game: Game, before: State, after: State, position: ParsedPosition) -> Position:
@@ -120,8 +122,8 @@ class ClosedHand(BaseMechanic, Advice, Measures, Positions, Prose, SolverHints, 
         return results
 
     def measure(self, game: Game, state: State) -> dict[str, float]:
-        wanted = [nearness(game, rack).away for rack in state.racks if rack]
-        return {"tiles_away": sum(wanted) / max(1, len(wanted))}  # with last turns, everybody may go out
+        distances = [nearness(game, rack).away for rack in state.racks if rack]
+        return {"tiles_away": sum(distances) / max(1, len(distances))}  # with last turns, everybody may go out
 
     def show(self, game: Game, state: State) -> Iterator[str]:
         if not state.table:
@@ -129,4 +131,7 @@ class ClosedHand(BaseMechanic, Advice, Measures, Positions, Prose, SolverHints, 
 
     def sentences(self, game: Game) -> Iterator[Sentence]:
         size = most_dealt(game)
-        yield self.say(f"Nothing is laid until a player wins, by laying {size} tiles in melds and discarding one.")
+        yield self.say(
+            f"Nobody lays tiles during the deal. You win by laying {size} tiles in melds all at once, and discarding "
+            "one."
+        )

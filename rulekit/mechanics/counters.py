@@ -8,7 +8,8 @@ from typing import Self
 
 from attrs import evolve, frozen
 
-from rulekit.base.errors import Problem, counted, error, nearest, suggest
+from rulekit.base.english import counted
+from rulekit.base.errors import Problem, error, nearest, suggest
 from rulekit.engine import (
     Action,
     BaseMechanic,
@@ -67,12 +68,12 @@ class _CounterVariable(Variable):
 def _counter_named(node: Node, words: Words) -> Counter:
     known = {each.name: each.counter for each in words.vocabulary.variables if isinstance(each, _CounterVariable)}
     if node.kind != "name":
-        raise words.wrong(f"`{str(node)[:40]}` is no counter", node)
+        raise words.wrong(f"`{str(node)[:40]}` is not a counter", node)
     if node.word in known:
         return known[node.word]
     if words.vocabulary.knows(node, *words.scopes):
         fix = "declare one, as in `counter waits`"
-        raise error(f"`{node.word}` is no counter, so no trigger can change it", node.place, fix)
+        raise error(f"`{node.word}` is not a counter, so no trigger can change it", node.place, fix)
     near = nearest(node.word, known)
     fix = f"did you mean `{near}`?" if near else f"declare it on a line of its own: `counter {node.word}`"
     raise error(f"there is no counter `{node.word[:60]}`", node.place, fix)
@@ -167,7 +168,7 @@ class Counters(BaseMechanic, Counting, Positions, Prose, Triggering):
     effects = (Add, Subtract, Set)
     keys = {
         "counters": Key(
-            "The counters that are not as they start, as in `waits 2, highest 40`. `waits 2 0 1` gives each seat's.",
+            "The counters that have changed, as in `waits 2, highest 40`. `waits 2 0 1` gives a value for each seat.",
             Purpose.CIRCUMSTANCE,
         )
     }
@@ -192,7 +193,9 @@ class Counters(BaseMechanic, Counting, Positions, Prose, Triggering):
         if is_reserved or name in vocabulary.constants or name in vocabulary.definitions:
             raise error(f"`{name}` has a meaning already", counter.place, f"choose another name, such as `my-{name}`")
         if "." in name:
-            raise error("the name of a counter has no dot", counter.place, f"write `{name.replace('.', '-')}`")
+            raise error(
+                "the name of a counter cannot contain a dot", counter.place, f"write `{name.replace('.', '-')}`"
+            )
 
         start = next((part.parts[-1] for part in statement.parts if part.kind == "counter_start"), None)
         if not start:
@@ -239,13 +242,14 @@ class Counters(BaseMechanic, Counting, Positions, Prose, Triggering):
         given = _NAME_AND_NUMBERS.findall(text)
         names = [canonical(typed) for typed, _ in given]
         for typed, numbers in given:
-            if names.count(canonical(typed)) > 1:
-                fix = f"give it once; `{typed[:40]} 1 2` gives each seat's"
+            name = canonical(typed)
+            if names.count(name) > 1:
+                fix = f"give it once; `{typed[:40]} 1 2` gives a value for each seat"
                 raise error(f"the counter `{typed[:40]}` is given twice", fix=fix, key="counters")
-            if canonical(typed) not in known:
-                raise error(f"there is no counter `{typed[:40]}`", fix=suggest(canonical(typed), known), key="counters")
+            if name not in known:
+                raise error(f"there is no counter `{typed[:40]}`", fix=suggest(name, known), key="counters")
             values = [int(each) for each in re.findall(r"-?\d+", numbers)]
-            _set_from_position(state, known[canonical(typed)], values)
+            _set_from_position(state, known[name], values)
         self.set_up(game, state)
 
     def note(self, game: Game, state: State, moves: tuple[Action, ...]) -> Position:
@@ -264,7 +268,7 @@ class Counters(BaseMechanic, Counting, Positions, Prose, Triggering):
         triggers = conditions_of(game, "on")
         set_at_start = {change.counter.name: change.amount for change in map(start_set_by, triggers) if change}
         for counter in counters_of(game).values():
-            who = "The table keeps" if counter.is_shared else "Each player keeps"
+            who = "Together, the players keep" if counter.is_shared else "Each player keeps"
             meaning = f" ({counter.meaning})" if counter.meaning not in ("", counter.name) else ""
             lasts = "is kept from deal to deal, and starts the match" if counter.lasts_a_match else "starts each deal"
             start = set_at_start.get(counter.name) or counter.start

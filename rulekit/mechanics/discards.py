@@ -4,13 +4,15 @@ from collections.abc import Iterator
 
 from attrs import frozen
 
+from rulekit.base.english import counted
 from rulekit.engine import Action, Candidate, Game, IllegalAction, Line, Refusal, Sentence, Slot, State, Wish
 from rulekit.language.component import setting
 from rulekit.language.expressions import Formula
 from rulekit.language.values import Expression, YesNo
 from rulekit.language.variables import Scene, Type
 from rulekit.rummy.actions import Play
-from rulekit.rummy.discarding import RIVER, TAKEN, Discard, Discarding, Take, tiles_in_melds
+from rulekit.rummy.discard_actions import RIVER, TAKEN, Discard, Take
+from rulekit.rummy.discarding import Discarding, tiles_in_melds
 from rulekit.rummy.house_rules import can_reshuffle
 from rulekit.rummy.opening import has_opened
 from rulekit.rummy.racks import WholeHands
@@ -37,6 +39,24 @@ def _takes_with_a_play(game: Game, state: State, wish: Wish) -> Iterator[Candida
         yield Candidate((Take(1), *play.actions), play.worth, play.gain)
 
 
+def _layable(game: Game, state: State, wish: Wish, rack: list[Tile]) -> int:
+    """Return how much of a rack the player could lay. Before the opening, count the tiles that make melds."""
+    if not has_opened(state, state.seat):
+        return len(tiles_in_melds(game, state, rack))
+    trial = game.suppose(state, Play.phase, rack=rack)
+    return sum(each.gain for each in game.plays(trial, wish).candidates)
+
+
+def _gain_from_taking(game: Game, state: State, wish: Wish) -> int:
+    """Return how much more the player could lay with the top discard than without it."""
+    if not has_opened(state, state.seat) and is_in_no_meld(game, state, 1):
+        return 0
+    with_the_discard = _layable(game, state, wish, [*state.rack, RIVER.get(state)[-1]])
+    if not with_the_discard:
+        return 0
+    return with_the_discard - _layable(game, state, wish, state.rack)
+
+
 @frozen(kw_only=True)
 class Discards(Discarding):
     name = "discards"
@@ -44,11 +64,16 @@ class Discards(Discarding):
     declared_state = (*Discarding.declared_state, _HELD)
     metrics = {"takes": "discards taken in a deal"}
 
-    return_taken: bool = setting("discards.return-taken", YesNo(), "Whether a tile just taken may be discarded again.")
+    return_taken: bool = setting(
+        "discards.return-taken",
+        YesNo(),
+        "If yes, you may discard a tile in the same turn in which you took it from the discards.",
+    )
     when_to_play_taken: Formula = setting(
         "discards.play-taken",
         Expression("seat", gives=Type.TRUTH, only=("opened", "seat", "team", "players", "round")),
-        "When a tile that is taken must be laid in that turn: `yes`, or a condition such as `not opened`.",
+        "If yes, you must lay a discard in the turn in which you take it. With a condition such as `not opened`, you "
+        "must do so only when the condition is true.",
         as_before="no",
     )
 
@@ -110,20 +135,10 @@ class Discards(Discarding):
         if self.demands_taken_tile(game, state):
             yield from _takes_with_a_play(game, state, wish)
             return
-
-        def layable(rack: list[Tile]) -> int:
-            if not has_opened(state, state.seat):
-                return len(tiles_in_melds(game, state, rack))
-            trial = game.suppose(state, Play.phase, rack=rack)
-            return sum(each.gain for each in game.plays(trial, wish).candidates)
-
         if game.provider(WholeHands):  # that mechanic says what the take is worth
             yield Candidate((Take(1),))
             return
-        is_useless = not has_opened(state, state.seat) and is_in_no_meld(game, state, 1)
-        with_the_discard = 0 if is_useless else layable([*state.rack, RIVER.get(state)[-1]])
-        extra_tiles = with_the_discard - layable(state.rack) if with_the_discard else 0
-        yield Candidate((Take(1),), extra_tiles - 0.5)
+        yield Candidate((Take(1),), _gain_from_taking(game, state, wish) - 0.5)
 
     def show(self, game: Game, state: State) -> Iterator[str | Line]:
         yield from super().show(game, state)
@@ -137,16 +152,24 @@ class Discards(Discarding):
         condition = self.when_to_play_taken
         if condition.text == "no":
             return
-        rule = "tile that you take must be laid in that turn, as part of your opening if you have not opened."
+        rule = (
+            "discard that you take must be laid in the same turn. If you have not opened, it must be part of your "
+            "opening."
+        )
         text = f"A {rule}" if condition.text == "yes" else f"If {condition.in_words}, a {rule}"
         yield self.say(text, "discards.play-taken")
 
     def sentences(self, game: Game) -> Iterator[Sentence]:
-        yield self.say(f"Turn up {self.turned_up} from the pool to begin the discards.", "discards.turned-up")
-        yield self.say("On your turn, draw from the pool or take the top discard. Play or not. Then discard one tile.")
+        yield self.say(
+            f"Turn up {counted(self.turned_up, 'tile')} from the pool to start the discard pile.", "discards.turned-up"
+        )
+        yield self.say(
+            "On your turn, draw from the pool or take the top discard. You may then lay tiles. Finally, discard one "
+            "tile."
+        )
         yield from self.play_taken_sentences()
         may = "may" if self.return_taken else "may not"
-        yield self.say(f"A tile that you took {may} be discarded in the same turn.", "discards.return-taken")
+        yield self.say(f"If you take a discard, you {may} discard it again in the same turn.", "discards.return-taken")
         yield self.last_discard_sentence()
         yield self.say(self.empty_pool_rule(game), ours=True)
 

@@ -5,7 +5,8 @@ from math import ceil, inf
 
 from attrs import frozen
 
-from rulekit.base.errors import Problem, counted, warning
+from rulekit.base.english import counted
+from rulekit.base.errors import Problem, warning
 from rulekit.engine import (
     Action,
     Advice,
@@ -69,15 +70,20 @@ class Drawing(TurnRole, Advice, Positions, Prose, SolverHints):
     declared_state = (_PASSES,)
     keys = {"drawn": DRAWN_KEY}
 
-    tiles: int | Formula = setting("draw.tiles", Amount(1, 20), "How many tiles a player who does not play draws.")
+    tiles: int | Formula = setting(
+        "draw.tiles", Amount(1, 20), "If you do not lay any tile in your turn, you draw this many tiles."
+    )
     until_can_play: bool = setting(
-        "draw.until-can-play", YesNo(), "Whether they go on drawing until they can play.", as_before="no"
+        "draw.until-can-play", YesNo(), "If yes, a player who draws keeps drawing until they can play.", as_before="no"
     )
     at_most: int | None = setting(
-        "draw.at-most", Number(1, 500, or_none=True), "The tiles after which such drawing stops.", as_before="none"
+        "draw.at-most",
+        Number(1, 500, or_none=True),
+        "A player who keeps drawing until they can play stops after this many tiles.",
+        as_before="none",
     )
     play_at_once: bool = setting(
-        "draw.play-at-once", YesNo(), "Whether the last tile drawn may be played in the same turn."
+        "draw.play-at-once", YesNo(), "If yes, you may lay the last tile that you drew in the same turn."
     )
 
     def find_warnings(self, game: Game) -> Iterator[Problem]:
@@ -95,14 +101,16 @@ class Drawing(TurnRole, Advice, Positions, Prose, SolverHints):
             if isinstance(action, Draw):
                 return self.refuse(self.name, "a turn draws only once")
             if isinstance(action, Play) and not self.play_at_once:
-                return self.refuse("draw.play-at-once", "drawing ends the turn: the tile waits for the next one")
+                return self.refuse(
+                    "draw.play-at-once", "drawing ends the turn, so the tile can be laid only in a later one"
+                )
             if isinstance(action, Play) and state.rack[-1] not in action.laid:
                 why = f"a play after a draw must lay the tile drawn, {game.tileset.name(state.rack[-1])}"
                 return self.refuse("draw.play-at-once", why, tiles=state.rack[-1:])
         elif isinstance(action, Draw) and not state.pool:
             return self.refuse(self.name, "the pool is empty: play or pass")
         elif isinstance(action, Pass) and state.pool:
-            return self.refuse(self.name, "a player who does not play draws, while there are tiles in the pool")
+            return self.refuse(self.name, "while there are tiles in the pool, a player who does not play must draw")
         return None
 
     def end_turn(self, game: Game, state: State) -> None:
@@ -133,20 +141,26 @@ class Drawing(TurnRole, Advice, Positions, Prose, SolverHints):
         return {"drawn": game.tileset.name(state.rack[-1])} if state.did(Draw) and not state.ending else {}
 
     def sentences(self, game: Game) -> Iterator[Sentence]:
-        turn = "On your turn, either play, which is to lay one or more tiles from your rack on the table, or draw"
-        pool = "from the pool, the tiles left face down."
+        turn = "On your turn, either play or draw. To play, lay one or more tiles from your rack on the table."
+        pool = "from the pool (the face-down tiles)."
         if isinstance(self.tiles, int):
-            yield self.say(f"{turn} {counted(self.tiles, 'tile')} {pool}", "draw.tiles")
+            yield self.say(f"{turn} To draw, take {counted(self.tiles, 'tile')} {pool}", "draw.tiles")
         else:
-            yield self.say(f"{turn} {pool}")
+            yield self.say(f"{turn} To draw, take tiles {pool}")
             yield self.say_value("The number of tiles to draw is", self.tiles, "draw.tiles")
         if self.until_can_play:
-            limit = f", or have drawn {self.at_most}" if self.at_most else ""
+            limit = f", or until you have drawn {self.at_most}" if self.at_most else ""
             text = f"If you draw, go on drawing one tile at a time until you can play{limit}."
             yield self.say(text, "draw.until-can-play", "draw.at-most")
         which = "A drawn tile"
         if self.play_at_once and (self.tiles != 1 or self.until_can_play):
             which = "The last tile drawn"
-        drawn = "may be played at once, with any others" if self.play_at_once else "waits for your next turn"
+        drawn = (
+            "may be played at once, alone or with other tiles"
+            if self.play_at_once
+            else "may not be played in the same turn"
+        )
         yield self.say(f"{which} {drawn}.", "draw.play-at-once")
-        yield self.say("With the pool empty, pass if you do not play. When all pass in a row, the deal is blocked.")
+        yield self.say(
+            "If the pool is empty and you do not play, you pass. If all players pass in a row, the deal is blocked."
+        )

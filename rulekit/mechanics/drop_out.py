@@ -56,4 +56,4 @@ class DropOut(BaseMechanic, Positions, Prose):
 
     def sentences(self, game: Game) -> Iterator[Sentence]:
         yield self.say("If you pass because the pool is empty, you drop out, and take no more turns.")
-        yield self.say("When all have dropped out, the deal is blocked.", ours=True)
+        yield self.say("When all players have dropped out, the deal is blocked.", ours=True)

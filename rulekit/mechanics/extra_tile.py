@@ -20,7 +20,8 @@ from rulekit.engine import (
 from rulekit.language.component import setting
 from rulekit.language.values import YesNo
 from rulekit.rummy.actions import Play
-from rulekit.rummy.discarding import RIVER, Discard, Discarding
+from rulekit.rummy.discard_actions import RIVER, Discard
+from rulekit.rummy.discarding import Discarding
 
 _IS_FIRST_TURN = Slot("first-turn", False, key="`yes` on the first turn of a deal, which has no draw.")
 _OUT_OF_PLAY = Zone("first discard")
@@ -33,8 +34,14 @@ class ExtraTile(BaseMechanic, Positions, Prose):
     heading = "Setting up"
     declared_state = (_IS_FIRST_TURN, _OUT_OF_PLAY)
 
-    may_play: bool = setting("extra-tile.may-play", YesNo(), "Whether that player may lay tiles before discarding.")
-    may_be_taken: bool = setting("extra-tile.may-be-taken", YesNo(), "Whether the first discard may be taken.")
+    may_play: bool = setting(
+        "extra-tile.may-play",
+        YesNo(),
+        "If yes, the player who starts with an extra tile may lay tiles before their first discard.",
+    )
+    may_be_taken: bool = setting(
+        "extra-tile.may-be-taken", YesNo(), "If yes, the next player may take the first discard of the deal."
+    )
 
     def problems(self, game: Game) -> Iterator[Problem]:
         if not game.has(Discarding):
@@ -63,7 +70,7 @@ class ExtraTile(BaseMechanic, Positions, Prose):
         self.begin_turn(game, state)
 
     def sentences(self, game: Game) -> Iterator[Sentence]:
-        first_turn = "begins without drawing" if self.may_play else "begins by discarding, and does nothing else"
-        yield self.say(f"The first player takes one tile more, and {first_turn}.", self.name, "extra-tile.may-play")
+        first_turn = "does not draw on the first turn" if self.may_play else "only discards on the first turn"
+        yield self.say(f"The first player takes one extra tile, and {first_turn}.", self.name, "extra-tile.may-play")
         if not self.may_be_taken:
-            yield self.say("That first discard is never taken.", "extra-tile.may-be-taken")
+            yield self.say("Nobody may take the first discard of the deal.", "extra-tile.may-be-taken")

@@ -30,7 +30,7 @@ class FromHand(BaseMechanic, Measures, OtherOpenings, Prose, SolverPlans):
     needs = ("opening",)
     heading = "The opening"
     declared_state = (_WON,)
-    metrics = {"from_hand": Share("share of deals that are won from hand")}
+    metrics = {"from_hand": Share("share of deals won in one turn, before anyone has opened")}
     variables = (Variable("loss", "from-hand", Type.TRUTH, "the win was from hand", lambda s: _WON.get(s.state)),)
 
     def opens(self, game: Game, state: State, play: Play, holding: Tile | None) -> bool:
@@ -52,5 +52,6 @@ class FromHand(BaseMechanic, Measures, OtherOpenings, Prose, SolverPlans):
 
     def sentences(self, game: Game) -> Iterator[Sentence]:
         yield self.say(
-            f"If you lay all {most_dealt(game)} tiles before anyone has opened, you need no points, and win from hand."
+            f"If you lay all {most_dealt(game)} tiles before anyone has opened, they need not reach the points for an "
+            "opening. This is called a win from hand."
         )

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from attrs import frozen
 
-from rulekit.base.errors import counted, error
+from rulekit.base.english import counted
+from rulekit.base.errors import error
 from rulekit.engine import (
     END,
     Action,
@@ -32,7 +33,9 @@ from rulekit.tiles.tile import without
 
 _EVENT = "going-out"
 _TURNS_LEFT = SeatSlot(
-    "turns-left", 0, key="The player's last turns, with this one, once somebody is out. By default, 1."
+    "turns-left",
+    0,
+    key="After somebody goes out, how many turns the player has left, including this one. By default, 1.",
 )
 
 
@@ -51,9 +54,13 @@ class GoingOut(BaseMechanic, Positions, Prose, Reactions, Triggering):
         )
     }
     results = ("last-turns",)
+    result_labels = {"last-turns": "last turns for each other player"}
 
     turns: int = setting(
-        "last-turns", Number(0, 100), "The turns that every other player still has once somebody is out.", as_before="0"
+        "last-turns",
+        Number(0, 100),
+        "After a player goes out, every other player gets this many more turns.",
+        as_before="0",
     )
 
     @classmethod
@@ -103,7 +110,7 @@ class GoingOut(BaseMechanic, Positions, Prose, Reactions, Triggering):
         EXITS.set(state, tuple(Exit(seat, state.turn - 1, ()) for seat in seats))
         state.coming_ending = OUT
 
-        # The seats from the first one that went out up to the player have had one more of their last turns.
+        # A seat that sits between the first one out and the player has already moved in this round of last turns.
         turns = position.number("turns-left", 1) or 1
         step = step_now(game, state)
 
@@ -129,8 +136,10 @@ class GoingOut(BaseMechanic, Positions, Prose, Reactions, Triggering):
 
     def news(self, game: Game, before: State, after: State) -> Iterator[str]:
         for each in EXITS.get(after)[len(EXITS.get(before)) :]:
-            rest = f": every other player has {counted(self.turns, 'more turn')}" if not EXITS.get(before) else " too"
-            yield f"seat {each.seat + 1} goes out{rest}"
+            if EXITS.get(before):
+                yield f"seat {each.seat + 1} goes out too"
+            else:
+                yield f"seat {each.seat + 1} goes out: every other player has {counted(self.turns, 'more turn')}"
 
     def sentences(self, game: Game) -> Iterator[Sentence]:
         if self.turns:

@@ -5,7 +5,8 @@ from random import Random
 
 from attrs import evolve, frozen
 
-from rulekit.base.errors import Problem, RulekitError, counted, error, listed
+from rulekit.base.english import counted, listed
+from rulekit.base.errors import Problem, RulekitError, error
 from rulekit.engine import (
     BaseMechanic,
     Game,
@@ -91,6 +92,7 @@ class Indicator(BaseMechanic, Measures, Naming, Positions, Prose, Supplies):
     declared_state = (_INDICATOR, _TWIN_WAS_DEALT)
     keys = {"wild": Key("The tile that is wild. It may be given in place of the indicator.", _PURPOSE)}
     results = ("wild",)
+    result_labels = {"wild": "wild tile"}
     metrics = {"twin_dealt": Share("share of deals in which someone is dealt the indicator's twin")}
     variables = (
         Variable("seat", "twin", Type.TRUTH, "the player holds the indicator's twin", _holds_twin, reads_rack=True),
@@ -111,7 +113,7 @@ class Indicator(BaseMechanic, Measures, Naming, Positions, Prose, Supplies):
             place, *related = game.rules.latest_first(settings["tiles.jokers"].place, settings["tiles.copies"].place)
             yield Problem(message, place, f"set `tiles.jokers: {tileset.copies}`", (here, *related))
         for other in other_readers(self, game):
-            message = f"`{self.name}` names the tiles anew in each deal, and so does not go with `{other.name}`"
+            message = f"`{self.name}` renames the tiles in each deal, and so cannot be used with `{other.name}`"
             yield Problem(message, here, "drop one of them", (other.places[other.name],))
 
     def set_up(self, game: Game, state: State) -> None:
@@ -136,7 +138,7 @@ class Indicator(BaseMechanic, Measures, Naming, Positions, Prose, Supplies):
         asks_for_scores = not position.keys().isdisjoint(keys_for(Purpose.SCORES))
         if asks_for_scores and position.keys().isdisjoint(["after", *keys_for(Purpose.RACK_TILE)]):
             return game.tileset
-        message = f"{game.rules.name} needs the indicator, for it says which tile is wild"
+        message = f"{game.rules.name} needs the indicator, because it says which tile is wild"
         raise error(message, fix='give it, as in --indicator r4, --wild r5 or "indicator": "r4"', key="indicator")
 
     def arrange(self, game: Game, state: State, position: ParsedPosition) -> None:
@@ -176,7 +178,11 @@ class Indicator(BaseMechanic, Measures, Naming, Positions, Prose, Supplies):
 
     def sentences(self, game: Game) -> Iterator[Sentence]:
         yield self.say(
-            "Turn up one numbered tile, the indicator. It is never drawn. The next number of its suit, 1 after "
-            f"{game.tileset.numbers}, is wild: its copies are the jokers of this deal."
+            "Turn up one numbered tile. This is the indicator, and nobody may draw it. The tiles of the same suit "
+            f"with the next number are wild: they are the jokers of this deal. After {game.tileset.numbers}, the next "
+            "number is 1."
         )
-        yield self.say(f"A false joker ({FALSE_JOKER}) is a plain tile with the wild tile's suit and number.")
+        yield self.say(
+            f"A false joker ({FALSE_JOKER}) is not wild. It counts as an ordinary tile with the suit and number of "
+            "the wild tile."
+        )

@@ -5,7 +5,8 @@ from functools import cached_property
 
 from attrs import evolve, frozen
 
-from rulekit.base.errors import Problem, warning, with_article
+from rulekit.base.english import with_article
+from rulekit.base.errors import Problem, warning
 from rulekit.engine import Action, BaseMechanic, Game, Offer, Prose, Refusal, Sentence, State
 from rulekit.language.component import setting
 from rulekit.language.values import Choice, YesNo
@@ -46,32 +47,42 @@ class Jokers(BaseMechanic, JokerRules, Keeping, Prose, SolverHints, SolverPlans)
     release: str = setting(
         "joker.release",
         Choice("any", "rack-or-table", "rack", "never"),
-        "What freeing a table joker takes: nothing, its tile from rack or table, its tile from the rack, or it stays.",
+        "This says how you free a joker on the table: move it like any tile (any), replace it with its tile from your "
+        "rack or the table (rack-or-table), replace it only from your rack (rack), or not at all (never).",
     )
     group_of_three: str = setting(
         "joker.group-of-three",
         Choice("either", "both"),
-        "Whether either missing suit replaces the only joker in a group of three, or both are needed.",
+        "To free the only joker in a group of three, you need either one of the two missing colours, or both.",
     )
     reuse: str = setting(
         "joker.reuse",
         Choice("anywhere", "new-meld", "two-from-rack"),
-        "Where a freed joker may go: any meld, a new meld, or a new meld with two or more rack tiles.",
+        "A freed joker may go into any meld (anywhere), only into a new meld (new-meld), or only into a new meld with "
+        "at least two tiles from your rack (two-from-rack).",
     )
-    locked: bool = setting("joker.locked", YesNo(), "Whether a meld whose joker stays may only grow.")
+    locked: bool = setting(
+        "joker.locked",
+        YesNo(),
+        "If yes, while a joker stays in a meld, you may add to that meld, but not split it or take tiles from it.",
+    )
     keep: bool = setting(
-        "joker.keep", YesNo(), "Whether a joker that is replaced from the rack may go to the rack.", as_before="no"
+        "joker.keep",
+        YesNo(),
+        "If yes, you may take a joker to your rack after you replace it with a tile from your rack.",
+        as_before="no",
     )
     slide: bool = setting(
         "joker.slide",
         YesNo(),
-        "Whether a joker that ends with all the other tiles of its meld stays, whatever it then stands for.",
+        "If yes, a joker that stays with all the other tiles of its meld may come to stand for another tile, without "
+        "being replaced.",
         as_before="no",
     )
     judged: str = setting(
         "joker.judged",
         Choice("turn", "steps"),
-        "What the joker settings judge: the tables at the two ends of a turn, or each step from one table to the next.",
+        "The joker rules apply to the turn as a whole (turn), or to each move of the turn separately (steps).",
         as_before="turn",
     )
 
@@ -86,13 +97,15 @@ class Jokers(BaseMechanic, JokerRules, Keeping, Prose, SolverHints, SolverPlans)
 
     def find_warnings(self, game: Game) -> Iterator[Problem]:
         cause = game.rules.settings["joker.release" if game.tileset.jokers else "tiles.jokers"]
+        # These are the settings that have no effect, for each value that the cause may have.
         without_effect = {
             0: ["joker.release", "joker.group-of-three", "joker.reuse", "joker.locked", "joker.keep", "joker.slide"],
             "never": ["joker.group-of-three", "joker.reuse", "joker.keep"],
             "any": [] if self.keep else ["joker.group-of-three"],
         }
         for name in without_effect.get(cause.value, ()):
-            if game.rules[name] not in LOOSEST_READING and game.rules.is_changed(name):
+            asks_for_something = game.rules[name] not in LOOSEST_READING
+            if asks_for_something and game.rules.is_changed(name):
                 message = f"`{name}` has no effect, because `{cause.name}` is {cause.value}"
                 yield warning(message, self.places[name], "remove it", (cause.place,))
 
@@ -121,7 +134,7 @@ class Jokers(BaseMechanic, JokerRules, Keeping, Prose, SolverHints, SolverPlans)
         return self.refuse(rule, why, melds=melds)
 
     def _fault_of_step(self, game: Game, rack: list[Tile], step: TableChange) -> Refusal | None:
-        """Return the refusal of a step for a fault that the other rules look for only in a whole turn."""
+        """Return a refusal if a step breaks a basic rule. The other mechanics check only the turn as a whole."""
         for meld in step.new:
             if faults := game.table_faults((meld,)):
                 return self.refuse("joker.judged", faults[0], melds=[meld])
@@ -176,51 +189,57 @@ class Jokers(BaseMechanic, JokerRules, Keeping, Prose, SolverHints, SolverPlans)
         else:
             yield self.say("A joker stands for one tile in a run, and for any missing suit in a group.")
         of_jokers = shapes_of(game).of_jokers
-        meld = f"Any meld but {with_article(of_jokers.name)}" if of_jokers else "A meld"
-        yield self.say(f"{meld} needs one tile that is no joker.", ours=True)
+        meld = f"A meld other than {with_article(of_jokers.name)}" if of_jokers else "A meld"
+        yield self.say(f"{meld} may not consist only of jokers.", ours=True)
         if self.in_steps:
             yield self.say(
-                "You may play in several moves, each of which leaves every tile on the table in a meld. The rules on "
-                "jokers hold for each move, and a tile that you laid in an earlier move counts as a table tile.",
+                "You may play in several moves. After each move, every tile on the table must be in a meld. The "
+                "joker rules apply to each move, and a tile that you laid in an earlier move counts as a table tile.",
                 "joker.judged",
             )
         else:
-            whole = "A play is judged on the table before it and after it, not on the moves between."
+            whole = "A play is judged by the table before and after it, and not by the moves in between."
             yield self.say(whole, ours=True, small=True)
         release = {
             "any": "You may move a joker on the table like any other tile, without replacing it.",
             "rack-or-table": "To free a joker, replace it with a tile that it stands for, from your rack or the table.",
-            "rack": "To free a joker, lay a tile that it stands for from your rack.",
-            "never": "A joker stays as the tile that it was laid for: it is never freed.",
+            "rack": "To free a joker, replace it with a tile that it stands for. That tile must come from your rack.",
+            "never": "Once a joker is laid, it always stands for the same tile. It cannot be freed.",
         }
         # If no tile may be taken out of a meld, only a tile from the rack can free a joker.
         has_other_changes = any(issubclass(kind, TableChange) and kind is not Play for kind in game.verbs.values())
-        may_rob = game.rules["table.rearrange"] == "free" or has_other_changes
-        needed = self.release if may_rob or self.release == "never" else "rack"
+        may_take_tiles = game.rules["table.rearrange"] == "free" or has_other_changes
+        needed = self.release if may_take_tiles or self.release == "never" else "rack"
         yield self.say(release[needed], "joker.release")
         if self.release.startswith("rack") and shapes_of(game).group:
-            suits = (
-                "either missing suit will do" if self.group_of_three == "either" else "both missing suits are needed"
+            suits = "either missing suit" if self.group_of_three == "either" else "both missing suits"
+            yield self.say(
+                f"If a group has two tiles and a joker, you free the joker by adding {suits}.", "joker.group-of-three"
             )
-            yield self.say(f"For the only joker in a group of three, {suits}.", "joker.group-of-three")
         if self.release != "never":
-            new = "a new meld: one in which no three tiles lay together before"
+            new = "a new meld. A meld is new if it has at most two tiles from any one old meld"
             reuse = {
                 "anywhere": "any meld",
                 "new-meld": f"{new}. Its other tiles may come from the table",
-                "two-from-rack": f"{new}. Two of its tiles, besides any replacement, must come from your rack",
+                "two-from-rack": (
+                    f"{new}. Two of its tiles must come from your rack, not counting a tile that replaces a joker"
+                ),
             }
-            yield self.say(f"A freed joker is laid again in the same turn, in {reuse[self.reuse]}.", "joker.reuse")
+            yield self.say(f"Lay a freed joker again in the same turn, in {reuse[self.reuse]}.", "joker.reuse")
             if self.keep:
-                yield self.say("A joker that you replace from your rack may instead go to your rack.", "joker.keep")
+                yield self.say(
+                    "If you replace a joker with a tile from your rack, you may keep the joker on your rack instead.",
+                    "joker.keep",
+                )
         if self.slide:
             yield self.say(
-                "A joker that stays with all the other tiles of its meld needs no replacing to change its value.",
+                "A joker that stays with all the other tiles of its meld may change its value without being replaced.",
                 "joker.slide",
             )
-        if may_rob and self.locked:
+        if may_take_tiles and self.locked:
             yield self.say(
-                "As an exception, a meld that keeps its joker may be added to, but not split or robbed.", "joker.locked"
+                "While a joker stays in a meld, you may add to that meld, but you may not split or shorten it.",
+                "joker.locked",
             )
-        elif may_rob:
-            yield self.say("A joker does not lock its meld: the other tiles may still be moved.", "joker.locked")
+        elif may_take_tiles:
+            yield self.say("The other tiles in a joker's meld may still be moved.", "joker.locked")

@@ -6,7 +6,8 @@ from typing import Self
 
 from attrs import frozen
 
-from rulekit.base.errors import counted, error
+from rulekit.base.english import counted
+from rulekit.base.errors import error
 from rulekit.engine import (
     Action,
     Advice,
@@ -91,7 +92,10 @@ class LooseTiles(BaseMechanic, Advice, Positions, Prose, SolverHints, SolverPlan
     metrics = {"loose_laid": "loose tiles laid in a deal"}
 
     size: int = setting(
-        "table.loose", Number(0, 6), "How many tiles are turned up for anyone to use in a play.", as_before="0"
+        "table.loose",
+        Number(0, 6),
+        "This many single tiles lie face up on the table, and any player may use them in a play.",
+        as_before="0",
     )
 
     @classmethod
@@ -126,13 +130,13 @@ class LooseTiles(BaseMechanic, Advice, Positions, Prose, SolverHints, SolverPlan
             search.limits += (Limit(TILES_LAID, low=len(picked) + 1),)
 
     def solve(self, game: Game, state: State, search: Search, solve: Solve) -> Offer:
-        """Return the best play, which gains only the player's own tiles."""
+        """Return the best play. Its gain counts only the player's own tiles, and not the loose ones."""
         picked = _PICKED.get(state)
         offer = solve(search)
         if not picked:
             return offer
-        theirs = len(picked) if search.goal == "tiles" else game.tileset.worth(picked)
-        own = (each._replace(gain=each.gain - theirs, worth=each.worth - theirs) for each in offer.candidates)
+        loose_gain = len(picked) if search.goal == "tiles" else game.tileset.worth(picked)
+        own = (each._replace(gain=each.gain - loose_gain, worth=each.worth - loose_gain) for each in offer.candidates)
         return offer._replace(candidates=tuple(own))
 
     def candidates(self, game: Game, state: State, wish: Wish, so_far: list[Candidate]) -> Iterator[Candidate]:

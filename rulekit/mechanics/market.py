@@ -5,6 +5,7 @@ from itertools import chain
 
 from attrs import frozen
 
+from rulekit.base.english import counted
 from rulekit.base.errors import error
 from rulekit.engine import (
     Action,
@@ -37,8 +38,8 @@ _MARKET = Zone("market", key=Key("The face-up tiles.", label="Market"), variable
 _MAKES_A_MELD = 0.8
 _FITS_THE_TABLE = 0.6
 _UNWANTED = -0.1
-_WORTH_PER_PROMISE = 0.05
-_LEAST_PROMISE = 1.5  # a tile that promises less is unwanted
+_WORTH_PER_USEFULNESS = 0.05  # `promises` rates how useful a tile is to a rack
+_LEAST_USEFULNESS = 1.5  # a tile that is less useful is unwanted
 
 
 @frozen
@@ -82,7 +83,11 @@ class Market(BaseMechanic, Advice, Positions, Prose):
         ),
     )
 
-    size: int = setting("market.tiles", Number(1, 20), "How many tiles lie face up.")
+    size: int = setting(
+        "market.tiles",
+        Number(1, 20),
+        "This many tiles lie face up beside the pool, and a player who draws may choose one of them.",
+    )
 
     def set_up(self, game: Game, state: State) -> None:
         self.fill(state)
@@ -114,8 +119,8 @@ class Market(BaseMechanic, Advice, Positions, Prose):
             yield "Market: ", _MARKET.get(state)
 
     def sentences(self, game: Game) -> Iterator[Sentence]:
-        market = f"{self.size} tiles from the pool lie face up: the market."
-        use = "When you draw, you may take one of those instead. Turn up another in its place."
+        market = f"Turn up {counted(self.size, 'tile')} from the pool. These are the market."
+        use = "When you draw, you may take a tile from the market instead. Turn up another in its place."
         yield self.say(f"{market} {use}", "market.tiles")
         yield self.say("Once the pool is empty, the market is closed.", ours=True)
 
@@ -128,5 +133,5 @@ def _worth(game: Game, state: State, tile: Tile) -> float:
         return _MAKES_A_MELD
     if has_opened(state, state.seat) and tile in chain(*map(shapes.takes, state.table)):
         return _FITS_THE_TABLE
-    promise = 0 if tile in rack else promises(game)(tile, rack)
-    return _WORTH_PER_PROMISE * promise if promise >= _LEAST_PROMISE else _UNWANTED
+    usefulness = 0 if tile in rack else promises(game)(tile, rack)
+    return _WORTH_PER_USEFULNESS * usefulness if usefulness >= _LEAST_USEFULNESS else _UNWANTED

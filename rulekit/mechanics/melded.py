@@ -26,8 +26,8 @@ from rulekit.tiles.tile import Meld, Tile, tiles_of
 _MELDED = SeatSlot(
     "melded",
     0,
-    key="What the tiles that the player has laid so far count.",
-    variable="what the tiles that they have laid count",
+    key="The value of the tiles that the player has laid so far.",
+    variable="the value of the tiles that they have laid",
     may_be_negative=True,  # a joker that is taken from the table counts against them
 )
 
@@ -51,7 +51,7 @@ class Melded(BaseMechanic, Measures, Positions, Prose):
     needs = ("melds", "scoring")
     heading = "Scoring"
     declared_state = (_MELDED,)
-    metrics = {"melded": "what the tiles that a player lays in a deal count"}
+    metrics = {"melded": "value of the tiles that one player lays in a deal"}
 
     def observe(self, game: Game, state: State, action: Action) -> None:
         if isinstance(action, TableChange):
@@ -77,4 +77,7 @@ class Melded(BaseMechanic, Measures, Positions, Prose):
             yield "Laid: " + "   ".join(f"seat {seat + 1} {laid[seat]}" for seat in sorted(laid))
 
     def sentences(self, game: Game) -> Iterator[Sentence]:
-        yield self.say("A tile that you lay counts as it would on a rack. It is yours even in another player's meld.")
+        yield self.say(
+            "A tile that you lay has the same value as it would have on a rack. It counts for you, even in another "
+            "player's meld."
+        )

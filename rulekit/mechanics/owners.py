@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from attrs import frozen
 
-from rulekit.base.errors import counted, error
+from rulekit.base.english import counted
+from rulekit.base.errors import error
 from rulekit.engine import (
     Action,
     BaseMechanic,
@@ -66,11 +67,13 @@ def _claims_to(game: Game, state: State, melds: Iterable[Meld]) -> list[Claim]:
     found = []
     for meld in melds:
         equal = [claim for claim in unclaimed if claim.meld == meld]
+        if not equal:
+            found.append(Claim(meld, state.seat, state.turn))
+            continue
         if len(equal) > 1:
             equal.sort(key=preference)
-        if equal:
-            unclaimed.remove(equal[0])
-        found.append(equal[0] if equal else Claim(meld, state.seat, state.turn))
+        unclaimed.remove(equal[0])
+        found.append(equal[0])
     return found
 
 
@@ -101,11 +104,13 @@ def _touched(scene: Scene) -> Sequence[Meld]:
     gone: Sequence[Meld] = scene.subject.gone
     if not scene.state:
         return gone
-    lengths = {}
+    added = [0] * len(gone)
     if scene.game.rules.reads("added"):
-        lengths = {origin: len(meld) for meld, origin in origins(gone, scene.subject.new)}
-    claims = enumerate(_claims_to(scene.game, scene.state, gone))
-    return [_claimed(claim, lengths[at] - len(claim.meld) if at in lengths else 0) for at, claim in claims]
+        for meld, origin in origins(gone, scene.subject.new):
+            if origin is not None:
+                added[origin] = len(meld) - len(gone[origin])
+    claims = _claims_to(scene.game, scene.state, gone)
+    return [_claimed(claim, count) for claim, count in zip(claims, added, strict=True)]
 
 
 def _made(scene: Scene) -> Sequence[Meld]:
@@ -217,11 +222,13 @@ class Owners(BaseMechanic, Ownership, Positions, Prose, Reactions):
         is_asked_for = any((each.kind, each.name) == ("use", self.name) for each in rules.statements)
         if is_asked_for or any(rules.reads(name, LYING) for name in ("owner", "age", "team")):
             yield self.say(
-                "A meld belongs to whoever made it, even if it grows. Changed in any other way, it is new, and belongs "
-                "to whoever changed it."
+                "A meld belongs to whoever made it, even if others add tiles to it. If a player changes it in any "
+                "other way, it counts as a new meld and belongs to that player."
             )
         if rules.reads("added", LYING):
-            text = "Tiles count as added to a meld only if it keeps all of its own, and is not joined to another."
+            text = (
+                "Tiles count as added to a meld only if that meld keeps all of its tiles, and is not joined to another."
+            )
             yield self.say(text, small=True)
         if game.rules.mentions("age"):
-            yield self.say("A meld's age is the number of turns since it was new.")
+            yield self.say("A meld's age is the number of turns since it was made.")

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable, Iterator
 
 from attrs import evolve, frozen
 
-from rulekit.base.errors import Problem, RulekitError, counted
+from rulekit.base.english import counted
+from rulekit.base.errors import Problem, RulekitError
 from rulekit.engine import (
     Action,
     BaseMechanic,
@@ -102,8 +103,8 @@ class Pairs(BaseMechanic, JokersAlone, Measures, OtherOpenings, Positions, Prose
     metrics = {"with_pairs": Share("share of players who play for pairs")}
     variables = (Variable("loss", "won-with-pairs", Type.TRUTH, "the winner played for pairs", _won_with_pairs),)
 
-    fewest: int = setting("pairs.opening", Number(1, 40), "The fewest pairs in a first play of pairs.")
-    of_wilds: bool = setting("pairs.two-wilds", YesNo(), "Whether two wild tiles are a pair.", as_before="no")
+    fewest: int = setting("pairs.opening", Number(1, 40), "To open with pairs, you need at least this many pairs.")
+    of_wilds: bool = setting("pairs.two-wilds", YesNo(), "If yes, two wild tiles count as a pair.", as_before="no")
 
     def problems(self, game: Game) -> Iterator[Problem]:
         try:
@@ -150,7 +151,7 @@ class Pairs(BaseMechanic, JokersAlone, Measures, OtherOpenings, Positions, Prose
         others = _NEW_OTHERS.of(action)
         if not has_opened(state, state.seat):
             if pairs > 0 and others > 0:
-                return self.refuse(self.name, "a first play is of pairs or of other melds, and not of both")
+                return self.refuse(self.name, "a first play may lay pairs or other melds, but not both")
             if pairs > 0 and not self.opens(game, state, action, None):
                 why = f"an opening with pairs needs {counted(self.fewest, 'pair')} from the rack"
                 return self.refuse("pairs.opening", why, melds=_pairs_in(action.new))
@@ -199,10 +200,13 @@ class Pairs(BaseMechanic, JokersAlone, Measures, OtherOpenings, Positions, Prose
         if not with_jokers(search.table):  # The joker rules have looked at no meld, so the kinds may change.
             of_melds = evolve(search, shapes=without_pairs(search.shapes))
         of_pairs = evolve(search, opening=0, opening_holds=None, limits=(*search.limits, Limit(_NEW_OTHERS, high=0)))
-        return best_of(solve(of_melds), *map(solve, map(self._with_enough_pairs, self._with_wild_pairs(of_pairs))))
+        offers = [solve(of_melds)]
+        for each in self._with_wild_pairs(of_pairs):
+            offers.append(solve(self._with_enough_pairs(each)))
+        return best_of(*offers)
 
     def _with_enough_pairs(self, search: Search) -> Search:
-        """Narrow a search to the openings of pairs. A wild tile that is freed from the table makes no pair count."""
+        """Narrow a search to the openings of pairs. A pair with a wild tile from the table does not count."""
         jokers = search.rack.count(JOKER)
         uncounted = len(search.made) if jokers < 2 else 0
         limits = [Limit(_NEW_PAIRS, low=self.fewest + uncounted)]
@@ -245,11 +249,19 @@ class Pairs(BaseMechanic, JokersAlone, Measures, OtherOpenings, Positions, Prose
     def sentences(self, game: Game) -> Iterator[Sentence]:
         pairs = counted(self.fewest, "pair")
         if not has_an_opening(game):
-            yield self.say(f"You may lay {pairs} in place of other melds. The two do not mix.", "pairs.opening")
+            yield self.say(
+                f"You may lay {pairs} instead of other melds. You may not mix pairs with other melds.", "pairs.opening"
+            )
         else:
-            yield self.say(f"You open with other melds alone, or else with {pairs} or more alone.", "pairs.opening")
-            yield self.say("A first play of pairs needs no points. After it you lay no other new melds.")
+            yield self.say(
+                f"You may open with {pairs} or more instead of other melds. An opening may not mix pairs with other "
+                "melds.",
+                "pairs.opening",
+            )
+            yield self.say(
+                "An opening with pairs needs no points. After it, the only new melds that you may lay are pairs."
+            )
             yield self.say("Once someone has opened with pairs, anyone who has opened may lay pairs.")
-            yield self.say("Nothing is added to a pair.")
+            yield self.say("You may not add a tile to a pair.")
         if self.of_wilds:
             yield self.say("Two wild tiles are a pair too. Neither of them can be freed.", "pairs.two-wilds")

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from attrs import frozen
 
+from rulekit.base.english import counted
 from rulekit.engine import (
     Action,
     Game,
@@ -17,7 +18,7 @@ from rulekit.engine import (
 from rulekit.language.component import setting
 from rulekit.language.values import YesNo
 from rulekit.mechanics.discards import Discards
-from rulekit.rummy.discarding import RIVER, Discard, Take
+from rulekit.rummy.discard_actions import RIVER, Discard, Take
 from rulekit.tiles.tile import Tile
 
 # `RIVER` holds the tile that may be taken. That tile joins its discarder's pile if the next player does not take it.
@@ -31,7 +32,9 @@ class Piles(Discards):
     needs = ("melds",)
     declared_state = (*Discards.declared_state, _PILES, _DISCARDER)
 
-    play_taken: bool = setting("piles.play-taken", YesNo(), "Whether a tile that is taken must be laid in that turn.")
+    play_taken: bool = setting(
+        "piles.play-taken", YesNo(), "If yes, you must lay a tile in the turn in which you take it from a discard pile."
+    )
 
     def demands_taken_tile(self, game: Game, state: State) -> str:
         return "piles.play-taken" if self.play_taken else super().demands_taken_tile(game, state)
@@ -69,17 +72,26 @@ class Piles(Discards):
     def sentences(self, game: Game) -> Iterator[Sentence]:
         yield self.say("Each player has a pile of discards, of which only the top tile shows.")
         if self.turned_up:
-            yield self.say(f"Turn up {self.turned_up} from the pool for the first player.", "discards.turned-up")
+            yield self.say(
+                f"Turn up {counted(self.turned_up, 'tile')} from the pool as discards for the first player to take "
+                "from.",
+                "discards.turned-up",
+            )
         yield self.say(
-            "On your turn, draw from the pool or take the last discard of the player before you. Play or not. Then "
-            "discard one tile to your own pile."
+            "On your turn, draw from the pool or take the last discard of the player before you. You may then lay "
+            "tiles. Finally, discard one tile to your own pile."
         )
         if self.play_taken:
-            text = "A tile that you take must be laid in that turn, as part of your opening if you have not opened."
+            text = (
+                "A discard that you take must be laid in the same turn. If you have not opened, it must be part of "
+                "your opening."
+            )
             yield self.say(text, "piles.play-taken")
         else:
             yield from self.play_taken_sentences()
             may = "may" if self.return_taken else "may not"
-            yield self.say(f"A tile that you took {may} be discarded in the same turn.", "discards.return-taken")
+            yield self.say(
+                f"If you take a discard, you {may} discard it again in the same turn.", "discards.return-taken"
+            )
         yield self.last_discard_sentence()
         yield self.say(self.empty_pool_rule(game))

@@ -8,11 +8,13 @@ from functools import partial
 
 from attrs import frozen
 
+from rulekit.base.english import counted
 from rulekit.engine import Action, Candidate, Game, IllegalAction, Line, Measures, Refusal, Sentence, State, Wish
 from rulekit.language.component import setting
 from rulekit.language.values import Choice, YesNo
 from rulekit.rummy.actions import Pass, Play
-from rulekit.rummy.discarding import RIVER, TAKEN, Discarding, Take
+from rulekit.rummy.discard_actions import RIVER, TAKEN, Take
+from rulekit.rummy.discarding import Discarding
 from rulekit.rummy.opening import has_opened
 from rulekit.rummy.search import Search
 from rulekit.rummy.seats import BLOCKED, Seats, began_with_empty_pool
@@ -40,13 +42,21 @@ def _holds_covered_key(state: State, meld: Meld) -> bool:
 class River(Discarding, Measures):
     name = "river"
     label = "River"
-    metrics = {"river_takes": "takes from the river in a deal", "river_tiles": "tiles taken from the river in a deal"}
+    metrics = {
+        "river_takes": "times in a deal that a player takes from the discards",
+        "river_tiles": "tiles taken from the discards in a deal",
+    }
 
-    play_key: bool = setting("river.play-key", YesNo(), "Whether the leftmost tile taken must be played in that turn.")
+    play_key: bool = setting(
+        "river.play-key",
+        YesNo(),
+        "If yes, when you take tiles from the row of discards, you must lay the leftmost of them in that turn.",
+    )
     covered_key: str = setting(
         "river.covered-key",
         Choice("like-any", "new-meld"),
-        "Whether a tile taken from under others is like any key, or must make a new meld with two rack tiles.",
+        "When you take several discards, the leftmost follows the usual rule (like-any), or must make a new meld at "
+        "once with two tiles from your rack (new-meld).",
         as_before="like-any",
     )
 
@@ -91,7 +101,7 @@ class River(Discarding, Measures):
     def takes(self, game: Game, state: State, wish: Wish) -> Iterator[Candidate]:
         without_taking = None
         for count in range(1, min(len(RIVER.get(state)), _DEEPEST_ADVISED) + 1):
-            if self._is_hopeless(game, state, count):
+            if self._cannot_lay_key(game, state, count):
                 continue
             take = Take(count)
             try:
@@ -109,7 +119,7 @@ class River(Discarding, Measures):
                     worth += _OPENING_WORTH
                 yield Candidate((take, *play.actions), worth, play.gain)
 
-    def _is_hopeless(self, game: Game, state: State, count: int) -> bool:
+    def _cannot_lay_key(self, game: Game, state: State, count: int) -> bool:
         """Return whether the key of a take must be part of a meld from the rack, but fits no such meld."""
         is_for_an_opening = self.play_key and not has_opened(state, state.seat)
         return (is_for_an_opening or self._needs_a_new_meld(count)) and is_in_no_meld(game, state, count)
@@ -125,19 +135,24 @@ class River(Discarding, Measures):
         return {"river_takes": state.counts.get("takes", 0), "river_tiles": state.counts.get("tiles_taken", 0)}
 
     def sentences(self, game: Game) -> Iterator[Sentence]:
-        text = "The river is a face-up row of discards, oldest on the left."
-        start = f"Begin it with {self.turned_up} from the pool." if self.turned_up else "It begins empty."
+        text = "The river is a face-up row of discards, with the oldest on the left."
+        start = (
+            f"Begin it with {counted(self.turned_up, 'tile')} from the pool." if self.turned_up else "It begins empty."
+        )
         yield self.say(f"{text} {start}", "discards.turned-up")
         yield self.say(
             "On your turn, draw one tile from the pool, or take any tile of the river together with all those to its "
-            "right. Then play or not. Then discard one tile to the river's right end."
+            "right. You may then lay tiles. Finally, discard one tile at the right end of the river."
         )
         if self.play_key:
-            text = "The tiles taken join your rack. The leftmost is the key: lay it in that turn"
-            yield self.say(f"{text}, as part of your opening if you have not opened.", "river.play-key")
+            text = "Tiles from the river go to your rack. You must lay the leftmost one, the key, in the same turn"
+            yield self.say(f"{text}. If you have not opened, it must be part of your opening.", "river.play-key")
         if self.covered_key == "new-meld":
-            text = "If you take several, the leftmost must at once make a new meld with two tiles from your rack."
+            text = (
+                "If you take several tiles, you must at once lay the leftmost one in a new meld with two tiles from "
+                "your rack."
+            )
             yield self.say(text, "river.covered-key")
         yield self.last_discard_sentence()
         if not any("pool" in rule.uses for rule in game.mechanic(Seats).clauses):
-            yield self.say("With the pool empty, a player who takes nothing from the river ends the deal as blocked.")
+            yield self.say("If the pool is empty and a player takes nothing from the river, the deal ends as blocked.")

@@ -37,9 +37,11 @@ class SpecialJokers(BaseMechanic, Prose, SolverHints, SolverPlans, Supplies):
         Variable("meld", "points", Type.NUMBER, "its value", lambda s: shapes_of(s.game).worth(s.subject)),
     )
 
-    doubles: int = setting("jokers.double", Number(0, 2), "How many double jokers, JD, there are.")
-    changes: int = setting("jokers.colour-change", Number(0, 2), "How many colour-change jokers, JC, there are.")
-    mirrors: int = setting("jokers.mirror", Number(0, 2), "How many mirror jokers, JM, there are.")
+    doubles: int = setting("jokers.double", Number(0, 2), "The game has this many double jokers, which are written JD.")
+    changes: int = setting(
+        "jokers.colour-change", Number(0, 2), "The game has this many colour-change jokers, which are written JC."
+    )
+    mirrors: int = setting("jokers.mirror", Number(0, 2), "The game has this many mirror jokers, which are written JM.")
 
     def supply(self, tileset: TileSet) -> TileSet:
         counts = {DOUBLE: self.doubles, CHANGE: self.changes, MIRROR: self.mirrors}
@@ -76,8 +78,10 @@ class SpecialJokers(BaseMechanic, Prose, SolverHints, SolverPlans, Supplies):
             offer = solve(evolve(search, sealed=sealed, duty=None))
         else:
             offer = solve(search)
+        if not search.duty and search.goal != "points":
+            return offer
         lays_all = search.goal == "tiles" and any(each.gain == len(search.rack) for each in offer.candidates)
-        return offer._replace(proved=lays_all) if search.duty or search.goal == "points" else offer
+        return offer._replace(proved=lays_all)
 
     def sentences(self, game: Game) -> Iterator[Sentence]:
         def sample(text: str) -> str:
@@ -88,18 +92,32 @@ class SpecialJokers(BaseMechanic, Prose, SolverHints, SolverPlans, Supplies):
                 return ""
 
         if self.doubles:
-            text = "A double joker (JD) is two consecutive numbers of a run, or two missing suits of a group."
-            rest = "It counts as one tile, so its meld needs two more."
+            text = (
+                "A double joker (JD) stands for two consecutive numbers of a run, or for two missing suits of a group."
+            )
+            rest = "It counts as one tile, so its meld needs at least two more tiles."
             yield self.say(f"{text} {rest}", "jokers.double", tiles=sample("b2 JD b5 | b3 r3 JD"))
         if self.changes:
-            text = "A colour-change joker (JC) fills one number of a run, which must go on in another suit."
+            text = (
+                "A colour-change joker (JC) stands for one number of a run. After it, the run must continue in "
+                "another suit."
+            )
             yield self.say(text, "jokers.colour-change", tiles=sample("r6 r7 JC b9 b10"))
         if self.mirrors:
             text = (
-                "A mirror joker (JM) lies at the centre of a meld. The left side, with the mirror as a joker at its "
-                "end, is a run or a group. The right side is the left backwards. A plain or double joker may face any "
-                "tile, but a colour-change joker faces another. The mirror is worth 0."
+                "A mirror joker (JM) lies at the centre of a meld. The tiles on its left must make a run or a group, "
+                "with the mirror counted as a joker at the end. The tiles on its right repeat them in reverse order. "
+                "A plain or double joker may be opposite any tile, but a colour-change joker must be opposite "
+                "another colour-change joker. The mirror is worth 0."
             )
             yield self.say(text, "jokers.mirror", tiles=sample("k7 k8 JM k8 k7"))
-        yield self.say("These jokers move like any tile, whatever the rules for plain jokers.", ours=True)
-        yield self.say("A meld with JC or JM is read only as it is written.", ours=True, small=True)
+        yield self.say(
+            "You may move these special jokers like any other tile. The rules for freeing plain jokers do not apply "
+            "to them.",
+            ours=True,
+        )
+        yield self.say(
+            "The tiles of a meld with JC or JM count only in the order in which they are laid out.",
+            ours=True,
+            small=True,
+        )

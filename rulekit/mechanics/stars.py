@@ -56,7 +56,7 @@ class Stars(ScoreRole, Invariants, Positions, Prose):
         return {"stars": sum(_stars(after)) - sum(_stars(before))}
 
     def show(self, game: Game, state: State) -> Iterator[str]:
-        yield "Stars: " + "   ".join(f"seat {seat} {'*' * won} {won}" for seat, won in enumerate(_stars(state), 1))
+        yield "Stars: " + "   ".join(f"seat {seat} has {won}" for seat, won in enumerate(_stars(state), 1))
 
     def deal_faults(self, game: Game, state: State) -> Iterator[str]:
         if bool(state.table) != any(_stars(state)):
@@ -64,12 +64,17 @@ class Stars(ScoreRole, Invariants, Positions, Prose):
 
     def sentences(self, game: Game) -> Iterator[Sentence]:
         yield self.say("Win the most stars, by covering pictures on the board.")._replace(heading="The aim")
-        yield self.say("Making a set or adding to one wins a star. A tile that connects several wins one for each.")
         yield self.say(
-            "A tile connects one set for each side on which it touches a tile that was in a set, and of a move's tiles "
-            "only the one that connects most counts.",
+            "You win a star for making a set or adding to one. If your tile connects several sets, you win a star "
+            "for each."
+        )
+        yield self.say(
+            "A tile connects one set for each side on which it touches a tile that was already in a set. If you lay "
+            "several tiles in a move, only the one that connects the most sets counts.",
             ours=True,
         )
-        yield self.say("Replacing a joker wins a star, besides those of any move that the joker then makes.")
-        yield self.say("Most stars wins.")
-        yield self.say("A tie is shared.", ours=True)
+        yield self.say(
+            "You win a star for replacing a joker, as well as the stars for any move that you then make with it."
+        )
+        yield self.say("The player with the most stars wins.")
+        yield self.say("Players who tie share the win.", ours=True)

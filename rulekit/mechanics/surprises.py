@@ -30,6 +30,11 @@ from rulekit.tiles.tile import named
 from rulekit.tiles.tileset import TileSet
 
 _SPENT = Zone("spent")
+# What each surprise is worth to a bot. Laying a tile is worth about 1.
+_AGAIN_WORTH = 9  # it costs no turn, and the rack is filled up first
+_TWO_WORTH = 0.6
+_TWO_WORTH_WITHOUT_A_POOL = 0.1
+_STEAL_WORTH = 0.3
 
 
 @frozen
@@ -97,9 +102,11 @@ class Surprises(BaseMechanic, Advice, Positions, Prose, Supplies):
     declared_state = (_SPENT,)
     metrics = {"surprises": "surprises played in a deal"}
 
-    steals: int = setting("surprises.steal", Number(0, 20), "Surprises that take a tile from another player.")
-    twos: int = setting("surprises.two", Number(0, 20), "Surprises that draw two tiles.")
-    agains: int = setting("surprises.again", Number(0, 20), "Surprises that give another turn.")
+    steals: int = setting(
+        "surprises.steal", Number(0, 20), "This many surprises let you take a tile from another player."
+    )
+    twos: int = setting("surprises.two", Number(0, 20), "This many surprises let you draw two tiles.")
+    agains: int = setting("surprises.again", Number(0, 20), "This many surprises give you another turn.")
 
     def supply(self, tileset: TileSet) -> TileSet:
         counts = (Steal.verb, self.steals), (Two.verb, self.twos), (Again.verb, self.agains)
@@ -118,11 +125,13 @@ class Surprises(BaseMechanic, Advice, Positions, Prose, Supplies):
         if state.moves:
             return
         if named(Again.verb) in state.rack:
-            yield Candidate((Again(),), 9)  # it costs no turn, and the rack is filled up first
+            yield Candidate((Again(),), _AGAIN_WORTH)
         if named(Two.verb) in state.rack:
-            yield Candidate((Two(),), 0.6 if state.pool else 0.1)
+            yield Candidate((Two(),), _TWO_WORTH if state.pool else _TWO_WORTH_WITHOUT_A_POOL)
         if named(Steal.verb) in state.rack:
-            yield from (Candidate((Steal(seat),), 0.3 + len(state.racks[seat]) / 100) for seat in _victims(state))
+            for seat in _victims(state):
+                tie_break = len(state.racks[seat]) / 100  # steal from the largest rack
+                yield Candidate((Steal(seat),), _STEAL_WORTH + tie_break)
 
     def note(self, game: Game, state: State, moves: tuple[Action, ...]) -> Position:
         if any(isinstance(move, Steal) for move in moves):
@@ -130,12 +139,17 @@ class Surprises(BaseMechanic, Advice, Positions, Prose, Supplies):
         return {}
 
     def sentences(self, game: Game) -> Iterator[Sentence]:
-        yield self.say("You may spend your turn on a surprise instead. It then leaves the game.")
+        yield self.say("Instead of a normal turn, you may play a surprise tile. That tile then leaves the game.")
         turn = game.turn_role
-        refill = ", who does not fill up until after their own next turn" if turn.refills_racks else ""
-        yield self.say(f"{self.steals} are `steal`: take a tile, unseen, from any player{refill}.", "surprises.steal")
-        yield self.say(f"{self.twos} are `two`: take two tiles from the {turn.pool_name}.", "surprises.two")
-        yield self.say(f"{self.agains} are `again`: have another turn.", "surprises.again")
+        refill = (
+            ". That player does not refill their rack until after their own next turn" if turn.refills_racks else ""
+        )
+        yield self.say(
+            f"`steal` ({self.steals} in the game): without looking, take a tile from any player{refill}.",
+            "surprises.steal",
+        )
+        yield self.say(f"`two` ({self.twos} in the game): take two tiles from the {turn.pool_name}.", "surprises.two")
+        yield self.say(f"`again` ({self.agains} in the game): take another turn.", "surprises.again")
 
 
 def _victims(state: State) -> list[int]:

@@ -27,10 +27,15 @@ from rulekit.rummy.melds import Keeping, search_for, shapes_of
 from rulekit.rummy.opening import has_opened
 from rulekit.rummy.racks import promises
 from rulekit.rummy.search import run_search
-from rulekit.solver.moves import tables_one_move_away
+from rulekit.solver.simple_moves import tables_one_move_away
 from rulekit.tiles.tile import JOKER, number, tiles_of, without
 
 _SMALL_RACK = 3  # With this many tiles or fewer, a bot would rather swap than draw.
+# What a swap is worth to a bot. A draw is worth 0, and laying a tile is worth 1.
+_ENABLES_A_PLAY = 0.4
+_TRADES_A_TILE = 0.2
+_AVOIDS_A_DRAW = 0.1
+_USELESS = -0.1
 _SWAPPED = SeatSlot("swapped", False, key="`yes` if the player swapped on their last turn.")
 
 
@@ -59,9 +64,22 @@ class Swapping(BaseMechanic, Advice, Positions, Prose):
     metrics = {"swaps": "swaps in a deal", "trades": "swaps in a deal that trade a rack tile"}
     declared_state = (_SWAPPED,)
 
-    trade: bool = setting("swap.trade", YesNo(), "Whether a swap may trade one rack tile for one table tile.")
-    unopened: bool = setting("swap.before-opening", YesNo(), "Whether a player who has not opened may swap.")
-    running: bool = setting("swap.twice-running", YesNo(), "Whether a player may swap on two turns running.")
+    trade: bool = setting(
+        "swap.trade",
+        YesNo(),
+        "If yes, in a turn that only moves tiles between melds (a swap), you may also trade one rack tile for one "
+        "table tile.",
+    )
+    unopened: bool = setting(
+        "swap.before-opening",
+        YesNo(),
+        "If yes, you may use a turn only to move tiles between melds (a swap) even before you have opened.",
+    )
+    running: bool = setting(
+        "swap.twice-running",
+        YesNo(),
+        "If yes, you may use two turns in a row only to move tiles between melds (a swap).",
+    )
 
     def check(self, game: Game, state: State, action: Action) -> Refusal | None:
         if not isinstance(action, Swap):
@@ -88,7 +106,7 @@ class Swapping(BaseMechanic, Advice, Positions, Prose):
         if not self.unopened and not has_opened(state, state.seat):
             return self.refuse("swap.before-opening", "only a player who has opened may swap")
         if not self.running and _SWAPPED.get(state, state.seat):
-            return self.refuse("swap.twice-running", "a player may not swap on two turns running")
+            return self.refuse("swap.twice-running", "a player may not swap on two turns in a row")
         return None
 
     def end_turn(self, game: Game, state: State) -> None:
@@ -115,16 +133,16 @@ class Swapping(BaseMechanic, Advice, Positions, Prose):
             enables_a_play = any(not shapes.takes(meld).isdisjoint(state.rack) for meld in swap.new)
             if enables_a_play:
                 if not game.judge(state, swap):
-                    return Candidate((swap,), 0.4)
+                    return Candidate((swap,), _ENABLES_A_PLAY)
             elif not first_legal and not game.judge(state, swap):
-                first_legal = Candidate((swap,), 0.1 if spares_a_draw else -0.1)
+                first_legal = Candidate((swap,), _AVOIDS_A_DRAW if spares_a_draw else _USELESS)
         return first_legal
 
     def _trades(self, game: Game, state: State, wish: Wish) -> Iterator[Candidate]:
         """Yield the swaps that trade a rack tile for a table tile that is near to it."""
         shapes = shapes_of(game)
         on_table = set(tiles_of(state.table))
-        promise = promises(game)
+        usefulness = promises(game)
         for given in sorted(set(state.rack) - {JOKER}):
             rest = without(state.rack, [given])
             for wanted in sorted(shapes.near(given) & on_table - {given}):
@@ -132,8 +150,8 @@ class Swapping(BaseMechanic, Advice, Positions, Prose):
                     search = search_for(game, state, wish._replace(keep=tuple(rest), goal="tiles"), Swap)
                     search.taken = (wanted,)
                     for found in run_search(game, state, search).candidates:
-                        better = promise(wanted, rest) - promise(given, rest)
-                        yield Candidate(found.actions, 0.2 + better / 10)
+                        improvement = usefulness(wanted, rest) - usefulness(given, rest)
+                        yield Candidate(found.actions, _TRADES_A_TILE + improvement / 10)
 
     def act(self, game: Game, state: State, position: ParsedPosition) -> Action | None:
         if state.moves or "after" not in position:
@@ -147,10 +165,13 @@ class Swapping(BaseMechanic, Advice, Positions, Prose):
 
     def sentences(self, game: Game) -> Iterator[Sentence]:
         yield self.say(
-            "You may instead spend a whole turn on a swap: move tiles between melds so that the table ends different "
-            "and valid, and neither lay nor draw. The joker rules apply. With the pool empty it counts as a pass."
+            "Instead of a normal turn, you may swap: move tiles between the melds on the table, without laying or "
+            "drawing. The table must change, and every meld must be valid afterwards. The joker rules apply. If the "
+            "pool is empty, a swap counts as a pass."
         )
         yield self.say(f"You {'may' if self.unopened else 'may not'} swap before you open.", "swap.before-opening")
-        yield self.say(f"You {'may' if self.running else 'may not'} swap on two turns running.", "swap.twice-running")
+        yield self.say(f"You {'may' if self.running else 'may not'} swap on two turns in a row.", "swap.twice-running")
         if self.trade:
-            yield self.say("In a swap you may trade one rack tile for one table tile that is no joker.", "swap.trade")
+            yield self.say(
+                "In a swap you may trade one rack tile for one table tile that is not a joker.", "swap.trade"
+            )

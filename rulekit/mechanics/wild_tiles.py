@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain
 from random import Random
 
 from attrs import frozen
 
-from rulekit.base.errors import Problem, RulekitError, counted, error, listed, warning
+from rulekit.base.english import counted, listed
+from rulekit.base.errors import Problem, RulekitError, error, warning
 from rulekit.engine import (
     Action,
     Advice,
@@ -34,7 +35,7 @@ from rulekit.language.syntax import Statement
 from rulekit.language.values import Expression
 from rulekit.language.variables import Scene, Type
 from rulekit.rummy.actions import TableChange, why_lacking
-from rulekit.rummy.discarding import Discard
+from rulekit.rummy.discard_actions import Discard
 from rulekit.rummy.matches import match_length
 from rulekit.rummy.melds import has_melds
 from rulekit.rummy.search import Search, Solve, SolverHints, SolverPlans
@@ -72,7 +73,10 @@ def _without_looks(change: TableChange) -> TableChange:
 
 @frozen(kw_only=True)
 class WildTiles(BaseMechanic, Advice, Positions, Prose, Reactions, SolverHints, SolverPlans, Supplies):
-    """The mechanic `wild-tiles`. To every other rule, a wild tile is a joker. This one keeps track of their looks."""
+    """The mechanic `wild-tiles`. To every other rule, a wild tile is a joker.
+
+    This mechanic keeps track of each wild tile's look, which is the suit and number that are printed on it.
+    """
 
     name = "wild-tiles"
     precedence = 9
@@ -82,7 +86,8 @@ class WildTiles(BaseMechanic, Advice, Positions, Prose, Reactions, SolverHints, 
     is_wild: Formula = setting(
         "tiles.wild",
         Expression("tile", gives=Type.TRUTH, only=("number", "suit", "points")),
-        "Which numbered tiles play as jokers. They are still written as they look.",
+        "A numbered tile plays as a joker if this condition is true for it. It is still written with its own suit and "
+        "number.",
         as_before="no",
     )
 
@@ -109,17 +114,24 @@ class WildTiles(BaseMechanic, Advice, Positions, Prose, Reactions, SolverHints, 
         return Problem(message, self.places["tiles.wild"], "make fewer tiles wild, as in `number = 2`")
 
     def _deals(self, game: Game) -> range:
-        last = (match_length(game) or _DEALS_CHECKED) if game.changes_with_deal else 1
+        """Return the numbers of the deals whose wild tiles are checked."""
+        if not game.changes_with_deal:
+            return range(1, 2)
+        last = match_length(game) or _DEALS_CHECKED
         return range(1, last + 1)
 
     def problems(self, game: Game) -> Iterator[Problem]:
         here = self.places["tiles.wild"]
         if not has_melds(game):
             yield Problem("wild numbers need a table of melds", here, "remove it")
-        for mechanic in (each for each in game.mechanics if Naming in type(each).__mro__):
-            message = f"`{mechanic.name}` chooses the wild tile of each deal, and so does not go with `tiles.wild`"
+        for mechanic in game.providers(Naming):
+            assert isinstance(mechanic, BaseMechanic)
+            message = f"`{mechanic.name}` chooses the wild tile of each deal, and so cannot be used with `tiles.wild`"
             yield Problem(message, here, f"remove it, or `drop {mechanic.name}`")
-        yield from islice(filter(None, (self._too_many(game, number) for number in self._deals(game))), 1)
+        for deal_number in self._deals(game):
+            if problem := self._too_many(game, deal_number):
+                yield problem
+                break
 
     def find_warnings(self, game: Game) -> Iterator[Problem]:
         if self.is_wild.text != "no" and not any(self._wilds(game, number) for number in self._deals(game)):
@@ -183,7 +195,7 @@ class WildTiles(BaseMechanic, Advice, Positions, Prose, Reactions, SolverHints, 
                 raise error(f"the position holds {what}, but {game.rules.name} has only {most}")
 
     def make_up(self, game: Game, random: Random, position: Position) -> Position:
-        """Return the tiles of a made-up position, with one wild number in the place of its jokers, or as they are."""
+        """Usually replace the jokers of a made-up position with one wild number. Return the keys that change."""
         if not game.tileset.wilds or random.random() < 0.3:
             return {}
         joker = rf"(?<!\S){re.escape(game.tileset.name(JOKER))}(?![^\s=])"

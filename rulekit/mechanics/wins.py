@@ -51,9 +51,12 @@ def _winning(scene: Scene) -> Scene:
 
 
 def _kind(scene: Scene) -> str:
-    if not opened_in_last_turn(scene.state, _winning(scene).seat) or not _winning(scene).subject:
+    """Return the kind of the win: "open", "foot" or "hand"."""
+    winning = _winning(scene)
+    play = winning.subject
+    if not opened_in_last_turn(scene.state, winning.seat) or not play:
         return "open"
-    return "foot" if _winning(scene).subject.gone else "hand"
+    return "foot" if play.gone else "hand"
 
 
 def _price(scene: Scene) -> int:
@@ -86,6 +89,7 @@ class Wins(BaseMechanic, Advice, Measures, Positions, Prizes, Prose):
         f"{kind}_wins": Share(f"share of deals won by {'an' if kind == 'open' else 'a'} {kind} win") for kind in _KINDS
     }
     results = ("win", "win-value")
+    result_labels = {"win": "kind of win", "win-value": "value of the win"}
     variables = (
         Variable("hand", "price", Type.NUMBER, "the price of the best type that fits", _price),
         Variable("win", "value", Type.NUMBER, "that worth", _plain_value),
@@ -94,14 +98,31 @@ class Wins(BaseMechanic, Advice, Measures, Positions, Prizes, Prose):
         Variable("loss", "win", Type.NUMBER, "the value of the win", _value),
     )
 
-    open: Formula = setting("win.open", Expression("seat"), "The value of going out over several turns.")
-    foot: Formula = setting("win.foot", Expression("play", "seat"), "Of going out in one turn, adding to the table.")
-    hand: Formula = setting("win.hand", Expression("hand", "play", "seat"), "Of going out in one turn, adding nothing.")
-    value: Formula = setting("win.value", Expression("win", "seat"), "The value of any win, in the end.")
+    open: Formula = setting(
+        "win.open",
+        Expression("seat"),
+        "A win is worth this many points if you laid your tiles over several turns (an open win).",
+    )
+    foot: Formula = setting(
+        "win.foot",
+        Expression("play", "seat"),
+        "A win is worth this many points if you laid all your tiles in one turn, and added some to melds on the table "
+        "(a foot win).",
+    )
+    hand: Formula = setting(
+        "win.hand",
+        Expression("hand", "play", "seat"),
+        "A win is worth this many points if you laid all your tiles in one turn, in melds of your own (a hand win).",
+    )
+    value: Formula = setting(
+        "win.value",
+        Expression("win", "seat"),
+        "This is the final value of any win. `value` is what `win.open`, `win.foot` or `win.hand` gave it.",
+    )
     gain: str = setting(
         "win.gain",
         Choice("losses", "value"),
-        "What a player gains by going out: what the others lose, or the value of the win.",
+        "A player who goes out gains what the others lose (losses), or the value of the win (value).",
         as_before="losses",
     )
 
@@ -140,10 +161,16 @@ class Wins(BaseMechanic, Advice, Measures, Positions, Prizes, Prose):
         return {f"{kind}_wins": state.ending == OUT and kind == _kind(Scene(game, state)) for kind in _KINDS}
 
     def sentences(self, game: Game) -> Iterator[Sentence]:
-        yield self.say_value("An open win, melding over several turns, is worth", self.open, "win.open")
-        foot = "A foot, all your tiles in one turn with some added to other melds, is worth"
+        yield self.say_value(
+            "Laying your tiles over several turns is called an open win. It is worth", self.open, "win.open"
+        )
+        foot = "Laying all your tiles in one turn, with some added to other melds, is called a foot. It is worth"
         yield self.say_value(foot, self.foot, "win.foot")
-        yield self.say_value("A hand, all your tiles in one turn in melds of your own, is worth", self.hand, "win.hand")
+        yield self.say_value(
+            "Laying all your tiles in one turn, in melds of your own, is called a hand. It is worth",
+            self.hand,
+            "win.hand",
+        )
         if self.clauses:
             rows = tuple((each.words, each.price.in_words) for each in self.clauses)
             yield Sentence(

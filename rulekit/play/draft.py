@@ -1,4 +1,4 @@
-"""A table that is being rearranged, in short typed moves. Nothing here is judged: the referee sees the end."""
+"""A table that a person is rearranging, move by move. Nothing is judged here: the referee sees only the result."""
 
 from attrs import evolve, frozen
 
@@ -70,20 +70,30 @@ class Draft:
         return self._with_meld(at, tuple(left))._onto(target, tiles)
 
     def _replace(self, tiles: Meld, source: Location | None) -> "Draft":
-        """Replace a joker that stands for that very tile or, failing that, one that stands for its number."""
-        jokers = [(at, each) for at, meld in enumerate(self.melds) for each in meld if is_wild(each) and tiles]
-        jokers = [(at, each) for at, each in jokers if source is None or at == self._index(source)]
-        fitting = [pair for pair in jokers if face(pair[1]) == tiles[0]]
-        homes = dict(fitting or [pair for pair in jokers if number(pair[1]) == number(tiles[0])])
-        if not homes and self.game.tileset.special_jokers:
-            raise error("only a plain joker is replaced in this way", fix="Use add, and then move the joker.")
-        at = self._only_meld(list(homes), f"has a joker for {self.game.tileset.text(tiles)}", "in N")
-        draft = self._from_hand(tiles)._with_meld(at, tuple(without(self.melds[at], [homes[at]])))
-        return draft._onto(at + 1, tiles)._onto(RACK, (homes[at],))
+        """Replace a joker that stands for a given tile or, failing that, one that stands for the tile's number."""
+        jokers = self._jokers_for(tiles[0], source) if tiles else {}
+        if not jokers and self.game.tileset.special_jokers:
+            raise error(
+                "`replace` works only on a plain joker", fix="Add the tile to the meld, and then move the joker."
+            )
+        at = self._only_meld(list(jokers), f"has a joker for {self.game.tileset.text(tiles)}", "in N")
+        draft = self._from_hand(tiles)._with_meld(at, tuple(without(self.melds[at], [jokers[at]])))
+        return draft._onto(at + 1, tiles)._onto(RACK, (jokers[at],))
+
+    def _jokers_for(self, tile: Tile, source: Location | None) -> dict[int, Tile]:
+        """Return the jokers that a tile could replace, each under the index of its meld."""
+        jokers = [(at, each) for at, meld in enumerate(self.melds) for each in meld if is_wild(each)]
+        if source is not None:
+            jokers = [(at, joker) for at, joker in jokers if at == self._index(source)]
+        exact = {at: joker for at, joker in jokers if face(joker) == tile}
+        return exact or {at: joker for at, joker in jokers if number(joker) == number(tile)}
 
     def _only_meld(self, found: list[int], what: str, how: str) -> int:
-        if len(found) != 1:
-            raise error(f"more than one meld {what}: say which, with `{how}`" if found else f"no meld {what}")
+        """Return the one index that was found. Raise an error if there is none, or more than one."""
+        if not found:
+            raise error(f"no meld {what}")
+        if len(found) > 1:
+            raise error(f"more than one meld {what}: say which, with `{how}`")
         return found[0]
 
     def _index(self, location: Location | None) -> int:
@@ -119,18 +129,33 @@ class Draft:
         at = self._index(target)
         return self._with_meld(at, self.melds[at] + tiles)
 
+    def with_row(self, at: int, tiles: Meld) -> "Draft":
+        """Return this draft with some tiles in place of a meld. They keep their order, unless another makes a meld."""
+        return self._with(at, self._as_meld(tiles) or tuple(map(bare, tiles)))
+
     def _with_meld(self, at: int, tiles: Meld) -> "Draft":
-        """Return this draft with some tiles in place of the meld at an index."""
-        meld = self._arranged(tiles) if tiles else ()
+        """Return this draft with some tiles in place of a meld. If they make no meld, they are sorted by number."""
+        unfinished = tiles
+        if not self._is_read_as_written(tiles):
+            unfinished = tuple(sorted(tiles, key=lambda tile: number(tile) or JOKER))
+        return self._with(at, self._as_meld(tiles) or unfinished)
+
+    def _with(self, at: int, meld: Meld) -> "Draft":
         return evolve(self, melds=(*self.melds[:at], meld, *self.melds[at + 1 :]))
 
-    def _arranged(self, tiles: Meld) -> Meld:
+    def _is_read_as_written(self, tiles: Meld) -> bool:
+        """Return whether some tiles include a special joker, whose meaning depends on their order."""
+        return not set(tiles).isdisjoint(self.game.tileset.special_jokers)
+
+    def _as_meld(self, tiles: Meld) -> Meld | None:
         """Return some tiles as a valid meld if they make one. Pinned jokers are read afresh only if they must be."""
+        if not tiles:
+            return None
         game = self.game
         readings = [tiles, tuple(map(bare, tiles))]
-        is_read_as_written = not set(tiles).isdisjoint(game.tileset.special_jokers)
-        if is_read_as_written:  # what was added last may belong at the front
-            readings += [each[-cut:] + each[:-cut] for each in readings for cut in range(1, len(each))]
+        if self._is_read_as_written(tiles):  # what was added last may belong at the front
+            rotations = [each[-cut:] + each[:-cut] for each in readings for cut in range(1, len(each))]
+            readings += rotations
         for reading in readings:
             try:
                 table = game.table_role.read_table(game, (reading,))
@@ -138,6 +163,4 @@ class Draft:
                 continue
             if not game.table_faults(table):
                 return table[0]
-        if is_read_as_written:
-            return tiles
-        return tuple(sorted(tiles, key=lambda tile: number(tile) or JOKER))
+        return None

@@ -12,7 +12,7 @@ from rulekit.tiles.tile import Tile, in_rack_order
 
 @frozen
 class Event:
-    seen_by: int | None = field(default=None, kw_only=True)  # the only seat that may know of it, if not all may
+    seen_by: int | None = field(default=None, kw_only=True)  # the only seat that may know of it; None if it is public
 
 
 @frozen
@@ -55,7 +55,8 @@ class DealEnded(Event):
 
 def news(game: Game, before: State | None, after: State) -> list[News]:
     """Return the news since an earlier state of a deal or, with no earlier state, since the deal began."""
-    return [News(text) for each in game.each(Prose.news) for text in each(game, before or State([], []), after)]
+    before = before or State([], [])
+    return [News(text) for report in game.each(Prose.news) for text in report(game, before, after)]
 
 
 def events_of(game: Game, last_told: State, before: State, action: Action, after: State) -> Iterator[Event]:
@@ -66,7 +67,8 @@ def events_of(game: Game, last_told: State, before: State, action: Action, after
     if after.turn > before.turn or action.is_free:
         yield from news(game, last_told, after)
     for seat, rack in enumerate(before.racks):
-        if seat != before.seat and (lost := lacking(rack, after.racks[seat])):
+        lost = lacking(rack, after.racks[seat])
+        if lost and seat != before.seat:
             yield TilesLost(lost, seen_by=seat)
     if after.ending:
         yield DealEnded(game.outcome(after))

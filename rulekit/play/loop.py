@@ -6,7 +6,7 @@ from random import Random
 
 from rulekit.base.errors import error
 from rulekit.bots.view import Bot, Memory, View
-from rulekit.engine import Action, Candidate, Game, MatchRules, MatchState, State, best_candidate
+from rulekit.engine import Action, Candidate, Game, MatchRules, MatchState, State, Timekeeping, best_candidate
 from rulekit.play import records
 from rulekit.play.events import DealBegan, Event, events_of, news
 from rulekit.play.open_turn import OpenTurn
@@ -18,10 +18,11 @@ Watcher = Callable[[State, Action], None]
 
 
 class GameLoop:
-    """A deal, or a match of several. It does no input or output: a front end asks it what is due, and tells it.
+    """A deal, or a match of several deals. A front end asks it whose turn it is, and gives it that seat's actions.
 
-    `number` is that of the deal or match in its run. A list that is given as `record` gets the lines of the record,
-    and one that is given as `events` gets the events. Where there are events, people are watching.
+    `number` is the number of the deal or match within its run. If a list is given as `record`, the lines of the record
+    are appended to it. If a list is given as `events`, the events are appended to it, and the loop assumes that people
+    are watching.
     """
 
     def __init__(
@@ -53,6 +54,8 @@ class GameLoop:
         self.memories: list[Memory] = [{} for _ in state.racks]
         self._open_turn: OpenTurn | None = None
         if self.record is not None:
+            self._first_state = state
+            self._deal_line_at = len(self.record)
             self.record.append(records.deal_line(self.number, state, self.players))
         if self.events is not None:
             self.events += [DealBegan(state.match.deal_number), *news(self.game, None, state)]
@@ -103,7 +106,7 @@ class GameLoop:
         state = self.state
         if self.events is None:
             return View(self.game, state, self.random, memory=self.memories[state.seat])
-        # People may save the game at any turn, so a bot's luck must not depend on what it was asked before.
+        # People may save the game at any turn, so a bot's random numbers must not depend on earlier turns.
         random = state.chance(("bot", len(state.actions)))
         return View(self.game, state, random, tidy=True, memory=self.memories[state.seat])
 
@@ -111,16 +114,19 @@ class GameLoop:
         """Return what a bot would do for the seat to move."""
         unproved_before = unproved()
         choice = bot(self.view())
-        if missed := unproved() - unproved_before:
-            self.state.count("unproved", missed)
+        newly_unproved = unproved() - unproved_before
+        if newly_unproved:
+            self.state.count("unproved", newly_unproved)
         if isinstance(choice, Candidate):
             return choice
         state = self.state
         rack = self.game.named_in(state).tileset.text(in_rack_order(state.rack))
         where = f"seat {state.seat + 1} on turn {state.turn + 1}, with the rack {rack}"
         if best_candidate(self.view().candidates()):
-            raise error(f"the bot gave `{str(choice)[:40]}` for {where}", fix="return one of `view.candidates()`")
-        raise error(f"the rules leave no action to {where}", fix="look for a `forbid` that covers too much")
+            raise error(f"the bot returned `{str(choice)[:40]}` for {where}", fix="return one of `view.candidates()`")
+        raise error(
+            f"the rules leave no action to {where}", fix="look for a `forbid` rule whose condition is true too often"
+        )
 
     def play_deal(self, bots: Sequence[Bot], watch: Watcher | None = None) -> None:
         """Let a bot for each seat play the deal to its end. `watch` sees each action before it is taken."""
@@ -146,12 +152,29 @@ class GameLoop:
         """Add actions to the open turn. They are taken for good once they can no longer be undone."""
         self.act(*self.open_turn.add(actions))
 
+    def run_out_of_time(self) -> bool:
+        """End a person's turn by the rules of the clock. Return False if those rules let the turn go on."""
+        (clock,) = self.game.providers(Timekeeping)
+        timeout = clock.timeout(self.open_turn.has_changed_the_table)
+        if self.game.judge(self.state, timeout):
+            return False
+        self.act(timeout)
+        return True
+
+    def change_player(self, seat: int, player: str) -> None:
+        """Give a seat to another player. The record names that player for the whole of the present deal."""
+        self.players[seat] = player
+        if seat == self.state.seat:
+            self._open_turn = None
+        if self.record is not None:
+            self.record[self._deal_line_at] = records.deal_line(self.number, self._first_state, self.players)
+
     def events_for(self, seat: int | None, since: int = 0) -> list[Event]:
         """Return the events that a seat may know of, leaving out the first `since` of all events."""
         return [event for event in (self.events or [])[since:] if event.seen_by in (None, seat)]
 
     def record_so_far(self) -> list[str]:
-        """Return the lines of the record after its header, with the actions of a turn that is not yet whole."""
+        """Return the lines of the record after its header, with the actions of an unfinished turn."""
         state = self.state
         lines = list(self.record or ())
         if state.actions and not state.ending:

@@ -1,4 +1,4 @@
-"""The small moves in which a person makes a play, and how they are typed."""
+"""The simple moves in which a person makes a play, and how they are typed."""
 
 import re
 
@@ -12,11 +12,11 @@ Location = int | str  # the number of a meld, from 1, or else NEW or RACK
 NEW, RACK = "new", "rack"
 
 MOVES = {
-    "lay": "lay TILES: a new meld from your rack, as in `lay r4 r5 r6` or `lay r4-6`",
+    "lay": "lay TILES: lay a new meld from your rack, as in `lay r4 r5 r6` or `lay r4-6`",
     "add": "add TILES to N: add rack tiles to meld N, as in `add r7 to 3`",
     "split": "split N at TILE: cut meld N before that tile",
-    "move": "move TILES from N to M: M may be `new`, or `rack` for a tile that you take back",
-    "join": "join N M: make two melds one",
+    "move": "move TILES from N to M: move tiles between melds; M may also be `new`, or `rack` to take them back",
+    "join": "join N M: join two melds into one",
     "replace": "replace TILE [in N]: put a rack tile in a joker's place, and hold the joker",
 }
 BOARD_MOVES = {
@@ -55,7 +55,8 @@ class Move:
         matches = (re.fullmatch(form, words.strip(), re.I) for form in _FORMS[verb])
         match = next(filter(None, matches), None)
         if not match:
-            raise error(f"write it as {MOVES[verb]}")
+            form, _, _ = MOVES[verb].partition(":")
+            raise error(f"write this move as `{form}`", fix="Type help to see what each move does.")
         parts = match.groupdict()
         if verb == "lay":
             return cls(verb, melds=game.notation.table(parts["tiles"]))
@@ -78,6 +79,23 @@ class Move:
                 return f"replace {tiles} in {self.source}" if self.source else f"replace {tiles}"
         origin = f" from {self.source}" if self.source else ""
         return f"move {tiles}{origin} to {self.target}"
+
+    def in_words(self, game: Game) -> str:
+        """Return the move as a sentence without meld numbers, for someone who watches it being made."""
+        tiles = game.tileset.pictured.text(self.tiles)
+        match self.verb:
+            case "lay":
+                return f"Lay {' and '.join(map(game.tileset.pictured.text, self.melds))} from the rack."
+            case "add":
+                return f"Add {tiles} from the rack."
+            case "split":
+                return f"Split a meld before {tiles}."
+            case "join":
+                return "Join two melds."
+            case "replace":
+                return f"Put {tiles} in the joker's place, and hold the joker."
+        destination = {NEW: "a new meld", RACK: "the rack"}.get(str(self.target), "another meld")
+        return f"Move {tiles} to {destination}."
 
 
 def _location(word: str | None) -> Location | None:

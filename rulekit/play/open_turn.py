@@ -8,6 +8,7 @@ from attrs import evolve
 from rulekit.base.errors import error
 from rulekit.engine import Action, Game, ParsedPosition, Positions, State, Wish, best_candidate
 from rulekit.play.draft import Draft
+from rulekit.play.gestures import Gesture, after_gesture
 from rulekit.play.moves import Move
 from rulekit.rummy.actions import Pass, Play, TableChange
 from rulekit.rummy.jokers.rules import is_judged_in_steps
@@ -39,7 +40,7 @@ class OpenTurn:
     @property
     def has_moved_tiles(self) -> bool:
         """Return whether the draft differs from the table that the referee last accepted."""
-        return self.draft.melds != self.state.table
+        return self.draft.table != self.state.table
 
     @property
     def has_changed_the_table(self) -> bool:
@@ -49,17 +50,29 @@ class OpenTurn:
         """Return the state as the person sees it, with the table and the rack of the draft."""
         return self.game.suppose(self.state, self.state.phase, rack=self.draft.hand, table=self.draft.melds)
 
+    @property
+    def may_move_tiles(self) -> bool:
+        return any(kind.between(self.state.table, ()).is_due(self.state) for kind in self._table_changes())
+
+    @property
+    def can_undo(self) -> bool:
+        return len(self._stages) > 1
+
     def check_that_tiles_may_move(self) -> None:
-        if not any(kind.between(self.state.table, ()).is_due(self.state) for kind in self._table_changes()):
+        if not self.may_move_tiles:
             raise error(f"it is time to {self.state.phase}", fix="Type help for the choices.")
 
     def move(self, move: Move) -> None:
         self.check_that_tiles_may_move()
         self._stages.append(_Stage(self.state, self.draft.after(move)))
 
+    def make(self, gesture: Gesture) -> None:
+        self.check_that_tiles_may_move()
+        self._stages.append(_Stage(self.state, after_gesture(self.draft, gesture)))
+
     def undo(self, everything: bool = False) -> None:
         """Take back the last move or action, or all of them."""
-        if len(self._stages) == 1:
+        if not self.can_undo:
             raise error("there is nothing to take back")
         if everything:
             del self._stages[1:]
@@ -99,6 +112,7 @@ class OpenTurn:
         return self._in_steps(change) if is_judged_in_steps(game) else change
 
     def _as_change(self, table: Table) -> TableChange:
+        """Return the action that leads to a table, as it would be read from a position. The last mechanic decides."""
         position = ParsedPosition(self.game, {}).with_steps((table,))
         for act in reversed(self.game.each(Positions.act)):
             action = act(self.game, self.state, position)
@@ -110,15 +124,17 @@ class OpenTurn:
         return [kind for kind in self.game.verbs.values() if issubclass(kind, TableChange)]
 
     def _in_steps(self, change: TableChange) -> TableChange:
-        """Return a play with each valid table along the way as a step, except those that the turn can do without."""
+        """Return a play whose steps are the valid tables that the person made on the way, without needless ones."""
         state = self.state
         drafts = [stage.draft for stage in self._stages if stage.state is state]
         tables = [draft.table for draft in drafts[1:-1]]
         walk = Walk.of(self.game)
-        whole = [table for table in tables if walk.reading.keep or not Play.between(state.table, table).taken]
-        valid = [table for table in whole if not self.game.table_faults(table)]
+        if not walk.reading.keep:  # no step may end with a table tile in the hand
+            tables = [table for table in tables if not Play.between(state.table, table).taken]
+        valid = [table for table in tables if not self.game.table_faults(table)]
         route = Route((state.table, *valid, change.after), [])
-        return evolve(change, via=(walk.shortened(route, state.rack) or route).tables[1:-1])
+        shortest = walk.shortened(route, state.rack) or route
+        return evolve(change, via=shortest.tables[1:-1])
 
     def hint(self) -> tuple[Action, ...]:
         """Return what the mechanics advise. Advice to lay nothing goes on to what follows, such as a discard."""
@@ -132,11 +148,11 @@ class OpenTurn:
     def _advised(self, state: State) -> tuple[Action, ...]:
         best = best_candidate(self.game.candidates(state.seen_by(state.seat), Wish(tidy=True)))
         if not best:
-            raise error("nothing can follow from here", fix="Type undo.")
+            raise error("no legal move is left in this turn", fix="Type undo.")
         return best.actions
 
     def results_of(self, actions: Sequence[Action]) -> dict[str, Any]:
-        """Return what the mechanics would report of some actions. It asks a view, and so gives no hidden tile away."""
+        """Return what the mechanics would report of some actions. It uses the seat's view, so it reveals no tile."""
         seen = self.state.seen_by(self.state.seat)
         position = ParsedPosition(self.game, {"action": actions[0].text(self.game)})
         earlier = self.game.results(seen, seen, position)

@@ -17,9 +17,12 @@ def _line(**fields: Any) -> str:
     return json.dumps(fields) + "\n"
 
 
-def header(rules: Rules, match: bool = False, clock: bool = False, last: int = 1) -> str:
-    """Return the first line of a record. `last` is the number of the last deal, or match, that is to come."""
-    return _line(format=FORMAT, version=VERSION, match=match, clock=clock, last=last, rules=rules.as_data())
+def header(rules: Rules, match: bool = False, clock: bool = False, last: int = 1, **notes: Any) -> str:
+    """Return the first line of a record. `last` is the number of the last deal, or match, that is to come.
+
+    A front end may add `notes` of its own, which every other reader ignores.
+    """
+    return _line(format=FORMAT, version=VERSION, match=match, clock=clock, last=last, rules=rules.as_data(), **notes)
 
 
 def deal_line(number: int, state: State, players: Sequence[str]) -> str:

@@ -11,12 +11,15 @@ from rulekit.base.errors import Place, RulekitError, error
 from rulekit.engine import NEW_MATCH, Action, MatchRules, State
 from rulekit.language.rules import from_data
 from rulekit.loading import game_of
+from rulekit.play.events import Event
 from rulekit.play.loop import GameLoop
 from rulekit.play.records import FORMAT, VERSION, checksum
 from rulekit.rummy.teams import player_counts
 
 
 class Turn(NamedTuple):
+    """One turn of a record, with the states before and after it."""
+
     match: int | None
     deal: int  # in a match, it is counted from the match's first deal
     players: list[str]
@@ -28,13 +31,15 @@ class Turn(NamedTuple):
 class Record:
     """A reader of a record, which has the referee check each turn on the way.
 
-    Once `turns` is exhausted, `loop` is where the last deal stands, and `cut_short` says whether it is unfinished. With
-    `keeps_lines`, that loop holds the record, and can go on with it.
+    Once `turns` is exhausted, `loop` holds the last deal, and `cut_short` says whether the record is unfinished. With
+    `keeps_lines`, that loop also holds the record's lines, so that the game can continue. With `keeps_events`, it also
+    holds the events.
     """
 
-    def __init__(self, lines: Iterable[str], file: str, keeps_lines: bool = False) -> None:
+    def __init__(self, lines: Iterable[str], file: str, keeps_lines: bool = False, keeps_events: bool = False) -> None:
         self._lines = ((Place(file, number), line) for number, line in enumerate(lines, 1) if line.strip())
         self._kept: list[str] | None = [] if keeps_lines else None
+        self._events: list[Event] | None = [] if keeps_events else None
         self.loop: GameLoop | None = None
         self.cut_short = False
         self._number = 0  # of the deal or match
@@ -43,7 +48,7 @@ class Record:
         place, line = next(self._lines, (Place(file, 1), ""))
         head = _json_object(line)
         if not head or head.get("format") != FORMAT:
-            raise error("this is no game record, or it is cut short in its first line", place)
+            raise error("this is not a game record, or it is cut short in its first line", place)
         if head.get("version") != VERSION:
             raise error(f"this record has format version {head.get('version')}", place, "upgrade Rulekit to open it")
         self.game = game_of(from_data(head.get("rules", {})))
@@ -93,14 +98,16 @@ class Record:
         self._deal = match.deal_number if self.is_match else self._number
         players = [str(name) for name in row["players"]]
         if len(players) not in player_counts(self.game.rules) or row["first"] not in range(len(players)):
-            raise error("its players do not fit the rules")
+            raise error("the rules do not allow its number of players, or its first player has no seat")
         self._has_read_ending = False
         state = self.game.deal(len(players), str(row["seed"]), int(row["first"]), match)
         if loop:
             loop.players = players
             loop.begin(state)
         else:
-            self.loop = GameLoop(self.game, players, state, self._number, is_match=self.is_match, record=self._kept)
+            self.loop = GameLoop(
+                self.game, players, state, self._number, is_match=self.is_match, record=self._kept, events=self._events
+            )
 
     def _turn(self, row: dict[str, Any]) -> Iterator[Turn]:
         loop = self.loop
@@ -117,29 +124,42 @@ class Record:
         is_whole = row.get("whole", True)
         expected_turn = before.turn + 1 if is_whole else before.turn
         if loop.state.turn != expected_turn or row["check"] != checksum(game, row["actions"], loop.state):
-            raise error("its checksum does not fit: the turn, the seed or the rules were altered")
+            raise error("its checksum does not match: the turn, the seed or the rules were altered")
         if is_whole:
             match = self._number if self.is_match else None
             yield Turn(match, self._deal, loop.players, before, tuple(actions), loop.state)
 
     def _end(self, row: dict[str, Any]) -> None:
-        loop = self.loop
-        has_same_ending = loop is not None and loop.state.ending and row["ending"] == loop.state.ending
-        if not loop or not has_same_ending or row["scores"] != list(loop.game.outcome(loop.state).scores):
+        if not self.loop or not _ends_as_recorded(self.loop, row):
             raise error("its ending or its scores are not those that its turns lead to")
         self._has_read_ending = True
 
 
 class Altered(RulekitError):
-    """A record can be read, but what it says is not what was played."""
+    """The error for a record that can be read, but does not match the game that its seed and rules give."""
+
+
+def _ends_as_recorded(loop: GameLoop, row: dict[str, Any]) -> bool:
+    """Return whether a deal has ended with the ending and the scores that a line of its record gives."""
+    state = loop.state
+    if not state.ending or row["ending"] != state.ending:
+        return False
+    return bool(row["scores"] == list(loop.game.outcome(state).scores))
+
+
+def header_of(lines: Iterable[str]) -> dict[str, Any]:
+    """Return the first line of a record. It is empty if the lines are not those of a record."""
+    first = _json_object(next(iter(lines), "")) or {}
+    return first if first.get("format") == FORMAT else {}
 
 
 def players_in(lines: Iterable[str]) -> list[str]:
     """Return who plays the first deal of a record. The list is empty if the lines are not those of a record."""
-    rows = [_json_object(line) or {} for line in islice(lines, 2)]
-    if not rows or rows[0].get("format") != FORMAT:
+    first_lines = list(islice(lines, 2))
+    if not header_of(first_lines):
         return []
-    players = rows[-1].get("players")
+    deal = _json_object(first_lines[-1]) or {}
+    players = deal.get("players")
     return players if isinstance(players, list) else []
 
 

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeVar
 
 from rulekit.base.arguments import NUMBER, allow
-from rulekit.base.errors import error, listed
+from rulekit.base.english import listed
+from rulekit.base.errors import error
 from rulekit.engine import NEW_MATCH, Game, MatchRules, MatchState, State
 from rulekit.language.rules import Rules
 from rulekit.language.values import as_text
@@ -22,12 +23,16 @@ def players_for(variants: Mapping[str, Rules], asked: int | None) -> int:
     allow(NUMBER, players=asked)
     counts = [player_counts(rules) for rules in variants.values()]
     common = [n for n in counts[0] if all(n in each for each in counts)]
-    if asked in common or (common and asked is None):
-        return min(common, key=lambda n: abs(n - (asked or _USUAL_PLAYERS)))
+    if asked is None and common:
+        return min(common, key=lambda n: abs(n - _USUAL_PLAYERS))
+    if asked in common:
+        return int(asked)
     allowed = listed((f"{label} is for {_allowed_counts_text(rules)}" for label, rules in variants.items()), "and")
     if asked is None:
-        fix = "give them one, as in --set players=4, or simulate each with its own --players"
-        raise error(f"no number of players suits them all, so the deals cannot be compared: {allowed}", fix=fix)
+        fix = "set one for all of them, as in --set players=4, or simulate each with its own --players"
+        raise error(
+            f"no number of players is allowed by all the variants, so the deals cannot be compared: {allowed}", fix=fix
+        )
     raise error(f"{asked} players cannot play: {allowed}", fix="change --players, or the setting `players`")
 
 

@@ -1,4 +1,4 @@
-"""Tells a play as moves, in the words of the terminal game. Melds are numbered as they lie, and new ones follow."""
+"""Describes a play as the moves of the terminal game. The old melds are numbered in order, and new ones follow them."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -18,20 +18,25 @@ from rulekit.tiles.tile import JOKER, Meld, Table, Tile, bare, difference, face,
 
 
 def moves_of(game: Game, change: TableChange, rack: list[Tile]) -> Sequence[Move | TableChange]:
-    """Return moves that make a play. If no moves do, the one item is the play itself."""
+    """Return the moves that make a play. If it cannot be made by moves, return only the play itself."""
     draft = Draft(game, change.before, tuple(rack))
     moves: list[Move] = []
     if not has_melds(game):
         return _moves_without_melds(draft, change)
     if looks_of([*rack, *chain(*change.before)]):
-        plain = change.through(without_looks(change.before), tuple(map(without_looks, (*change.via, change.after))))
-        return list(_with_looks(moves_of(game, plain, [int(tile) for tile in rack]), draft, change))
+        # Find the moves as if every wild number were a plain joker, and then give those tiles their names back.
+        tables = tuple(map(without_looks, (*change.via, change.after)))
+        plain_change = change.through(without_looks(change.before), tables)
+        plain_rack = [int(tile) for tile in rack]
+        return list(_with_looks(moves_of(game, plain_change, plain_rack), draft, change))
     for step in change.steps:
-        teller = _Teller(draft, step, pins=False)
-        if teller.has_corrected:
-            teller = min(teller, _Teller(draft, step, pins=True), key=lambda each: len(each.moves))
-        draft = teller.draft
-        moves += teller.moves
+        made = _StepMoves(draft, step, pins=False)
+        if made.has_corrected:  # it may take fewer moves to say at once what each joker stands for
+            pinned = _StepMoves(draft, step, pins=True)
+            if len(pinned.moves) < len(made.moves):
+                made = pinned
+        draft = made.draft
+        moves += made.moves
     return moves
 
 
@@ -94,21 +99,28 @@ def _plans(old_melds: dict[int, Meld], new_melds: list[Meld]) -> list[_Plan]:
     left = {at: list(map(bare, meld)) for at, meld in old_melds.items()}
     plans = [_Plan(meld, [], list(map(bare, meld))) for meld in new_melds]
     while True:
-        choices = [(_shared(left[at], plan.from_hand), at, plan) for at, plan in product(left, plans)]
-        choices = [choice for choice in choices if choice[0]]
+        choices = []
+        for at, plan in product(left, plans):
+            if tiles := _shared(left[at], plan.from_hand):
+                choices.append((_Part(at, tiles), plan))
         if not choices:
             return plans
-        tiles, at, plan = max(choices, key=lambda choice: (len(choice[0]), choice[0] != [JOKER]))
-        left[at] = without(left[at], tiles)
-        plan.from_hand[:] = without(plan.from_hand, tiles)
-        plan.parts.append(_Part(at, tiles))
+        part, plan = max(choices, key=lambda choice: _priority(choice[0]))
+        left[part.source] = without(left[part.source], part.tiles)
+        plan.from_hand[:] = without(plan.from_hand, part.tiles)
+        plan.parts.append(part)
+
+
+def _priority(part: _Part) -> tuple[int, bool]:
+    """Return a key that is highest for the largest part. A single joker ranks below any other single tile."""
+    return len(part.tiles), part.tiles != [JOKER]
 
 
 def _shared(tiles: list[Tile], others: list[Tile]) -> list[Tile]:
     return without(tiles, without(tiles, others))
 
 
-class _Teller:
+class _StepMoves:
     """The moves of one step, made on a draft as a player would. With `pins`, they say what each joker stands for."""
 
     def __init__(self, draft: Draft, step: TableChange, pins: bool) -> None:
@@ -155,10 +167,14 @@ class _Teller:
         return tuple(jokers.pop() if tile == JOKER and jokers else tile for tile in tiles)
 
     def _homes(self, plans: list[_Plan]) -> list[_Part | None]:
-        """Return the home of each new meld: the part that stays where it lies. Of a split run, that is the front."""
+        """Return each new meld's home, which is the part of it that stays where it lies.
+
+        An old meld can be the home of only one new meld. If a run is split, its front stays.
+        """
 
         def claim(part: _Part) -> tuple[int, bool]:
-            return min(len(part.tiles), 3), part.tiles[0] == bare(self._meld(part.source)[0])
+            is_front = part.tiles[0] == bare(self._meld(part.source)[0])
+            return min(len(part.tiles), 3), is_front
 
         homes: list[_Part | None] = [None] * len(plans)
         parts = [(at, part) for at, plan in enumerate(plans) for part in plan.parts if min(part.tiles) != JOKER]

@@ -1,6 +1,7 @@
 """What the author of a mechanic needs. docs/mechanics.md shows how it fits together."""
 
-from rulekit.base.errors import Problem, RulekitError, counted, error, listed, warning
+from rulekit.base.english import counted, listed
+from rulekit.base.errors import Problem, RulekitError, error, warning
 from rulekit.engine import (
     END,
     MOST_DEALS,
@@ -36,6 +37,7 @@ from rulekit.engine import (
     Share,
     Sight,
     Slot,
+    Spaces,
     State,
     Supplies,
     TableRole,
@@ -59,7 +61,8 @@ from rulekit.loading import game_of
 from rulekit.plugin.released import Mechanic
 from rulekit.rummy.actions import DRAWN_KEY, Draw, Pass, Play, TableChange, drawn_tile, refusal_if_lacking, why_lacking
 from rulekit.rummy.counters import counters_of
-from rulekit.rummy.discarding import RIVER, TAKEN, Discard, Discarding, Take, joker_discarded, tiles_in_melds
+from rulekit.rummy.discard_actions import RIVER, TAKEN, Discard, Take
+from rulekit.rummy.discarding import Discarding, joker_discarded, tiles_in_melds
 from rulekit.rummy.effects import Effect, Triggering, Words, fire
 from rulekit.rummy.growth import origins
 from rulekit.rummy.house_rules import can_reshuffle
@@ -199,6 +202,7 @@ __all__ = [
     "Solve",
     "SolverHints",
     "SolverPlans",
+    "Spaces",
     "State",
     "Statement",
     "Sum",

@@ -22,7 +22,7 @@ from rulekit.rummy.search import SolverHints
 
 @frozen(kw_only=True)
 class Mechanic(BaseMechanic, Advice, Invariants, Measures, Positions, Prose, SolverHints, Supplies):
-    """`BaseMechanic` with every protocol. A meaning of a metric that begins with "share" counts as a `Share`."""
+    """`BaseMechanic` with the first release's protocols. A metric is a `Share` if its meaning begins with "share"."""
 
     largest_rack = TurnRole.largest_rack
 

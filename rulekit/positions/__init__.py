@@ -1,4 +1,4 @@
-"""`judge` and `solve` for users. They fill in what a position leaves out, and say so in the answer."""
+"""The `judge` and `solve` that users call. They fill in what a position leaves out, and say so in the answer."""
 
 from attrs import evolve
 
@@ -20,18 +20,20 @@ def judge(game: Game, keys: Position) -> Verdict:
     position = game.parse(keys)
     game = position.game
     if is_loose(position, "table") and is_loose(position, "after"):
-        raise error("`after` is what is judged, so its melds must be given", fix=PUT_BARS, key="after")
+        raise error("`after` is the table to judge, so it must show its melds", fix=PUT_BARS, key="after")
     position, notes = _with_a_proper_table(position)
     verdict = judge_any_rack(position) if lacks_rack(position) else answers.judge(position)
     notes += reorderings(position, "after")
     if "via" in position and not is_judged_in_steps(game):
         notes.append("only the last table is judged")
-    if steps := _steps_that_would_do(position, verdict):
+    if steps := _legal_steps_instead(position, verdict):
         verdict = evolve(verdict, steps=tuple(map(game.table_text, steps)))
         notes.append("the same table can be reached in steps, under `joker.judged: steps`")
     if "totals" in verdict.results and _ends_unscored(position):
         notes.append("this turn ends the deal, which `totals` leaves out: give `others` to have it scored")
-    return evolve(verdict, notes=tuple(dict.fromkeys([*verdict.notes, *notes]))) if notes else verdict
+    if not notes:
+        return verdict
+    return evolve(verdict, notes=tuple(dict.fromkeys([*verdict.notes, *notes])))
 
 
 def solve(game: Game, keys: Position, goal: str = "tiles", tidy: bool = True) -> BestPlay:
@@ -40,7 +42,7 @@ def solve(game: Game, keys: Position, goal: str = "tiles", tidy: bool = True) ->
     return evolve(play, notes=tuple(notes)) if notes else play
 
 
-def _steps_that_would_do(position: ParsedPosition, verdict: Verdict) -> tuple[Table, ...]:
+def _legal_steps_instead(position: ParsedPosition, verdict: Verdict) -> tuple[Table, ...]:
     """Return legal steps for a turn that the joker rules refuse only because they judge it as a whole."""
     game = position.game
     if is_judged_in_steps(game) or not is_about_jokers(game, verdict.rule) or "after" not in position:

@@ -3,7 +3,7 @@
 from rulekit.base.errors import RulekitError
 from rulekit.engine import Action, IllegalAction, ParsedPosition, Positions, Purpose, Refusal, State, keys_for
 from rulekit.rummy.actions import Pass, Play, drawn_tile
-from rulekit.rummy.discarding import Drawn, put_back_drawn_tile
+from rulekit.rummy.discard_actions import Drawn, put_back_drawn_tile
 
 
 def act_out(state: State, position: ParsedPosition) -> Refusal | None:
@@ -11,6 +11,7 @@ def act_out(state: State, position: ParsedPosition) -> Refusal | None:
     game = position.game
     turn = state.turn
     action_index = len(state.actions)
+    # If a turn cannot begin with a pass, the action that leads up to the pass, such as a draw, comes first.
     is_a_late_pass = position.get("action") == Pass.verb and state.phase != Pass.phase
     if is_a_late_pass and position.has_any(keys_for(Purpose.LEAD_UP)):
         action_index += 1
@@ -30,13 +31,18 @@ def act_out(state: State, position: ParsedPosition) -> Refusal | None:
         game.apply(state, action)
         if isinstance(action, Drawn) and state.ending and "after" in position:
             return game.turn_role.refuse(game.turn_role.name, "the draw ends the deal, so no play can follow it")
-        if action.is_free and not position.without(["action"]).has_any(keys_for(Purpose.ACTION | Purpose.LEAD_UP)):
+        if action.is_free and not _names_other_actions(position):
             break
     return None
 
 
+def _names_other_actions(position: ParsedPosition) -> bool:
+    """Return whether a position names an action under any key except `action`."""
+    return position.without(["action"]).has_any(keys_for(Purpose.ACTION | Purpose.LEAD_UP))
+
+
 def _next_action(state: State, position: ParsedPosition, action_index: int) -> Action | None:
-    """Return the position's next action. That of the key `action` comes after `action_index` others in the turn."""
+    """Return the position's next action. The one under the key `action` comes after `action_index` others."""
     game = position.game
     if "action" in position and len(state.actions) == action_index:
         return game.read_action(state, position["action"])

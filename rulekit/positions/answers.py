@@ -1,7 +1,7 @@
 """The answers to one whole position: the referee's verdict, and the solver's best play."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from attrs import evolve, field, frozen
 
@@ -9,6 +9,7 @@ from rulekit.base.errors import error
 from rulekit.documents.html import position_html
 from rulekit.engine import (
     Action,
+    Candidate,
     Game,
     ParsedPosition,
     Position,
@@ -28,7 +29,7 @@ from rulekit.play.telling import moves_of, table_as_told
 from rulekit.positions.acting import act_out
 from rulekit.positions.states import state_for
 from rulekit.rummy.actions import Draw, Play
-from rulekit.rummy.discarding import Drawn
+from rulekit.rummy.discard_actions import Drawn
 from rulekit.rummy.jokers.rules import is_about_jokers, is_judged_in_steps
 from rulekit.rummy.melds import has_melds, shapes_of
 from rulekit.rummy.search import check_goal
@@ -98,20 +99,35 @@ class BestPlay:
         return position_html({"lays": self.laid or "nothing", "after": self.after})
 
 
+class _FoundPlay(NamedTuple):
+    """A candidate that the solver found, the state in which it is played, and the position that leads there."""
+
+    candidate: Candidate
+    state: State
+    way: ParsedPosition
+
+
 def _non_empty(**lists: tuple[str, ...]) -> dict[str, list[str]]:
     return {name: list(items) for name, items in lists.items() if items}
 
 
-def described(results: Mapping[str, Any]) -> list[str]:
-    """Return what the mechanics add to a verdict or a play, each as an example would say it."""
-    return [f"{name}: {as_text(value)}" for name, value in results.items() if value and name != "triggers"]
+def described(results: Mapping[str, Any], game: Game | None = None) -> list[str]:
+    """Return what the mechanics add to a verdict or a play. With a game, each result has its label for people."""
+    labels: dict[str, str] = {}
+    for mechanic in game.mechanics if game else ():
+        labels.update(mechanic.result_labels)
+    shown = {name: value for name, value in results.items() if value and name != "triggers"}
+    return [f"{labels.get(name, name)}: {as_text(value)}" for name, value in shown.items()]
 
 
 def _has_results(game: Game, position: Position) -> bool:
-    """Return whether a mechanic may have results for a play. One with position keys has none unless they are given."""
-    keys_of_each = [mechanic.position_keys() for mechanic in game.mechanics if mechanic.results]
+    """Return whether any mechanic may add results to a play.
+
+    A mechanic that has position keys adds results only if the position gives one of those keys.
+    """
     if "others" in position or game.each(Reactions.after_action):
         return True
+    keys_of_each = [mechanic.position_keys() for mechanic in game.mechanics if mechanic.results]
     return any(not keys or keys.keys() & position for keys in keys_of_each)
 
 
@@ -126,17 +142,18 @@ def judge(position: ParsedPosition, effort: str = "great") -> Verdict:
     try:
         steps = steps_to(position, effort)
     except OutOfBudget:
-        message = f"the search for an order of moves met its budget. In one step, {verdict.why}"
+        message = f"the search for an order of moves used up its budget. In one step, {verdict.why}"
         raise error(message, fix="give the table after each step, with --after for each", key="after") from None
     if not steps:
-        return evolve(verdict, why=f"{verdict.why}, and no order of moves gets there either")
+        no_series = "Playing in several moves does not help, because no series of legal moves leads to that table"
+        return evolve(verdict, why=f"{verdict.why}. {no_series}")
     return evolve(_judge_as_given(position.with_steps(steps)), steps=tuple(map(game.table_text, steps)))
 
 
 def steps_to(position: ParsedPosition, effort: str) -> tuple[Table, ...]:
-    """Return the table after each of some steps that the joker rules allow, or no tables if no steps lead there.
+    """Find steps that the joker rules allow and that lead to the turn's last table. Return the table after each.
 
-    It raises `OutOfBudget` if it cannot tell.
+    The result is empty if there are no such steps. `OutOfBudget` is raised if the search gives up.
     """
     play = Play.between(position.table, position.steps[-1])
     via = tables_on_the_way(Walk.of(position.game), play, effort)
@@ -175,28 +192,45 @@ def solve(position: ParsedPosition, goal: str = "tiles", tidy: bool = True) -> B
     game = position.game
     given = position.without(["via", *keys_for(Purpose.ACTION)])
     before = state_for(given)
-    ways = [given]
-    for approaches in game.each(Positions.approaches):
-        further = list(approaches(game, before, given))
-        ways += [way.with_keys(keys) for way in ways for keys in further]
+    ways = _ways_to_lead_up(given, before)
+    may_act_first = game.phases[0] != Play.phase or len(ways) > 1
     best = None
     proved = True
     refusals = []
     for way in ways:
-        state = before.copy() if game.phases[0] != Play.phase or len(ways) > 1 else before
+        state = before.copy() if may_act_first else before
         if refusal := act_out(state, way):
             refusals.append(refusal)
             continue
         offer = game.plays(state, Wish(goal, tidy=tidy, effort="great"))
         proved &= offer.proved
-        if offer.candidates and (not best or offer.candidates[0].gain > best[0].gain):
-            best = offer.candidates[0], state, way
+        if not offer.candidates:
+            continue
+        candidate = offer.candidates[0]
+        if best is None or candidate.gain > best.candidate.gain:
+            best = _FoundPlay(candidate, state, way)
     if len(refusals) == len(ways):
         raise error(refusals[0].why)
-    table = game.table_text(before.table)
-    if not best:
+    if best is None:
+        table = game.table_text(before.table)
         return BestPlay(0, 0, "", table, proved, game.results(before, before, given), before=table)
-    candidate, state, way = best
+    return _as_best_play(best, before, proved, tidy)
+
+
+def _ways_to_lead_up(position: ParsedPosition, state: State) -> list[ParsedPosition]:
+    """Return the position itself, and a copy for each other way to begin its turn, such as by taking a discard."""
+    game = position.game
+    ways = [position]
+    for approaches in game.each(Positions.approaches):
+        further = list(approaches(game, state, position))
+        ways += [way.with_keys(keys) for way in ways for keys in further]
+    return ways
+
+
+def _as_best_play(found: _FoundPlay, before: State, proved: bool, tidy: bool) -> BestPlay:
+    """Return the answer that describes a play. `before` is the state in which its turn began."""
+    candidate, state, way = found
+    game = way.game
     (play,) = candidate.actions
     assert isinstance(play, Play)
     lead_up = [action for action in state.moves[len(before.moves) :] if action.verb != Draw.verb]
@@ -213,7 +247,7 @@ def solve(position: ParsedPosition, goal: str = "tiles", tidy: bool = True) -> B
         changed=len(play.gone) if has_melds(game) else 0,
         moves=tuple(move.text(game) for move in moves),
         steps=tuple(map(game.table_text, (*play.via, after))) if play.via else (),
-        before=table,
+        before=game.table_text(before.table),
         tables=(play.before, after),
         typed_moves=typed_moves,
     )

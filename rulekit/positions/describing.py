@@ -57,9 +57,18 @@ def position_of(game: Game, state: State, moves: tuple[Action, ...]) -> dict[str
         position |= note(game, state, moves)
     for key, value in _declared_keys(game, state).items():
         position.setdefault(key, value)
-    if not has_played(state) and (not state.pool or began_with_empty_pool(state) or game.rules.mentions("pool")):
-        position["pool"] = len(state.pool) + state.did(Draw)  # as the turn began
+    pool_matters = not state.pool or began_with_empty_pool(state) or game.rules.mentions("pool")
+    if pool_matters:
+        position |= _pool_key(state)
     return position
+
+
+def _pool_key(state: State) -> dict[str, int]:
+    """Return the size that the pool had as the turn began. A position that begins after the play has no such key."""
+    if has_played(state):
+        return {}
+    drawn = 1 if state.did(Draw) else 0
+    return {"pool": len(state.pool) + drawn}
 
 
 def turn_position(game: Game, state: State, moves: tuple[Action, ...]) -> dict[str, Any]:
@@ -75,11 +84,14 @@ def turn_position(game: Game, state: State, moves: tuple[Action, ...]) -> dict[s
     left = game.after(state, moves[:-1]).pool
     if len(left) < len(start.pool) and start.pool[: len(left)] == left:
         position["to-draw"] = game.named_in(start).tileset.text(reversed(start.pool[len(left) :]))
+        position |= _pool_key(start)  # a pool whose size is only guessed might not hold them all
     return position
 
 
 def as_example(position: Position, title: str, **expected: object) -> str:
     """Return a position as the text of an `example` in a variant file."""
-    fields = {key: value for key, value in position.items() if value != "" and (key, value) != ("opened", True)}
+    fields = {key: value for key, value in position.items() if value != ""}
+    if fields.get("opened") is True:  # this is the default
+        del fields["opened"]
     lines = [f"  {key}: {as_text(value)}\n" for key, value in {**fields, **expected}.items()]
     return f"example {quoted(title)} {{\n{''.join(lines)}}}"

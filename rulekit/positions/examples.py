@@ -1,7 +1,7 @@
 """Reads an example: its position, and what it expects."""
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 
 from attrs import evolve
 
@@ -18,6 +18,7 @@ EXPECT = re.compile(r"(legal)|illegal(?:[\s,:(]+(?:(?:by|because|under)\s+)?([\w
 
 
 def result_names(game: Game) -> list[str]:
+    """Return the names of the results that an example may expect."""
     return ["scores", *(name for each in game.mechanics for name in each.results if name not in each.position_keys())]
 
 
@@ -35,10 +36,11 @@ def read(game: Game, example: Example) -> tuple[Position, dict[str, str]]:
     problems: list[Problem] = []
     for key, text, place in _fields(game, example):
         problems += _field_problems(game, key, text, place, fields)
-        fields[key] = " ".join(canonical(text).split()) if key not in keys_of(game) else text
+        fields[key] = text if key in keys_of(game) else _canonical_words(text)
     expected = {key: text for key, text in fields.items() if key not in keys_of(game)}
     # A key such as `wild` is both a part of the position and a result, which must agree with the rest.
-    if not expected and not any(name in fields for mechanic in game.mechanics for name in mechanic.results):
+    gives_a_result = any(name in fields for mechanic in game.mechanics for name in mechanic.results)
+    if not expected and not gives_a_result:
         problems.append(
             Problem("this example expects nothing", example.place, "add `expect: legal` or `expect: illegal`")
         )
@@ -59,17 +61,25 @@ def read(game: Game, example: Example) -> tuple[Position, dict[str, str]]:
     return position, expected
 
 
+def _canonical_words(text: str) -> str:
+    return " ".join(canonical(text).split())
+
+
 def _fields(game: Game, example: Example) -> list[tuple[str, str, Place]]:
     """Return the key, text and place of each field. A field such as `waits: 2` is read as `counters: waits=2`."""
-    names = set(counters_of(game)) - set(keys_of(game)).difference(LATER_KEYS)
+    reserved = set(keys_of(game)).difference(LATER_KEYS)
+    counters = set(counters_of(game)) - reserved
     fields: list[tuple[str, str, Place]] = []
     for key, text, place in example.fields:
-        if key not in names:
+        if key not in counters:
             fields.append((key, text, place))
             continue
-        home = "counters-after" if fields and fields[-1][0] == "counters-after" else "counters"
-        earlier = next((each for each in fields if each[0] == home), (home, "", place))
-        fields = [*(each for each in fields if each is not earlier), (home, f"{earlier[1]} {key} {text}", earlier[2])]
+        keys = [each_key for each_key, _, _ in fields]
+        counters_key = "counters-after" if keys[-1:] == ["counters-after"] else "counters"
+        earlier_text = ""
+        if counters_key in keys:
+            _, earlier_text, place = fields.pop(keys.index(counters_key))
+        fields.append((counters_key, f"{earlier_text} {key} {text}", place))
     return fields
 
 
@@ -80,20 +90,38 @@ def _field_problems(game: Game, key: str, text: str, place: Place, earlier: Cont
     elif key in earlier:
         yield Problem(f"this example gives `{key}` twice", place, "remove one")
     elif key == "expect":
-        if not (match := EXPECT.fullmatch(" ".join(canonical(text).split()))):
-            yield Problem(f"`expect` cannot be `{text[:40]}`", place, "write legal, illegal, or illegal and a rule")
-        elif match[2] and (rule := match[2].split()[-1]) not in rule_names(game):
+        yield from _expect_problems(game, text, place)
+    elif key == "counters-after":
+        yield from _unknown_names("counter", list(counters_of(game)), text, place)
+    elif key == "triggers":
+        triggers = [each.name for each in game.rules.statements if each.kind == "on" and each.name]
+        yield from _unknown_names("trigger", triggers, text, place)
+
+
+def _expect_problems(game: Game, text: str, place: Place) -> Iterator[Problem]:
+    match = EXPECT.fullmatch(_canonical_words(text))
+    if not match:
+        yield Problem(f"`expect` cannot be `{text[:40]}`", place, "write legal, illegal, or illegal and a rule")
+    elif match[2]:
+        rule = match[2].split()[-1]
+        if rule not in rule_names(game):
             yield Problem(f"no rule is named `{rule}`", place, suggest(rule, rule_names(game)))
-    elif key in ("counters-after", "triggers"):
-        if key == "counters-after":
-            what = "counter"
-            names = list(counters_of(game))
-        else:
-            what = "trigger"
-            names = [each.name for each in game.rules.statements if each.kind == "on" and each.name]
-        for word in re.findall(r"[^\W\d][\w-]*", canonical(text)):
-            if word not in (*names, "none"):
-                yield Problem(f"no {what} is named `{word[:40]}`", place, suggest(word, names))
+
+
+def _unknown_names(what: str, known: list[str], text: str, place: Place) -> Iterator[Problem]:
+    """Yield an error for each name in a text that is not that of a known counter or trigger."""
+    for word in re.findall(r"[^\W\d][\w-]*", canonical(text)):
+        if word not in (*known, "none"):
+            yield Problem(f"no {what} is named `{word[:40]}`", place, suggest(word, known))
+
+
+def unreadable_examples(game: Game, written: Iterable[Example]) -> Iterator[tuple[Example, RulekitError]]:
+    """Yield each example that cannot be read as a position of the game, with the error."""
+    for example in written:
+        try:
+            read(game, example)
+        except RulekitError as failure:
+            yield example, failure
 
 
 def placed_in_example(failure: RulekitError, example: Example) -> RulekitError:

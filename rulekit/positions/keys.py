@@ -11,7 +11,8 @@ from rulekit.engine.keys import CORE_KEYS, mechanics_keys
 from rulekit.engine.position import THEN, split_steps, whole_number, yes_or_no
 from rulekit.language.syntax import canonical
 
-_WRITTEN_BESIDE = ("match", "deal", "turn", "verdict", "verdicts", "legal", "example", "plays")
+# Rulekit writes these keys beside a position in its own output, so they get no warning when that is read back.
+_OUTPUT_KEYS = ("match", "deal", "turn", "verdict", "verdicts", "legal", "example", "plays")
 _OTHER_NAMES = {"board": "table", "before": "table", "melds": "table", "hand": "rack", "tiles": "rack"}
 _MISSING = ("None", "nan", "<NA>")  # as Python and pandas print an empty cell
 
@@ -27,7 +28,7 @@ def _key(typed: object) -> str:
 def unknown_keys(position: Mapping[str, Any]) -> list[str]:
     """Return the keys that no position has, except those that Rulekit itself writes beside a position."""
     others = [typed for typed in position if typed not in CORE_KEYS]
-    return [typed for typed in others if _key(typed) not in (*CORE_KEYS, *mechanics_keys(), *_WRITTEN_BESIDE)]
+    return [typed for typed in others if _key(typed) not in (*CORE_KEYS, *mechanics_keys(), *_OUTPUT_KEYS)]
 
 
 def fix_for_key(typed: str) -> str:
@@ -77,9 +78,11 @@ def normalised(position: Mapping[str, Any]) -> Position:
 
 
 def _as_text(key: str, value: object, depth: int = 0) -> str:
+    """Return a value that a program gave as the text that a person would type. A list may hold melds as lists."""
     if isinstance(value, list | tuple) and depth < 2:
-        is_row = depth or all(isinstance(each, int | float) for each in value)
-        return (" " if is_row else " | ").join(_as_text(key, each, depth + 1) for each in value)
+        is_row = depth > 0 or all(isinstance(each, int | float) for each in value)
+        separator = " " if is_row else " | "
+        return separator.join(_as_text(key, each, depth + 1) for each in value)
     if isinstance(value, Mapping) and key == "counters":
         return ", ".join(f"{name} {_as_text(key, each, 1)}" for name, each in value.items())
     if isinstance(value, Iterable) and not isinstance(value, str):

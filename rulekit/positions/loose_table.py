@@ -15,7 +15,7 @@ PUT_BARS = 'put | between the melds, as in "r1 r2 r3 | b5 k5 o5"'
 
 
 def is_loose(position: ParsedPosition, key: str) -> bool:
-    """Return whether the table under a key is one row of tiles that is no meld, or a list of single tiles."""
+    """Return whether the table under a key is one row of tiles that is not a meld, or a list of single tiles."""
     game = position.game
     if not has_melds(game):
         return False
@@ -35,7 +35,7 @@ def arranged(position: ParsedPosition) -> ParsedPosition:
     circumstances = position.only(keys_for(Purpose.CIRCUMSTANCE))
     if any(map(is_pinned, tiles)):
         raise error(
-            "the table is no meld, and a pinned joker needs the meld that it lies in", fix=PUT_BARS, key="table"
+            "the table must be divided into melds, because a joker on it is written with `=`", fix=PUT_BARS, key="table"
         )
     table = _some_arrangement(position.only(keys_for(Purpose.NAMES_TILES)).with_rack(tiles))
     if not table:
@@ -53,10 +53,10 @@ def arranged(position: ParsedPosition) -> ParsedPosition:
 def _some_arrangement(position: ParsedPosition) -> Table:
     """Return melds that hold the whole rack, or no melds if that fails. Only the rules on single melds apply."""
     game = position.game
-    ruled = search_for(game, state_for(position), Wish())
-    search = Search(ruled.shapes, (), ruled.rack, "tiles", True, "free", Play, allows=bool)
+    under_all_rules = search_for(game, state_for(position), Wish())
+    search = Search(under_all_rules.shapes, (), under_all_rules.rack, "tiles", True, "free", Play, allows=bool)
     search.must = position.tiles("rack")
-    search.meld_rule = ruled.meld_rule
+    search.meld_rule = under_all_rules.meld_rule
     plays = (action for each in game.solver(search).candidates for action in each.actions)
     return next((play.after for play in plays if isinstance(play, Play)), ())
 

@@ -1,4 +1,4 @@
-"""Random turns, as positions: small ones built for the purpose, and ones from whole deals."""
+"""Makes random turns, as positions. They are either built small, or taken from whole deals."""
 
 from collections.abc import Callable, Iterator
 from functools import cache
@@ -54,8 +54,10 @@ def _in_any_deal(game: Game, random: Random) -> Game:
 def _random_meld(game: Game, random: Random, tile: Tile, at_hand: list[Tile]) -> Meld:
     """Return a random meld that holds a tile. It prefers short melds, and those that use the tiles at hand."""
     shapes = shapes_of(game)
-    longest = max(kind.sizes[0] for kind in shapes.kinds) + random.choice([0, 0, 0, 1, 1, 2, 4, game.tileset.numbers])
-    tries = random.choices(_meld_finder(game)(tile, longest), k=random.choice([1, 4, 12]) if at_hand else 1)
+    extra_length = random.choice([0, 0, 0, 1, 1, 2, 4, game.tileset.numbers])
+    longest = max(kind.sizes[0] for kind in shapes.kinds) + extra_length
+    number_of_tries = random.choice([1, 4, 12]) if at_hand else 1
+    tries = random.choices(_meld_finder(game)(tile, longest), k=number_of_tries)
     return max(tries, key=lambda meld: 3 * len(set(meld).intersection(at_hand)) - len(meld))
 
 
@@ -77,25 +79,35 @@ def small_turn(game: Game, random: Random, most: int, melds: int | None = None) 
         wild = random.sample(meld, min(jokers, len(meld) - 1, wanted_jokers))
         table.append(with_jokers_for(meld, wild))
         jokers -= len(wild)
-        anchors += [*meld, *wild * 6]
+        anchors += [*meld, *wild * 6]  # a meld around a tile that a joker stands for often frees that joker
 
     after: list[Meld] = []
     left = tiles_of(table)
-    traded = [left.pop(random.randrange(len(left)))] if left and random.random() < 0.03 else []
+    taken_to_rack = []
+    if left and random.random() < 0.03:
+        taken_to_rack.append(left.pop(random.randrange(len(left))))
     extra_melds = random.choice([0, 0, 0, 0, 1] if table else [1, 1, 2, 2, 3, 5])
     while left or extra_melds:
         real = plain_tiles(left)
         if not left:
             extra_melds -= 1
-        tile = random.choice(real or (anchors if table and random.random() < 0.5 else faces))
+        if real:
+            tile = random.choice(real)
+        elif table and random.random() < 0.5:
+            tile = random.choice(anchors)
+        else:
+            tile = random.choice(faces)
         meld = _random_meld(game, random, tile, real)
         gaps = without(meld, real if tile in real else [*real, tile])
-        wild_count = random.randint(0 if real else 1, left.count(JOKER)) if JOKER in left else 0
+        wild_count = 0
+        if JOKER in left:
+            fewest = 0 if real else 1  # if only jokers are left, each new meld must use one
+            wild_count = random.randint(fewest, left.count(JOKER))
         if jokers and random.random() < 0.15:
             wild_count += random.randint(1, min(2, jokers))
         after.append(with_jokers_for(meld, random.sample(gaps, min(len(gaps), wild_count))))
         left = without(left, tiles_of(after[-1:]))
-        if sum(map(len, after)) + len(left) + len(traded) > most:
+        if sum(map(len, after)) + len(left) + len(taken_to_rack) > most:
             return None
     rack, _ = difference(tiles_of(after), tiles_of(table))
     rack = rack or [random.choice(faces)]
@@ -110,6 +122,7 @@ def small_turn(game: Game, random: Random, most: int, melds: int | None = None) 
 
 
 def _with_random_circumstances(game: Game, random: Random, turn: MadeUpTurn, counts: list[int]) -> MadeUpTurn:
+    """Add a random seat, one of the `counts` of players, and random values for the mechanics' keys to a turn."""
     if depends_on_seats(game):
         players = random.choice(counts)
         turn |= {"seat": random.randint(1, players), "players": players}
@@ -144,7 +157,8 @@ def dealt_turns(game: Game, random: Random) -> Iterator[MadeUpTurn]:
         moves: list[Action] = []
         while state.turn == before.turn:
             candidates = game.candidates(state, Wish(effort="little"))
-            if not (best := best_candidate(candidates)):
+            best = best_candidate(candidates)
+            if not best:
                 return
             chosen = random.choice(candidates) if random.random() < 0.2 else best
             for action in chosen.actions:

@@ -1,4 +1,4 @@
-"""Positions a little smaller than a given one."""
+"""Shrinks a position, so that a failure or a difference can be shown in its simplest form."""
 
 import re
 from collections.abc import Iterator
@@ -20,10 +20,11 @@ def size_of(sample: MadeUpTurn) -> tuple[int, ...]:
     text = " ".join(str(sample.get(key, "")) for key in _tile_keys())
     tiles = text.replace("|", "").split()
     whole = f"{text} {sample.get('after', '')}"
-    oddities = len(sample) + len(_JOKER.findall(whole)) + whole.count("=")
+    complexity = len(sample) + len(_JOKER.findall(whole)) + whole.count("=")
     if sample.get("opened") is False:
-        oddities += 1
-    return len(tiles), oddities, sum(map(int, re.findall(r"\d+", text)))
+        complexity += 1
+    sum_of_numbers = sum(map(int, re.findall(r"\d+", text)))
+    return len(tiles), complexity, sum_of_numbers
 
 
 def smaller_than(sample: MadeUpTurn) -> Iterator[MadeUpTurn]:
@@ -37,19 +38,26 @@ def smaller_than(sample: MadeUpTurn) -> Iterator[MadeUpTurn]:
         if not keys:
             yield sample
             return
-        for at, meld in enumerate(parts.get(keys[0], ())):
-            if not without(tiles, meld):
-                melds = [without(each, tiles) if place == at else each for place, each in enumerate(parts[keys[0]])]
-                text = " | ".join(" ".join(each) for each in melds if each)
-                yield from ({**rest, keys[0]: text} for rest in removing(tiles, *keys[1:]))
+        key, *other_keys = keys
+        for at, meld in enumerate(parts.get(key, ())):
+            if without(tiles, meld):  # this meld lacks some of the tiles
+                continue
+            melds = list(parts[key])
+            melds[at] = without(meld, tiles)
+            text = " | ".join(" ".join(each) for each in melds if each)
+            for smaller in removing(tiles, *other_keys):
+                yield {**smaller, key: text}
 
     for meld in parts["table"] + parts.get("after", []):
-        for tiles in (meld, *([tile] for tile in meld)):
+        single_tiles = [[tile] for tile in meld]
+        for tiles in (meld, *single_tiles):
             yield from removing(tiles, "table", "after")
             yield from removing(tiles, "rack", "after")
             yield from removing(tiles, "table")
     for key in without(_tile_keys(), ["table"]):
-        yield from (each for meld in parts.get(key, ()) for tile in meld for each in removing([tile], key))
+        for meld in parts.get(key, ()):
+            for tile in meld:
+                yield from removing([tile], key)
     for key in [key for key in sample if key not in ("table", "rack", "opened")]:
         yield {name: value for name, value in sample.items() if name != key}
     yield {**sample, "opened": True}

@@ -4,7 +4,8 @@ from itertools import compress, count
 from operator import eq
 from typing import Any
 
-from rulekit.base.errors import RulekitError, counted, error, listed
+from rulekit.base.english import counted, listed
+from rulekit.base.errors import RulekitError, error
 from rulekit.engine import (
     Game,
     MatchRules,
@@ -49,16 +50,17 @@ def state_for(position: ParsedPosition, players: int | None = None) -> State:
     in_zones = sum(len(value) for part, value in zip(given, values, strict=True) if isinstance(part, Zone | SeatZone))
     unseen = len(game.tileset.tiles) - len(seen) - in_zones
     empty = _empty_seats(position)
-    seat, players = _seating(game, position, len(racks) + len(empty) if len(racks) > 1 else players, empty)
-    if len(racks) == 1:
+    shows_other_racks = len(racks) > 1
+    if shows_other_racks:
+        players = len(racks) + len(empty)
+    seat, players = _seating(game, position, players, empty)
+    if not shows_other_racks:
         others = players - 1 - len(empty)
         size = max(1, min(most_dealt(game), unseen // (others + 1)))
         racks += [[HIDDEN] * size for _ in range(others)]
         unseen -= size * others
     pool = _given_pool(game, position, seen) if "pool" in position else unseen
-    rack, *other_racks = racks
-    racks = [[] if each in empty or each == seat else other_racks.pop(0) for each in range(players)]
-    racks[seat] = rack
+    racks = _in_seat_order(racks, seat, players, empty)
 
     absent = _seats_under(position, "absent") if game.provider(MatchRules) else []
     match = MatchState(deal_number=game.deal_number, absent=tuple(absent))
@@ -74,7 +76,22 @@ def state_for(position: ParsedPosition, players: int | None = None) -> State:
     return state
 
 
+def _in_seat_order(racks: list[list[Tile]], seat_to_move: int, players: int, empty: set[int]) -> list[list[Tile]]:
+    """Return a rack for each seat, given the rack of the seat to move and then those of the others that hold tiles."""
+    own_rack, *other_racks = racks
+    ordered: list[list[Tile]] = []
+    for seat in range(players):
+        if seat == seat_to_move:
+            ordered.append(own_rack)
+        elif seat in empty:
+            ordered.append([])
+        else:
+            ordered.append(other_racks.pop(0))
+    return ordered
+
+
 def _seats_under(position: Position, key: str) -> list[int]:
+    """Return the seats that a key lists, counted from 0."""
     return [whole_number(word, key) - 1 for word in position.get(key, "").replace(",", " ").split()]
 
 
@@ -97,7 +114,7 @@ def _given_pool(game: Game, position: Position, seen: list[Tile]) -> int:
     pool = whole_number(position["pool"], "pool")
     most = max(0, len(game.tileset.tiles) - len(seen) + tiles_drawn(game, position))
     if pool > most:
-        message = f"`pool` is {pool:,}, but of the {len(game.tileset.tiles)} tiles {most} at most can be left to draw"
+        message = f"`pool` is {pool:,}, but at most {most} of the {len(game.tileset.tiles)} tiles can be left to draw"
         raise error(message, fix="lower it, or leave it out", key="pool")
     return pool
 
@@ -122,7 +139,7 @@ def _seating(game: Game, position: Position, players: int | None, empty: set[int
         if not 1 <= each <= most:
             raise error(f"there is no seat {each}", fix=f"the seats are 1 to {most}", key="seat")
     if seat - 1 in empty:
-        raise error(f"seat {seat} holds no tiles, so it is not to move", fix="give another `seat`", key="seat")
+        raise error(f"seat {seat} holds no tiles, so it cannot have the turn", fix="give another `seat`", key="seat")
     if not players:
         fewest = max(seat, fewest_players(game.rules), max(empty, default=0) + 1, min(most, len(empty) + 1))
         players = next(each for each in counts if each >= fewest)
@@ -130,6 +147,7 @@ def _seating(game: Game, position: Position, players: int | None, empty: set[int
 
 
 def _value_of(part: Declared, position: ParsedPosition) -> Any:
+    """Return the value that a position gives to a slot or a zone."""
     text = position[part.name]
     if part.type is Type.TRUTH:
         return yes_or_no(text, part.name)
@@ -147,9 +165,12 @@ def _check_stock(game: Game, state: State, seen: list[Tile]) -> None:
     """Raise an error if the position holds more copies of a tile than the tile set has."""
     tiles = [tile for tile in tiles_of([seen, *state.zones.values(), filter(None, state.pool)]) if tile != HIDDEN]
     stock = game.tileset.stock
-    # The tiles are sorted, so a tile with too many copies appears again `scarcest` places later.
-    for tile in compress(tiles, map(eq, tiles, tiles[game.tileset.scarcest :])):
-        if (copies := tiles.count(tile)) > stock[tile]:
+    # The tiles are sorted, so a tile with too many copies appears again `scarcest` places later. To count only those
+    # tiles is much faster than to count them all, and every position is checked.
+    is_repeated = map(eq, tiles, tiles[game.tileset.scarcest :])
+    for tile in compress(tiles, is_repeated):
+        copies = tiles.count(tile)
+        if copies > stock[tile]:
             name = game.tileset.name(tile)
             what = counted(copies, "joker") if name in ("J", "*") else f"{copies} copies of {name}"
             zones = [zone for zone, held in state.zones.items() if tile in held]

@@ -1,4 +1,7 @@
-"""Judges a turn whose rack is not given. The rack is then the tiles that the turn needs, and an unknown rest."""
+"""Judges a turn whose rack is not given.
+
+The rack must hold the tiles that the turn needs. Its other tiles, the "rest", are unknown, so many rests are tried.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -6,7 +9,8 @@ from random import Random
 
 from attrs import evolve
 
-from rulekit.base.errors import Place, RulekitError, error, listed
+from rulekit.base.english import listed
+from rulekit.base.errors import Place, RulekitError, error
 from rulekit.engine import Game, Moment, ParsedPosition, Purpose, keys_for
 from rulekit.language.expressions import Formula
 from rulekit.positions import answers
@@ -14,13 +18,14 @@ from rulekit.positions.acting import act_out
 from rulekit.positions.answers import Verdict
 from rulekit.positions.states import state_for, tiles_drawn
 from rulekit.rummy.actions import Play
-from rulekit.rummy.discarding import Discard
+from rulekit.rummy.discard_actions import Discard
 from rulekit.rummy.house_rules import conditions_of
 from rulekit.rummy.subjects import covers
 from rulekit.tiles.tile import Tile, bare, in_rack_order, tiles_of, without
 
 
 def lacks_rack(position: ParsedPosition) -> bool:
+    """Return whether a position has no rack, but asks something that can be judged without one."""
     if "action" in position or not position.has_any(["after", *keys_for(Purpose.SCORES)]):
         return False
     return not position.get("rack", "").strip()
@@ -36,7 +41,7 @@ def judge_any_rack(position: ParsedPosition) -> Verdict:
     unseen = without(game.tileset.tiles, seen)
     rests: Iterable[list[Tile]] = _rests(unseen, room) if "after" in position else [unseen[:1]]
     if game.rules.values.get("discards.last") == "required" and "discard" not in position:
-        rests = filter(None, rests)
+        rests = filter(None, rests)  # the player must keep a tile to discard
 
     def with_rest(rest: list[Tile]) -> ParsedPosition:
         """Return the position with this rest on the rack. The pool shrinks only if too few tiles are left for it."""

@@ -109,7 +109,8 @@ class TableChange(Action):
     def placed(self) -> list[Tile]:
         """Return the tiles laid, with each joker pinned to the tile that it stands for.
 
-        Jokers that keep a table joker's number are taken to be the table's. Of the rest, the rack's are the highest.
+        A joker that stands for the same number as an old joker is taken to have come from the table. Of the other
+        jokers, the highest are taken to have come from the rack.
         """
         real = [tile for tile in self.laid if not is_wild(tile)]
         if len(real) == len(self.laid):

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from attrs import field, frozen
 
-from rulekit.base.errors import error, listed, suggest
+from rulekit.base.english import listed
+from rulekit.base.errors import error, suggest
 from rulekit.engine import State
 from rulekit.language.expressions import Formula
 from rulekit.language.variables import LYING, Scene, Type
@@ -52,7 +53,7 @@ class Aim:
         return cls(who.word, words.formula("of", Type.MELDS))
 
     def seats(self, scene: Scene, state: State) -> list[int]:
-        """Return the seats, as often as the effect is to happen to each."""
+        """Return the seats that the effect is for. A seat is listed once for each time that the effect applies."""
         game, seat = scene.game, scene.seat
         if self.melds:
             owner = self.melds.vocabulary.fields_of(Type.MELD)["owner"]
@@ -100,4 +101,5 @@ class AimedEffect(Effect):
 
     @property
     def formulas(self) -> list[Formula]:
-        return [*super().formulas, *filter(None, [self.aim.melds])]
+        own = super().formulas
+        return [*own, self.aim.melds] if self.aim.melds else own

@@ -1,4 +1,4 @@
-"""What tiles count, as the rows of a small table."""
+"""The values of the tiles, as the rows of a small table for the rule sheet."""
 
 from collections.abc import Callable
 from itertools import groupby
@@ -8,7 +8,7 @@ from rulekit.tiles.tileset import TileSet
 
 
 def bands(tileset: TileSet, value: Callable[[Tile], int]) -> tuple[tuple[str, str], ...]:
-    """Return each range of numbers that count alike, together with what they count, both as text."""
+    """Return each range of numbers that have the same value, together with that value, both as text."""
     numbers = range(1, tileset.numbers + 1)
     values = {number: value(numbered(number, tileset.suits[0])) for number in numbers}
 

@@ -21,7 +21,8 @@ _STEPS = {">": (0,), "<=": (0,), "<": (-1,), ">=": (-1,), "=": (-1, 0), "!=": (-
 class SumTest(NamedTuple):
     """A question about a `formula` that adds up over a play.
 
-    All that matters is between which of the `steps` its value lies. If there are no steps, the exact value matters.
+    The answer can change only where the value goes from one of the `steps` to the next higher number. If there are no
+    steps, the exact value matters.
     """
 
     formula: Formula
@@ -31,7 +32,8 @@ class SumTest(NamedTuple):
 class Cause(NamedTuple):
     """A condition that is enough for a rule to refuse.
 
-    Its `questions` decide it, together with the variables of a play that it uses in some `other` way.
+    `questions` holds what it asks about sums over the play. `other` names the play's variables that it uses in any
+    other way. Together, those decide the condition.
     """
 
     condition: Formula
@@ -45,7 +47,7 @@ def causes(condition: Node, vocabulary: Vocabulary) -> tuple[Cause, ...]:
     try:
         parts = dict.fromkeys(reader.alternatives(condition))
         return tuple(Cause(vocabulary.formula(part, Type.TRUTH, *_SCOPES), *reader.asked(part)) for part in parts)
-    except RulekitError:  # a condition may be just within the limits on nesting and work, and its questions past them
+    except RulekitError:  # The questions may exceed the limits on nesting and work, even though the condition does not.
         return (Cause(vocabulary.formula(condition, Type.TRUTH, *_SCOPES), (), reader.uses(condition)),)
 
 
@@ -55,6 +57,8 @@ class _Asked(NamedTuple):
 
 
 class _Reader:
+    """The analyser of the conditions that are written in one vocabulary."""
+
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
         self._of_play = vocabulary.in_scope("play").keys()

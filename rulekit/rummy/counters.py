@@ -70,7 +70,7 @@ class Counting(Protocol):
 
 @per_game
 def counters_of(game: Game) -> dict[str, Counter]:
-    """Return a variant's counters by name. Of two declarations of one name, the later holds."""
+    """Return a variant's counters by name. If a name is declared twice, the later declaration is used."""
     return {each.name: each for mechanic in game.providers(Counting) for each in mechanic.counters()}
 
 
@@ -109,7 +109,8 @@ class Change(AimedEffect):
         seats = self.aim.seats(scene, state)
         for seat in seats:
             old = self.counter.value(Scene(scene.game, state, seat))
-            self.counter.set(state, seat, old + self.sign * amount if self.sign else amount)
+            new = old + self.sign * amount if self.sign else amount
+            self.counter.set(state, seat, new)
         return self.aim.text(self.phrased(str(amount), self.counter.name), seats)
 
     def phrased(self, amount: str, counter: str) -> str:
@@ -131,7 +132,8 @@ def start_set_by(rule: Condition) -> Change | None:
     (effect,) = rule.effects
     if not isinstance(effect, Change) or effect.counter.lasts_a_match:
         return None
-    return None if effect.sign or effect.aim.word or effect.amount.uses else effect
+    sets_a_constant = effect.sign == 0 and not effect.amount.uses
+    return effect if sets_a_constant and not effect.aim.word else None
 
 
 def counter_declared_by(statement: Statement) -> str:

@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain
-from typing import ClassVar, Self
+from typing import ClassVar
 
 from attrs import evolve, frozen
 
-from rulekit.base.errors import counted
+from rulekit.base.english import counted
 from rulekit.engine import (
-    END,
     Action,
     Advice,
     Candidate,
@@ -24,18 +23,26 @@ from rulekit.engine import (
     Purpose,
     Refusal,
     Sentence,
-    Slot,
     State,
     TurnRole,
     Wish,
-    Zone,
 )
 from rulekit.engine.declared import Declared
-from rulekit.engine.position import whole_number
 from rulekit.language.component import setting
 from rulekit.language.values import Choice, Number
 from rulekit.language.variables import Scene, Type, Variable
 from rulekit.rummy.actions import DRAWN_KEY, Draw, Pass, Play, TableChange, has_played, refusal_if_lacking
+from rulekit.rummy.discard_actions import (
+    NOTHING,
+    RIVER,
+    TAKEN,
+    Discard,
+    DrawFirst,
+    Drawn,
+    KeepAll,
+    Stop,
+    Take,
+)
 from rulekit.rummy.melds import shapes_of
 from rulekit.rummy.opening import at_an_empty_table, has_opened, mark_as_opened
 from rulekit.rummy.racks import WholeHands, promises
@@ -43,123 +50,16 @@ from rulekit.rummy.search import Search, SolverHints
 from rulekit.rummy.seats import OUT
 from rulekit.rummy.sums import Objection
 from rulekit.rummy.turn_order import winning_turn
-from rulekit.tiles.looks import as_seen, lacking, take_out
+from rulekit.tiles.looks import as_seen, lacking
 from rulekit.tiles.tile import JOKER, Tile, in_rack_order, is_wild, number, without
-
-RIVER = Zone("river", key=Key("The discards, oldest first.", Purpose.SUPPLY, "Discards"), variable="the discards")
-TAKEN = Slot[tuple[Tile, ...]]("taken", (), lasts_a_turn=True, variable="the tiles taken in this turn")
-_NOTHING = "nothing"
-
-
-@frozen
-class DrawFirst(Draw):
-    phase = "draw"
-
-
-@frozen
-class Drawn(DrawFirst):
-    """The draw that a position implies. The position's rack holds the tile already, so that is put back first."""
-
-
-def put_back_drawn_tile(game: Game, state: State, is_in_pool: bool, named: Tile | None) -> None:
-    """Move the tile that a position's player has drawn to the top of the pool, so that the draw can be judged.
-
-    Unless it is `named`, it may be any tile of the rack, so one is chosen after which the turn can go on, if there is
-    one. `is_in_pool` says that the size of the pool counts it already.
-    """
-    if not state.rack or (is_in_pool and not state.pool):
-        return
-    if is_in_pool:
-        del state.pool[0]
-
-    def could_be_drawn(tile: Tile) -> bool:
-        before = game.suppose(state, state.phase, rack=without(state.rack, [tile]))
-        before.pool.append(tile)
-        return not game.judge(before, Drawn()) and not game.after(before, [Drawn()]).ending
-
-    drawn = named or next(filter(could_be_drawn, reversed(state.rack)), state.rack[-1])
-    state.pool.append(take_out(state.rack, drawn))
-
-
-@frozen
-class Stop(Action):
-    verb = "stop"
-    usage = "stop: with the pool empty, take nothing and end the deal"
-    phase = "draw"
-
-    def apply(self, game: Game, state: State) -> str:
-        return END
-
-
-@frozen
-class Take(Action):
-    """The action of taking the last few discards to the rack."""
-
-    verb = "take"
-    usage = "take N: take the last N discards"
-    phase = "draw"
-
-    count: int
-
-    @classmethod
-    def read(cls, game: Game, state: State, argument: str) -> Self:
-        return cls(whole_number(argument or 1, "the number of tiles to take"))
-
-    def argument(self, game: Game) -> str:
-        return str(self.count)
-
-    def shows(self, state: State) -> tuple[tuple[Tile, ...], tuple[Tile, ...]]:
-        return (), RIVER.get(state)[-self.count :]
-
-    def apply(self, game: Game, state: State) -> None:
-        row = RIVER.get(state)
-        taken = row[-self.count :]
-        RIVER.set(state, row[: -self.count])
-        TAKEN.set(state, taken)
-        state.rack.extend(taken)
-        state.count("takes")
-        state.count("tiles_taken", self.count)
-
-
-@frozen
-class KeepAll(Action):
-    """The action that ends the turn of a player who may discard no tile. Rules on discards do not apply to it."""
-
-    verb = "keep"
-    phase = "discard"
-
-    def text(self, game: Game) -> str:
-        return f"{Discard.verb} {_NOTHING}"
-
-
-@frozen
-class Discard(Action):
-    """The action of putting a tile of the rack on the discards, which ends the turn."""
-
-    verb = "discard"
-    usage = "discard TILE: end the turn"
-    phase = "discard"
-
-    tile: Tile
-
-    @classmethod
-    def read(cls, game: Game, state: State, argument: str) -> Action:  # type: ignore[override]
-        return KeepAll() if argument.strip().lower() == _NOTHING else cls(game.notation.tile(argument))
-
-    def argument(self, game: Game) -> str:
-        return game.tileset.name(self.tile)
-
-    def shows(self, state: State) -> tuple[tuple[Tile, ...], tuple[Tile, ...]]:
-        return (self.tile,), ()
-
-    def apply(self, game: Game, state: State) -> None:
-        RIVER.set(state, (*RIVER.get(state), take_out(state.rack, self.tile)))
-
 
 # Bonuses for keeping a tile, which are added to its value from `promises`.
 _IN_A_MELD = 9
 _FITS_THE_TABLE = 1
-_DRAW, _STOP, _PASS = (Candidate((action,)) for action in (DrawFirst(), Stop(), Pass()))
+
+_DRAW = Candidate((DrawFirst(),))
+_STOP = Candidate((Stop(),))
+_PASS = Candidate((Pass(),))
 
 
 def tiles_in_melds(game: Game, state: State, rack: list[Tile]) -> list[Tile]:
@@ -181,7 +81,9 @@ def _why_no_discard(game: Game, state: State) -> Refusal | None:
         refusal = game.judge(state, Discard(tile))
         if not refusal:
             return None
-    return refusal and evolve(refusal, why=f"this would leave no tile to discard: {refusal.why}")
+    if refusal is None:  # the rack is empty
+        return None
+    return evolve(refusal, why=f"this would leave no tile to discard: {refusal.why}")
 
 
 def _deepest(state: State, take: Take) -> Tile:
@@ -214,12 +116,14 @@ class Discarding(TurnRole, Advice, Positions, Prose, SolverHints):
     declared_state: ClassVar[tuple[Declared, ...]] = (RIVER, TAKEN)
     keys = {
         "take": Key(
-            "How many of the last discards the player takes. With none, the rack holds the tile drawn.", Purpose.LEAD_UP
+            "How many of the newest discards the player takes. If it is 0, the rack includes the tile that was drawn.",
+            Purpose.LEAD_UP,
         ),
         "drawn": DRAWN_KEY,
         "discard": Key("The tile that the player discards.", Purpose.ACTION | Purpose.RACK_TILE),
     }
     results = ("take",)
+    result_labels = {"take": "discards taken"}
     variables: ClassVar[tuple[Variable, ...]] = (
         Variable("take", "depth", Type.NUMBER, "the number of tiles taken", lambda s: s.subject.count),
         Variable("take", "tile", Type.TILE, "the tile", lambda s: _deepest(s.state, s.subject)),
@@ -233,10 +137,15 @@ class Discarding(TurnRole, Advice, Positions, Prose, SolverHints):
     label: ClassVar[str]
 
     turned_up: int = setting(
-        "discards.turned-up", Number(0, 20), "Tiles turned up from the pool to begin the discards."
+        "discards.turned-up",
+        Number(0, 20),
+        "At the start of a deal, this many tiles are turned face up from the pool as the first discards.",
     )
     last: str = setting(
-        "discards.last", Choice("optional", "required"), "Whether going out takes a last discard.", as_before="optional"
+        "discards.last",
+        Choice("optional", "required"),
+        "This says whether you must discard your last tile to go out, or may lay all your tiles instead.",
+        as_before="optional",
     )
 
     def takes(self, game: Game, state: State, wish: Wish) -> Iterator[Candidate]:
@@ -281,7 +190,7 @@ class Discarding(TurnRole, Advice, Positions, Prose, SolverHints):
         return refusal
 
     def can_play_instead(self, game: Game, state: State, action: Action) -> bool:
-        """Return whether a play can be reached without this action. Instead of a draw, that needs a take."""
+        """Return whether a play can be reached without this action. To avoid a draw, the player must take."""
         if not isinstance(action, Draw | Stop):
             return True
         for candidate in self.takes(game, state, Wish()):
@@ -304,7 +213,7 @@ class Discarding(TurnRole, Advice, Positions, Prose, SolverHints):
             yield from self.takes(game, state, wish)
         elif state.phase == Play.phase:
             yield from game.plays(state, wish).candidates
-            if not game.judge(state, *_PASS.actions):
+            if not game.judge(state, Pass()):
                 yield _PASS
         elif state.phase == Discard.phase and _why_no_discard(game, state):
             yield Candidate((KeepAll(),))
@@ -320,14 +229,14 @@ class Discarding(TurnRole, Advice, Positions, Prose, SolverHints):
         spare = rack if has_opened(state, state.seat) else without(rack, tiles_in_melds(game, state, rack))
         fitting = {*chain(*map(shapes_of(game).takes, state.table))}
         held = dict.fromkeys(rack)
-        promise = promises(game)
+        rate = promises(game)
         for tile in held:
-            keep = promise(tile, held) / rack.count(tile)
+            usefulness = rate(tile, held) / rack.count(tile)
             if tile not in spare:
-                keep += _IN_A_MELD
+                usefulness += _IN_A_MELD
             if tile in fitting:
-                keep += _FITS_THE_TABLE
-            yield Candidate((Discard(tile),), number(tile) / 1000 - keep)
+                usefulness += _FITS_THE_TABLE
+            yield Candidate((Discard(tile),), number(tile) / 1000 - usefulness)
 
     def act(self, game: Game, state: State, position: ParsedPosition) -> Action | None:
         if state.phase == Take.phase:
@@ -350,8 +259,10 @@ class Discarding(TurnRole, Advice, Positions, Prose, SolverHints):
         elif state.moves and moves[-1:] == (Pass(),):  # the pass ended the deal, so no discard shows that it drew
             keys["take"] = 0
         last = moves[-1] if moves else None
-        if isinstance(last, Discard | KeepAll):
-            keys["discard"] = last.argument(game) or _NOTHING
+        if isinstance(last, Discard):
+            keys["discard"] = last.argument(game)
+        elif isinstance(last, KeepAll):
+            keys["discard"] = NOTHING
         return keys
 
     def approaches(self, game: Game, state: State, position: ParsedPosition) -> Iterator[Position]:
@@ -366,5 +277,5 @@ class Discarding(TurnRole, Advice, Positions, Prose, SolverHints):
 
     def last_discard_sentence(self) -> Sentence:
         if self.last == "required":
-            return self.say("You go out by discarding your last tile.", "discards.last")
-        return self.say("You may go out with or without a last discard.")
+            return self.say("To go out, you must discard your last tile.", "discards.last")
+        return self.say("You may go out by laying your last tile or by discarding it.")

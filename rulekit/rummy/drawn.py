@@ -20,7 +20,7 @@ from rulekit.engine import (
 from rulekit.language.syntax import Statement
 from rulekit.language.variables import Type, Variable
 from rulekit.rummy.actions import Draw
-from rulekit.rummy.discarding import DrawFirst, Drawn
+from rulekit.rummy.discard_actions import DrawFirst, Drawn
 from rulekit.tiles.tile import Tile, without
 
 _DRAWN = SeatSlot[tuple[Tile, ...]](
@@ -34,7 +34,7 @@ _DRAWN = SeatSlot[tuple[Tile, ...]](
 def note_drawn(game: Game, seat: int, tiles: Iterable[Tile], *states: State) -> None:
     """Add some tiles to those that a seat has drawn.
 
-    A rule on an action sees the state from before that action, so it is told too.
+    A rule about an action sees the state from before that action, so callers pass that state as well as the new one.
     """
     if game.has(DrawnTiles):
         drawn = (*_DRAWN.get(states[0], seat), *tiles)

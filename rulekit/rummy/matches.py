@@ -13,21 +13,22 @@ def depends_on_match(game: Game) -> bool:
 
 
 def match_length(game: Game, players: int | None = None) -> int | None:
-    """Return the deals in a match of some players, or in the longest match. It is None if no number is fixed."""
+    """Return how many deals a match has, or None if that is not fixed. Without `players`, return the largest number."""
     match_rules = game.provider(MatchRules)
     if not match_rules:
         return 1
     counts = [players] if players else player_counts(game.rules)
-    return max((match_rules.length(game, count) or 0 for count in counts), default=0) or None
+    lengths = [match_rules.length(game, count) for count in counts]
+    return max((length for length in lengths if length), default=None)
 
 
 def usual_match_length(game: Game, players: int | None = None) -> int:
-    """Return the deals in a match, for planning a run. A match of no fixed length is reckoned at ten."""
+    """Return how many deals a match has, for planning a run. A match of no fixed length is assumed to have ten."""
     return match_length(game, players) or 10
 
 
-def sure_deals(game: Game, players: int) -> range:
-    """Return the numbers of the deals that every match has, but only the first if the rules are the same in all."""
+def guaranteed_deals(game: Game, players: int) -> range:
+    """Return the numbers of the deals that every match has. If all deals have the same rules, return only the first."""
     last = match_length(game, players) if game.changes_with_deal else 1
     return range(1, (last or 1) + 1)
 

@@ -7,7 +7,8 @@ from typing import ClassVar
 
 from attrs import frozen
 
-from rulekit.base.errors import Place, Problem, RulekitError, error, listed, suggest
+from rulekit.base.english import listed
+from rulekit.base.errors import Place, Problem, RulekitError, error, suggest
 from rulekit.engine import BaseMechanic
 from rulekit.language.expressions import Vocabulary
 from rulekit.language.syntax import Node, Statement
@@ -27,6 +28,8 @@ _MOST_TRIED = 10 * MOST_ROWS  # a row may come in several orders, or need too ma
 
 @frozen
 class MeldStatement:
+    """A kind of meld as a `meld` statement declares it."""
+
     name: str
     pattern: Pattern
     place: Place
@@ -48,7 +51,7 @@ def read_statement(statement: Statement, vocabulary: Vocabulary) -> MeldStatemen
     if is_taken or name in vocabulary.constants or name in vocabulary.definitions:
         raise error(f"`{name}` has a meaning already", place, "choose another name for this kind of meld")
     if "." in name:
-        raise error("the name of a kind of meld has no dot", place, f"write `{name.replace('.', '-')}`")
+        raise error("the name of a kind of meld cannot contain a dot", place, f"write `{name.replace('.', '-')}`")
     return MeldStatement(name, _pattern(statement), place)
 
 
@@ -63,7 +66,7 @@ def _pattern(statement: Statement) -> Pattern:
         fields[field.word] = field.parts[0]
     missing = [f"`{key}`" for key in FIELDS if key not in fields]
     if missing and not problems:
-        message = f"`{statement.name}` does not say its {listed(missing, 'and')}"
+        message = f"`{statement.name}` does not give its {listed(missing, 'and')}"
         problems.append(Problem(message, statement.place, f"write it as in `{USAGE}`"))
 
     values = {}
@@ -151,13 +154,13 @@ def problems_of(
             continue
         if repeated := _repeated(kind, earlier):
             names = listed((f"`{other.name}`" for other in repeated), "and")
-            message = f"`{kind.name}` only repeats {names}: each of its melds is one already"
+            message = f"`{kind.name}` only repeats {names}: all of its melds are valid already"
             yield Problem(message, each.place, f"remove it, or `drop {repeated[0].name}` to have it in its place")
         earlier.append(kind)
 
 
 def _repeated(kind: ListedKind, earlier: Sequence[MeldKind]) -> list[MeldKind]:
-    """Return the earlier kinds that between them have all of a kind's melds, or none if it has a meld of its own."""
+    """Return the earlier kinds that together have all of a kind's melds. The list is empty if it has a new meld."""
     readers: dict[MeldKind, None] = {}
     for row in kind.rows:
         reader = next((each for each in earlier if each.as_written(row) or each.rearranged(row)), None)

@@ -6,7 +6,8 @@ from typing import Protocol
 
 from attrs import frozen
 
-from rulekit.base.errors import Problem, counted, warning, with_article
+from rulekit.base.english import counted, with_article
+from rulekit.base.errors import Problem, warning
 from rulekit.engine import (
     Action,
     BaseMechanic,
@@ -167,17 +168,21 @@ class Melds(TableRole, Invariants, Prose):
         Variable("seat", "table", Type.MELDS, "the table", lambda s: s.state.table),
     )
 
-    run_min: int = setting("run.min", Number(2, 10), "The fewest tiles in a run.")
+    run_min: int = setting("run.min", Number(2, 10), "A run needs at least this many tiles.")
     wrap: str = setting(
         "run.wrap",
         Choice("no", "high", "around"),
-        "Whether a run may go past the top number: not at all, to end on a 1, or on through 1.",
+        "This says whether a run may go past the highest number: not at all (no), only to end on a 1, as in 12 13 1 "
+        "(high), or further, as in 13 1 2 (around).",
     )
-    group_min: int = setting("group.min", Number(2, 10), "The fewest tiles in a group. The most is one of each suit.")
+    group_min: int = setting(
+        "group.min", Number(2, 10), "A group needs at least this many tiles. It can hold at most one tile of each suit."
+    )
     rearrange: str = setting(
         "table.rearrange",
         Choice("free", "extend", "none"),
-        "What a play may do to melds on the table: anything, add to them, or neither.",
+        "You may rearrange the melds on the table (free), only add tiles to them (extend), or not change them at all "
+        "(none).",
     )
 
     @classmethod
@@ -248,7 +253,9 @@ class Melds(TableRole, Invariants, Prose):
         if not action.laid:
             return self.refuse(self.name, "a play lays at least one tile from the rack")
         if self.rearrange != "free" and (old := broken(shapes, action, self.rearrange)):
-            allowed = "added to, but not split, robbed or joined" if self.rearrange == "extend" else "left as they are"
+            allowed = (
+                "added to, but not split, shortened or joined" if self.rearrange == "extend" else "left as they are"
+            )
             why = f"{shapes.text(old)} was changed: melds on the table are {allowed}"
             return self.refuse("table.rearrange", why, melds=[old])
         return None
@@ -285,34 +292,37 @@ class Melds(TableRole, Invariants, Prose):
             text = f'The meld called "{kind.name}" is {kind.description}.'
             yield Sentence(text, (source.place,), tiles=_example(game, kind.name))
         if shapes.added and len(shapes.kinds) > 1:
-            text = "Tiles that could be several melds are the first of these, unless you say what a joker stands for."
+            text = (
+                "If the same tiles could make several kinds of meld, they count as the kind that is listed first, "
+                "unless you say what a joker stands for."
+            )
             yield Sentence(text, tuple(each.place for each in _added_kinds(game)), ours=True, small=True)
         is_usual = shapes.run and shapes.group and not shapes.added
         if not game.tileset.special_jokers:
-            yield self.say("Runs and groups are the melds." if is_usual else "Nothing else is a meld.")
+            yield self.say("A meld is a run or a group." if is_usual else "Nothing else is a meld.")
         when = "Once you have opened, a" if "opening.points" in game.rules.settings else "A"
         changes = {
             "free": f"{when} play may lay new melds, add to those on the table, and rearrange them.",
-            "extend": f"{when} play may lay new melds and add to old ones, but not split, rob or join them.",
-            "none": "You may lay only new melds: those on the table are not added to or rearranged.",
+            "extend": f"{when} play may lay new melds and add to old ones, but may not split, shorten or join them.",
+            "none": "You may lay only new melds. You may not add to those on the table or rearrange them.",
         }
-        ends = "After a play every tile on the table lies in a meld, and none has gone to a rack."
+        ends = "After a play, every tile on the table must be in a meld. You may not take any to your rack."
         if any(lets_keep([JOKER]) for lets_keep in game.each(Keeping.lets_keep)):
-            ends = "After a play every tile on the table lies in a meld."
+            ends = "After a play, every tile on the table must be in a meld."
         yield self.say(f"{changes[self.rearrange]} {ends}", "table.rearrange")
 
     def _run_sentences(self, game: Game, run: Run) -> Iterator[Sentence]:
         yield self.say(f"A run is {run.description}.", "run.min", tiles=_example(game, Run.name))
         wraps = {
-            "no": f"A 1 is low only: it never follows a {run.numbers}.",
+            "no": f"In a run, a 1 may not follow a {run.numbers}.",
             "high": f"A run may end with a 1 after the {run.numbers}.",
-            "around": f"A run may pass from {run.numbers} through 1 and on.",
+            "around": f"A run may continue past {run.numbers} with 1, 2 and so on.",
         }
         yield self.say(wraps[self.wrap], "run.wrap")
         if self.wrap != "no":
-            yield self.say("A run holds no number twice.", "run.wrap", ours=True)
+            yield self.say("A run may not hold the same number twice.", "run.wrap", ours=True)
         if self.wrap != "no" and counts_tile_values(game):
-            yield self.say("A 1 counts the same wherever it lies.", "run.wrap", ours=True)
+            yield self.say("A 1 has the same value at any place in a run.", "run.wrap", ours=True)
 
 
 def counts_tile_values(game: Game) -> bool:

@@ -5,7 +5,8 @@ from typing import Protocol
 
 from attrs import frozen
 
-from rulekit.base.errors import Problem, counted, error, warning
+from rulekit.base.english import counted
+from rulekit.base.errors import Problem, error, warning
 from rulekit.engine import (
     Action,
     BaseMechanic,
@@ -55,11 +56,11 @@ class OtherOpenings(Protocol):
     """The protocol of a mechanic that gives another way to open than by points."""
 
     def opens(self, game: Game, state: State, play: Play, holding: Tile | None) -> bool:
-        """Return whether a first play needs no points. With `holding`, that tile must be part of the reason."""
+        """Return whether a first play needs no points. With `holding`, the melds that open must hold that tile."""
         return False
 
     def refusal_of_opening(self, game: Game, state: State, play: Play) -> Refusal | None:
-        """Say why a first play does not open, if it was meant to open in this mechanic's way."""
+        """Return why a first play does not open, if it was meant to open in this mechanic's way."""
         return None
 
 
@@ -132,7 +133,7 @@ class Opening(BaseMechanic, Invariants, Measures, Positions, Prose, SolverHints)
     heading = "The opening"
     declared_state = (_OPENED, _HIGHEST)
     metrics = {
-        "opening_turn": "a player's own turn on which they open",
+        "opening_turn": "turns that a player takes to open, counting only their own",
         "never_opened": Share("share of players who never open"),
     }
     keys = {"others-opened": "How many other players have opened. By default all have, unless the table is empty."}
@@ -145,15 +146,19 @@ class Opening(BaseMechanic, Invariants, Measures, Positions, Prose, SolverHints)
     points: int | Formula = setting(
         "opening.points",
         Amount(0, 10_000, never=("can-open", "can-play")),
-        "The points that a player's first melds must reach.",
+        "Your first melds, called your opening or initial meld, must be worth at least this many points.",
     )
     then: str = setting(
         "opening.then",
         Choice("none", "extend", "free"),
-        "What the rest of the opening turn may do to the table: nothing, add to it, or rearrange it.",
+        "In the turn in which you open, you may not change the other melds on the table (none), may add tiles to them "
+        "(extend), or may rearrange them (free).",
     )
     meld_worth: Formula = setting(
-        "opening.worth", Expression("meld"), "What a meld counts towards the opening.", as_before="points"
+        "opening.worth",
+        Expression("meld"),
+        "Each meld counts this many points towards your opening.",
+        as_before="points",
     )
 
     def needed(self, game: Game, state: State) -> int:
@@ -171,7 +176,8 @@ class Opening(BaseMechanic, Invariants, Measures, Positions, Prose, SolverHints)
         tiles = game.tileset
         dealt = most_dealt(game)
         points = 0 if _custom_worth(game) else self._most_needed(game)
-        values = sorted((tiles.value(tile) or max(map(tiles.value, tiles.faces)) for tile in tiles.tiles), reverse=True)
+        joker_value = max(map(tiles.value, tiles.faces), default=0)  # a joker may stand for the best tile
+        values = sorted((tiles.value(tile) or joker_value for tile in tiles.tiles), reverse=True)
         place, *_ = rules.latest_first(self.places["opening.points"], rules.settings["tiles.numbers"].place)
         largest = game.turn_role.largest_rack(game)
         most_ever = sum(values[:largest])
@@ -181,11 +187,11 @@ class Opening(BaseMechanic, Invariants, Measures, Positions, Prose, SolverHints)
             yield Problem(message, place, "lower `opening.points`")
         elif points > most_as_dealt:
             message = f"no rack can reach an opening of {points} as it is dealt: at best it makes {most_as_dealt}"
-            yield warning(message, place, "lower `opening.points`, unless players are meant to draw for long")
+            yield warning(message, place, "lower `opening.points`, unless players are meant to draw for many turns")
         if self.then == "free" and rules["table.rearrange"] != "free":
             message = f"`opening.then: free` has no effect, because `table.rearrange` is {rules['table.rearrange']}"
             related = (rules.settings["table.rearrange"].place,)
-            yield Problem(message, self.places["opening.then"], "remove it", related, "warning")
+            yield warning(message, self.places["opening.then"], "remove it", related)
 
     def check(self, game: Game, state: State, action: Action) -> Refusal | None:
         if not isinstance(action, Play) or has_opened(state, state.seat):
@@ -282,8 +288,11 @@ class Opening(BaseMechanic, Invariants, Measures, Positions, Prose, SolverHints)
     def measure(self, game: Game, state: State) -> Mapping[str, float]:
         players = len(state.seats)
         turns = [turn // players + 1 for turn in _OPENED.given(state).values() if turn is not None]
-        first = {"opening_turn": sum(turns) / len(turns)} if turns else {}
-        return {**first, "never_opened": 1 - len(turns) / players}
+        metrics = {}
+        if turns:
+            metrics["opening_turn"] = sum(turns) / len(turns)
+        metrics["never_opened"] = 1 - len(turns) / players
+        return metrics
 
     def deal_faults(self, game: Game, state: State) -> Iterator[str]:
         if bool(state.table) != bool(_OPENED.given(state)):
@@ -295,22 +304,22 @@ class Opening(BaseMechanic, Invariants, Measures, Positions, Prose, SolverHints)
             yield "Not opened yet" + (f": new melds must reach {counted(needed, 'point')}" if needed else "")
 
     def sentences(self, game: Game) -> Iterator[Sentence]:
-        text = "Your first play, the opening, is one or more new melds from your rack alone"
+        text = "Your first play is the opening: one or more new melds from your rack alone"
         if isinstance(self.points, Formula):
             yield self.say(f"{text}.")
-            yield self.say_value("The points that they must reach are", self.points, "opening.points")
+            yield self.say_value("The number of points that the opening needs is", self.points, "opening.points")
         else:
             worth = f"worth {counted(self.points, 'point')} or more" if self.points else "of any value"
             yield self.say(f"{text}, {worth}.", "opening.points")
         if _custom_worth(game):
-            yield self.say_value("Towards that, a meld counts", self.meld_worth, "opening.worth")
+            yield self.say_value("In the opening, a meld is worth", self.meld_worth, "opening.worth")
         elif self.points:
-            counts = "what it is worth" if game.tileset.values else "its number"
-            joker = ", and a joker as the tile that it stands for" if game.tileset.jokers else ""
-            yield self.say(f"A tile counts {counts}{joker}.")
+            counts = "has its usual value" if game.tileset.values else "is worth its number"
+            joker = ", and a joker is worth the tile that it stands for" if game.tileset.jokers else ""
+            yield self.say(f"In the opening, a tile {counts}{joker}.")
         rest = {
-            "none": "On that turn you may not touch the table.",
-            "extend": "On that turn, once it is laid, you may also add to melds on the table.",
-            "free": "On that turn you may then play on as on any other.",
+            "none": "In the turn in which you open, you may not change the melds already on the table.",
+            "extend": "After opening, you may add to melds on the table in the same turn.",
+            "free": "After opening, you may go on playing in the same turn.",
         }
         yield self.say(rest[self.then], "opening.then")

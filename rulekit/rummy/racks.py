@@ -32,15 +32,15 @@ def promises(game: Game) -> Callable[[Tile, Container[Tile]], float]:
     """Return a function that rates how useful a tile is to a rack. A joker rates higher than any other tile."""
     weights = _partners(shapes_of(game))
 
-    def promise(tile: Tile, rack: Container[Tile]) -> float:
+    def usefulness(tile: Tile, rack: Container[Tile]) -> float:
         total = 20.0 if game.tileset.is_wild(tile) else 0.0
         for partner, weight in weights.get(tile, {}).items():
             if partner in rack:
                 total += weight
         return total
 
-    return promise
+    return usefulness
 
 
 class WholeHands(Protocol):
-    """The mark of a mechanic whose `weigh` rates each take and discard by how near it brings a winning hand."""
+    """A marker for a mechanic whose `weigh` rates each take and discard by how near it brings a winning hand."""

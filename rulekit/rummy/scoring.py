@@ -21,6 +21,8 @@ from rulekit.tiles.tile import JOKER, Tile, in_rack_order
 
 
 class Debt(NamedTuple):
+    """The points that a loser owes, and the seat that has won."""
+
     owed: int
     winner: int
 
@@ -39,6 +41,11 @@ class Prizes(Protocol):
 
 def _prize(game: Game) -> Callable[[Scene], int] | None:
     return next(filter(None, (prize() for prize in game.each(Prizes.prize))), None)
+
+
+def _equal_share(pot: int, winners: int) -> float:
+    """Return each winner's share of a pot. It is an int if the pot divides evenly."""
+    return pot / winners if pot % winners else pot // winners
 
 
 def _rack_value(scene: Scene) -> int:
@@ -79,33 +86,57 @@ class Scoring(ScoreRole, Measures, Prose):
         Variable("deal-end", "rank", Type.NUMBER, "the player's place", _rank),
     )
 
-    penalty: int = setting("joker.penalty", Number(0, 100_000), "What a joker left on a rack counts.")
-    tile: Formula = setting("score.tile", Expression("tile"), "What a tile left on a rack counts.")
-    rack: Formula = setting("score.rack", Expression("rack", "seat"), "What a whole rack counts.")
+    penalty: int = setting(
+        "joker.penalty",
+        Number(0, 100_000),
+        "A joker that is left on your rack at the end of a deal counts this many points against you.",
+    )
+    tile: Formula = setting(
+        "score.tile",
+        Expression("tile"),
+        "Each tile that is left on your rack at the end of a deal counts this many points against you.",
+    )
+    rack: Formula = setting(
+        "score.rack",
+        Expression("rack", "seat"),
+        "Your whole rack counts this many points against you at the end of a deal. `rack-value` is the sum of its "
+        "tiles.",
+    )
     loss: Formula = setting(
         "score.loss",
         Expression("loss", "seat"),
-        "What a loser pays. They owe their rack's count, less the winner's if the deal was blocked.",
+        "Each loser loses this many points. `owed` is the value of their rack, minus the value of the winner's rack "
+        "if nobody went out.",
     )
     bonus: Formula = setting(
         "score.bonus",
         Expression("loss", "seat"),
-        "What a winner gains besides, from nobody. If it uses `rank`, it is worked out for every player.",
+        "The winner gains this many extra points, which no other player pays. If the expression uses `rank`, it "
+        "applies to every player.",
     )
-    zero_sum: bool = setting("score.zero-sum", YesNo(), "Whether the winner gains what the others lose, or scores 0.")
+    zero_sum: bool = setting(
+        "score.zero-sum",
+        YesNo(),
+        "If yes, the winner gains the points that the others lose. If no, the winner does not gain them.",
+    )
     fewer_tiles: bool = setting(
-        "score.tie-to-fewer-tiles", YesNo(), "Whether a tie in a blocked deal goes to fewer tiles before it is shared."
+        "score.tie-to-fewer-tiles",
+        YesNo(),
+        "If yes, when nobody goes out and the lowest racks have the same value, the one with fewer tiles wins. "
+        "Otherwise the win is shared.",
     )
     blocked: str = setting(
         "score.blocked",
         Choice("lowest-rack", "no-winner"),
-        "Who wins a blocked deal: the lowest rack, or nobody, so that all are losers and owe their whole racks.",
+        "When nobody goes out, the rack with the lowest value wins (lowest-rack), or every player loses the value of "
+        "their rack (no-winner).",
         as_before="lowest-rack",
     )
     winner: str = setting(
         "score.winner",
         Choice("out", "highest"),
-        "Who has won once the scores are worked out: the same player, or the highest score. Going out settles a tie.",
+        "A deal is won in the usual way, by going out or by the lowest rack (out), or by the highest score for the "
+        "deal (highest). Going out breaks a tie.",
         as_before="out",
     )
 
@@ -145,9 +176,7 @@ class Scoring(ScoreRole, Measures, Prose):
 
         scores: list[float] = [-losses.get(seat, 0) for seat in range(len(state.racks))]
         for seat in winners:
-            scores[seat] = (
-                pot / len(winners) if pot % len(winners) else pot // len(winners)
-            )  # an int, where it is whole
+            scores[seat] = _equal_share(pot, len(winners))
         rewarded = state.seats if self._rewards_every_place(game) else winners
         bonuses = {seat: self.bonus(Scene(game, state, seat, debts.get(seat, Debt(0, seat)))) for seat in rewarded}
         for seat, bonus in bonuses.items():
@@ -177,7 +206,10 @@ class Scoring(ScoreRole, Measures, Prose):
 
     def rank(self, game: Game, state: State, seat: int) -> int:
         """Return a seat's place, from 1. Those who went out come first, and equal racks share the better place."""
-        gone_out = [each.seat for each in EXITS.get(state) or [winning_turn(state)]] if state.ending == OUT else []
+        gone_out = []
+        if state.ending == OUT:
+            exits = EXITS.get(state) or (winning_turn(state),)
+            gone_out = [each.seat for each in exits]
         if seat in gone_out:
             return gone_out.index(seat) + 1
         order = self._rack_order(state, self._counts(game, state))
@@ -193,24 +225,28 @@ class Scoring(ScoreRole, Measures, Prose):
         if "rack-value" in self.loss.uses or (uses_racks and "rack-value" in self.rack.uses):
             yield self._tile_sentence(game)
         if uses_racks:
-            yield self.say_value("A rack counts", self.rack, "score.rack")
-        owed = "their rack's count."
+            yield self.say_value("The value of a rack is", self.rack, "score.rack")
+        owed = "the value of their rack."
         if self.blocked == "lowest-rack":
-            owed = "their rack's count, less the winner's if the deal was blocked."
+            owed += " In a blocked deal, the value of the winner's rack is subtracted from that amount."
         if self.loss.text == "owed":
-            yield self.say(f"Each other player loses {owed}", "score.loss")
+            yield self.say(f"Every other player loses {owed}", "score.loss")
         elif "owed" in self.loss.uses:
-            yield self.say(f"Each other player owes {owed}")
+            yield self.say(f"Every other player owes {owed}")
             yield self.say_value("Each of them loses", self.loss, "score.loss")
         else:
-            yield self.say_value("Each other player loses", self.loss, "score.loss")
+            yield self.say_value("Every other player loses", self.loss, "score.loss")
         yield from self._gain_sentences(game)
         if game.rules.reads("rank"):
             yield self.say(
-                "The winner takes place 1. The others follow from the lowest rack, and equal racks share a place."
+                "The winner takes place 1. The others are ranked by their racks, lowest first, and equal racks share "
+                "a place."
             )
         if self.is_won_on_score:
-            text = "The deal then goes to the highest score, whoever ended it. A tie goes to a player who went out."
+            text = (
+                "The player with the highest score wins the deal, no matter who ended it. In a tie, a player who "
+                "went out wins."
+            )
             yield self.say(text, "score.winner")
 
     def _gain_sentences(self, game: Game) -> Iterator[Sentence]:
@@ -233,22 +269,25 @@ class Scoring(ScoreRole, Measures, Prose):
     def _winner_sentences(self, game: Game) -> Iterator[Sentence]:
         aim = "Be the first to lay all of your tiles on the table."
         if self.is_won_on_score:
-            aim = "Score the most, by laying your tiles on the table."
+            aim = "Score the most points by laying your tiles on the table."
         elif team_count(game.rules):
-            aim = "Be the first to lay all of your tiles on the table, or help a partner to be."
+            aim = "Be the first to lay all of your tiles on the table, or help a partner to be the first."
         yield self.say(aim)._replace(heading="The aim")
         out = "Whoever empties their rack " + ("is scored as the winner." if self.is_won_on_score else "wins the deal.")
         if self.blocked == "no-winner":
             yield self.say(
-                f"{out} A deal that ends in any other way is blocked, and all are scored as losers.", "score.blocked"
+                f"{out} A deal that ends in any other way is blocked, and then every player is scored as a loser.",
+                "score.blocked",
             )
             return
         yield self.say(f"{out} A deal that ends in any other way is blocked, and the lowest rack wins.")
-        tie = "goes to fewer tiles, and then is shared" if self.fewer_tiles else "is shared"
-        yield self.say(f"A tie for the lowest rack {tie}.", "score.tie-to-fewer-tiles")
+        tie = "those players share the win"
+        if self.fewer_tiles:
+            tie = "the one with fewer tiles wins. If they still tie, they share the win"
+        yield self.say(f"If racks tie for lowest, {tie}.", "score.tie-to-fewer-tiles")
 
     def _tile_sentence(self, game: Game) -> Sentence:
-        lead = "A tile left on a rack counts"
+        lead = "A tile left on a rack is worth"
         settings = ("score.tile", "joker.penalty")
         if not self.tile.uses <= {"number", "points", "joker"}:
             return self.say_value(lead, self.tile, *settings)
@@ -260,7 +299,9 @@ class Scoring(ScoreRole, Measures, Prose):
         rows = bands(tileset, counts)
         if len(rows) > 1 and rows != bands(tileset, tileset.value):
             jokers = (("a joker", str(counts(JOKER))),) if tileset.jokers else ()
-            return self.say(f"{lead} by its number:", *settings)._replace(rows=rows + jokers)
-        plain = rows[0][1] if len(rows) == 1 else "what it is worth"
-        joker = f", and a joker {counts(JOKER)}" if tileset.jokers else ""
+            return self.say("The value of a tile left on a rack depends on its number:", *settings)._replace(
+                rows=rows + jokers
+            )
+        plain = rows[0][1] if len(rows) == 1 else "its usual value"
+        joker = f", and a joker is worth {counts(JOKER)}" if tileset.jokers else ""
         return self.say(f"{lead} {plain}{joker}.", *settings)

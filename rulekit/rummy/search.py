@@ -46,7 +46,7 @@ class Implied(NamedTuple):
 class Duty(Protocol):
     """A condition on a play that a search settles by cases, fixing one meld at a time.
 
-    Between them the cases must cover every play that meets the condition.
+    Together, the cases must cover every play that meets the condition.
     """
 
     @property
@@ -57,7 +57,8 @@ class Duty(Protocol):
     def is_met(self) -> Callable[[TableChange], bool]:
         """Return a test of the whole condition. It is quicker than the referee, which also finds the reason."""
 
-    def implies(self, fixed: Table) -> Implied: ...
+    def implies(self, fixed: Table) -> Implied:
+        """Return the facts that hold for every play that has the fixed melds and meets the condition."""
 
     def cases(
         self, fixed: Table, failed: TableChange, can_make: Callable[[Meld], bool], splits: bool
@@ -79,7 +80,8 @@ class Search:
     allows: Callable[[TableChange], bool]  # the referee
     must: tuple[Tile, ...] = ()  # rack tiles that the play lays
     taken: tuple[Tile, ...] = ()  # table tiles that go to the rack
-    opening: int = 0  # points that melds of its rack tiles alone reach; unless `rearrange` is free, new melds
+    # The points that melds made only of rack tiles must reach. Unless `rearrange` is free, they must be new melds.
+    opening: int = 0
     opening_holds: Tile | None = None  # a tile of one of those melds
     opening_worth: Callable[[Meld], int] | None = None  # what such a meld counts, if not the sum of its tiles
     sealed: Table = ()  # old melds that stay as they are
@@ -91,8 +93,13 @@ class Search:
     plain: bool = True  # false if some other rule may tell one layout of the same tiles from another
     minds_old_melds: bool = False  # some rule may ask how any meld lay before, and not only one with a joker
     effort: str = "usual"
-    reach: int | None = None  # look only as a person would, with up to so many small moves
+    reach: int | None = None  # if set, find only the plays that a person could make in this many simple moves
     in_steps: bool = False  # a play may pass through other tables
+
+    @property
+    def melds_only_grow(self) -> bool:
+        """Return whether the rules forbid taking an old meld apart."""
+        return self.rearrange in ("extend", "none")
 
     def is_legal(self, change: TableChange) -> bool:
         if self.duty and not self.duty.is_met(change):

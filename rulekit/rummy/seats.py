@@ -5,7 +5,8 @@ from random import Random
 
 from attrs import frozen
 
-from rulekit.base.errors import error, listed
+from rulekit.base.english import listed
+from rulekit.base.errors import error
 from rulekit.engine import (
     Action,
     BaseMechanic,
@@ -51,7 +52,7 @@ def dry_turns(state: State) -> int:
 
 
 def refill_pool(state: State, tiles: Iterable[Tile]) -> None:
-    """Shuffle some tiles into the pool. If the pool had run out, that is forgotten."""
+    """Shuffle some tiles into the pool. The count of turns with an empty pool starts again."""
     state.pool = state.shuffled([*state.pool, *tiles], ("refill", len(state.history)))
     _DRY_SINCE.set(state, None)
 
@@ -97,7 +98,10 @@ class Seats(BaseMechanic, Conditions, Measures, Positions, Prose):
         %extend statement: end
     """
     statements = {"end": "end when dry-turns >= players"}
-    metrics = {"turns": "turns of all players in a deal", "blocked": Share("share of deals that nobody finishes")}
+    metrics = {
+        "turns": "turns in a deal, counting all players",
+        "blocked": Share("share of deals in which nobody goes out"),
+    }
     keys = {
         "round": Key(
             "The round, from 1. By default it is 2, or 1 for an opening on an empty table.", Purpose.CIRCUMSTANCE
@@ -115,15 +119,22 @@ class Seats(BaseMechanic, Conditions, Measures, Positions, Prose):
         ),
     )
 
-    players: range = setting("players", Range(2, 12), "How many may play.")
-    direction: str = setting("direction", Choice("clockwise", "anticlockwise"), "Which way the turn passes.")
+    players: range = setting("players", Range(2, 12), "The game is for this number of players.")
+    direction: str = setting(
+        "direction", Choice("clockwise", "anticlockwise"), "The players take their turns in this direction."
+    )
     starts: str = setting(
         "starts",
         Choice("first-seat", "highest-tile"),
-        "Who begins a deal, or a match: seat 1, or whoever draws the highest tile.",
+        "The first turn of a deal or a match goes to seat 1 (first-seat), or to the player who draws the highest tile "
+        "(highest-tile).",
         as_before="first-seat",
     )
-    turn_limit: int = setting("turn-limit", Number(1, 100_000), "Turns after which a deal is cut off, as if blocked.")
+    turn_limit: int = setting(
+        "turn-limit",
+        Number(1, 100_000),
+        "A deal is stopped after this many turns, and is scored as a deal in which nobody went out.",
+    )
 
     @classmethod
     def clause(cls, statement: Statement, vocabulary: Vocabulary, others: Iterable[type[Component]]) -> Formula:
@@ -176,14 +187,17 @@ class Seats(BaseMechanic, Conditions, Measures, Positions, Prose):
         people = f"{counts[0]} to {counts[-1]}" if is_a_range else listed(counts)
         yield self.say(f"{people} people play.", "players")
         first = {
-            "first-seat": "Agree on who goes first: that is seat 1, and the seats are numbered clockwise.",
-            "highest-tile": "Each player draws a tile and puts it back. The highest goes first; draw again for a tie.",
+            "first-seat": "Agree on who goes first. That player has seat 1, and the seats are numbered clockwise.",
+            "highest-tile": (
+                "Each player draws a tile and puts it back. Whoever drew the highest tile goes first. If there is a "
+                "tie, draw again."
+            ),
         }
         yield self.say(first[self.starts], "starts")
         yield self.say(f"Play goes {self.direction}.", "direction")
         for rule in self.clauses:
             when = "before" if "round" in rule.uses else "after"
-            text = f"The deal ends, as if blocked, {when} a turn when {rule.in_words}."
+            text = f"The deal ends as blocked if, {when} a turn, {rule.in_words}."
             yield Sentence(text, (rule.place,), heading="The end of a deal", formulas=(rule,))
         limit = f"A deal that lasts {self.turn_limit:,} turns is stopped and scored as it stands."
         yield self.say(limit, "turn-limit", small=self.turn_limit >= _MORE_TURNS_THAN_PEOPLE_PLAY)

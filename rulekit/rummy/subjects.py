@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from rulekit.base.errors import Place, as_sentence
+from rulekit.base.english import as_sentence
+from rulekit.base.errors import Place
 from rulekit.engine import BaseMechanic, Sentence, State
 from rulekit.language.component import Component
 from rulekit.language.expressions import Formula
@@ -52,7 +53,7 @@ def covers(subject: str, verb: str, state: State) -> bool:
 def rule_sentences(subject: str, words: str, exact: str, place: Place, *formulas: Formula) -> Iterator[Sentence]:
     """Yield a rule for the sheet, under the heading of its subject.
 
-    If the author gave words, they stand alone, and the exact rule goes into the small print.
+    If the author gave the rule a message, the sheet shows those `words`, and the `exact` rule goes in the small print.
     """
     heading = _HEADINGS.get(subject, "A turn")
     if words:

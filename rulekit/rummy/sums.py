@@ -15,9 +15,13 @@ from rulekit.tiles.tile import Meld, Tile
 class Sum:
     """A number to which each tile laid, each meld made and each old meld changed adds something.
 
-    `laid` gets a joker pinned to the tile that it stands for. `changed` is also told how many equal melds are changed
-    before this one, because equal melds may have different owners. `grown` is what an old meld and the new
-    one that it only grew into add besides.
+    Each field is a function that returns what one item adds:
+
+    - `laid` is called with each tile laid. A joker is pinned to the tile that it stands for.
+    - `made` is called with each new meld.
+    - `changed` is called with each old meld that is changed, and with the number of equal melds that were changed
+      before it, because equal melds may have different owners.
+    - `grown` is called with each old meld that only grew, and with the new meld that it became.
     """
 
     laid: Callable[[Tile], int] | None = None
@@ -67,7 +71,10 @@ class Limit(NamedTuple):
 
 
 class Objection(NamedTuple):
-    """The plays that a rule refuses: all within these limits or, with `by_tiles`, those that lay the same tiles too."""
+    """A set of plays that a rule refuses: those whose sums lie within all these limits.
+
+    With `by_tiles`, the set holds only the plays that also lay the same tiles as the play that was refused.
+    """
 
     limits: tuple[Limit, ...] = ()
     by_tiles: bool = False

@@ -2,7 +2,7 @@
 
 from rulekit.engine import Action, Game, State
 from rulekit.rummy.actions import Pass, Play
-from rulekit.rummy.discarding import RIVER, TAKEN
+from rulekit.rummy.discard_actions import RIVER, TAKEN
 from rulekit.rummy.melds import shapes_of
 from rulekit.rummy.opening import Opening, has_an_opening, has_opened
 from rulekit.rummy.search import Search

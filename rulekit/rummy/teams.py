@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping
 
 from attrs import frozen
 
-from rulekit.base.errors import Problem, listed, warning
+from rulekit.base.english import listed
+from rulekit.base.errors import Problem, warning
 from rulekit.engine import BaseMechanic, Game, MatchState, Measures, Outcome, Prose, Sentence, Settlement, Share, State
 from rulekit.language.component import setting
 from rulekit.language.rules import Rules
@@ -70,7 +71,7 @@ class Teams(BaseMechanic, Measures, Prose, Settlement):
     teams: int | None = setting(
         "teams",
         Number(2, 6, or_none=True),
-        "How many teams there are. They take the seats in turn.",
+        "The players form this many teams. Around the table, the seats go to each team in turn.",
         as_before="none",
     )
 
@@ -103,7 +104,7 @@ class Teams(BaseMechanic, Measures, Prose, Settlement):
 
     def metric_meanings(self, game: Game) -> Mapping[str, str]:
         teams = range(1, (self.teams or 0) + 1)
-        wins = {f"wins_team_{team}": Share(f"share won by seat {team} and its partners") for team in teams}
+        wins = {f"wins_team_{team}": Share(f"share of deals won by seat {team} and its partners") for team in teams}
         return wins | {f"score_team_{team}": "the score that they share" for team in teams}
 
     def measure(self, game: Game, state: State) -> Mapping[str, float]:
@@ -118,6 +119,8 @@ class Teams(BaseMechanic, Measures, Prose, Settlement):
     def sentences(self, game: Game) -> Iterator[Sentence]:
         if self.teams:
             seating = (
-                f"Play in {self.teams} teams, which take the seats in turn: seats 1 and {self.teams + 1} are partners."
+                f"Play in {self.teams} teams, which sit alternately, so that seats 1 and {self.teams + 1} are partners."
             )
-            yield self.say(f"{seating} Partners win together. Add up their scores: each is given that sum.", "teams")
+            yield self.say(
+                f"{seating} Partners win together. Add up their scores, and give each partner that sum.", "teams"
+            )

@@ -1,12 +1,12 @@
 """The tiles, and dealing them."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import takewhile
 from typing import Any, cast
 
 from attrs import evolve, frozen
 
-from rulekit.base.errors import Problem, counted, error, listed
+from rulekit.base.english import counted, listed
+from rulekit.base.errors import Problem, error
 from rulekit.engine import (
     BaseMechanic,
     Game,
@@ -30,7 +30,7 @@ from rulekit.language.values import Amount, Highest, Names, Number
 from rulekit.language.variables import Scene, Type, Variable
 from rulekit.rummy.bands import bands
 from rulekit.rummy.house_rules import Condition, Conditions
-from rulekit.rummy.matches import sure_deals, usual_match_length
+from rulekit.rummy.matches import guaranteed_deals, usual_match_length
 from rulekit.rummy.teams import every_seat, player_counts
 from rulekit.tiles.looks import as_seen
 from rulekit.tiles.tile import LETTERS, Tile, bare, in_rack_order, number, numbered, suit
@@ -80,10 +80,14 @@ def tiles_dealt(game: Game, players: int, match: MatchState) -> int:
 
 
 def usual_deals(game: Game, players: int) -> list[int]:
-    """Return the numbers of the deals that a match usually has, but only the first if the rules are the same in all."""
-    numbers = range(1, usual_match_length(game, players) + 1) if game.changes_with_deal else [1]
-    stock = len(game.tileset.tiles)
-    return [1, *takewhile(lambda each: tiles_dealt(game, players, MatchState(deal_number=each)) <= stock, numbers[1:])]
+    """Return the numbers of the deals that a match usually has. If all have the same rules, return only the first."""
+    deals = [1]
+    if game.changes_with_deal:
+        for deal in range(2, usual_match_length(game, players) + 1):
+            if tiles_dealt(game, players, MatchState(deal_number=deal)) > len(game.tileset.tiles):
+                break
+            deals.append(deal)
+    return deals
 
 
 @frozen(kw_only=True)
@@ -118,23 +122,24 @@ class Tiles(BaseMechanic, Conditions, Measures, Positions, Prose, Supplies):
             "play", "points", Type.NUMBER, "the value of the tiles laid", lambda s: s.subject.worth(s.game.tileset)
         ),
         Variable("play", "laid", Type.TILES, "the tiles laid", lambda s: in_rack_order(s.subject.placed)),
-        Variable("meld", "tiles", Type.NUMBER, "its length", lambda s: len(s.subject)),
+        Variable("meld", "tiles", Type.NUMBER, "its number of tiles", lambda s: len(s.subject)),
         Variable("meld", "jokers", Type.NUMBER, "its number of jokers", lambda s: _jokers(s, s.subject)),
         Variable("meld", "points", Type.NUMBER, "its value", lambda s: s.game.tileset.worth(s.subject)),
     )
 
-    suits: tuple[str, ...] = setting("tiles.suits", Names(8), "The suits.")
-    numbers: int = setting("tiles.numbers", Highest(1, 40), "The highest number. The lowest is 1.")
-    copies: int = setting("tiles.copies", Number(1, 6), "How many there are of each numbered tile.")
-    jokers: int = setting("tiles.jokers", Number(0, 8), "How many jokers there are.")
+    suits: tuple[str, ...] = setting("tiles.suits", Names(8), "The tiles come in these suits, or colours.")
+    numbers: int = setting("tiles.numbers", Highest(1, 40), "The tiles are numbered from 1 up to this number.")
+    copies: int = setting("tiles.copies", Number(1, 6), "The game has this many copies of each numbered tile.")
+    jokers: int = setting("tiles.jokers", Number(0, 8), "The game has this many jokers.")
     value: int | Formula = setting(
         "tiles.value",
         Amount(1, 1000, scopes=("tile",), only=("number",)),
-        "What a tile is worth, in an opening and on a rack. A joker on a rack counts `joker.penalty`.",
+        "A numbered tile is worth this many points, both in an opening and on a rack. A joker on a rack counts "
+        "`joker.penalty` instead.",
         as_before="number",
     )
     deal: int | Formula = setting(
-        "deal", Amount(1, 500, only=("seat", "team", "players")), "How many tiles a player takes at the beginning."
+        "deal", Amount(1, 500, only=("seat", "team", "players")), "Each player starts a deal with this many tiles."
     )
 
     @classmethod
@@ -150,8 +155,10 @@ class Tiles(BaseMechanic, Conditions, Measures, Positions, Prose, Supplies):
 
     def problems(self, game: Game) -> Iterator[Problem]:
         stock = len(game.tileset.tiles)
-        deals = [(players, deal) for players in player_counts(game.rules) for deal in sure_deals(game, players)]
-        needed = {(players, deal): tiles_dealt(game, players, MatchState(deal_number=deal)) for players, deal in deals}
+        needed = {}
+        for players in player_counts(game.rules):
+            for deal in guaranteed_deals(game, players):
+                needed[players, deal] = tiles_dealt(game, players, MatchState(deal_number=deal))
         if not needed or max(needed.values()) <= stock:
             return
         players, deal = max(needed, key=needed.__getitem__)
@@ -188,7 +195,9 @@ class Tiles(BaseMechanic, Conditions, Measures, Positions, Prose, Supplies):
             if not rules_met:
                 return
             state.count("redeals")
-        raise error(f"{MOST_REDEALS:,} deals in a row were dealt again", rules_met[0].place, "make the condition rarer")
+        raise error(
+            f"{MOST_REDEALS:,} deals in a row had to be dealt again", rules_met[0].place, "make the condition rarer"
+        )
 
     def arrange(self, game: Game, state: State, position: ParsedPosition) -> None:
         if "to-draw" not in position:
@@ -204,9 +213,11 @@ class Tiles(BaseMechanic, Conditions, Measures, Positions, Prose, Supplies):
 
     def sentences(self, game: Game) -> Iterator[Sentence]:
         suits = listed((f"{name} ({LETTERS[each]})" for name, each in game.tileset.suit_by_name.items()), "and")
-        copies = "one of each" if self.copies == 1 else f"{self.copies} of each"
+        copies = "is one of each" if self.copies == 1 else f"are {self.copies} of each"
         others = [counted(self.jokers, "joker"), *(f"{count} `{name}`" for name, count in game.tileset.extras)]
-        usual = f"The tiles are the numbers 1 to {self.numbers} in {suits}, {copies}, and {listed(others, 'and')}."
+        usual = (
+            f"The tiles are the numbers 1 to {self.numbers} in {suits}. There {copies}, and {listed(others, 'and')}."
+        )
         yield self.say(
             game.tileset.description or usual, "tiles.suits", "tiles.numbers", "tiles.copies", "tiles.jokers"
         )
@@ -214,8 +225,8 @@ class Tiles(BaseMechanic, Conditions, Measures, Positions, Prose, Supplies):
             yield self.say_value("A tile is worth", self.value, "tiles.value")
         elif game.tileset.values:
             rows = bands(game.tileset, game.tileset.value)
-            yield self.say("What a tile is worth goes by its number:", "tiles.value")._replace(rows=rows)
-        mix = f"Mix all {len(game.tileset.tiles)} face down."
+            yield self.say("A tile's value depends on its number:", "tiles.value")._replace(rows=rows)
+        mix = f"Mix all {len(game.tileset.tiles)} tiles face down."
         if isinstance(self.deal, int):
             yield self.say(f"{mix} Each player takes {self.deal} and hides them on a rack.", "deal")
         else:

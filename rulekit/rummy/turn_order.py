@@ -6,7 +6,9 @@ from typing import NamedTuple
 from rulekit.engine import Action, Game, SeatSlot, Slot, State
 
 HAS_LEFT = SeatSlot("has left", False)  # such a seat takes no more turns in the deal
-REVERSED = Slot("reversed", False, key="`yes` if play goes the other way.", variable="play has been reversed")
+REVERSED = Slot(
+    "reversed", False, key="`yes` if the direction of play has been reversed.", variable="play has been reversed"
+)
 
 
 class Exit(NamedTuple):
@@ -17,7 +19,7 @@ class Exit(NamedTuple):
     moves: tuple[Action, ...]
 
 
-EXITS = Slot[tuple[Exit, ...]]("exits", ())  # in their order, and only where the deal goes on after one
+EXITS = Slot[tuple[Exit, ...]]("exits", ())  # in order; it is filled only if the variant has last turns
 
 
 def winning_turn(state: State) -> Exit:

@@ -1,11 +1,11 @@
-"""The best legal play, or the best that a budget of steps finds."""
+"""Finds the best legal play or, if the budget runs out first, the best play found so far."""
 
 from rulekit.engine import Candidate, Offer
 from rulekit.rummy.actions import Play
 from rulekit.rummy.search import Search
 from rulekit.solver.bounds import Bounds
 from rulekit.solver.branching import explore
-from rulekit.solver.small_moves import by_small_moves, within_reach
+from rulekit.solver.move_by_move import by_simple_moves, within_reach
 from rulekit.solver.tidy import tidied
 from rulekit.tiles.kinds.runs import Run
 from rulekit.tiles.shapes import Shapes
@@ -20,9 +20,9 @@ def best_play(search: Search) -> Offer:
         return _seen_by_a_person(search, search.reach)
     bounds = Bounds(search)
     change, gain, proved = explore(bounds)
-    if not proved:
+    if not proved:  # simple moves may improve on the play that was found, or may do better without it
         starts = (change, None) if change else (None,)
-        built = [by_small_moves(search, start) for start in starts]
+        built = [by_simple_moves(search, start) for start in starts]
         change = max(filter(None, built), key=search.gain_of, default=None)
         gain = search.gain_of(change) if change else 0
     if not change:

@@ -20,6 +20,7 @@ from rulekit.solver.choices import Choices
 from rulekit.solver.fast import Fast
 from rulekit.solver.listed import AmongListedMelds
 from rulekit.solver.shortcuts import cannot_open, unable_to_grow
+from rulekit.solver.work import FAST_SEARCH, GENERAL_SEARCH, add_work
 from rulekit.tiles.tile import (
     JOKER,
     Meld,
@@ -43,7 +44,7 @@ class Bounder(Protocol):
 class Bounds:
     """Finds the best layout of each case of a search.
 
-    The bounds are `exact` unless a list of melds was cut short, or a search among them met its budget.
+    The bounds are `exact` unless a list of melds was cut short, or a search among them ran out of budget.
     """
 
     def __init__(self, search: Search, budget: Budget | None = None) -> None:
@@ -53,7 +54,7 @@ class Bounds:
         self.gave_up = False
         # Where nothing may be touched, the searches need not see the table at all.
         self.untouched = search.table if search.rearrange == "closed" else ()
-        self._seen = () if self.untouched else search.table
+        self._open_melds = () if self.untouched else search.table
         self._first_bounder = self._choose_first_bounder()
         self._knows_every_rule = (
             self._first_bounder.is_exact and not search.meld_rule and not search.opening and search.rearrange == "free"
@@ -63,19 +64,19 @@ class Bounds:
     @cached_property
     def table(self) -> list[Tile]:
         """Return the table tiles that are to be laid out again."""
-        return without(tiles_of(self._seen), self.search.taken)
+        return without(tiles_of(self._open_melds), self.search.taken)
 
     def _choose_first_bounder(self) -> Bounder:
         if not self.search.shapes.special:
-            return Fast(self.search, self._seen)
+            return Fast(self.search, self._open_melds)
         from rulekit.solver.special import WithSpecialJokers  # imported late, because most games never need it
 
-        return WithSpecialJokers(self.search, self._seen, self.budget)
+        return WithSpecialJokers(self.search, self._open_melds, self.budget)
 
     def root(self) -> Case:
         """Return the case that holds every play of the search."""
         search = self.search
-        fixed = unable_to_grow(search) if search.rearrange in ("extend", "none") else ()
+        fixed = unable_to_grow(search) if search.melds_only_grow else ()
         if search.sealed and not self.untouched:
             fixed = (*search.sealed, *without(fixed, search.sealed))
         return Case(fixed + search.made, search.must, (), search.limits)
@@ -84,6 +85,7 @@ class Bounds:
         """Return the best layout if it gains more than `beat`, or any that gains `enough`."""
         if self._lacks_points:
             return None
+        add_work(FAST_SEARCH)
         if case.limits or self.search.made:
             case = self._with_sealed_melds(case)
             if without(tiles_of(case.fixed), self.table + self.search.rack):
@@ -91,7 +93,7 @@ class Bounds:
         try:
             layout = self._first_bounder.best(case, beat, enough)
         except GaveUp:
-            return self._general(case, beat, enough)
+            return self._among_listed_melds(case, beat, enough)
         if self.budget.work <= 0:
             self.exact = False
             self.gave_up = True
@@ -103,7 +105,7 @@ class Bounds:
             return layout
         if self.search.goal == "tiles" and any(self._falls_short(limit, layout.bound) for limit in case.limits):
             return None
-        return self._general(case, beat, min(enough, layout.bound))
+        return self._among_listed_melds(case, beat, min(enough, layout.bound))
 
     def _falls_short(self, limit: Limit, most_tiles: int) -> bool:
         """Return whether `most_tiles` tiles cannot reach a limit's minimum, even if they are the rack's heaviest."""
@@ -135,12 +137,14 @@ class Bounds:
         """Return a case that also fixes each old meld whose change would by itself break a limit."""
         sealed: list[Meld] = []
         for total, _, high in case.limits:
-            if total.changed and not total.laid and not total.made:
-                weights = total.for_changing(self._seen)
-                if min(weights, default=0) >= 0:
-                    heavy = [old for old, weight in zip(self._seen, weights, strict=True) if weight > high]
-                    sealed += without(heavy, sealed)
+            if not total.changed or total.laid or total.made:
+                continue
+            weights = total.for_changing(self._open_melds)
+            if min(weights, default=0) >= 0:  # then no other change can bring the sum back down
+                heavy = [old for old, weight in zip(self._open_melds, weights, strict=True) if weight > high]
+                sealed += without(heavy, sealed)
         more = without(sealed, case.fixed)
+        # What these melds already fill or satisfy is no longer asked of the other melds.
         filled = [set(self.search.shapes.spots(meld)) for meld in more]
         return case._replace(
             fixed=(*case.fixed, *more),
@@ -153,7 +157,7 @@ class Bounds:
         search = self.search
         if not self._are_melds(layout.table):
             return False
-        if search.rearrange in ("extend", "none") and broken(search.shapes, self._change_to(layout), search.rearrange):
+        if search.melds_only_grow and broken(search.shapes, self._change_to(layout), search.rearrange):
             return False
         if search.goal == "points" and search.gain_of(self._change_to(layout)) < layout.bound:
             return False
@@ -174,11 +178,12 @@ class Bounds:
     def _change_to(self, layout: Layout) -> TableChange:
         return self.search.kind.between(self.search.table, self.untouched + layout.table)
 
-    def _general(self, case: Case, beat: int, enough: float) -> Layout | None:
+    def _among_listed_melds(self, case: Case, beat: int, enough: float) -> Layout | None:
         """Return the best layout among the listed melds."""
         if self.gave_up or without(case.must, without(self.search.rack, case.kept)):
             return None
-        choices = Choices(self.search, self._seen, case)
+        add_work(GENERAL_SEARCH)
+        choices = Choices(self.search, self._open_melds, case)
         is_valid = partial(self._keeps_limits_and_opening, case=case)
         listed = AmongListedMelds(self.search, case, choices, is_valid, self._first_bounder.is_exact)
         layout = listed.best(beat, enough, self.budget)

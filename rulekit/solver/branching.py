@@ -50,8 +50,10 @@ def explore(bounds: Bounds, gain: int = 0, enough: float = inf) -> Found:
     refused: dict[Table, TableChange] = {}
     while heap and -heap[0].minus_bound > gain and budget.cases > 0:
         minus_bound, minus_depth, _, branch, layout, children = heap[0]
-        child = next(children, None) if children and not bounds.gave_up else None
-        if child:
+        child = None
+        if children and not bounds.gave_up:
+            child = next(children, None)
+        if child:  # a split branch stays in the heap, and yields one child at a time
             budget.cases -= budget.blind_cost if child.is_blind else 1
             if child.case not in layouts:
                 layouts[child.case] = bounds.best(child.case, gain, -minus_bound)
@@ -60,18 +62,20 @@ def explore(bounds: Bounds, gain: int = 0, enough: float = inf) -> Found:
                 heappush(heap, _Entry(max(minus_bound, -layout.bound), minus_depth - 1, next(order), child, layout))
             continue
         heappop(heap)
-        if layout:
+        if layout:  # the branch has not been split yet, so the referee is asked about its layout
             table = bounds.untouched + layout.table
             change = refused.get(table) if refused else None  # most searches need not hash a table
             if not change:
                 change = search.kind.between(search.table, table)
                 if not search.is_legal(change):
                     refused[table] = change
-                elif (worth := search.gain_of(change)) > gain:
-                    best, gain = change, worth
-            if -minus_bound > gain:
-                heappush(
-                    heap, _Entry(minus_bound, minus_depth, next(order), branch, None, split(bounds, branch, change))
-                )
+                else:
+                    new_gain = search.gain_of(change)
+                    if new_gain > gain:
+                        best = change
+                        gain = new_gain
+            if -minus_bound > gain:  # the branch may still hold a better play
+                children = split(bounds, branch, change)
+                heappush(heap, _Entry(minus_bound, minus_depth, next(order), branch, None, children))
     has_ended = not heap or -heap[0].minus_bound <= gain
     return Found(best, gain if best else 0, has_ended and bounds.exact)

@@ -1,4 +1,4 @@
-"""How far a search may go. It is counted in steps, never in seconds, so that a seed repeats."""
+"""How much work a search may do. Work is counted in steps, never in seconds, so that a seed always gives one result."""
 
 from attrs import define
 
@@ -6,7 +6,7 @@ from attrs import define
 @define
 class Budget:
     cases: int  # how many more cases may be tried
-    blind_cost: int  # how many cases one case of a blind split counts as, because such a search seldom ends
+    blind_cost: int  # a case from a blind split counts as this many cases, because such a search seldom ends
     work: int  # what is left for the cover kernel and the linear programs; the unit is one variable in one pivot
 
     @classmethod

@@ -29,7 +29,7 @@ class Layout(NamedTuple):
 
     bound: int
     fixed: Table
-    others: Table | list[int]  # most layouts are never looked at, so the fast kernel's answer may be left as it came
+    others: Table | list[int]  # a list is the fast kernel's raw answer, which is decoded only if it is needed
 
     @property
     def table(self) -> Table:

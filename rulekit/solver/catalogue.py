@@ -61,6 +61,7 @@ class Catalogue(NamedTuple):
 
 
 def joined(parts: Sequence[Catalogue]) -> Catalogue:
+    """Return one catalogue that holds the melds of several."""
     parts = [part for part in parts if part.size] or parts[:1]
     if len(parts) == 1:
         return parts[0]
@@ -93,7 +94,7 @@ class Columns:
         row[0] = self._shapes.worth(meld)
         for tile in meld:
             row[1 + self._columns[tile]] += 1
-        if min(meld) > 0:  # no search asks where a tile lies beside a special joker
+        if min(meld) > 0:  # special jokers are negative, and no search asks for the spots of a meld that has one
             row[1 + len(self.tiles) :][: len(meld)] = self._shapes.spots(meld)
         return row
 
@@ -104,7 +105,7 @@ class Columns:
     def hosting(self, catalogue: Catalogue, host: Host) -> Mask:
         """Return which melds hold a host's tile and pass its test."""
         found: Mask = catalogue.counts[:, self._columns[host.tile]] > 0
-        if host.faces:  # this rules out most melds, and its cache outlasts that of the test
+        if host.faces:  # this rules out most melds, and its answers stay cached for longer than the test's
             stood_for = map(self._stood_for, catalogue.melds[found])
             found[found] = ~np.fromiter(map(host.faces.isdisjoint, stood_for), np.bool_)
         found[found] = np.fromiter(map(host.test, catalogue.melds[found]), np.bool_)

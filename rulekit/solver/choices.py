@@ -1,4 +1,4 @@
-"""The melds among which the cover kernel or the linear program chooses, in one case. The fewer, the quicker."""
+"""The melds among which the cover kernel or the linear program chooses in one case. Fewer melds make it quicker."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -30,7 +30,8 @@ class Demand(NamedTuple):
 class Choices:
     """The old melds that may be kept, and the melds that may be grown from them, made new, or laid as the opening.
 
-    `table` holds the old melds that the search may see. `on_table`, `rack` and `must` count tiles of each kind.
+    `table` holds the old melds that the search may change. `on_table`, `rack` and `must` count the tiles of each kind,
+    as `Columns` does. So their last item, `[-1]`, counts the jokers.
     """
 
     def __init__(self, search: Search, table: Table, case: Case) -> None:
@@ -84,15 +85,17 @@ class Choices:
         points = np.fromiter(map(worth, melds.melds), np.int64) if worth else melds.points
         return np.minimum(points, self._search.opening)
 
-    def holding_the_key(self, melds: Catalogue) -> Mask:
+    def holding_opening_tile(self, melds: Catalogue) -> Mask:
         """Return which melds hold the tile that must be part of the opening."""
         assert self._search.opening_holds
         return melds.counts[:, self.columns.tiles.index(self._search.opening_holds)] > 0
 
     def laid_weights(self, weight: Callable[[Tile], int]) -> tuple[list[int], list[int]]:
-        """Return a weight for each kind of tile but the joker, and a joker's for each tile that it may stand for."""
+        """Return the weight of each kind of tile but the joker, and a joker's weight for each tile it stands for."""
         real = [*map(weight, self.columns.tiles[:-1])]
-        return real, [weight(JOKER | face) for face in self.columns.faces] if self.rack[-1] else [0]
+        if not self.rack[-1]:
+            return real, [0]
+        return real, [weight(JOKER | face) for face in self.columns.faces]
 
     def demands(self) -> Iterator[Demand]:
         """Yield what the case asks of the melds on the table."""
@@ -115,7 +118,10 @@ class Choices:
         else:
             if jokers > _FEW_JOKERS and shapes.tileset.wilds:
                 jokers = shapes.tileset.jokers  # one long list is quicker to make than one for each number of jokers
-            listing = (all_melds if needs_all else short_melds)(shapes, jokers, rule)
+            if needs_all:
+                listing = all_melds(shapes, jokers, rule)
+            else:
+                listing = short_melds(shapes, jokers, rule)
         self.is_complete &= listing.is_complete
         return listing
 
@@ -140,9 +146,12 @@ class Choices:
         counts_only_changes = not total.laid and not total.made and lightest >= 1
         if not counts_only_changes or not 0 <= limit.high < kept.size:
             return melds
+        most_changed = int(limit.high) // lightest
         lacking = np.maximum(melds.counts - self.rack, 0).astype(np.float32)
-        offered = np.sort(lacking @ (kept.counts > 0).T.astype(np.float32), 1)[:, ::-1]
-        return melds.where(offered[:, : int(limit.high) // lightest].sum(1) >= lacking.sum(1))
+        # For each meld and each old meld: at most how many of the lacking tiles that old meld could supply.
+        supplied = lacking @ (kept.counts > 0).T.astype(np.float32)
+        largest_first = np.sort(supplied, 1)[:, ::-1]
+        return melds.where(largest_first[:, :most_changed].sum(1) >= lacking.sum(1))
 
     def _grown(self, spare: Ints) -> tuple[Catalogue, Ints]:
         """Return the melds that the old melds can grow into, and for each the index of its old meld."""
@@ -180,7 +189,10 @@ class Choices:
         return melds + fixed
 
     def _longest_growth(self, old: Meld) -> float:
-        """Return how long a meld need become. An end that could be a run by itself is as well laid as a new meld."""
+        """Return the greatest length to which an old meld needs to grow.
+
+        If the tiles added at one end could be a run by themselves, they can just as well be laid as a new meld.
+        """
         search, shapes = self._search, self._search.shapes
         run = shapes.run
         if self._needs_long_runs or self._case.together or search.meld_rule or shapes.added:
@@ -195,9 +207,11 @@ class Choices:
         An old meld is among the choices already, and a joker that is bound to a spot can lie nowhere else.
         """
         useful = (melds.keys != self.kept.keys[~self.has_twin, None]).all(0)
-        if bound := [spot for spot in self._case.spots if is_wild(abs(spot))]:
-            in_spot = sum(melds.filling(spot) for spot in set(bound))
-            useful &= melds.counts[:, -1] - in_spot <= self._loose[-1] - len(bound)
+        joker_spots = [spot for spot in self._case.spots if is_wild(abs(spot))]
+        if joker_spots:
+            jokers_in_spots = sum(melds.filling(spot) for spot in set(joker_spots))
+            free_jokers = self._loose[-1] - len(joker_spots)
+            useful &= melds.counts[:, -1] - jokers_in_spots <= free_jokers
         return np.asarray(useful)
 
 

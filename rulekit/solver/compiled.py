@@ -36,7 +36,7 @@ class _Announcer(event.Listener):
 
 @cache
 def _announce(kernel: str) -> None:
-    """Say that a kernel is being compiled. The cache sees to it that this is said once for each."""
+    """Say that a kernel is being compiled. This function is cached, so that it says so only once for each kernel."""
     part = "the solver" if kernel.endswith("kernel") else "a further part of the solver, which this game needs"
     logging.getLogger("rulekit").warning(f"Compiling {part}. This happens once, and takes some seconds.")
 
@@ -57,8 +57,8 @@ def lean(function: F) -> F:
 def checksum(module_file: str, *other_files: str) -> int:
     """Return a checksum of the folder that a module is in, and of some other files.
 
-    numba renews its cache only if the file or the closure of the function that Python calls has changed. So a kernel
-    holds this checksum in that closure.
+    numba renews its cache only if the file or the closure of the function that Python calls has changed. So each kernel
+    keeps this checksum in that closure, and is compiled again when any of its files changes.
     """
     paths = [*sorted(Path(module_file).parent.glob("*.py")), *map(Path, other_files)]
     return zlib.crc32(b"".join(path.read_bytes() for path in paths))

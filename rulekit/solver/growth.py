@@ -1,4 +1,7 @@
-"""Which old meld each new one has grown from, in the linear program. `origins` says which that is for a whole play."""
+"""Adds to the linear program which old meld each new meld has grown from.
+
+For a finished play, `origins` in `rummy.growth` answers the same question.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,7 +14,10 @@ from rulekit.tiles.tile import Meld
 
 
 class Growth(NamedTuple):
-    """A variable for each pair of an old meld and a new meld that holds all of its tiles. It is 1 if the one grew."""
+    """A variable for each pair of an old meld and a new meld that holds all of its tiles.
+
+    The variable is 1 if that old meld grew into that new meld.
+    """
 
     pairs: list[tuple[Meld, Meld]]
     variables: slice
@@ -37,7 +43,7 @@ def growth(
         ends = np.cumsum([catalogue.size for catalogue, _ in made])
         return [(block, part) for (_, block), part in zip(made, np.split(weights, ends[:-1], axis=1), strict=False)]
 
-    # An old meld is kept or grows once at most, and a new meld has as many origins as copies at most.
+    # An old meld is kept, or grows into at most one meld. Each copy of a new meld grows from at most one old meld.
     of_old = np.arange(len(olds))[:, None] == old_of
     program.require([(is_kept, np.eye(len(olds))), (variables, of_old)], high=1, rows=len(olds))
     grown_into = np.unique(new_of)[:, None]

@@ -1,7 +1,7 @@
 """How near a rack is to a whole hand of melds.
 
 A set of tiles is an integer with a bit for each face. A stack has one such layer of bits for each copy of a tile.
-A hole is a place in a meld for which the rack has no numbered tile.
+A row is a meld without jokers, as such a set. A hole is a place in a meld for which the rack has no numbered tile.
 """
 
 from collections.abc import Iterable
@@ -36,7 +36,10 @@ def to_pairs(rack: Iterable[Tile], size: int) -> Nearness:
     singles = without(faces, twins * 2)
     halves = singles[: size // 2 - len(twins)]
     away = max(0, size - 2 * len(twins) - len(halves) - tiles.count(JOKER))
-    return Nearness(away, tuple(singles if away else without(singles, halves[: tiles.count(JOKER)])))
+    if away:
+        return Nearness(away, tuple(singles))
+    paired_with_jokers = halves[: tiles.count(JOKER)]
+    return Nearness(0, tuple(without(singles, paired_with_jokers)))
 
 
 class ToMelds:
@@ -47,13 +50,14 @@ class ToMelds:
         self._faces = sorted(shapes.faces)
         self._bit = {tile: 1 << at for at, tile in enumerate(self._faces)}
         self._width = len(self._faces)
-        self._in_every_layer = sum(1 << layer * self._width for layer in range(shapes.tileset.copies))
+        self._in_every_layer = sum(1 << (layer * self._width) for layer in range(shapes.tileset.copies))
         self._shortest = min(kind.sizes[0] for kind in shapes.kinds)
         longest = 2 * shapes.run.fewest - 1 if shapes.run else shapes.longest  # a longer run is two shorter ones
         self._rows: dict[int, list[tuple[int, int]]] = {bit: [] for bit in self._bit.values()}
         for meld in shapes.melds(shapes.faces, 0, longest):
-            for tile in set(meld):
-                self._rows[self._bit[tile]].append((sum(map(self._bit.__getitem__, set(meld))), len(meld)))
+            bits = {self._bit[tile] for tile in meld}
+            for bit in bits:
+                self._rows[bit].append((sum(bits), len(meld)))
         self._near = {bit: reduce(or_, (row for row, _ in rows), 0) for bit, rows in self._rows.items()}
         self._known_rows = lru_cache(1 << 15)(self._useful_rows)
 
@@ -62,7 +66,7 @@ class ToMelds:
         faces = [tile for tile in rack if is_numbered(tile)]
         stack = 0
         for at, tile in enumerate(faces):
-            stack |= self._bit[tile] << faces[:at].count(tile) * self._width
+            stack |= self._bit[tile] << (faces[:at].count(tile) * self._width)
         rows = {bit: self._known_rows(bit, stack & self._near[bit]) for bit in map(self._bit.__getitem__, faces)}
 
         search = _HandSearch(rows, self._shortest, self._width, self._in_every_layer)
@@ -91,7 +95,7 @@ class _HandSearch:
         self._failed = set[tuple[int, int, int]]()
         by_cost: dict[float, int] = {}
         for bit, its_rows in rows.items():
-            by_cost[its_rows.least_cost] = by_cost.get(its_rows.least_cost, 0) | bit * in_every_layer
+            by_cost[its_rows.least_cost] = by_cost.get(its_rows.least_cost, 0) | (bit * in_every_layer)
         self._cheapest_first = sorted(by_cost.items())
 
     def fill_melds(self, stack: int, places: int, holes: int) -> list[int] | None:
@@ -119,7 +123,10 @@ class _HandSearch:
         return None
 
     def _may_suffice(self, stack: int, tiles: int, holes: float) -> bool:
-        """Return whether so many tiles of a stack could lie in melds, if each brought only its least cost in holes."""
+        """Return whether `tiles` tiles of a stack might fit in melds with at most `holes` holes.
+
+        This is optimistic, and so safe to prune by: it takes the cheapest tiles, and charges each its `least_cost`.
+        """
         for cost, of_that_cost in self._cheapest_first:
             count = (stack & of_that_cost).bit_count()
             if count >= tiles:
@@ -131,5 +138,5 @@ class _HandSearch:
 
     def _without(self, stack: int, tiles: int) -> int:
         """Return a stack with one copy of each of some faces removed. Their other copies move down a layer."""
-        copies = stack & tiles * self._in_every_layer
-        return stack ^ copies | copies >> self._width
+        copies = stack & (tiles * self._in_every_layer)
+        return (stack ^ copies) | (copies >> self._width)

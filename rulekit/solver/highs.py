@@ -1,4 +1,4 @@
-"""Asks HiGHS about a program, and counts its work against a budget."""
+"""Solves a program with the library HiGHS, and counts that work against a budget."""
 
 import threading
 from collections.abc import Mapping
@@ -12,7 +12,7 @@ from rulekit.solver.budget import Budget
 
 Numbers = NDArray[np.float64]
 
-# Other work is charged to the budget as if it were so many pivots.
+# Other work is charged to the budget as this many simplex pivots.
 _MAKING_PIVOTS = 100  # making a program
 _CALL_PIVOTS = 15  # calling HiGHS
 _NODE_PIVOTS = 20  # a node of its integer solver
@@ -42,7 +42,7 @@ class Relaxation:
         self._lower, self._upper = arrays.lower, arrays.upper
         self._budget = budget
         self._columns = len(gains) + _PIVOT_COLUMNS
-        _load(self._highs, arrays, gains, is_whole=False)
+        _load(self._highs, arrays, gains, is_integer=False)
         budget.work -= _MAKING_PIVOTS * self._columns
 
     def best(self, lower: Numbers, upper: Numbers) -> tuple[float, Numbers] | None:
@@ -62,10 +62,10 @@ class Relaxation:
         return None
 
 
-def in_whole_numbers(arrays: Arrays, gains: Numbers, beat: int, budget: Budget) -> Numbers | None:
-    """Return the best values that gain more than `beat`, by HiGHS's integer solver: slow to start, but thorough."""
+def solve_in_integers(arrays: Arrays, gains: Numbers, beat: int, budget: Budget) -> Numbers | None:
+    """Return the best values that gain more than `beat`, or None. HiGHS's integer solver is thorough, but slow."""
     highs = _new_highs(_INTEGER_OPTIONS)
-    _load(highs, arrays, gains, is_whole=True)
+    _load(highs, arrays, gains, is_integer=True)
     highs.addRow(beat + 1, np.inf, len(gains), np.arange(len(gains), dtype=np.int32), gains)
     cost_of_node = _NODE_PIVOTS * (len(gains) + _PIVOT_COLUMNS)
     highs.setOptionValue("mip_max_nodes", budget.work // cost_of_node + 1)
@@ -85,7 +85,7 @@ def _new_highs(options: Mapping[str, Any]) -> Any:
     return highs
 
 
-def _load(highs: Any, arrays: Arrays, gains: Numbers, is_whole: bool) -> None:
+def _load(highs: Any, arrays: Arrays, gains: Numbers, is_integer: bool) -> None:
     matrix, low, high, lower, upper = arrays
     entries = np.flatnonzero(matrix != 0)
     rows, columns = np.divmod(entries, len(gains))
@@ -93,5 +93,5 @@ def _load(highs: Any, arrays: Arrays, gains: Numbers, is_whole: bool) -> None:
     highs.passModel(
         len(gains), len(matrix), len(rows), int(MatrixFormat.kRowwise), int(ObjSense.kMaximize), 0.0,
         gains, lower, upper, low, high,
-        starts, columns, matrix.take(entries), np.full(len(gains), is_whole, np.int32),
+        starts, columns, matrix.take(entries), np.full(len(gains), is_integer, np.int32),
     )  # fmt: skip

@@ -1,4 +1,7 @@
-"""What the rack's jokers stand for, in the linear program. `TableChange.placed` says which jokers those are."""
+"""Adds to the linear program what each joker from the rack stands for.
+
+The constraints follow `TableChange.placed`, which decides which jokers of a finished play came from the rack.
+"""
 
 from collections.abc import Sequence
 

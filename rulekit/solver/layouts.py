@@ -16,7 +16,7 @@ _WORK = {
 
 
 class OutOfBudget(Exception):
-    """A search has met its budget."""
+    """A search has run out of budget."""
 
 
 class WorkBudget:

@@ -12,7 +12,7 @@ from rulekit.solver.cases import Attempt, Case, GaveUp, Layout
 from rulekit.solver.choices import Choices
 from rulekit.solver.fast import has_own_points
 
-_FEW_STEPS = 10_000  # of the cover kernel, which take about as long as a linear program
+_FEW_STEPS = 10_000  # this many steps of the cover kernel take about as long as a linear program
 _MANY_STEPS = 600_000
 _FEW_BRANCHES = 25
 
@@ -39,17 +39,17 @@ class AmongListedMelds:
 
     def _methods(self) -> Iterator[Callable[[int, float, Budget], Attempt]]:
         """Yield the methods to try, until one proves its answer. Each is slower to start than the one before."""
-        if self._repays_cover_kernel():
+        if self._is_worth_compiling_cover():
             yield partial(self._by_cover, steps=_FEW_STEPS)
 
-        from rulekit.solver.general import General  # most games never need HiGHS
+        from rulekit.solver.linear_program import LinearProgram  # most games never need HiGHS
 
-        general = General(self.search, self.case, self.choices)
+        program = LinearProgram(self.search, self.case, self.choices)
         if self.search.shapes.added:
-            # With other kinds of meld, a relaxation that a few branches do not settle promises more than there is.
-            yield partial(general.best, most_branches=_FEW_BRANCHES)
+            # With other kinds of meld, if a few branches do not solve a case, its relaxation is a weak bound.
+            yield partial(program.best, most_branches=_FEW_BRANCHES)
             yield partial(self._by_cover, steps=_MANY_STEPS)
-        yield general.best
+        yield program.best
 
     def _by_cover(self, beat: int, enough: float, budget: Budget, steps: int) -> Attempt:
         from rulekit.solver.cover.cases import Cover  # imported late, because most games never need it
@@ -60,11 +60,11 @@ class AmongListedMelds:
                 return attempt
         return Attempt(None, is_proved=False)
 
-    def _repays_cover_kernel(self) -> bool:
+    def _is_worth_compiling_cover(self) -> bool:
         """Return whether the cover kernel is worth the seconds that it takes to compile, on its first use.
 
-        With runs and groups alone it is not if a person waits for one play, or for the rare opening that the fast
-        kernel leaves short of points.
+        In a game with only runs and groups, it is not worth them if a person is waiting for a single play. Nor is it
+        for a plain opening, which the fast kernel nearly always solves by itself.
         """
         search = self.search
         if search.shapes.added:

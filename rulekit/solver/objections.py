@@ -25,7 +25,7 @@ _CACHE_SIZE = 1 << 17
 
 
 class _Piece(NamedTuple):
-    """Stands in for a play, to show what one tile or one meld adds to a sum."""
+    """A stand-in for a play, which is used to find what one tile or one meld adds to a sum."""
 
     placed: tuple[Tile, ...] = ()
     new: tuple[Meld, ...] = ()
@@ -89,24 +89,25 @@ class _Objector:
         for cause in self._causes:
             if LYING not in cause.condition.uses or cause.condition.uses & (_OF_PLAY - {"touched"}):
                 continue
-            has_one_threshold = [len(each.steps) for each in cause.questions] == [1]
+            has_one_threshold = len(cause.questions) == 1 and len(cause.questions[0].steps) == 1
             if cause.other or not has_one_threshold:
                 continue
             if self._scene.game.rules.reads("added"):  # changing every meld is then not the most that a play can do
                 continue
             with suppress(RulekitError):
-                refuses = [cause.condition(self._scene._replace(subject=each)) for each in (nothing, everything)]
-                if refuses == [False, True]:
+                refuses_no_change = cause.condition(self._scene._replace(subject=nothing))
+                refuses_changing_all = cause.condition(self._scene._replace(subject=everything))
+                if refuses_changing_all and not refuses_no_change:
                     yield self._limit(cause.questions[0], cast(TableChange, nothing))
 
     def _limit(self, test: SumTest, change: TableChange) -> Limit:
         """Return the range of a sum in which a test gives the same answer as it does for this play."""
         formula = test.formula
         if formula not in self._sums:
-            is_lasting = formula.uses <= _OF_PLAY
-            self._sums[formula] = (
-                _lasting_sums(self._scene.game)(formula) if is_lasting else _sum_of(formula, self._scene)
-            )
+            if formula.uses <= _OF_PLAY:
+                self._sums[formula] = _sums_for_all_turns(self._scene.game)(formula)
+            else:
+                self._sums[formula] = _sum_of(formula, self._scene)
         total, constant = self._sums[formula]
         value = total.of(change)
         if not test.steps:
@@ -118,7 +119,7 @@ class _Objector:
 
 
 @per_game
-def _lasting_sums(game: Game) -> Callable[[Formula], tuple[Sum, int]]:
+def _sums_for_all_turns(game: Game) -> Callable[[Formula], tuple[Sum, int]]:
     """Return a cached `_sum_of`, for the formulas that are the same sum in every turn."""
     return cache(lambda formula: _sum_of(formula, Scene(game)))
 
@@ -161,4 +162,4 @@ def _sum_of(formula: Formula, scene: Scene) -> tuple[Sum, int]:
 @cache
 def _copies_of(joker: Tile) -> Sum:
     """Return the sum that counts the laid jokers that stand for the same tile as this one."""
-    return Sum(laid=lambda tile: int(tile == joker))
+    return Sum(laid=lambda tile: 1 if tile == joker else 0)

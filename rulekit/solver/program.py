@@ -1,6 +1,6 @@
 """An integer program, solved by branch and bound on its LP relaxation, which HiGHS solves.
 
-With runs and groups the relaxation nearly always gains less than one above the true answer, so there is little to
+With runs and groups, the relaxation's gain is nearly always less than one above the true gain, so there is little to
 branch on. The integer solvers of HiGHS and OR-Tools took over ten times as long: see docs/solver.md.
 """
 
@@ -12,11 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rulekit.solver.budget import Budget
-from rulekit.solver.highs import Arrays, Numbers, Relaxation, in_whole_numbers
+from rulekit.solver.highs import Arrays, Numbers, Relaxation, solve_in_integers
 
-Terms = Sequence[tuple[slice, Any]]  # blocks of variables, each once, with their weights in one row or in several
+Terms = Sequence[tuple[slice, Any]]  # distinct blocks of variables, each with its weights for one or more rows
 
-TIE_BREAK = 0.02
+TIE_BREAK = 0.02  # the most that breaking ties may add to a gain, or take from it
 _ROUNDING = 1e-6
 _MOST_LOOSE_BRANCHES = 200
 
@@ -53,8 +53,8 @@ def _gain(gains: Numbers, whole: Numbers) -> int:
 class Program:
     """Integer variables and the linear constraints on them.
 
-    A program `is_loose` if its relaxation comes near to very many answers that fail. If the branching then goes on for
-    long, it is handed to HiGHS's own integer solver.
+    A program `is_loose` if its relaxation is a weak bound, which leaves many branches that all fail. If the branching
+    of such a program takes long, the program is handed to HiGHS's own integer solver.
     """
 
     def __init__(self, is_loose: bool = False) -> None:
@@ -71,7 +71,10 @@ class Program:
         """Add a block of integer variables. The search branches on key blocks first, and then on the oldest."""
         block = slice(self._size, self._size + count)
         self._size += count
-        (self._key_blocks if is_key else self._other_blocks).append(block)
+        if is_key:
+            self._key_blocks.append(block)
+        else:
+            self._other_blocks.append(block)
         self._lower.append(np.zeros(count) + lower)
         self._upper.append(np.zeros(count) + upper)
         return block
@@ -112,7 +115,7 @@ class Program:
                 self.was_cut_short = True
                 return
             if self._is_loose and (tried > _MOST_LOOSE_BRANCHES or budget.work < half_spent):
-                last = in_whole_numbers(arrays, gains, beat, budget)
+                last = solve_in_integers(arrays, gains, beat, budget)
                 if last is not None:
                     yield last
                 return

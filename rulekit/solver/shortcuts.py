@@ -1,4 +1,4 @@
-"""What can be seen of a search at a glance, before any kernel is asked."""
+"""Quick tests that narrow a search, or end it, before any kernel is asked."""
 
 from rulekit.rummy.points import most_points
 from rulekit.rummy.search import Search

@@ -14,7 +14,7 @@ from rulekit.tiles.tile import JOKER, Meld, Tile, is_wild, plain_tiles, without
 
 
 class Branch(NamedTuple):
-    """A case and its duty. It `is_blind` if it was split off with little knowledge of the rule that refused."""
+    """A case and its duty. It `is_blind` if the solver knew little of the rule whose refusal caused the split."""
 
     case: Case
     duty: Duty | None
@@ -50,7 +50,10 @@ def split(bounds: Bounds, branch: Branch, failed: TableChange) -> Iterator[Branc
 
 
 def _split_by_objection(objection: Objection, case: Case, failed: TableChange, rack: list[Tile]) -> Iterator[Case]:
-    """Yield cases for the plays that an objection does not cover, by the first part of it that they do not meet."""
+    """Yield cases that hold the plays to which an objection does not apply.
+
+    Each case keeps the objection's earlier conditions, and breaks the next one, so no two cases share a play.
+    """
     for total, low, high in objection.limits:
         if low > -inf:
             yield from _limited(case, Limit(total, high=low - 1))
@@ -93,7 +96,7 @@ def _can_make_test(bounds: Bounds, case: Case) -> Callable[[Meld], bool]:
     pinned = [spot for spot in case.spots if is_wild(spot)]
     have = {*at_hand, *pinned} - {JOKER}
     jokers = at_hand.count(JOKER) - len(pinned)
-    may_only_grow = without(search.table, case.fixed) if search.rearrange in ("extend", "none") else []
+    may_only_grow = without(search.table, case.fixed) if search.melds_only_grow else []
 
     def can_make(meld: Meld) -> bool:
         lacking = [tile for tile in meld if tile not in have]

@@ -14,6 +14,7 @@ from rulekit.tiles.tile import Table, without
 
 
 def tidied(bounds: Bounds, change: TableChange) -> TableChange:
+    """Return a play that gains as much as a given one, and is as easy to read as possible."""
     search = bounds.search
     if search.rearrange == "free":
         change = _with_melds_put_back(bounds, change)

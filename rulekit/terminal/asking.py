@@ -11,22 +11,25 @@ from rulekit.language.values import TRUTHS
 from rulekit.terminal.output import say
 
 _INTRODUCTION = (
-    f"Here are up to {MOST_QUESTIONS} small turns, by a player who has opened. Answer y if your rules let a player get "
-    "from the first table to the last in some way, and n if they do not. Type ? to skip a turn that has never come "
-    "up, and back to change your last answer. In Rummikub r5 is a red 5, b is blue, k black and o orange. J is a "
-    "joker, and | stands between melds."
+    f"You will see up to {MOST_QUESTIONS} turns with a joker. In each, the player has already made their opening. "
+    "Type y if your rules allow the turn, with its moves in any order, and n if they do not. Type ? to skip a turn "
+    "that you are not sure about, or back to change your last answer."
+)
+_NOTATION = (
+    "In Rummikub, r5 is a red 5, b5 is blue, k5 is black and o5 is orange. J is a joker, and J=r5 is a joker that "
+    "stands for a red 5. A | separates two melds (runs or groups)."
 )
 _SKIPS = ("?", "maybe", "skip", "pass", "unsure", "not sure", "don't know", "dont know", "idk")
-_ANSWERS = {**TRUTHS, "y": True, "n": False, **dict.fromkeys(_SKIPS)}
+_ANSWERS = {**TRUTHS, "y": True, "n": False, **dict.fromkeys(_SKIPS)}  # a skip is None
 _BACK = ("back", "b", "undo")
 
 
 def ask(quiz: Quiz) -> None:
     """Ask the questions until none is left. Raise `EOFError` if the input ends before that."""
-    say(*wrapped(_INTRODUCTION), err=True)
+    say(*wrapped(_INTRODUCTION), "", *wrapped(_NOTATION), err=True)
     while question := quiz.question():
         say("", f"Turn {len(quiz.answers) + 1}", *table(_rows(quiz, question), indent="  "), err=True)
-        word = _reply("Would you allow it? ")
+        word = _reply("Do your rules allow this turn? ")
         if word in _ANSWERS:
             quiz.answer(question, _ANSWERS[word])
         elif quiz.answers:
@@ -36,18 +39,13 @@ def ask(quiz: Quiz) -> None:
 
 
 def _rows(quiz: Quiz, question: Question) -> list[list[str]]:
-    play = question.play
     game = quiz.game.named_by(question.position)
     game = game.renamed(game.tileset.pictured)
-    rows = [["the table is", game.table_text(play.before)], ["the player lays", game.tileset.text(play.laid)]]
-    rows += [["it may pass through", game.table_text(each)] for each in quiz.steps_to_show(question)]
-    rows.append(["the table ends as", game.table_text(play.after)])
-    if play.taken:
-        rows.append(["the player keeps", game.tileset.text(play.taken)])
-    return rows
+    return [[words, game.table_text(tiles)] for words, tiles in quiz.rows_to_show(question)]
 
 
 def _reply(prompt: str) -> str:
+    """Ask until the person types an answer or a word for going back, and return that word."""
     while True:
         click.echo(prompt, nl=False, err=True)
         line = sys.stdin.buffer.readline().decode(errors="replace")

@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import NoReturn
 
 from rulekit.authoring.sheet import sheet
-from rulekit.base.errors import RulekitError, as_sentence, error, suggest
+from rulekit.base.english import as_sentence
+from rulekit.base.errors import RulekitError, error, suggest
 from rulekit.base.files import safe
-from rulekit.bots.options import timeout_verbs
 from rulekit.documents.layout import wrapped
 from rulekit.documents.text import as_lines
-from rulekit.engine import Action, Timekeeping, spaced
+from rulekit.engine import Action, spaced
+from rulekit.play.choices import named_actions
 from rulekit.play.loop import GameLoop
 from rulekit.play.moves import BOARD_MOVES, MOVES, Move
 from rulekit.play.open_turn import OpenTurn
@@ -26,14 +27,14 @@ from rulekit.terminal.plays import numbered_lines, with_changes_marked
 from rulekit.terminal.screen import Display, show
 
 _OTHER_USAGES = {
-    "done": "done: hand the table to the referee",
+    "done": "done: finish your play, and have it checked",
     "undo": "undo: take back the last move",
     "reset": "reset: take back all of this turn's moves",
-    "hint": "hint: ask the solver; `hint play` does what it says",
-    "show": "show: the table again",
+    "hint": "hint: show the best play; `hint play` also makes it",
+    "show": "show: show the table again",
     "sort": "sort: show your rack by number, or by suit again",
-    "rules": "rules: the rule sheet",
-    "help": "help: this list",
+    "rules": "rules: show the rules of this game",
+    "help": "help: show this list",
     "quit": "quit: save the game and leave",
 }
 _SYNONYMS = {"exit": "quit", "q": "quit", "save": "quit", "?": "help", "end": "done", "u": "undo", "table": "show"}
@@ -44,7 +45,7 @@ class Quit(Exception):
 
 
 class _TimeUp(Exception):
-    pass
+    """The time for the turn has run out."""
 
 
 class Keyboard:
@@ -70,7 +71,7 @@ class Keyboard:
         self._show()
         while not self._is_over:
             try:
-                self._obey(self._read(name))
+                self._carry_out(self._read(name))
             except RulekitError as failure:
                 problem = failure.problems[0]
                 where = f" ({Path(problem.place.file).name}:{problem.place.line})" if problem.place else ""
@@ -99,17 +100,14 @@ class Keyboard:
         return line
 
     def _time_up(self) -> None:
-        (clock,) = self._game.providers(Timekeeping)
         is_unfinished = self._turn.has_changed_the_table
-        timeout = clock.timeout(is_unfinished)
         self._deadline = None
-        if not self._game.judge(self._loop.state, timeout):
+        if self._loop.run_out_of_time():
             penalty = " The table is restored, and you draw the penalty." if is_unfinished else ""
             say("", f"Time is up.{penalty}")
-            self._loop.act(timeout)
             self._tell()
 
-    def _obey(self, line: str) -> None:
+    def _carry_out(self, line: str) -> None:
         verb, _, words = line.strip().partition(" ")
         verb = _SYNONYMS.get(verb.lower(), verb.lower())
         game, turn = self._game, self._turn
@@ -128,7 +126,7 @@ class Keyboard:
             turn.undo(everything=verb == "reset")
             self._show()
         elif verb == "hint":
-            self._hint(follow=bool(words))
+            self._hint(words)
         elif verb == "show":
             self._show()
         elif verb == "sort":
@@ -145,17 +143,15 @@ class Keyboard:
 
     def _actions(self) -> dict[str, str]:
         """Return the usage of each action that a person types. Plays are typed as moves, and timeouts are not typed."""
-        game = self._game
-        timeouts = timeout_verbs(game)
-        kinds = [kind for kind in game.verbs.values() if not issubclass(kind, TableChange)]
-        usages = {kind.verb: kind.usage for kind in kinds if kind.verb not in timeouts}
+        usages = {kind.verb: kind.usage for kind in named_actions(self._game)}
         # An action that a variant has named like a command is typed after `do`.
         for verb in usages.keys() & {*MOVES, *_OTHER_USAGES, *_SYNONYMS}:
             usages[f"do {verb}"] = f"do {usages.pop(verb)}"
         return usages
 
     def _usages(self) -> dict[str, str]:
-        return {**(MOVES if has_melds(self._game) else BOARD_MOVES), **self._actions(), **_OTHER_USAGES}
+        moves = MOVES if has_melds(self._game) else BOARD_MOVES
+        return {**moves, **self._actions(), **_OTHER_USAGES}
 
     def _propose(self, actions: Sequence[Action]) -> None:
         self._loop.propose(actions)
@@ -163,9 +159,16 @@ class Keyboard:
         if not self._is_over:
             self._show()
 
-    def _hint(self, follow: bool) -> None:
+    def _hint(self, words: str) -> None:
+        """Show the best play, and also make it if the person typed `hint play`."""
+        option = words.strip().lower()
+        if option not in ("", "play"):
+            raise error(
+                f"there is no `hint {option[:40]}`", fix="Type hint to see the best play, or hint play to make it."
+            )
         actions = self._turn.hint()
-        texts = [(each.summary if isinstance(each, TableChange) else each.text)(self._game) for each in actions]
+        game = self._game
+        texts = [each.summary(game) if isinstance(each, TableChange) else each.text(game) for each in actions]
         say(*wrapped(f"Hint: {', '.join(texts)}", "      ", ""))
         for at, action in enumerate(actions):
             if isinstance(action, TableChange):
@@ -174,7 +177,7 @@ class Keyboard:
         if effects := results.get("effects"):
             reasons = "".join(f" {as_sentence(message)}" for message in results["messages"])
             say(*wrapped(f"Effects: {', '.join(effects)}.{reasons}", "      ", ""))
-        if follow:
+        if option == "play":
             self._propose(actions)
 
     def _show_moves(self, earlier: Sequence[Action], change: TableChange, later: Sequence[Action]) -> None:

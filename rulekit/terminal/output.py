@@ -40,19 +40,25 @@ def diagnostic(problem: Problem) -> str:
     places = [place for place in (problem.place, *problem.related) if place]
     gutter = " " * max((len(str(place.line)) for place in places), default=0)
     for place in places:
-        lines += _excerpt(place, gutter, click.style("{}", fg=colour) if place is problem.place else "{}")
-    for at, fix in enumerate(problem.fix.splitlines()):
-        lines.append(f"{gutter} {'      ' if at else '= fix:'} {safe(fix)}")
+        lines += _excerpt(place, gutter, colour if place is problem.place else None)
+    label = "= fix:"
+    for fix in problem.fix.splitlines():
+        lines.append(f"{gutter} {label} {safe(fix)}")
+        label = " " * len(label)
     return "\n".join(lines)
 
 
-def _excerpt(place: Place, gutter: str, style: str) -> list[str]:
+def _excerpt(place: Place, gutter: str, colour: str | None) -> list[str]:
+    """Return the lines that name a place and show its text, with a mark under it."""
     if not place.text:
         return [f"{gutter}--> {safe(str(place))}"]
     skipped = max(0, place.column - _SHOWN_WIDTH // 2) if len(place.text) > _SHOWN_WIDTH else 0
     text = safe(place.text[skipped : skipped + _SHOWN_WIDTH]).replace("\t", " ")
     at = place.column - 1 - skipped
-    mark = " " * cell_len(text[:at]) + style.format("^" * max(1, cell_len(text[at : at + place.width])))
+    carets = "^" * max(1, cell_len(text[at : at + place.width]))
+    if colour:
+        carets = click.style(carets, fg=colour)
+    mark = " " * cell_len(text[:at]) + carets
     return [
         f"{gutter}--> {safe(str(place))}:{place.column}",
         f"{place.line:>{len(gutter)}} | {text}",

@@ -27,9 +27,10 @@ def with_changes_marked(game: Game, before: Table, after: Table) -> list[Line]:
 
 
 def key_to_numbers(game: Game, before: Table, moves: Sequence[Move]) -> list[str]:
-    """Return a line that shows the melds which some moves name by number, or no line if they name none."""
+    """Return lines that explain the numbers by which some moves name melds, or no lines if they name none."""
     named = sorted({each for move in moves for each in (move.source, move.target) if isinstance(each, int)})
     parts = [f"({at}) {shapes_of(game).text(before[at - 1])}" for at in named if at <= len(before)]
+    lines = [f"The moves name melds by number: {', '.join(parts)}"] if parts else []
     if named and named[-1] > len(before):
-        parts.append(f"new ones from ({len(before) + 1})")
-    return [f"melds: {', '.join(parts)}"] if parts else []
+        lines.append(f"The first new meld gets the number {len(before) + 1}.")
+    return lines

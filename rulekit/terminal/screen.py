@@ -5,23 +5,22 @@ from collections.abc import Iterable, Sequence
 import click
 from attrs import define
 
-from rulekit.base.errors import counted, error, listed
+from rulekit.base.errors import error
 from rulekit.base.files import safe
 from rulekit.documents.layout import columns, table
 from rulekit.engine import GAP, Game, Line, State
-from rulekit.rummy.seats import OUT
-from rulekit.rummy.teams import team_of
-from rulekit.rummy.turn_order import winning_turn
+from rulekit.play.picture import result_sentence
 from rulekit.terminal.output import echo, styled_tile
 from rulekit.tiles.tile import Tile, in_rack_order
 
+_INDENT = " " * len("Table: ")
 _BY_NUMBER = ("number", "numbers", "rank")
 _BY_SUIT = ("suit", "suits", "colour", "color")
 
 
 @define
 class Display:
-    """How a person likes to see things. It lasts from turn to turn."""
+    """A person's preferences for the display, which last from turn to turn."""
 
     by_number: bool = False
 
@@ -39,8 +38,8 @@ def show(game: Game, lines: Iterable[Line]) -> None:
     """Print the lines of a picture. A long line breaks between its entries if it can, so that no meld is cut in two."""
     for line in lines:
         text = "".join(_styled(game, part) for part in line).rstrip()
-        for row in _filled(text.split(GAP), GAP, " " * 7):
-            for each in _filled(row.split(" "), " ", " " * 7):
+        for row in _filled(text.split(GAP), GAP):
+            for each in _filled(row.split(" "), " "):
                 echo(each)
 
 
@@ -56,7 +55,7 @@ def _styled(game: Game, part: str | tuple[Tile, ...]) -> str:
     return " ".join(words)
 
 
-def _filled(pieces: list[str], gap: str, indent: str) -> list[str]:
+def _filled(pieces: list[str], gap: str) -> list[str]:
     """Join pieces into as few rows as fit the screen. Every row but the first is indented."""
     rows = [pieces[0]]
     for piece in pieces[1:]:
@@ -64,7 +63,7 @@ def _filled(pieces: list[str], gap: str, indent: str) -> list[str]:
         if len(click.unstyle(longer)) <= columns():
             rows[-1] = longer
         else:
-            rows.append(indent + piece)
+            rows.append(_INDENT + piece)
     return rows
 
 
@@ -72,16 +71,9 @@ def ending(game: Game, state: State, players: Sequence[str]) -> list[str]:
     """Return the lines that say who won a deal, with each seat's score and rack."""
     game = game.pictured(state)
     outcome = game.outcome(state)
-    winners = listed((f"seat {seat + 1}" for seat in outcome.winners), "and")
-    how = "by going out" if state.ending == OUT else f"({state.ending})"
-    first_out = winning_turn(state).seat
-    if state.ending == OUT and first_out not in outcome.winners:
-        how = f"on points, as seat {first_out + 1} went out"
     rows = [
         [f"seat {seat + 1}", name, f"{outcome.scores[seat]:+g}", game.tileset.text(in_rack_order(state.racks[seat]))]
         for seat, name in enumerate(players)
         if seat in state.seats
     ]
-    won = "Won" if len({team_of(game, seat) for seat in outcome.winners}) == 1 else "Won jointly"
-    result = f"{won} by {winners}" if outcome.winners else "Nobody wins"
-    return [f"{result} {how}, after {counted(state.turn, 'turn')}.", *table(rows, [2], "  ")]
+    return [result_sentence(game, state, lambda seat: f"seat {seat + 1}"), *table(rows, [2], "  ")]

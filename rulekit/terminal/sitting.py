@@ -6,7 +6,8 @@ from pathlib import Path
 import click
 from attrs import Factory, define
 
-from rulekit.base.errors import error, listed
+from rulekit.base.english import listed
+from rulekit.base.errors import error
 from rulekit.base.files import lines_of, safe
 from rulekit.base.writing import writing
 from rulekit.bots.lookup import find_bot
@@ -26,6 +27,8 @@ from rulekit.terminal.screen import Display, ending
 
 @define
 class Sitting:
+    """A game loop in the terminal, with the file in which it is saved."""
+
     loop: GameLoop
     path: Path
     has_clock: bool
@@ -43,7 +46,7 @@ class Sitting:
         for _ in record.turns():  # replaying the turns rebuilds the loop
             pass
         if not record.loop:
-            raise error(f"{path} holds no deal to go on with")
+            raise error(f"{path} has no deal to continue")
         record.loop.events = []
         return cls(record.loop, path, record.has_clock)
 
@@ -70,7 +73,7 @@ class Sitting:
             say(f"The match goes to seat {listed((seat + 1 for seat in winners), 'and')}.")
 
     def _take_turn(self, seat: int) -> None:
-        """Let a person play. With several people at one keyboard, a rack shows only while its owner is there."""
+        """Let a person play. If several people share the keyboard, each rack is shown only during its owner's turn."""
         game, state = self.loop.game, self.loop.state
         is_shared = self.loop.players.count(HUMAN) > 1 and sys.stdin.isatty()
         if is_shared:
@@ -85,7 +88,10 @@ class Sitting:
             _clear_screen()
 
     def _tell(self, seat: int | None) -> None:
-        """Print the new events that the person at a seat may know of. A person who plays alone is always there."""
+        """Print the new events that a seat may know of, and save the game if a turn has ended.
+
+        If only one person is playing, that person's seat is used in place of `seat`.
+        """
         loop = self.loop
         if loop.players.count(HUMAN) == 1:
             seat = loop.players.index(HUMAN)
@@ -104,7 +110,7 @@ class Sitting:
                 return ["", f"Deal {number}"]
             case TurnPlayed(seat, actions, results):
                 who = f"seat {seat + 1}" if loop.players[seat] == HUMAN else f"seat {seat + 1} ({loop.players[seat]})"
-                done = [*(action.summary(game) for action in actions), *described(results)]
+                done = [*(action.summary(game) for action in actions), *described(results, game)]
                 return wrapped(f"{who}: {', '.join(done)}", "    ", "")
             case News(text):
                 return wrapped(text, "      ", "  ")

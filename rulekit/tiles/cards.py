@@ -13,7 +13,8 @@ RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
 
 _RED = ("hearts", "diamonds")
 _RANK_WORDS = "ace two three four five six seven eight nine ten jack queen king".split()  # noqa: SIM905
-_NUMBER_OF = {word.lower(): at for words in (RANKS, _RANK_WORDS) for at, word in enumerate(words, 1)} | {"t": 10}
+_NUMBER_OF = {word.lower(): at for words in (RANKS, _RANK_WORDS) for at, word in enumerate(words, 1)}
+_NUMBER_OF["t"] = 10
 _HOLLOW_SIGNS = str.maketrans("♤♡♢♧", "♠♥♦♣", "\ufe0e\ufe0f")  # a phone adds the last two to a sign
 _RANK = "|".join(sorted(_NUMBER_OF, key=len, reverse=True))
 _SUIT = r"spades?|hearts?|diamonds?|clubs?|[shdc♠♥♦♣]"
@@ -56,7 +57,7 @@ def _read(tileset: TileSet, text: str) -> Meld:
             link = token[0]
         elif token["joker"] or token["rank"] or token["sign"]:
             card = _card(tileset, token)
-            if pending_rank and token["joker"]:  # a joker has no suit to lend
+            if pending_rank and token["joker"]:  # the first card would need the joker's suit, and it has none
                 raise _dangling_link_error(text)
             if pending_rank:
                 cards.append(numbered(pending_rank, suit(card)))
@@ -81,7 +82,7 @@ def _tokens(text: str) -> list[re.Match[str]]:
         token = _TOKEN.match(text, at)
         if not token:
             word = text[at:].split()[0].rstrip(",")[:40]
-            what = "is a tile, but this game is played with cards" if _looks_like_a_tile(word) else "is no card"
+            what = "is a tile, but this game is played with cards" if _looks_like_a_tile(word) else "is not a card"
             raise error(f"`{word}` {what}", fix=_HOW_TO_WRITE_A_CARD, word=word)
         tokens.append(token)
         at = token.end()

@@ -14,7 +14,7 @@ from rulekit.tiles.tile import JOKER, Meld, Tile, named, tile_text
 from rulekit.tiles.tileset import TileSet
 
 FALSE_JOKER = "F"
-_TYPED_FALSE = named(FALSE_JOKER)  # a placeholder while a meld is read, as the numbered tile means the wild one
+_TYPED_FALSE = named(FALSE_JOKER)  # stands for a false joker until the names have been swapped
 
 
 @cache

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
-from rulekit.base.errors import RulekitError, error, listed, nearest
+from rulekit.base.english import listed
+from rulekit.base.errors import RulekitError, error, nearest
 from rulekit.tiles.tile import JOKER, LETTERS, named
 from rulekit.tiles.tileset import COLOURS, TileSet
 
@@ -78,7 +79,8 @@ class Lexer:
             return [(TokenKind.DASH, 0)]
         if word == "=":
             return [(TokenKind.PIN, 0)]
-        is_before_a_digit = lexeme.string[lexeme.end() :][:1].isdigit()
+        next_character = lexeme.string[lexeme.end() : lexeme.end() + 1]
+        is_before_a_digit = next_character.isdigit()
         if word == "*" or (_JOKERS.fullmatch(word) and not is_before_a_digit):
             return [(TokenKind.TILE, JOKER)] * max(1, word.count("j"))
         if lexeme["letters"] and (suits := self._suits(word)):
@@ -88,7 +90,8 @@ class Lexer:
     def _suits(self, word: str) -> list[int]:
         """Return the suits that a word means, as a shortened name such as `blk`, or as letters such as `kro`."""
         shortened = re.compile(".*".join(word[:20]))
-        readings = [[suit] for suit in {suit for name, suit in self._suit_by_name.items() if shortened.match(name)}]
+        by_shortened_name = {suit for name, suit in self._suit_by_name.items() if shortened.match(name)}
+        readings = [[suit] for suit in by_shortened_name]
         if len(set(word)) == len(word) and all(letter in self._suit_by_letter for letter in word):
             readings.append([self._suit_by_letter[letter] for letter in word])
         if len(readings) > 1:
@@ -105,9 +108,9 @@ class Lexer:
         word = (tile or lexeme)[0][:40]
         letter = LETTERS[self.tileset.suits[0]]
         if near := nearest(word, ["joker", *self._suit_by_name, *(name for name, _ in self.tileset.extras)]):
-            return error(f"`{word}` is no tile", fix=f"did you mean `{near}`?", word=word)
+            return error(f"`{word}` is not a tile", fix=f"did you mean `{near}`?", word=word)
         if lexeme["letters"] and re.search("[0-9]", lexeme.string):
-            message = f"`{word}` is no tile: there is no suit `{lexeme[0][:40]}`"
+            message = f"`{word}` is not a tile: there is no suit `{lexeme[0][:40]}`"
             return error(message, fix=f"write {self._all_suits()}", word=word)
         usual = f"write a suit and a number, as in {letter}5, or J for a joker, or J={letter}5 to fix its value"
-        return error(f"`{word}` is no tile", fix=usual, word=word)
+        return error(f"`{word}` is not a tile", fix=usual, word=word)

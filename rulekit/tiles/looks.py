@@ -75,12 +75,15 @@ def looking_as_before(after: Table, before: Table, rack: Iterable[Tile]) -> Tabl
     old_melds = list(before)
     melds = []
     for meld in after:
-        old = old_melds.pop(old_melds.index(meld)) if meld in old_melds else meld
+        old = meld
+        if meld in old_melds:
+            old = old_melds.pop(old_melds.index(meld))  # it is equal, but has the looks
         melds.append(meld if looks_of(meld) else old)
 
     in_use = looks_of(chain(*melds))
     unused, from_rack = difference(looks_of(chain(*before)), in_use)
-    for joker in (tile for meld in old_melds for tile in meld if isinstance(tile, WildTile)):
+    jokers_of_changed_melds = [tile for meld in old_melds for tile in meld if isinstance(tile, WildTile)]
+    for joker in jokers_of_changed_melds:
         if joker.look in unused and _put_back(joker, melds):
             unused.remove(joker.look)
 

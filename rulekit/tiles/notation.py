@@ -21,6 +21,8 @@ _BETWEEN_MELDS = re.compile(r"[|/;\[\](){}\n]")
 
 
 class Notation:
+    """Reads the tiles of one tile set from text."""
+
     def __init__(self, tileset: TileSet) -> None:
         tile_by_name = {tileset.name(tile): tile for tile in map(tileset.as_played, tileset.stock)}
 
@@ -28,9 +30,12 @@ class Notation:
             return tuple(map(tile_by_name.__getitem__, meld.split(" ")))
 
         self._read_exact_names = memo(read_exact_names, 1 << 12)
-        self._read_meld = partial(tileset.reader, tileset) if tileset.reader else partial(read_phrase, Lexer(tileset))
         if tileset.wilds:
             self._read_meld = partial(_read_with_wilds, tileset)
+        elif tileset.reader:
+            self._read_meld = partial(tileset.reader, tileset)
+        else:
+            self._read_meld = partial(read_phrase, Lexer(tileset))
         self._tileset = tileset
 
     def table(self, text: str) -> Table:

@@ -15,6 +15,7 @@ _Clause = tuple[list[_Term], list[_Term]]  # suits and their numbers, in the ord
 
 
 def read_phrase(lexer: Lexer, text: str) -> Meld:
+    """Return the tiles that the text of one meld names, in the order in which they are written."""
     tokens = list(lexer.tokens(text))
     terms = _terms(tokens)
     # The suits and numbers are taken out, and come back as whole tiles.
@@ -37,6 +38,7 @@ def _end(terms: list[_Term]) -> int:
 
 
 def _terms(tokens: list[Token]) -> list[_Term]:
+    """Return the suits and the numbers among some tokens. Numbers with dashes between them make one term."""
     terms: list[_Term] = []
     for at, token in enumerate(tokens):
         last_three = [each.kind for each in tokens[max(0, at - 2) : at + 1]]
@@ -61,7 +63,7 @@ def _one_to_many(terms: list[_Term], text: str, lexer: Lexer) -> list[_Clause]:
         return []
     stretches = [list(stretch) for _, stretch in groupby(terms, lambda term: term[0].kind)]
     letter = LETTERS[lexer.tileset.suits[0]]
-    fix = f"give each tile its own, as in {letter}3 {letter}4 {letter}5"
+    fix = f"give each tile a suit and a number, as in {letter}3 {letter}4 {letter}5"
     if count := _COUNT_OF_JOKERS.search(text):
         raise error(f"in `{count[0]}` the number could be a count or a tile", fix=f"write each joker as J, and {fix}")
     if len(stretches) == 1:
@@ -86,7 +88,7 @@ def _tiles(clause: _Clause, text: str, lexer: Lexer) -> Iterator[Token]:
     top = lexer.tileset.numbers
     written = text[tokens[0].begin : tokens[-1].end][:40]
     if not all(1 <= each.value <= top for each in numbers):
-        raise error(f"`{written}` is no tile: the numbers run from 1 to {top}", word=written)
+        raise error(f"`{written}` is not a tile: the numbers run from 1 to {top}", word=written)
     if len(suits) > 1 and len(numbers) > 1:
         raise error(f"`{written}` has several suits and several numbers", fix="write each suit with its numbers")
     for each_suit in suits:
@@ -111,7 +113,9 @@ def _pin_jokers(tokens: list[Token]) -> list[Token]:
 
 
 def _expand_ranges(tokens: list[Token], text: str) -> Iterator[Tile]:
+    """Yield the tiles of some tokens, with each range such as `r1-5` written out."""
     chains: list[list[Tile]] = []
+    # With a dash added at each end, two dashes in a row show every dash that lacks a tile on one side.
     kinds = [TokenKind.DASH, *(token.kind for token in tokens), TokenKind.DASH]
     if tokens and (TokenKind.DASH, TokenKind.DASH) in pairwise(kinds):
         raise error(f"a dash in `{text.strip()[:40]}` has no tile on one side", fix="write a run as in r1-5")

@@ -1,12 +1,12 @@
-"""Which tiles make a meld, of any of a variant's kinds."""
+"""Reads and lists the melds of a variant, whatever their kind."""
 
 from collections.abc import Callable, Collection, Container, Iterable, Iterator
 from functools import cache, cached_property, lru_cache
 
 from attrs import frozen
 
-from rulekit.base.errors import listed
-from rulekit.tiles.kinds import Complaint, Holding, MeldKind, Spot
+from rulekit.base.english import listed
+from rulekit.tiles.kinds import Complaint, Holding, MeldKind, Spot, only_jokers_complaint
 from rulekit.tiles.kinds.groups import Group
 from rulekit.tiles.kinds.runs import Run
 from rulekit.tiles.memo import memo
@@ -49,7 +49,10 @@ class Shapes:
         return tuple(without(self.kinds, self.special))
 
     def _kinds_for(self, tiles: Meld) -> tuple[MeldKind, ...]:
-        return self.special if self.special and min(tiles) < 0 else self._usual_kinds
+        """Return the kinds that may read some tiles. A special joker is a named tile, so it is negative."""
+        if self.special and min(tiles) < 0:
+            return self.special
+        return self._usual_kinds
 
     @cached_property
     def faces(self) -> frozenset[Tile]:
@@ -89,7 +92,7 @@ class Shapes:
         return None
 
     def _by_first_kind(self, meld: Meld, kind: MeldKind) -> Meld:
-        """Return a meld of some kind as it is read by the first kind that can read it."""
+        """Return a meld that `kind` has read, or another reading of it if an earlier kind can read it too."""
         if kind is self.run or kind is self.group:  # no meld is both
             return meld
         kinds = self._kinds_for(meld)
@@ -129,10 +132,10 @@ class Shapes:
         """Return why some tiles are not a meld. The rule is empty if they look like no kind in particular."""
         text = self.tileset.text(tiles)
         if not has_plain_tile(tiles):
-            return Complaint("", f"{text} is no meld: a meld needs one tile that is no joker")
+            return only_jokers_complaint(text)
         if self.special and min(tiles) < 0:
             complaints = filter(None, (kind.why_not(tiles, text) for kind in self.special))
-            return next(complaints, Complaint("", f"{text} is no meld"))
+            return next(complaints, Complaint("", f"{text} is not a meld"))
         added = without(self.added, self.special)
         if self.meldable.issuperset(tiles):
             # Fewer sets of tiles look like a group than like a run, so the group is asked first.
@@ -144,9 +147,9 @@ class Shapes:
                     return complaint
         if self._usual_kinds == (self.run, self.group):
             return Complaint("", f"{text} is neither a run, which is of one suit, nor a group, which is of one number")
-        return Complaint("", f"{text} is no meld: it is not {_described(self._usual_kinds)}")
+        return Complaint("", f"{text} is not a meld: it is not {_described(self._usual_kinds)}")
 
-    # What one meld is like.
+    # Questions about one meld.
 
     @cached_property
     def stands_for(self) -> Callable[[Meld, Tile], frozenset[Tile]]:

@@ -86,7 +86,7 @@ def tiles_of(table: Iterable[Iterable[Tile]]) -> list[Tile]:
 
 
 def jokers_in(tiles: Iterable[Tile]) -> int:
-    """Return how many of some tiles are plain jokers."""
+    """Return how many of some tiles are jokers. Special jokers do not count."""
     return len([tile for tile in tiles if tile >= JOKER])
 
 
@@ -101,6 +101,7 @@ def is_pinned(tile: Tile) -> bool:
 
 
 def plain_tiles(tiles: Iterable[Tile]) -> list[Tile]:
+    """Return the numbered and the named tiles among some tiles."""
     return [tile for tile in tiles if tile < JOKER]
 
 
@@ -133,7 +134,8 @@ def points_of(tiles: Iterable[Tile]) -> int:
 
 def difference(tiles: Iterable[T], others: Iterable[T]) -> tuple[list[T], list[T]]:
     """Return the items that only `tiles` holds, and those that only `others` holds. Each copy counts."""
-    left, missing = list(tiles), []
+    left = list(tiles)
+    missing = []
     for tile in others:
         if tile in left:
             left.remove(tile)
@@ -157,14 +159,20 @@ def in_rack_order(tiles: Iterable[Tile]) -> list[Tile]:
 
 
 def in_number_order(tiles: Iterable[Tile]) -> list[Tile]:
+    """Return tiles sorted by number and then by suit, with jokers and named tiles last."""
     return sorted(in_rack_order(tiles), key=lambda tile: number(tile) or JOKER)
 
 
 @cache
 def tile_text(tile: Tile) -> str:
     """Return a tile's usual name. `TileSet.name` gives its name in a game."""
+    if tile == HIDDEN:
+        return "?"
+    if tile == JOKER:
+        return "J"
+    if is_pinned(tile):
+        return f"J={tile_text(face(tile))}"
     if tile < 0:
-        return (-tile).to_bytes(((-tile).bit_length() + 7) // 8).decode()
-    if tile >= JOKER:
-        return "J" if tile == JOKER else f"J={tile_text(face(tile))}"
-    return f"{LETTERS[suit(tile)]}{number(tile)}" if tile else "?"
+        length = (tile.bit_length() + 7) // 8
+        return (-tile).to_bytes(length).decode()
+    return f"{LETTERS[suit(tile)]}{number(tile)}"

@@ -98,7 +98,7 @@ class TileSet:
         return tuple(map(self.as_played, tiles))
 
     def as_played(self, tile: Tile) -> Tile:
-        """Return the tile that plays for one that is printed. Where some numbers are wild, each joker has a look."""
+        """Return a printed tile as the rules see it. If some numbers are wild, they and the jokers are `WildTile`s."""
         if self.wilds and (tile == JOKER or tile in self.wilds):
             return WildTile(JOKER, tile)
         return tile
@@ -107,10 +107,12 @@ class TileSet:
     def stock(self) -> dict[Tile, int]:
         """Return how many copies there are of each tile."""
         extras = {named(name): count for name, count in self.extras}
-        return {**dict.fromkeys(self.faces, self.copies), **dict.fromkeys(self.wilds, 0), JOKER: self.jokers, **extras}
+        wilds = dict.fromkeys(self.wilds, 0)  # their copies are counted among the jokers
+        return {**dict.fromkeys(self.faces, self.copies), **wilds, JOKER: self.jokers, **extras}
 
     @cached_property
     def name(self) -> Callable[[Tile], str]:
+        """Return the function that gives a tile's name in this game."""
         names = dict(self.names)
 
         def name(tile: Tile) -> str:

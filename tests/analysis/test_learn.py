@@ -30,6 +30,12 @@ def test_the_search_finds_an_action_whose_pay_the_bots_ignore(run, variant):
     assert rulekit.simulate(path, bots="best.style", deals=4).metrics["action_dig"].mean > 4
 
 
+def test_a_report_names_a_weight_that_the_game_lacks(run):
+    Path("typo.style").write_text("weight.counter.hihg: 30\nweight.late.jokers: -30")
+    said = " ".join(run("simulate classic --bots typo.style --deals 2 --jobs 1").stdout.split())
+    assert "In typo.style, `weight.counter.hihg` had no effect" in said
+
+
 @pytest.mark.parametrize(
     "style", [Style(hold="everything"), pytest.param(Style(reach=1, hold="jokers"), marks=pytest.mark.slow)]
 )
@@ -43,7 +49,7 @@ def test_a_known_style_is_recovered_from_its_records(style, run):
 @pytest.mark.parametrize(
     ("flags", "said"),
     [
-        ("--like games.jsonl", "no seat is named"),
+        ("--like games.jsonl", "which player to imitate"),
         ("--like games.jsonl --seat 3", "has no seat 3"),
         ("--like none.jsonl --seat 1", "none.jsonl"),
         ("--seat 1", "but no record"),

@@ -80,6 +80,12 @@ def test_another_runs_checkpoint_is_refused_and_kept(change, says, run):
     assert Path("run.json").read_text() == before
 
 
+def test_a_checkpoint_with_too_many_matches_counts_them_as_matches(run):
+    command = "simulate kids --set match.deals=1 --jobs 1 --checkpoint run.json --matches"
+    assert run(f"{command} 25").exit_code == 0
+    assert "holds 25 matches already" in run(f"{command} 5").stderr
+
+
 def test_a_checkpoint_is_refused_once_its_bot_has_been_edited():
     def simulate(deals, options):
         Path("edited.py").write_text(f"def bot(view):\n    return view.best(view.candidates({options}))\n")

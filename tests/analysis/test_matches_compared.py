@@ -21,7 +21,7 @@ def test_the_report_counts_matches(run, variant):
     said = " ".join(run(f"compare {variant(SHORT)} --vary deal=14,15 --matches 6 --jobs 1").stdout.split())
     assert said.startswith("24 deals in 6 matches")
     assert "Matches won by seat" in said
-    assert "of matches. Chance alone" in said
+    assert "of matches. For comparison" in said
 
 
 @pytest.mark.parametrize(
@@ -38,7 +38,7 @@ def test_a_change_of_winner_comes_with_what_chance_would_give():
     (bites,) = result.bites.values()
     chance = bites["winner_changes_by_chance"]
     assert chance.low < 0.75 < chance.high
-    assert f"Chance alone would change it in {chance.mean:.1%}" in result.findings[0]
+    assert f"gives a different winner in {chance.mean:.1%}" in result.findings[0]
 
 
 def test_chance_changes_no_winner_where_one_seat_always_wins():

@@ -84,7 +84,7 @@ def test_other_tiles_are_compared_unpaired(run):
 def test_each_kind_of_bot_is_asked(run):
     output = " ".join(run("compare classic opening-50 --deals 50 --jobs 1 --bots greedy,novice").stdout.split())
     assert "for every kind of bot" in output
-    assert "With greedy in every seat, it also changes turns" in output
+    assert 'With greedy bots in every seat, opening-50 also changes "turns"' in output
 
 
 def test_games_whose_turns_differ_get_no_figure_for_bites():
@@ -101,7 +101,7 @@ def test_a_deal_that_is_cut_off_changes_no_winner():
 
 def test_findings_say_that_the_margin_was_not_reached(run):
     (finding,) = run("compare classic opening-50 --deals 2 --until 0.01 --json").json()["findings"]
-    assert "before turns reached the margin" in finding
+    assert 'before "turns" reached the margin' in finding
 
 
 def test_bots_of_one_name_are_counted_apart():
@@ -192,18 +192,32 @@ def test_a_result_as_json_is_the_commands(command, run):
 def test_several_bots_get_a_column_each_and_what_holds_for_all_comes_first(run):
     line = "compare classic opening-50 --players 2 --bots greedy,holder,planner --deals 40"
     lines = run(f"{line} --html page.html").stdout.splitlines()
-    assert lines[3].split() == ["greedy", "holder", "planner", "a", "mixed", "table"]
+    heading = lines.index("From classic to opening-50") + 1
+    assert lines[heading].split() == ["greedy", "holder", "planner", "a", "mixed", "table"]
     alone = rulekit.simulate("classic", deals=40, players=2, bots="planner").metrics["turns"].mean
-    assert f" {alone:.1f} " in lines[4]
-    assert "opening turn for every kind of bot" in lines[lines.index("Findings") + 1]
+    assert f" {alone:.1f} " in lines[heading + 1]
+    assert '"opening turn" for every kind of bot' in " ".join(" ".join(lines[3:5]).split())
     for text in ("\n".join(lines), Path("page.html").read_text()):
         assert "Wins by seat" in text
         assert "Wins by bot" in text
         assert "--bots panel" not in text
 
 
-def test_one_kind_of_bot_ends_with_how_to_check_it(run):
-    assert run("compare kids --vary deal=5,4 --deals 2").stdout.endswith("add --bots panel.\n")
+def test_one_kind_of_bot_comes_with_how_to_check_it(run):
+    assert "add --bots panel." in " ".join(run("compare kids --vary deal=5,4 --deals 2").stdout.split())
+
+
+@pytest.mark.parametrize(("values", "answer"), [("2,4", "2.0 turns longer"), ("4,2", "2.0 turns shorter")])
+def test_a_comparison_begins_with_its_answer_and_explains_its_figures(values, answer, run, variant):
+    path = variant("forbid play when turns < 9\nend when turns >= joker.penalty")
+    _, findings, *rest = run(f"compare {path} --vary joker.penalty={values} --deals 10 --jobs 1").stdout.split("\n\n")
+    assert findings.startswith("Findings\n  - Compared with")
+    assert f"makes a deal {answer} on average" in " ".join(findings.split())
+    assert any(part.startswith("What the figures mean") for part in rest)
+
+
+def test_a_simulation_begins_with_its_answer(run):
+    assert run("simulate kids --deals 2").stdout.split("\n\n")[1].startswith("Findings\n  - A deal takes")
 
 
 def test_a_sweep_of_players_compares_like_with_like(run):
@@ -217,4 +231,4 @@ def test_a_sweep_of_players_compares_like_with_like(run):
     with_two = rulekit.compare("classic", "opening-50", players=2, deals=10).as_json()
     assert found["metrics"]["opening-50 players=2"] == with_two["metrics"]["opening-50"]
     assert found["bites"].keys() == {"opening-50 players=2", "opening-50 players=3"}
-    assert "both swept and fixed" in run("compare classic --vary players=2,3 --players 2").stderr
+    assert "both --vary and --players" in run("compare classic --vary players=2,3 --players 2").stderr

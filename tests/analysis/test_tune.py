@@ -29,11 +29,11 @@ def test_larger_racks_make_classic_shorter_and_the_file_says_so(run):
     assert rulekit.check("my.rules") == []
 
 
-def test_it_says_so_when_nothing_meets_the_wish(run, variant):
+def test_it_says_so_when_nothing_meets_the_target(run, variant):
     line = f'tune {variant(TIMED)} --vary joker.penalty=5..9 --want "turns<=3" --effort 0.01 --out none.rules'
     result = run(line)
     assert result.exit_code == 1
-    assert "Nothing that was tried meets the wish" in result.stdout
+    assert "None of the settings that were tried gives turns<=3." in result.stdout
     found = run(f"{line} --json").json()
     assert found["met"] is False
     assert found["settings"] == {"joker.penalty": 5}
@@ -71,11 +71,11 @@ def test_settings_that_cannot_be_played_are_passed_over():
 @pytest.mark.parametrize(
     ("flags", "said"),
     [
-        ("--vary deal=8..18 --want turns", "is no wish"),
+        ("--vary deal=8..18 --want turns", "is not a target"),
         ("--vary deal=8..18 --want 'turn<=25'", "did you mean `turns`"),
         ("--vary deal=8..18 --want 'blocked<=5'", "give a percentage"),
         ("--vary deal=8..18 --want 'turns<=5%'", "leave out the %"),
-        ("--vary deal=8..18 --want 'turns<=20' --want 'turns>=30'", "no game has both"),
+        ("--vary deal=8..18 --want 'turns<=20' --want 'turns>=30'", "no game can have both"),
         ("--vary deal=18..8 --want 'turns<=5'", "write 8..18"),
         ("--vary dael=8..18 --want 'turns<=5'", "no setting `dael`"),
         ("--vary deal=0..3 --want 'turns<=5'", "`deal` cannot be `0`"),
@@ -110,11 +110,11 @@ def test_every_combination_is_tried_if_the_budget_allows_it():
     assert result.tried == 24
 
 
-def test_the_file_says_how_sure_each_wish_is():
+def test_the_file_says_whether_each_target_is_clearly_met():
     result = rulekit.tune(TIMED, vary={"joker.penalty": [2]}, want=["turns<=3", "cut-off<=1%"], effort=0.01)
     assert result.text.splitlines()[:2] == [
         "# With 4 players and greedy bots, turns<=3 was met.",
-        "# With 4 players and greedy bots, cut-off<=1% was met, but not surely.",
+        "# With 4 players and greedy bots, cut-off<=1% was met, but within the margin of error.",
     ]
 
 

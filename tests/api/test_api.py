@@ -22,7 +22,7 @@ def test_a_deal_is_the_one_that_simulate_plays():
 def test_a_refused_action_changes_nothing():
     deal = rulekit.Deal("classic")
     before = deal.position
-    with pytest.raises(rulekit.RulekitError, match="draws"):
+    with pytest.raises(rulekit.RulekitError, match="must draw"):
         deal.act("pass")
     assert deal.position == before
 

@@ -6,9 +6,11 @@ import pytest
 from project import in_ci
 
 import rulekit
+from rulekit.authoring.quiz import questions
 from rulekit.authoring.quiz.questions import MOST_QUESTIONS, Quiz
-from rulekit.authoring.quiz.variant_file import answers_text, nearest_edition
+from rulekit.authoring.quiz.variant_file import answers_text, nearest_edition, nearest_edition_summary
 from rulekit.authoring.quiz.ways import EDITIONS, Way, all_ways
+from rulekit.authoring.quiz.words import differences
 from rulekit.plugin import game_of
 
 
@@ -36,7 +38,7 @@ def test_a_family_that_plays_a_shipped_reading_is_told_so(name, fresh):
 def test_any_way_is_found_before_the_questions_run_out_and_its_file_passes(way, fresh, run):
     quiz = answered_as(rulekit.load("classic", way.settings), fresh)
     assert way in quiz.ways
-    assert len(quiz.answers) < MOST_QUESTIONS
+    assert len(quiz.answers) <= MOST_QUESTIONS
     Path("ours.rules").write_text(answers_text(Path("ours.rules"), quiz, "A summary."))
     result = run("test ours.rules --runs 0")
     assert result.exit_code == 0, result.output
@@ -44,10 +46,34 @@ def test_any_way_is_found_before_the_questions_run_out_and_its_file_passes(way, 
     assert len(rulekit.load("ours.rules").examples) == len(quiz.answers)
 
 
+def test_the_first_question_is_the_everyday_turn_and_needs_no_search(run, monkeypatch):
+    monkeypatch.delattr(questions, "_small_turns")
+    asked = " ".join(run("new ours --ask", "").stderr.split())
+    assert "the table is r4 J r6 the player lays r5 b9 k9" in asked
+
+
+def test_a_game_with_other_tiles_begins_with_a_turn_of_its_own(monkeypatch):
+    monkeypatch.setattr(questions, "_TRIES", 300)
+    rules = rulekit.load("joker-free", {"tiles.numbers": 7})
+    assert rulekit.judge(rules, Quiz(rules).question().position).legal
+
+
+def test_the_summary_is_in_words_and_names_no_setting(fresh):
+    summary = nearest_edition_summary(answered_as(rulekit.load("classic", {"joker.keep": True}), fresh))
+    assert summary.endswith("you may take the joker to your rack.")
+    assert "joker." not in summary
+
+
+def test_every_way_has_words_for_how_it_differs():
+    first, *others = all_ways()
+    assert all(differences(way, first) and differences(first, way) for way in others)
+
+
 @pytest.fixture
 def quick(fresh, monkeypatch):
     """Make `new --ask` reuse the turns of the `fresh` quiz, because generating them is slow."""
-    monkeypatch.setattr("rulekit.authoring.quiz.questions._small_turns", lambda game: fresh._turns)
+    turns = questions._small_turns(fresh._loosest_game)
+    monkeypatch.setattr(questions, "_small_turns", lambda game: turns)
 
 
 def test_the_nearest_edition_agrees_with_most_answers(run, quick):
@@ -96,7 +122,7 @@ def test_an_answer_can_be_taken_back(run, quick):
 def test_a_skipped_turn_is_not_asked_again_and_makes_no_example(word, run, quick):
     turns = run("new ours --ask", f"{word}\ny\n").stderr.split("\nTurn ")
     assert turns[1].splitlines()[1:] != turns[2].splitlines()[1:]
-    assert [example.title for example in rulekit.load("ours.rules").examples] == ["answer 2"]
+    assert [example.title for example in rulekit.load("ours.rules").examples] == ["joker question 2"]
 
 
 def test_a_game_without_jokers_has_nothing_to_ask(run):

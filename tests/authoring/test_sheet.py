@@ -38,9 +38,9 @@ def test_the_authors_words_stand_alone_and_the_exact_rule_is_small_print(rule, h
 
 
 def test_a_note_gives_words_to_a_setting_until_a_child_changes_it(run, variant):
-    assert any("doubles that" in each for each in sheet(run, "remi")["Scoring"])
+    assert any("This doubles" in each for each in sheet(run, "remi")["Scoring"])
     assert "The winner gains 7." in sheet(run, variant("extends remi\nscore.bonus: 7"))["Scoring"]
-    assert not any("doubles that" in each for each in sheet(run, variant("extends remi\nscore.bonus: 7"))["Scoring"])
+    assert not any("This doubles" in each for each in sheet(run, variant("extends remi\nscore.bonus: 7"))["Scoring"])
 
 
 def test_multipliers_are_a_table_and_a_definition_is_explained_once(run):
@@ -65,7 +65,7 @@ def test_multipliers_are_a_table_and_a_definition_is_explained_once(run):
     ],
 )
 def test_brackets_keep_the_meaning_of_a_sum(formula, words, run, variant):
-    assert f"Each other player loses {words}." in sheet(run, variant(f"score.loss: {formula}"))["Scoring"]
+    assert f"Every other player loses {words}." in sheet(run, variant(f"score.loss: {formula}"))["Scoring"]
 
 
 def test_bands_are_a_table(run, variant):
@@ -93,3 +93,16 @@ def test_an_example_of_a_best_play_is_drawn_whatever_else_it_expects(run):
 def test_a_setting_of_the_authors_is_not_called_rulekits_choice(variant, run):
     assert "A match is 5 deals.\n" in run(f"explain {variant('match.deals: 5')} --changes").stdout
     assert "A match is 4 deals. [Rulekit's choice]" in run(f"explain {variant('deal: 5')}").stdout
+
+
+@pytest.mark.parametrize(
+    ("condition", "words"),
+    [
+        ("jokers > 1", "it has more than 1 joker"),
+        ("tiles < 4", "it has fewer than 4 tiles"),
+        ("tiles >= 6", "it has at least 6 tiles"),
+        ("jokers > tiles - 2", "its number of jokers is more than its number of tiles minus 2"),
+    ],
+)
+def test_a_count_in_a_meld_is_said_as_people_say_it(condition, words, run, variant):
+    assert words in " ".join(run(f"explain {variant(f'forbid meld when {condition}')} --changes").stdout.split())

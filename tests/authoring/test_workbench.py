@@ -17,7 +17,7 @@ from rulekit.engine import Game, Outcome
 from rulekit.loading import game_of, load
 from rulekit.mechanics import bank, board, clock, surprises, swap
 from rulekit.positions.states import state_for
-from rulekit.rummy import actions, discarding, melds, opening, scoring
+from rulekit.rummy import actions, discard_actions, melds, opening, scoring
 from rulekit.solver.jokers.duty import JokerDuty
 from rulekit.tiles.kinds.groups import Group
 
@@ -71,8 +71,8 @@ def lopsided(self, game, state):
 
 FAULTS = {
     "a play copies a tile": ("classic", actions.TableChange, "apply", lambda _, s: s.pool.append(s.pool[0])),
-    "a discard is lost": ("river-draw", discarding.Discard, "apply", lambda _, s: s.zones.update(river=())),
-    "a take leaves its tiles": ("river-draw", discarding.Take, "apply", lambda _, s: s.rack.append(s.rack[-1])),
+    "a discard is lost": ("river-draw", discard_actions.Discard, "apply", lambda _, s: s.zones.update(river=())),
+    "a take leaves its tiles": ("river-draw", discard_actions.Take, "apply", lambda _, s: s.rack.append(s.rack[-1])),
     "a penalty comes from nowhere": ("classic", clock.Timeout, "apply", lambda _, s: s.rack.append(s.rack[0])),
     "a swap breaks a meld": (
         "extended-swap",
@@ -107,7 +107,7 @@ def test_a_planted_fault_is_caught(fault, monkeypatch):
 @pytest.mark.parametrize("name", SHIPPED)
 def test_every_sheet_marks_our_choices_and_names_its_sources(name, run):
     sheet = run(f"explain {name}").stdout
-    assert "[ours] marks Rulekit's choice" in sheet
+    assert "[ours] marks an unofficial rule that Rulekit chose" in sheet
     assert "Sources: " in sheet
 
 
@@ -152,7 +152,7 @@ def test_a_seed_tries_the_same_deals_whatever_is_imported_and_leaves_no_folder()
         "from rulekit.commands import main\n"
         "from rulekit.engine import Game\n"
         "deal = Game.deal\n"
-        "Game.deal = lambda game, players, seed: print('deal', seed) or deal(game, players, seed)\n"
+        "Game.deal = lambda game, n, seed, *a, **k: print('deal', seed) or deal(game, n, seed, *a, **k)\n"
         "if sys.argv[1:]: import local\n"
         "main(['test', 'kids', '--seed=1', '--runs=20'])\n"
     )

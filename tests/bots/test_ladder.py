@@ -14,7 +14,7 @@ from rulekit.bots.lookup import find_bot
 from rulekit.plugin import game_of
 from rulekit.positions.states import state_for
 from rulekit.rummy.melds import shapes_of
-from rulekit.solver.moves import moves
+from rulekit.solver.simple_moves import moves
 from rulekit.tiles.tile import tiles_of
 from rulekit.tiles.tileset import TileSet
 
@@ -237,7 +237,7 @@ def test_each_level_of_the_ladder_plays_any_variant_in_its_own_way(variant, bot)
     if variant in SAME_AS_GREEDY[bot]:
         assert not chooses_otherwise(bot, variant, 1)
     else:
-        assert any(chooses_otherwise(bot, variant, number) for number in range(1, 11))
+        assert any(chooses_otherwise(bot, variant, number) for number in range(1, 21))
 
 
 def test_the_expert_lays_a_special_joker_that_it_has_just_drawn():

@@ -56,9 +56,9 @@ def test_list_gives_every_variant(run):
         ("simulate classic --record no/such/folder", "cannot write"),
         ("simulate river-draw+international", "both fill the role"),
         ("compare classic", "two variants"),
-        ("compare classic xp", "no number of players suits"),
+        ("compare classic xp", "no number of players is allowed"),
         ("compare classic joker-free --until truns=1", "did you mean `turns`"),
-        (f"replay {ROOT}/README.md", "no game record"),
+        (f"replay {ROOT}/README.md", "not a game record"),
     ],
 )
 def test_bad_input_gets_one_clear_message(line, says, run):
@@ -147,3 +147,10 @@ def test_the_sheet_is_written_to_a_file_or_printed(line, run):
     assert run("explain --html classic").stdout == written
     assert written.startswith("<!doctype html>")
     assert run("explain classic").stdout.splitlines()[1].startswith("====")
+
+
+def test_a_resumed_game_takes_the_list_of_bots_with_which_it_began(run):
+    Path("spaced.py").write_text("def bot(view):\n    return view.best(view.candidates())\n")
+    bots = "--bots 'greedy, spaced:bot'"
+    assert run(f"play kids {bots}", "quit\n").exit_code == 0
+    assert run(f"play --resume {bots}", "quit\n").exit_code == 0

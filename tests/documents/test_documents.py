@@ -34,20 +34,20 @@ REPORT = Document(
 )
 
 
-def test_a_terminal_ends_with_the_summary():
+def test_a_terminal_begins_with_the_summary():
     assert as_lines(REPORT) == [
         "100 deals",
+        "",
+        "Findings",
+        "  - It is long.",
+        "    - Try this.",
+        "          deal: 9",
         "",
         "Turns",
         "           mean",
         "  classic    32",
         "",
         "  rack  r1 J",
-        "",
-        "Findings",
-        "  - It is long.",
-        "    - Try this.",
-        "          deal: 9",
     ]
 
 
@@ -74,6 +74,11 @@ def test_the_blocks_of_a_page_are_made_only_for_a_page(render):
     made = []
     render(Document("A report", [OnPage(lambda: made.append("a plot"))]))
     assert not made
+
+
+def test_a_page_sets_what_stands_between_backticks_as_code():
+    page = as_html(Document("A report", [Paragraph("The cause is `tiles < 3`, not a lone `.")]))
+    assert "<p>The cause is <code>tiles &lt; 3</code>, not a lone `.</p>" in page
 
 
 def test_every_text_on_a_page_stays_text():

@@ -31,10 +31,11 @@ SMALL_SEARCHES = {
     "rulekit.analysis.witnesses._OPENINGS": 20,
     "rulekit.analysis.witnesses._ENDINGS": 20,
     "rulekit.analysis.witnesses._DEALT_TURNS": 16,
-    "rulekit.analysis.witnesses._SHRUNK": 1,
+    "rulekit.analysis.witnesses._ALWAYS_SHRUNK": 1,
     "rulekit.analysis.learning.search._ROUNDS": (1,),
     "rulekit.analysis.learning.search._FEWEST_DEALS": 1,
     "rulekit.analysis.learning.challenge._ENOUGH_TO_TELL": 1,
+    "rulekit.analysis.review.probe._ENOUGH_TO_TELL": 1,
     "rulekit.analysis.review.reviewing._FEWEST_MATCH_DEALS": 1,
 }
 

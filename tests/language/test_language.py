@@ -146,7 +146,7 @@ def test_a_parent_is_found_from_the_file_that_names_it():
         ("forbid meld when tiles", 2, "is a number, but yes or no is needed"),
         ("forbid meld when tiles-1 > 3", 2, "put spaces"),
         ("forbid meld when (tiles > 3", 2, "never closed"),
-        ("forbid play when can-play", 2, "asks that itself"),
+        ("forbid play when can-play", 2, "depends on that answer"),
         ("forbid meld when tiles > 0", 2, "always true"),
         ("define a: b\ndefine b: a\nforbid meld when a", 3, "a -> b -> a"),
         ("score.loss: owed / (2 - 2)", 2, "division by zero"),

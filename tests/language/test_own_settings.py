@@ -60,8 +60,8 @@ def test_it_is_swept_and_tuned(run, variant):
         ("setting cap: yes\ndeal: 3 + cap", "a number is needed", "if cap then 1 else 0"),
         ("setting cap: 3\ndeal: cap\ncapp: 4", "no setting `capp`", "did you mean `cap`?"),
         ("setting cap: 3", "nothing uses `cap`", "use it"),
-        ('setting cap: 3\ndeal: cap\nnote "{kap} tiles"', "names no setting", "did you mean `{cap}`?"),
-        ("match target: 100", "a setting's name has no spaces", "match.target"),
+        ('setting cap: 3\ndeal: cap\nnote "{kap} tiles"', "no setting has that name", "did you mean `{cap}`?"),
+        ("match target: 100", "a setting's name cannot contain spaces", "match.target"),
     ],
 )
 def test_a_wrong_use_has_its_fix(lines, message, fix, variant):

@@ -1,5 +1,7 @@
 """No player is left without a legal action, unless `check` warns of it."""
 
+from textwrap import dedent
+
 import pytest
 
 import rulekit
@@ -109,3 +111,22 @@ def test_a_chance_of_running_out_of_time_is_no_way_out_of_a_dead_end():
 def test_a_file_gets_its_warning_however_often_it_is_checked():
     text = "extends twist\nforbid draw when count(rack) > 14"
     assert [len(warnings(text)) for _ in range(2)] == [1, 1]
+
+
+def test_discarding_nothing_too_early_is_refused_in_the_words_that_were_typed():
+    verdict = rulekit.judge("american", rack="r1-3", action="discard nothing")
+    assert "discard nothing" in verdict.why
+    assert "keep" not in verdict.why
+
+
+def test_a_rule_about_an_own_action_named_keep_does_not_apply_to_discarding_nothing():
+    rules = """
+        extends river-draw
+        action keep when round > 50 then draw 1
+        forbid keep when count(rack) > 0
+        forbid discard when number > 5
+    """
+    deal = rulekit.Deal(dedent(rules), position={"rack": "r9 k12"})
+    assert deal.step() == ["pass"]
+    deal.act("discard nothing")
+    assert deal.view.rack_sizes[0] == 2

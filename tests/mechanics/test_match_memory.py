@@ -132,7 +132,7 @@ def test_an_episode_of_pettingzoo_is_a_whole_match():
         ("counter a starts at b\ncounter b starts at a", "depends on itself", "a number"),
         ("deal: 10 * deal-number", "in deal 4, 4 players take 160 tiles", "at most 26"),
         ("match.deals: 3\nmatch.out: total < 0", "`match.deals` has no effect", "deals-played >= 3"),
-        ("match counter phase\nforbid meld when phase = 2", "`phase` means nothing here", "a rule about a play"),
+        ("match counter phase\nforbid meld when phase = 2", "`phase` is not a known name here", "a rule about a play"),
     ],
 )
 def test_a_wrong_use_has_its_fix(lines, message, fix, variant):

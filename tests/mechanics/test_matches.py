@@ -14,7 +14,7 @@ def test_totals_count_the_deal_just_ended():
     turn = {"scored": "10 -10", "table": "r1-3", "rack": "r4", "after": "r1-4"}
     assert rulekit.judge("official", turn, others="k5").results["totals"] == [15, -15]
     assert "which `totals` leaves out" in str(rulekit.judge("official", turn))
-    with pytest.raises(rulekit.RulekitError, match="is of 2 players, but the position has 3"):
+    with pytest.raises(rulekit.RulekitError, match="has scores for 2 players, but the position has 3"):
         rulekit.judge("official", turn, others="k5 | k6")
 
 
@@ -69,7 +69,7 @@ def test_scores_are_of_a_number_of_players_that_can_play():
     assert rulekit.judge("international", scored="1,200 -1,200").results.keys() == {"totals", "match-over", "take"}
     assert rulekit.judge("classic", scored="1,200 -1,200 | 100,-100").results["totals"] == [1300, -1300]
     assert rulekit.judge("classic", scored=[10, -10]).results["totals"] == [10, -10]
-    with pytest.raises(rulekit.RulekitError, match="of 1 player, but the game is for 2"):
+    with pytest.raises(rulekit.RulekitError, match="for 1 player, but the game is for 2"):
         rulekit.judge("classic", scored="10")
 
 

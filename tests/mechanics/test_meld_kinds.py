@@ -14,7 +14,7 @@ from rulekit.plugin import game_of, number, suit
 from rulekit.positions.samples import small_turn
 from rulekit.positions.states import state_for
 from rulekit.rummy.melds import shapes_of
-from rulekit.solver import cover, program
+from rulekit.solver import listed, program
 
 PAIR = "meld pair { tiles: 2; numbers: same; suits: same }"
 STAIRS = "meld stairs { tiles: 3..7; numbers: rising by 2; suits: same }"
@@ -173,7 +173,8 @@ def test_the_three_ways_to_settle_a_program_agree_on_whole_deals(lines, monkeypa
         return [(play.tiles, play.proved) for play in (rulekit.solve(game, each, tidy=False) for each in positions)]
 
     by_trying_melds = answers()
-    monkeypatch.setattr(cover, "_MOST_STEPS", 0)
+    monkeypatch.setattr(listed, "_FEW_STEPS", 0)
+    monkeypatch.setattr(listed, "_MANY_STEPS", 0)
     assert answers() == by_trying_melds
     monkeypatch.setattr(program, "_MOST_LOOSE_BRANCHES", 0)
     assert answers() == by_trying_melds
@@ -184,7 +185,7 @@ def test_the_three_ways_to_settle_a_program_agree_on_whole_deals(lines, monkeypa
     [
         ("meld five { tiles: 5; numbers: same; suits: different }", "it needs 5 different suits, but there are 4"),
         ("meld far { tiles: 4; numbers: rising by 5; suits: same }", "from 1 it would reach 16"),
-        ("meld heap { tiles: 5; numbers: same; suits: same }", "more copies of a tile than the 2"),
+        ("meld heap { tiles: 5; numbers: same; suits: same }", "more than the 2 copies that each tile has"),
         ("meld line { tiles: 3..5; numbers: rising; suits: same }", "`line` only repeats `run`"),
         (f"{PAIR}\n{PAIR.replace('pair', 'twin')}", "`twin` only repeats `pair`"),
         ("meld mixed { tiles: 3..13; numbers: rising; suits: any }", "too many melds to list"),
@@ -198,7 +199,7 @@ def test_the_three_ways_to_settle_a_program_agree_on_whole_deals(lines, monkeypa
         (PAIR.replace("numbers: same", "numbers: rissing"), "did you mean `rising`"),
         (PAIR.replace("numbers: same", "numbers: rising by 0"), "`rising by` cannot be `0`"),
         (PAIR.replace("suits", "suit"), "did you mean `suits`"),
-        (PAIR.replace("; suits: same", ""), "does not say its `suits`"),
+        (PAIR.replace("; suits: same", ""), "does not give its `suits`"),
         (f"{PAIR}\nforbid pair when jokers > 0", "write `forbid meld when pair and jokers > 0`"),
         ("drop run\nrun.wrap: high", "has no effect, because `run` is dropped"),
     ],
@@ -226,7 +227,7 @@ def test_every_command_knows_a_kind(lines, name, variant, run):
     assert run(f"test {path} --runs 2").exit_code == 0
     simulated = run(f"simulate {path} --deals 2 --jobs 1 --bots casual,greedy --json").json()
     assert simulated["metrics"]["unproved"]["mean"] == 0
-    assert "Won by" in run(f"play {path} --seed 1", "hint play\n" * 100).stdout
+    assert " won" in run(f"play {path} --seed 1", "hint play\n" * 100).stdout
 
 
 @pytest.mark.slow

@@ -85,7 +85,7 @@ def test_records_keep_the_steps(run):
     assert run("replay deals.jsonl --under classic").exit_code == 1
 
 
-def test_casual_takes_its_small_moves_as_steps():
+def test_casual_takes_its_simple_moves_as_steps():
     position = {"table": "b8 J b10 | b9 J b11 b12 b13", "rack": "r8 r9 b7 b8 k9"}
     (in_steps,), (in_one,) = (
         rulekit.Deal(name, position=position).step("casual") for name in ("joker-in-steps", "classic")

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
@@ -9,6 +10,7 @@ import rulekit
 from rulekit.authoring.properties import run_properties
 from rulekit.play.replaying import Record
 from rulekit.plugin import game_of
+from rulekit.rummy.jokers import fates
 
 TWOS = "extends classic\ntiles.wild: number = 2"
 
@@ -31,7 +33,7 @@ def test_the_best_play_names_each_wild_tile_as_it_looks():
         ("", "r2 r5 r7", "r5 b2 r7", "the rack does not hold b2"),
         ("", "J r5 r7", "r5 r2 r7", "the rack does not hold r2"),
         ("r5 J r7", "b2 r8", "r5 b2 r7 r8", "J was on the table, and must end on it"),
-        ("", "r2 b2 k2", "r2 b2 k2", "a meld needs one tile that is no joker"),
+        ("", "r2 b2 k2", "r2 b2 k2", "a meld needs at least one tile that is not a joker"),
     ],
 )
 def test_one_wild_tile_is_not_another(table, rack, after, why):
@@ -92,7 +94,7 @@ def test_the_solver_is_exact_and_no_tile_changes_its_look(parent):
         ("extends classic\ntiles.wild: number <= deal-number", "in deal 2, 18 tiles"),
         ("extends classic\ntiles.wild: number = 14", "no tile is ever wild"),
         ("extends classic\ntiles.wild: 2", "yes or no is needed"),
-        ("extends okey\ntiles.wild: number = 2", "does not go with `tiles.wild`"),
+        ("extends okey\ntiles.wild: number = 2", "cannot be used with `tiles.wild`"),
         ("extends kids\ntiles.wild: number = 2", "need a table of melds"),
     ],
 )
@@ -114,3 +116,14 @@ def test_a_position_keeps_a_taken_wild_tile_apart_from_one_on_the_rack():
     position = {"rack": "b2 k7 o1 o6", "river": "k2", "take": 1}
     deal = rulekit.Deal("extends american\ntiles.wild: number = 2", players=2, position=position)
     assert names(deal.position["rack"]) == names(position["rack"])
+
+
+def test_many_jokers_with_too_few_places_are_refused_without_trying_every_replacement(monkeypatch):
+    rules = "extends joker-two-from-rack\ntiles.numbers: 6\ntiles.jokers: 6\ndeal: 5"
+    same = "r3 b3 J | r4 b4 k4 o4 | b3 k3 o3 | r5 b5 k5 o5 | b1 k1 o1 J"
+    table = f"{same} | r6 b6 o6 | r6 k6 o6 | b6 k6 J | r5 b5 J J"
+    after = f"{same} | r5 b5 k5 | r6 b6 k6 o6 | r6 b6 k6 o6 | o2 J=r2 J=b2 | o2 J=r2 J=b2"
+    counting = Mock(wraps=fates.ways)
+    monkeypatch.setattr(fates, "ways", counting)
+    assert rulekit.judge(rules, table=table, rack="o2 o2 k5 J r1", after=after).rule == "joker.reuse"
+    assert counting.call_count < 10_000

@@ -16,12 +16,13 @@ def lines(variant):
 def test_a_record_opens_without_its_variant_file(lines, run):
     result = run("replay deals.jsonl")
     assert result.exit_code == 0
-    assert result.stdout.count("Won by") == 2
+    assert result.stdout.count(" won") == 2
 
 
 @pytest.mark.parametrize("name", ["classic", "river-draw", "rack-swap", "kids", "international"])
 def test_its_positions_are_legal_when_judged_again(name, run):
-    run(f"simulate {name} --deals 3 --record deals.jsonl")
+    simulated = run(f"simulate {name} --deals 3 --record deals.jsonl")
+    assert simulated.exit_code == 0, simulated.stderr
     judged = run(f"judge {name} --positions - --json", run("replay deals.jsonl --json").stdout)
     assert judged.exit_code == 0
     assert judged.stdout.count("\n") > 10

@@ -152,6 +152,13 @@ def test_the_position_of_a_pass_says_that_a_trigger_has_emptied_the_pool():
     assert rulekit.judge(rules, first).legal
 
 
+def test_the_position_of_a_play_has_a_pool_that_holds_what_its_trigger_draws():
+    rules = "extends river-draw\ndeal: if seat = 1 then 30 else 3\non play then draw 60 for others"
+    (drawing, *_) = [each for each in turns_of_a_deal(rules, players=2) if "to-draw" in each]
+    assert len(drawing["to-draw"].split()) == 60
+    assert rulekit.judge(rules, drawing).legal
+
+
 def test_a_closed_hand_that_has_grown_is_solved_at_its_own_size():
     rules = "extends okey\ndeal: 5\npairs.opening: 2"
     assert rulekit.solve(rules, indicator="r1", rack="o5 o5 r5 r5 b5 b5 k5").tiles == 6
@@ -160,7 +167,7 @@ def test_a_closed_hand_that_has_grown_is_solved_at_its_own_size():
 @pytest.mark.parametrize(("rules", "most"), [("classic", 103), ("river-draw", 104)])
 def test_the_pool_counts_a_tile_of_the_rack_only_if_that_may_have_been_drawn(rules, most):
     assert rulekit.judge(rules, rack="r1-3", after="r1-3", pool=most).legal
-    with pytest.raises(rulekit.RulekitError, match=f"{most} at most"):
+    with pytest.raises(rulekit.RulekitError, match=f"at most {most} of"):
         rulekit.judge(rules, rack="r1-3", after="r1-3", pool=most + 1)
 
 

@@ -102,5 +102,5 @@ def test_cells_as_pandas_writes_them(variant, run):
 
 
 def test_a_turn_of_loose_tiles_is_not_called_illegal():
-    with pytest.raises(rulekit.RulekitError, match="its melds must be given"):
+    with pytest.raises(rulekit.RulekitError, match="it must show its melds"):
         rulekit.judge("classic", table="r1,r2,r3,k5,b5,o5", after="r1,r2,r3,r4,k5,b5,o5")

@@ -16,7 +16,7 @@ from rulekit.authoring.brute_force import legal_plays
 from rulekit.engine import Wish
 from rulekit.plugin import game_of
 from rulekit.positions.states import state_for
-from rulekit.solver import general, listed
+from rulekit.solver import linear_program, listed
 from rulekit.solver.budget import Budget
 from rulekit.solver.cover import cases
 from rulekit.solver.cover.problem import NO_LIMIT, CoverProblem
@@ -132,7 +132,7 @@ def test_the_kernel_and_the_linear_program_agree_on_whole_deals(rule, variant, m
     by_kernel = [most_gained(game, state) for state in states]
     monkeypatch.setattr(listed, "_FEW_STEPS", 0)
     monkeypatch.setattr(listed, "_MANY_STEPS", 0)
-    with mock.patch.object(general, "General", wraps=general.General) as program:
+    with mock.patch.object(linear_program, "LinearProgram", wraps=linear_program.LinearProgram) as program:
         assert [most_gained(game, state) for state in states] == by_kernel
     assert program.call_count > 5
 

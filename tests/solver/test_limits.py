@@ -67,7 +67,9 @@ def test_check_names_a_rule_that_the_solver_may_not_prove(rule, name, variant):
     (problem,) = rulekit.check(variant(rule))
     assert problem.severity == "warning"
     assert problem.place.text == rule.splitlines()[-1]
-    assert f"may not prove its play under this rule, which asks more of `{name}`" in problem.message
+    assert (
+        f"may not prove its play under this rule, because it does more than count or add up `{name}`" in problem.message
+    )
 
 
 @pytest.mark.parametrize(
@@ -97,9 +99,9 @@ def test_an_unproved_search_is_no_bite_and_the_comparison_says_so_first(variant,
     result = rulekit.compare(known, never, settings={"tiles.numbers": 8, "deal": 8}, deals=2)
     assert result.bites[never]["unproved_turns"].mean > 0.1
     assert result.bites[never]["turns"].mean == 0
-    assert result.findings[0].startswith("Under opaque.rules the solver met its budget in about")
+    assert result.findings[0].startswith("Under opaque.rules, the bots' search for a play was cut short in about")
     output = run(f"compare {known} {never} --deals 1 --set tiles.numbers=8 --set deal=8").stdout
-    assert output.splitlines()[2].startswith("Under opaque.rules the solver")
+    assert output.splitlines()[3].startswith("  - Under opaque.rules, the bots' search")
 
 
 @pytest.mark.parametrize("then", ["extend", "free"])

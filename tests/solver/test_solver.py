@@ -11,7 +11,7 @@ from rulekit import strategies
 from rulekit.authoring.brute_force import legal_plays
 from rulekit.plugin import game_of
 from rulekit.positions.states import state_for
-from rulekit.solver import general
+from rulekit.solver import linear_program
 from rulekit.solver.kernel import walk
 from rulekit.solver.kernel.workspace import GAVE_UP
 
@@ -179,7 +179,7 @@ def test_the_two_searches_agree_on_positions_too_large_for_brute_force(settings,
             deal.step()
     by_kernel = [rulekit.solve(rules, position, tidy=False).tiles for position in positions]
     monkeypatch.setattr(walk, "walk", lambda *ask: np.full(1, GAVE_UP))
-    with mock.patch.object(general, "General", wraps=general.General) as search:
+    with mock.patch.object(linear_program, "LinearProgram", wraps=linear_program.LinearProgram) as search:
         assert [rulekit.solve(rules, position, tidy=False).tiles for position in positions] == by_kernel
     assert search.call_count >= len(positions)
 
@@ -208,7 +208,7 @@ def test_a_spare_joker_finds_a_place_on_a_run_that_reaches_the_top(low):
 def test_a_kernel_that_runs_out_of_room_gives_way_to_the_general_search(monkeypatch):
     options, memos = walk.buffers()
     monkeypatch.setattr(walk, "buffers", lambda: (options[:1300], memos))
-    with mock.patch.object(general, "General", wraps=general.General) as search:
+    with mock.patch.object(linear_program, "LinearProgram", wraps=linear_program.LinearProgram) as search:
         play = rulekit.solve("joker-free", table="r1-13 | b1-13 | k1-13 | o1-6 J", rack="o12 b5", tidy=False)
     assert play.tiles == 2
     assert play.proved

@@ -175,6 +175,13 @@ def test_a_hint_is_told_as_moves(typed, capsys):
     assert "  1. replace r5 in 1\n  2. lay b9 k9 J\n  3. done\n" in capsys.readouterr().out
 
 
+def test_only_hint_play_makes_the_hinted_play(typed, capsys):
+    position = {"table": "r4-6", "rack": "r7 k1"}
+    assert typed("classic", position, "hint please") == ["quit"]
+    assert "there is no `hint please`" in capsys.readouterr().out
+    assert typed("classic", position, "Hint  Play") == ["play r4 r5 r6 r7"]
+
+
 def test_a_hint_to_lay_nothing_goes_on_to_the_discard(run):
     assert "Hint: pass, discard " in run("play okey --seed 1", "hint\nquit\n").output
 

@@ -4,7 +4,7 @@ from math import sqrt
 
 from attrs import frozen
 
-from rulekit.analysis.learning.search import edge
+from rulekit.analysis.learning.search import normalised_mean
 from rulekit.analysis.runs.bench import Bench
 from rulekit.analysis.runs.study import Lineup
 from rulekit.analysis.runs.trials import Sample, mean_of, one_against, share_of
@@ -12,13 +12,15 @@ from rulekit.analysis.statistics import Estimate
 from rulekit.bots.lookup import bot_name
 from rulekit.bots.view import Bot
 
-# These are multiples of a fair share. A match widens any small gap between players, so its margin is wider.
+# A player wins by a wide margin with at least this multiple of a fair share of wins. The multiple is higher for
+# matches, because a match enlarges any small gap between players.
 _WIDE = {"deal": 1.3, "match": 1.4}
-_CLEAR = 1.1  # the whole interval of a wide win lies above this
+_CLEAR = 1.1  # for a wide win, the whole interval must also lie above this multiple
 
 _DEALS = 160
 _MOST_DOUBLINGS = 2  # of a sample that looks like a wide win, but could still be chance
 _ENOUGH_TO_TELL = 80  # a sample of fewer deals or matches may always be doubled
+_FEWEST_TO_WARN = 12  # a review makes several challenges, and one of them may well win six matches in a row
 _MAY_WIN_MATCHES = 0.25  # the lead over a whole match, in standard deviations, at which matches are played
 
 
@@ -42,7 +44,10 @@ class Challenge:
     @property
     def shares(self) -> dict[str, Estimate]:
         """Return the share of wins in each unit that was measured."""
-        return {self.unit: self.wins} | ({"match": self.match_wins} if self.match_wins else {})
+        shares = {self.unit: self.wins}
+        if self.match_wins:
+            shares["match"] = self.match_wins
+        return shares
 
     @property
     def wide_unit(self) -> str:
@@ -61,12 +66,13 @@ class Challenge:
 
 
 def wide_share(unit: str, fair: float) -> float:
-    """Return the share of deals or of matches from which a player wins by a wide margin."""
+    """Return the lowest share of deals or of matches that counts as winning by a wide margin."""
     return _WIDE[unit] * fair
 
 
 def _is_wide(wins: Estimate, unit: str, fair: float) -> bool:
-    return wins.mean >= wide_share(unit, fair) and wins.is_above(_CLEAR * fair)
+    is_clear = wins.n >= _FEWEST_TO_WARN and wins.is_above(_CLEAR * fair)
+    return is_clear and wins.mean >= wide_share(unit, fair)
 
 
 def first_bot_wins(sample: Sample) -> Estimate:
@@ -74,6 +80,7 @@ def first_bot_wins(sample: Sample) -> Estimate:
 
 
 def challenge_in(bench: Bench, sample: Sample, against: str, match_wins: Estimate | None = None) -> Challenge:
+    """Return the figures of the first bot of a sample that has been played already."""
     return Challenge(
         bot=sample.bot,
         against=against,
@@ -99,15 +106,19 @@ def challenge(bench: Bench, bot: str | Bot, against: str | Bot) -> tuple[Challen
 
 
 def _may_win_matches(matches: Bench, deals: Sample) -> bool:
+    """Return whether the first bot is so far ahead in single deals that whole matches are worth playing."""
     if first_bot_wins(deals).mean > _CLEAR * matches.fair:
         return True
-    return matches.counts_points and edge(deals.leads) * sqrt(matches.deals_in_unit) >= _MAY_WIN_MATCHES
+    if not matches.counts_points:
+        return False
+    lead_over_a_match = normalised_mean(deals.leads) * sqrt(matches.deals_in_unit)
+    return lead_over_a_match >= _MAY_WIN_MATCHES
 
 
 def _until_clear(bench: Bench, lineup: Lineup) -> Sample:
     """Play a lineup, and double the sample for as long as it is near a wide win but does not show one."""
     (sample,) = bench.play([lineup], bench.numbers(_DEALS))
-    most = max(len(sample.rows) << _MOST_DOUBLINGS, _ENOUGH_TO_TELL)
+    most = max(len(sample.rows) * 2**_MOST_DOUBLINGS, _ENOUGH_TO_TELL)
     wide = wide_share(bench.unit, bench.fair)
     while 2 * len(sample.rows) <= most:
         wins = first_bot_wins(sample)

@@ -13,6 +13,7 @@ Habit = Mapping[str, int | str | None]  # values, by their names in a style file
 NEVER_OUT: Habit = {f"{WEIGHT}going-out": -STRONG}
 _AFTER_OPENING: tuple[Habit, ...] = ({"hold": "most"}, {"hold": "everything"}, {"hold": "jokers"})
 _BEFORE_OPENING: tuple[Habit, ...] = ({"open-round": 1000}, {"open-round": 4}, {"open-with": "fewest"})
+# These say when a style stops holding tiles back: when an opponent is near going out, or the pool is nearly empty.
 _ENDS: tuple[Habit, ...] = (
     {"danger": 2}, {"danger": 4}, {"danger": 8}, {"pool-end": 4}, {"pool-end": 12}, {"pool-end": 24},
 )  # fmt: skip
@@ -33,7 +34,9 @@ def habits_in(game: Game) -> list[Habit]:
     if has_an_opening(game):
         found += _BEFORE_OPENING
     for feature in features_of(game):
-        sizes = filter(None, [STRONG, _MILD.get(_family(feature))])
+        sizes = [STRONG]
+        if _family(feature) in _MILD:
+            sizes.append(_MILD[_family(feature)])
         for size in sizes:
             found += [{WEIGHT + feature: sign * size} for sign in (1, -1) if (feature, sign) not in _POINTLESS]
     return found
@@ -42,7 +45,8 @@ def habits_in(game: Game) -> list[Habit]:
 def groups_of(habits: Sequence[Habit]) -> list[list[Habit]]:
     """Return the habits that keep tiles, those that follow the score, and all the others.
 
-    The first two kinds pay in so many games that, in one race, they would hide a flaw of one particular rule.
+    Each group races separately. The first two win in so many games that they would otherwise hide a habit which
+    exploits one particular rule.
     """
     keeping = [habit for habit in habits if _keeps_tiles(habit)]
     scoring = [habit for habit in habits if f"{WEIGHT}lead" in habit]
@@ -73,5 +77,6 @@ def refinements(style: Style) -> Iterator[Habit]:
 
 
 def _family(feature: str) -> str:
+    """Return a feature's name up to and including its first dot, or the whole name if it has none."""
     family, dot, _ = feature.partition(".")
     return family + dot

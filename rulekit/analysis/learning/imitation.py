@@ -15,11 +15,12 @@ from rulekit.engine import Action, Candidate, Game, State
 from rulekit.play.replaying import Turn
 from rulekit.rummy.actions import Play
 
-_DECISIONS = 600  # as many as are looked at with an effort of 1
+_DECISIONS = 600  # the most decisions that are used, with an effort of 1
 _MOST_HABITS = 6
-_FOR_A_HABIT = 2.0  # a habit must explain this many more decisions,
-_SHARE_FOR_A_HABIT = 0.005  # and this share of all of them
-_OTHER_TILES = 0.7  # the agreement of two plays that lay as many tiles, but not the same ones
+# A habit is added only if it explains this many more decisions, and at least this share of all of them.
+_FOR_A_HABIT = 2.0
+_SHARE_FOR_A_HABIT = 0.005
+_OTHER_TILES = 0.7  # the agreement of two plays that lay equally many tiles, but not the same ones
 
 # A person's turns show these exactly, so they are tried more finely than in a search for the best style.
 _FINER: tuple[Habit, ...] = (
@@ -65,7 +66,7 @@ class Decision(NamedTuple):
 
 
 def decisions_in(game: Game, turns: Iterable[Turn], seat: int) -> Iterator[Decision]:
-    """Yield each action of a seat. Running out of time is no choice, so it is left out."""
+    """Yield each action of a seat. Running out of time is not a decision, so it is left out."""
     timeouts = timeout_verbs(game)
     for turn in turns:
         if turn.before.seat != seat:
@@ -115,14 +116,15 @@ def _habit_count(style: Style) -> float:
 
 
 def _agreement(style: Style, decision: Decision) -> float:
-    """Return how like the recorded action a style's own would be, from 0 to 1."""
+    """Return how well the action that a style would take agrees with the recorded one, from 0 to 1."""
     decision.view.random.seed(0)
     choice = style(decision.view)
     if not choice:
         return 0
     own, recorded = choice.actions[0], decision.action
     if not (isinstance(own, Play) and isinstance(recorded, Play)):
-        return float(own.summary(decision.view.game) == recorded.summary(decision.view.game))
+        game = decision.view.game
+        return 1 if own.summary(game) == recorded.summary(game) else 0
     if own.laid == recorded.laid:
         return 1
     fewer, more = sorted([own.tiles, recorded.tiles])

@@ -13,7 +13,8 @@ from rulekit.analysis.learning.search import StyleSearch
 from rulekit.analysis.runs.bench import Bench
 from rulekit.analysis.runs.running import lineup
 from rulekit.analysis.runs.trials import Trials
-from rulekit.base.errors import counted, error
+from rulekit.base.english import counted
+from rulekit.base.errors import error
 from rulekit.base.files import lines_of
 from rulekit.base.writing import STANDARD_OUTPUT
 from rulekit.bots.styles.file import SUFFIX
@@ -32,7 +33,7 @@ _FEW_DECISIONS = 100
 def check_style_name(path: Path) -> None:
     """Refuse a name under which `--bots` would not find the style again."""
     if path != STANDARD_OUTPUT and path.suffix.lower() != SUFFIX:
-        raise error(f"the name of a style's file ends in {SUFFIX}", fix=f"write {path.stem}{SUFFIX}")
+        raise error(f"the name of a style's file must end in {SUFFIX}", fix=f"write {path.stem}{SUFFIX}")
 
 
 def best_style(
@@ -59,7 +60,8 @@ def best_style(
     plain = Style(reach=reach)
     habits = habits_in(bench.game)
     search = StyleSearch(bench, against)
-    style = next(iter(search.best_habits(plain, habits)), plain)
+    winners = search.best_habits(plain, habits)
+    style = winners[0] if winners else plain
     for _ in range(_MOST_FURTHER_HABITS):
         better = search.improved(style, plain, habits)
         if better == style:
@@ -77,7 +79,7 @@ def style_like(
 ) -> Learning:
     """Return the style that best explains the turns of a seat, which is counted from 1."""
     if seat is None or seat < 1:
-        raise error("no seat is named to imitate", fix="give --seat, counted from 1")
+        raise error("it is not clear which player to imitate", fix="give --seat, counted from 1")
     decisions: list[Decision] = []
     cautions = []
     for path in files:
@@ -86,7 +88,7 @@ def style_like(
         if turns and seat > len(turns[0].players):
             raise error(f"{path} has no seat {seat}", fix=f"its seats are 1 to {len(turns[0].players)}")
         if record.game.rules.fingerprint != rules.fingerprint:
-            cautions.append(f"{path} was played under other rules than {rules.name}. Its turns are judged by its own.")
+            cautions.append(f"{path} was not played under {rules.name}, so its turns are judged by its own rules.")
         players = dict.fromkeys(turn.players[seat - 1] for turn in turns)
         if len(players) > 1:
             cautions.append(f"In {path}, seat {seat} had different players in different deals: {', '.join(players)}.")

@@ -4,7 +4,7 @@ from rulekit.analysis.learning.challenge import Challenge
 from rulekit.analysis.learning.imitation import Likeness
 from rulekit.analysis.learning.results import Learning, Searched
 from rulekit.analysis.reports.figures import out_of, with_interval
-from rulekit.base.errors import counted, listed, plural
+from rulekit.base.english import counted, listed, plural
 from rulekit.documents.tree import Document, Paragraph
 
 _SAME_SCORE = 1e-6
@@ -23,7 +23,7 @@ def learning_report(name: str, result: Learning) -> Document:
         assert result.likeness
         lead = f"{name}: a style that plays like a seat"
         reach = result.style.reach
-        sees = "sees every play" if reach is None else f"sees up to {counted(reach, 'small move')} in a turn"
+        sees = "sees every play" if reach is None else f"sees up to {counted(reach, 'simple move')} in a turn"
         texts = [f"This player {sees}, and plays like this: {result.words}.", _likeness_sentence(result.likeness)]
     return Document(f"A style for {name}", [Paragraph(text) for text in (*texts, *result.cautions)], lead)
 
@@ -48,12 +48,12 @@ def shares_text(figures: Challenge) -> str:
 
 
 def wins_sentence(figures: Challenge) -> str:
-    return f"Against {figures.against} players it wins {shares_text(figures)}, where {figures.fair:.0%} is fair."
+    return f"Against {figures.against} players it wins {shares_text(figures)}. A fair share is {figures.fair:.0%}."
 
 
 def score_sentence(figures: Challenge) -> str:
     """Return a sentence on the player's score. In a game that is not zero-sum, it gives the others' score too."""
-    own = f"It scores {with_interval(figures.score, signed=True)} a deal"
+    own = f"It scores {with_interval(figures.score, signed=True)} points a deal"
     others = round(1 / figures.fair) - 1
     if abs(figures.score.mean + others * figures.others_score.mean) < _SAME_SCORE:
         return f"{own}."
@@ -62,6 +62,6 @@ def score_sentence(figures: Challenge) -> str:
 
 def searched_sentence(searched: Searched, unit: str) -> str:
     return (
-        f"The search knew {counted(searched.habits, 'habit')} in this game, "
-        f"and tried {counted(searched.styles, 'style')} in {counted(searched.played, unit)}."
+        f"The search built {counted(searched.styles, 'style')} from {counted(searched.habits, 'possible habit')}, "
+        f"and tried them in {counted(searched.played, unit)}."
     )

@@ -22,7 +22,11 @@ class Searched:
 
 @frozen
 class Learning:
-    """A style that was searched for, with its `challenge` on fresh deals, or fitted to records, with its `likeness`."""
+    """A style that `learn` found.
+
+    A style from a search has a `challenge`, which holds its figures on fresh deals. A style that was fitted to records
+    has a `likeness`.
+    """
 
     variant: str
     style: Style

@@ -1,7 +1,8 @@
 """The search for the style that does best at a table of other players.
 
-Styles race on the same deals. Each round drops the weaker two thirds, and gives the rest more deals. The first race
-is between single habits, and each later one adds a habit to the winner.
+The method is successive halving, which is called a race here. All the styles of a race play the same deals.
+Each round drops the weaker two thirds, and gives the rest more deals. The first race is between single habits, and
+each later one adds a habit to the winner.
 """
 
 from collections.abc import Iterable, Sequence
@@ -19,7 +20,7 @@ from rulekit.bots.view import Bot
 
 _ROUNDS = (12, 24, 48)  # the deals of each round
 _FEWEST_DEALS = 8
-_KEPT = 1 / 3
+_KEPT = 1 / 3  # the share of the styles that go on to the next round
 _FIRST_DEAL = 1_000_001  # far from the deals on which the winner is measured
 _FOR_A_HABIT = 0.04  # the merit that a further habit must add
 _MOST_SECOND_HABITS = 10
@@ -33,8 +34,8 @@ class Runner(NamedTuple):
     sample: Sample
 
 
-def edge(values: Sequence[float]) -> float:
-    """Return the mean of some values as a share of their typical size, from -1 to 1."""
+def normalised_mean(values: Sequence[float]) -> float:
+    """Return the mean of some values divided by their root mean square. The result is from -1 to 1."""
     size = sqrt(fmean(value * value for value in values))
     return fmean(values) / size if size else 0.0
 
@@ -42,12 +43,12 @@ def edge(values: Sequence[float]) -> float:
 def merit(bench: Bench, sample: Sample) -> float:
     """Return how far the first bot of a sample is ahead, from -1 to 1.
 
-    Where points decide the match, a style may pay by its wins or by its points. The better of the two counts most.
+    Where points decide the match, a style may be ahead in wins or in points. The better of the two counts most.
     """
-    by_wins = edge([won - bench.fair for won in sample.of_first_bot("wins")])
+    by_wins = normalised_mean([won - bench.fair for won in sample.of_first_bot("wins")])
     if not bench.counts_points:
         return by_wins
-    worse, better = sorted([by_wins, edge(sample.leads)])
+    worse, better = sorted([by_wins, normalised_mean(sample.leads)])
     return _BETTER_MEASURE * better + (1 - _BETTER_MEASURE) * worse
 
 
@@ -58,7 +59,8 @@ class StyleSearch:
         self._bench = bench
         self._opponent = opponent
         self._next_deal = _FIRST_DEAL
-        self._merits: dict[Style, float] = {}  # of each style that played in a way of its own, in its first round
+        # The merit of each style in its first round. A style that played just like another is left out.
+        self._merits: dict[Style, float] = {}
         self.styles = 0
         self.played = 0
 
@@ -69,7 +71,9 @@ class StyleSearch:
         for group in groups_of(habits):
             self._next_deal = first_deal
             styles = [changed(plain, habit) for habit in group]
-            winners += [runner for runner in self._race(plain, styles) if runner.style != plain][:1]
+            rivals = [runner for runner in self._race(plain, styles) if runner.style != plain]
+            if rivals:
+                winners.append(rivals[0])
         winners.sort(key=self._merit, reverse=True)
         return [runner.style for runner in winners]
 
@@ -84,7 +88,7 @@ class StyleSearch:
         return self.best_of(style, [changed(style, habit) for habit in further])
 
     def best_of(self, standing: Style, rivals: Iterable[Style]) -> Style:
-        """Return the best of some rivals, unless it is hardly better than the standing style."""
+        """Return the best of some rivals, or the `standing` style if no rival is clearly better."""
         runners = self._race(standing, list(rivals))
         to_beat = next(self._merit(runner) for runner in runners if runner.style == standing) + _FOR_A_HABIT
         return runners[0].style if self._merit(runners[0]) > to_beat else standing
@@ -121,7 +125,7 @@ class StyleSearch:
 
 
 def _distinct(runners: list[Runner]) -> list[Runner]:
-    """Return the runners, without any whose deals all went as those of an earlier one did."""
+    """Return the runners, except those whose deals all went the same way as an earlier runner's."""
     found: list[Runner] = []
     for runner in runners:
         if not any(runner.sample.went_like(earlier.sample) for earlier in found):

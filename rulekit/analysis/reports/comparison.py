@@ -6,8 +6,8 @@ from os.path import basename
 from attrs import evolve
 
 from rulekit.analysis.comparison import Comparison
-from rulekit.analysis.reports import figures, findings
-from rulekit.analysis.runs.batches import DISTRIBUTIONS
+from rulekit.analysis.reports import figures, findings, tables
+from rulekit.analysis.runs.tally import DISTRIBUTIONS
 from rulekit.analysis.witnesses import diff
 from rulekit.documents.tile_colours import position_facts
 from rulekit.documents.tree import (
@@ -27,19 +27,18 @@ from rulekit.documents.tree import (
 )
 from rulekit.loading import game_of
 
-_DOTS = "A filled dot is a difference that is marked * below."
+_DOTS = "A filled dot marks a difference that is statistically significant."
 
 
 def comparison_report(result: Comparison, command: str) -> Document:
     """Return the report. A page also shows the `command` that repeats the run."""
     others = list(result.differences)
-    warnings = dict.fromkeys(each for variant in others for each in findings.warnings(result, variant))
     blocks: list[Block] = [
-        *map(Paragraph, warnings),
         OnPage(lambda: [Section("Differences", [*_intervals(result), Notes([_DOTS])])]),
         *(_differences(result, variant) for variant in others),
-        *(Section(title, [Figures(rows)]) for title, rows in figures.wins_tables(result).items()),
-        Notes([findings.method(result)]),
+        *(Section(title, [Figures(rows)]) for title, rows in tables.wins_tables(result).items()),
+        Section("What the figures mean", [Figures(tables.meaning_rows(result), text_columns=(0, 1))]),
+        Notes(list(findings.method(result))),
         OnPage(lambda: _appendix(result, command)),
     ]
     against = others[0] if len(others) == 1 else f"{len(others)} variants"
@@ -55,23 +54,25 @@ def _summary(result: Comparison) -> Iterator[Block]:
 
 
 def _differences(result: Comparison, variant: str) -> Section:
-    blocks: list[Block] = [Figures(figures.comparison_rows(result, variant))]
+    blocks: list[Block] = [Figures(tables.comparison_rows(result, variant))]
     if example := result.examples.get(variant):
         rows = list(position_facts({key: example[key] for key in example if key not in ("deal", "plays")}).rows)
         for name, play in example["plays"].items():
             if play["tiles"]:
-                rows.append((name, ["lays ", TileText(play["laid"]), ": ", TileText(play["after"])]))
+                rows.append(
+                    (name, ["lays ", TileText(play["laid"]), ", and the table becomes ", TileText(play["after"])])
+                )
             else:
                 rows.append((name, ["has no play"]))
-        blocks.append(Section(f"It bites in {figures.unit(result)} {example['deal']}:", [Facts(rows)]))
+        title = f"A turn of {figures.unit(result)} {example['deal']} in which the best plays differ"
+        blocks.append(Section(title, [Facts(rows)]))
     return Section(f"From {result.baselines[variant]} to {variant}", blocks)
 
 
 def _appendix(result: Comparison, command: str) -> Iterator[Block]:
     yield Section("Distributions at the mixed table" if result.by_bot else "Distributions", [*_distributions(result)])
-    yield Section(
-        "Where the rules part", [each for variant in result.differences for each in _witnesses(result, variant)]
-    )
+    disagreements = [block for variant in result.differences for block in _witnesses(result, variant)]
+    yield Section("Where the rules disagree", disagreements)
     names = [Bullet(f"{label}: {rules.title}") for label, rules in result.variants.items()]
     yield Section("The variants", [Bullets(names)])
     yield Section("To repeat this", [Code(command)])
@@ -88,7 +89,7 @@ def _intervals(result: Comparison) -> Iterator[Plot]:
         differences = {row: each[name] for row, each in rows.items() if name in each}
         if any(each.was_seen for each in differences.values()):
             panel = {figures.label(name): (differences, figures.is_percent(game, name))}
-            yield Plot(plots.intervals(panel), f"Differences in {figures.label(name)}; the tables give them")
+            yield Plot(plots.intervals(panel), f"Differences in {figures.label(name)}; the tables give the figures")
 
 
 def _distributions(result: Comparison) -> Iterator[Plot]:
@@ -109,7 +110,8 @@ def _witnesses(result: Comparison, variant: str) -> Iterator[Block]:
         # A page is passed on to others, so it names no folder of this machine.
         shared = {label: evolve(each, at=basename(each.at or "")) for label, each in witness.verdicts.items()}
         verdicts = Bullets([Bullet(f"{label}: {verdict}") for label, verdict in shared.items()])
-        title = f"The smallest turn found that parts {variant} from {baseline}"
+        title = f"The smallest turn that was found on which {variant} and {baseline} disagree"
         yield Section(title, [position_facts(witness.position), verdicts])
     if not witnesses:
-        yield Paragraph(f"In {found.tried:,} turns tried, none parted {variant} from {baseline}. One may exist.")
+        agreed = f"{variant} and {baseline} agreed on all {found.tried:,} turns that were tried."
+        yield Paragraph(f"{agreed} They may still disagree on another turn.")

@@ -41,7 +41,7 @@ def _promising(changes: Sequence[LineChange], probe: Probe) -> Sequence[LineChan
 def _causes_among(changes: Sequence[LineChange], probe: Probe) -> list[CausingLine]:
     found = []
     for change in changes:
-        sample = probe.play(change.rules)
+        sample = probe.play_until_clear(change.rules)
         if sample and probe.is_gone(probe.figure(sample)):
             cause = CausingLine(str(change.statement.place), change.statement.text, change.text, probe.figure(sample))
             found.append((cause, probe.severity(sample)))

@@ -15,7 +15,8 @@ from rulekit.language.values import TRUTHS, Choice
 from rulekit.loading import with_changes
 
 _WORDS_OR_NUMBER = re.compile(r'"(?:[^"\\]|\\.)*"|(?<![\w.])(?<!\w-)(\d+)(?![\w.])')
-_OF_THE_BOX = ("tiles.", "clock.")  # another box of tiles is another game, and bots hardly notice the clock
+_LAST_WORDS = re.compile(r'\s*"(?:[^"\\]|\\.)*"$')
+_NEVER_REWRITTEN = ("tiles.", "clock.")  # other tiles would make another game, and bots hardly notice the clock
 
 
 class LineChange(NamedTuple):
@@ -40,7 +41,7 @@ def rewrites(rules: Rules, in_matches: bool) -> list[LineChange]:
     found = []
     own_settings = [each for each in rules.statements if each.kind == "own_setting"]
     for statement in [*_own_lines(rules, in_matches), *own_settings]:
-        if statement.kind == "setting" and (statement in rules.replaced or statement.name.startswith(_OF_THE_BOX)):
+        if statement.kind == "setting" and (statement in rules.replaced or statement.name.startswith(_NEVER_REWRITTEN)):
             continue
         found += [_change(rules, statement, text) for text in dict.fromkeys(_rewritten(statement))]
     return list(filter(None, found))
@@ -62,6 +63,8 @@ def _change(rules: Rules, statement: Statement, text: str | None) -> LineChange 
 def _rewritten(statement: Statement) -> Iterator[str]:
     """Yield the line with another choice, with one side of an `and` or an `or` left out, or with another number."""
     text = statement.text.removesuffix("[ours]").strip()
+    if statement.words:  # the author's words would no longer be true
+        text = _LAST_WORDS.sub("", text)
     if statement.kind in ("setting", "own_setting"):
         value = str(statement.parts[0])
         yield from (text.replace(f": {value}", f": {other}", 1) for other in _other_choices(statement.name, value))

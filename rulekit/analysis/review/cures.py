@@ -30,7 +30,7 @@ def cures_for(bench: Bench, probe: Probe) -> Iterator[Cure]:
             cured = with_changes(probe.bench.rules, lines)
         except RulekitError:
             continue
-        sample = probe.play(cured)
+        sample = probe.play_until_clear(cured)
         if not sample:
             continue
         after = probe.figure(sample)

@@ -31,15 +31,13 @@ def identical(tables: Sequence[BotTable]) -> list[tuple[str, str]]:
 
 def same_winner(tables: Sequence[BotTable]) -> Estimate | None:
     """Return how often the same seat wins at two tables that have different players but the same shuffle."""
-    pairs = combinations([table.sample for table in tables], 2)
-    different = [(one, other) for one, other in pairs if not one.went_like(other)] or list(
-        pairwise(table.sample for table in tables)
-    )
-    if not different:
+    pairs = list(combinations([table.sample for table in tables], 2))
+    if not pairs:
         return None
+    different = [(one, other) for one, other in pairs if not one.went_like(other)]
     keys = [f"wins_seat_{seat + 1}" for seat in range(tables[0].sample.players)]
     agreements: dict[int, list[float]] = {}
-    for one, other in different:
+    for one, other in different or pairs:
         for ours, theirs in zip(one.rows, other.rows, strict=False):
             if not ours["cut_off"] and not theirs["cut_off"]:
                 agreements.setdefault(ours["deal"], []).append(sum(min(ours[key], theirs[key]) for key in keys))

@@ -13,7 +13,7 @@ from rulekit.base.errors import RulekitError
 from rulekit.language.rules import Rules
 from rulekit.loading import with_changes
 
-_FIRST_DEALS, _MOST_DEALS = 8, 80  # at each table: most rules change one of the first deals
+_FIRST_DEALS, _MOST_DEALS = 8, 48  # at each table: most rules change one of the first deals
 
 
 def own_rules(bench: Bench, tables: list[BotTable]) -> Iterator[OwnRule]:

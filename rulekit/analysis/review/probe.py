@@ -1,4 +1,4 @@
-"""How to see a flaw again, in a game that has been changed."""
+"""Measures a flaw again, in a game whose rules have been changed."""
 
 from collections.abc import Callable
 from math import hypot
@@ -15,6 +15,7 @@ from rulekit.language.rules import Rules
 
 _DEALS = 96
 _FEWEST_UNITS = 24
+_ENOUGH_TO_TELL = 192  # a sample of fewer deals may always be doubled
 
 
 @frozen
@@ -40,6 +41,27 @@ class Probe:
             return None
         return sample
 
+    def play_until_clear(self, rules: Rules) -> Sample | None:
+        """Return the deals under other rules, with more of them while it is unclear whether the flaw is gone."""
+        sample = self.play(rules)
+        if not sample:
+            return None
+        most = max(2 * len(sample.rows), _ENOUGH_TO_TELL // self.bench.deals_in_unit)
+        while 2 * len(sample.rows) <= most:
+            after = self.figure(sample)
+            if self.is_gone(after) or after.is_above(self._halfway):
+                break
+            played = len(sample.rows)
+            further = self.play(rules, range(played + 1, 2 * played + 1))
+            if not further:
+                return None
+            sample = sample.plus(further)
+        return sample
+
+    @property
+    def _halfway(self) -> float:
+        return (self.before.mean + self.sound) / 2
+
     def is_lower(self, after: Estimate) -> bool:
         """Return whether the figure has fallen significantly, by Newcombe's interval for a difference of shares."""
         before = self.before
@@ -49,5 +71,4 @@ class Probe:
 
     def is_gone(self, after: Estimate) -> bool:
         """Return whether the figure has fallen at least half of the way to a sound one, and may be below the limit."""
-        halfway = (self.before.mean + self.sound) / 2
-        return self.is_lower(after) and after.mean <= halfway and not after.is_above(self.limit)
+        return self.is_lower(after) and after.mean <= self._halfway and not after.is_above(self.limit)

@@ -7,10 +7,11 @@ from attrs import asdict, frozen
 from rulekit.analysis.learning.challenge import Challenge
 from rulekit.analysis.learning.results import Searched
 from rulekit.analysis.statistics import Estimate
-from rulekit.base.errors import plural
+from rulekit.base.english import plural
 from rulekit.bots.styles.style import Style
 
-REACH_WORDS = {"person": "a person's reach", "perfect": "perfect reach"}
+SEES = {"person": "only simple moves", "perfect": "every possible play"}  # what a player with each reach sees
+REACH_WORDS = {reach: f"a player who sees {what}" for reach, what in SEES.items()}
 
 
 @frozen
@@ -112,6 +113,7 @@ class Part:
     matches: DealFigures | None = None  # whole matches, if `unit` is the deal; `seats` has the wins of matches
     identical: tuple[tuple[str, str], ...] = ()  # the pairs of levels of bot that played every deal alike
     not_done: tuple[str, ...] = ()
+    effort: float = 1.0  # less than was asked for, if the game's deals are slow
 
     @property
     def units(self) -> str:

@@ -10,7 +10,8 @@ from rulekit.analysis.review.cures import cures_for
 from rulekit.analysis.review.exploits import Exploits
 from rulekit.analysis.review.flaws import Finding, doubts_in, flaws_in
 from rulekit.analysis.review.own_rules import own_rules
-from rulekit.analysis.review.results import REACH_WORDS, Exploit, Flaw, Part, Review
+from rulekit.analysis.review.pace import paced
+from rulekit.analysis.review.results import SEES, Exploit, Flaw, Part, Review
 from rulekit.analysis.review.tables import BotTable, table_of
 from rulekit.analysis.runs.bench import Bench
 from rulekit.analysis.runs.study import Lineup
@@ -45,13 +46,15 @@ def review(
     def count(deals: int) -> None:
         nonlocal played
         played += deals
-        progress((len(reviewers) - 1 + min(0.99, played / (_USUAL_DEALS * effort))) / len(counts))
+        expected = _USUAL_DEALS * reviewers[-1].part.effort
+        progress((len(reviewers) - 1 + min(0.99, played / expected)) / len(counts))
 
     interrupted = False
     try:
         for players in counts:
             played = 0
-            reviewers.append(_Reviewer(Bench(rules, players, effort, evolve(trials, count=count)), levels))
+            bench = paced(Bench(rules, players, effort, evolve(trials, count=count)), "greedy")
+            reviewers.append(_Reviewer(bench, levels))
             reviewers[-1].run()
             progress(len(reviewers) / len(counts))
     except KeyboardInterrupt:
@@ -67,10 +70,11 @@ def review(
 
 
 class _Reviewer:
-    """Reviews one number of players, a step at a time. `part` is whole after each step."""
+    """Reviews one number of players, a step at a time. `part` can be reported after any step."""
 
     def __init__(self, bench: Bench, levels: Lineup) -> None:
         self._bench = bench
+        self._expert_bench = paced(bench, "expert") if "expert" in levels else bench
         self._levels = levels
         self._exploits = Exploits(bench)
         self._ladder: list[BotTable] = []
@@ -78,17 +82,19 @@ class _Reviewer:
         self._findings: list[Finding] | None = None
         self._steps = {
             "the deals of each level of bot": self._play_ladder,
-            "the search with perfect reach": self._search_with_perfect_reach,
-            "the seats in whole matches": self._play_matches,
-            "the search with a person's reach": self._search_with_a_persons_reach,
+            "the search among players who see every play": self._search_with_perfect_reach,
+            "the test of the seats in whole matches": self._play_matches,
+            "the search among players who see only simple moves": self._search_with_a_persons_reach,
             "the comparison of the levels of bot": self._compare_levels,
             "the searches against better players": self._search_again,
             "the test of the file's own rules": self._try_own_rules,
             "the search for causes": self._find_causes,
-            "the test of the cures": self._try_cures,
+            "the test of the fixes": self._try_cures,
         }
         features = tuple(features_of(bench.game))
-        self.part = Part(bench.players, unit=bench.unit, features=features, not_done=tuple(self._steps))
+        self.part = Part(
+            bench.players, unit=bench.unit, features=features, not_done=tuple(self._steps), effort=bench.effort
+        )
 
     def run(self) -> None:
         for step in self._steps.values():
@@ -111,7 +117,7 @@ class _Reviewer:
 
     def _play_ladder(self) -> None:
         for bot, name in zip(self._levels, bot_names(self._levels), strict=True):
-            table = table_of(self._bench, bot, _LADDER_DEALS)
+            table = table_of(self._expert_bench if bot == "expert" else self._bench, bot, _LADDER_DEALS)
             self._ladder.append(evolve(table, sample=table.sample.renamed(name), who=f"{name} players"))
             self.part = evolve(self.part, ladder=tuple(each.figures for each in self._ladder))
         identical = tuple(ladder.identical(self._ladder))
@@ -138,7 +144,7 @@ class _Reviewer:
         table = table_of(self._bench, exploit.style, _EVERYONE_DEALS)
         # Nobody would adopt a style that does not win, so what happens if everyone uses such a style is not a flaw.
         if exploit.challenge.is_ahead:
-            who = f"players who all use the best style for {REACH_WORDS[exploit.reach]}"
+            who = f"players who see {SEES[exploit.reach]} and all use the best style"
             self._other_tables.append(evolve(table, who=who, is_of_found_style=True))
         return evolve(exploit, everyone=table.figures)
 
@@ -151,7 +157,7 @@ class _Reviewer:
         if best.challenge.is_ahead and some_deals_end:
             self.part = evolve(self.part, against_best=self._exploits.reply_to(best.style))
         if "expert" in self._levels:
-            self.part = evolve(self.part, against_expert=self._exploits.among_experts())
+            self.part = evolve(self.part, against_expert=self._exploits.among_experts(self._expert_bench))
 
     def _try_own_rules(self) -> None:
         tables = [table for table in self._tables if table.bench.unit == self._bench.unit]

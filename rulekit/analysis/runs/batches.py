@@ -8,12 +8,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from attrs import Factory, define
-
-from rulekit.analysis.runs.bite import Bites, can_bite
+from rulekit.analysis.runs.affected_turns import AffectedTurns, can_compare_plays
 from rulekit.analysis.runs.leader import EarlyLeader
 from rulekit.analysis.runs.metrics import measure
 from rulekit.analysis.runs.study import Study
+from rulekit.analysis.runs.tally import AFFECTED, DISTRIBUTIONS, SumKey, Tally
 from rulekit.analysis.statistics import Sums
 from rulekit.base.errors import Place, Problem, RulekitError
 from rulekit.bots.lookup import find_bot
@@ -25,50 +24,11 @@ from rulekit.play.seating import dealt, seated
 from rulekit.rummy.teams import team_count
 
 BATCH = 25
-DISTRIBUTIONS = ("turns", "winner_score")
-
-
-class SumKey(NamedTuple):
-    """The key of one sum. `kind` is "metric", "difference", "bite", or "bot" and a bot's name."""
-
-    lineup: int
-    variant: int
-    kind: str
-    name: str
-
-
-@define
-class Tally:
-    """The sums over all the deals that have been played."""
-
-    units: int = 0  # deals, or matches
-    sums: dict[SumKey, Sums] = Factory(dict)
-    counts: dict[SumKey, dict[int, int]] = Factory(dict)  # distributions
-    examples: dict[int, tuple[int, dict[str, Any]]] = Factory(dict)
-
-    def merge(self, other: "Tally") -> None:
-        self.units += other.units
-        for key, sums in other.sums.items():
-            self.sums[key] = self.sums.get(key, Sums()).plus(sums)
-        for key, counts in other.counts.items():
-            for value, count in counts.items():
-                self.count(key, value, count)
-        self.keep_smaller(other.examples)
-
-    def count(self, key: SumKey, value: int, times: int = 1) -> None:
-        counts = self.counts.setdefault(key, {})
-        counts[value] = counts.get(value, 0) + times
-
-    def keep_smaller(self, examples: dict[int, tuple[int, dict[str, Any]]]) -> None:
-        for variant, example in examples.items():
-            self.examples[variant] = min(self.examples.get(variant, example), example, key=lambda each: each[0])
-
-    def of(self, lineup: int, variant: int, kind: str) -> dict[str, Sums]:
-        """Return the sums of one kind, by name."""
-        return {key.name: sums for key, sums in self.sums.items() if key[:3] == (lineup, variant, kind)}
 
 
 class Batch(NamedTuple):
+    """The result of a few deals: their sums and, if the study asks for them, their rows and record lines."""
+
     tally: Tally
     rows: list[dict[str, Any]]
     record: list[str]
@@ -88,7 +48,7 @@ class _Played(NamedTuple):
 
     metrics: dict[str, float]
     outcome: Outcome
-    seats: Sequence[int]  # those that played it
+    seats: Sequence[int]  # the seats that took part
 
 
 class _Unit(NamedTuple):
@@ -99,6 +59,7 @@ class _Unit(NamedTuple):
 
 
 def play_batch(study: Study, numbers: range) -> Batch | Failure:
+    """Play the deals or matches with these numbers. Stop at the first one that raises an error."""
     scorer = _Scorer(study)
     for number in numbers:
         for lineup in range(len(study.lineups)):
@@ -147,21 +108,24 @@ class _Scorer:
         self.pairs: defaultdict[SumKey, list[tuple[float, float]]] = defaultdict(list)
         self._games = [game_of(rules) for rules in study.variants]
         self._previous: list[_Unit] = []  # each variant's last deal or match, with the first lineup
-        # For each baseline, the variants whose bites are counted in its deals.
+        # For each baseline, the variants whose best plays are compared with its own.
         self._watched: defaultdict[int, dict[int, Game]] = defaultdict(dict)
         for variant, game in enumerate(self._games):
             baseline = study.baseline_of(variant)
-            if variant > 0 and study.is_paired(variant) and can_bite(self._games[baseline], game):
+            if variant > 0 and study.is_paired(variant) and can_compare_plays(self._games[baseline], game):
                 self._watched[baseline][variant] = game
 
     def play(self, lineup: int, number: int) -> None:
+        """Have one lineup play the deal or match with this number under each variant."""
         study = self.study
         units: list[_Unit] = []
         for variant, game in enumerate(self._games):
             self.variant = variant
             bots = seated(study.lineups[lineup], study.players_in(variant), number)
-            bites = Bites(game, self._watched[variant]) if variant in self._watched and lineup == 0 else None
-            deals, match = self._deals(game, bots, study.seed_of(variant, number), number, bites)
+            watcher = None
+            if lineup == 0 and variant in self._watched:
+                watcher = AffectedTurns(game, self._watched[variant])
+            deals, match = self._deals(game, bots, study.seed_of(variant, number), number, watcher)
             names = study.names(bots)
             metrics = self._add_unit(lineup, variant, names, deals, match)
             if lineup == 0:
@@ -173,8 +137,8 @@ class _Scorer:
                     numbers = {"match": number, "deal": deal} if study.matches else {"deal": number}
                     self._add_row(numbers, variant, names, played.metrics)
             units.append(_Unit(metrics, self._winners(game, deals, match)))
-            if bites:
-                self._add_bites(bites, number)
+            if watcher:
+                self._add_affected_turns(watcher, number)
             if variant > 0 and study.is_paired(variant):
                 self._add_differences(lineup, variant, units[study.baseline_of(variant)], units[variant])
         if lineup == 0:
@@ -202,8 +166,8 @@ class _Scorer:
             return
         has_changed = own.winners != baseline.winners
         if team_count(self._games[variant].rules) != team_count(self._games[self.study.baseline_of(variant)].rules):
-            has_changed = set(own.winners).isdisjoint(baseline.winners)  # partners win too
-        self.pairs[SumKey(0, variant, "bite", name)].append((has_changed, 1))
+            has_changed = set(own.winners).isdisjoint(baseline.winners)  # a winner's partner is no new winner
+        self.pairs[SumKey(0, variant, AFFECTED, name)].append((1 if has_changed else 0, 1))
 
     def _deals(
         self, game: Game, bots: list[str | Bot], seed: str, number: int, watch: Watcher | None
@@ -249,7 +213,7 @@ class _Scorer:
         return {name: sum(each) / len(each) for (kind, name), each in values.items() if kind == "metric"}
 
     def _add_to_distributions(self, variant: int, deals: list[_Played]) -> None:
-        for metrics, *_ in deals:
+        for metrics, _, _ in deals:
             for name in DISTRIBUTIONS:
                 if not metrics["cut_off"] and name in metrics:  # a deal may have no winner
                     self.batch.tally.count(SumKey(0, variant, "metric", name), round(metrics[name]))
@@ -258,20 +222,20 @@ class _Scorer:
         seating = {f"bot_seat_{seat}": name for seat, name in enumerate(names, 1)}
         self.batch.rows.append({**numbers, "variant": variant, "bots": " ".join(names), **metrics, **seating})
 
-    def _add_bites(self, bites: Bites, number: int) -> None:
-        for variant, gaps in bites.gaps.items():
+    def _add_affected_turns(self, watcher: AffectedTurns, number: int) -> None:
+        for variant, gaps in watcher.gaps.items():
             affected = [gap for gap in gaps if gap]
-            turns = len(gaps) + bites.skipped[variant] + bites.unproved[variant]
+            turns = len(gaps) + watcher.skipped[variant] + watcher.unproved[variant]
             figures = {
                 "turns": (len(affected), len(gaps)),
-                "deals": (bool(affected), 1),
+                "deals": (1 if affected else 0, 1),
                 "tiles": (sum(affected), len(affected)),
-                "skipped_turns": (bites.skipped[variant], turns),
-                "unproved_turns": (bites.unproved[variant], turns),
+                "skipped_turns": (watcher.skipped[variant], turns),
+                "unproved_turns": (watcher.unproved[variant], turns),
             }
             for name, (amount, out_of) in figures.items():
                 if out_of:
-                    self.pairs[SumKey(0, variant, "bite", name)].append((amount, out_of))
+                    self.pairs[SumKey(0, variant, AFFECTED, name)].append((amount, out_of))
         self.batch.tally.keep_smaller(
-            {variant: (size, {**position, "deal": number}) for variant, (size, position) in bites.examples.items()}
+            {variant: (size, {**position, "deal": number}) for variant, (size, position) in watcher.examples.items()}
         )

@@ -15,7 +15,10 @@ from rulekit.rummy.matches import depends_on_match, is_played_for_points, usual_
 
 @frozen
 class Bench:
-    """A unit of play is a deal or, if `trials` plays whole matches, a match."""
+    """A variant, a number of players and the means to play it. `effort` scales the size of every sample.
+
+    The bench counts in units. A unit is a deal or, if `trials` plays whole matches, a match.
+    """
 
     rules: Rules
     players: int

@@ -8,18 +8,19 @@ from typing import Any
 
 from attrs import evolve
 
-from rulekit.analysis.runs.batches import SumKey, Tally
 from rulekit.analysis.runs.study import Study
+from rulekit.analysis.runs.tally import SumKey, Tally
 from rulekit.analysis.runs.versions import build
 from rulekit.analysis.statistics import Sums
-from rulekit.base.errors import error, listed
+from rulekit.base.english import listed
+from rulekit.base.errors import error
 from rulekit.base.files import decode, read_bytes, safe
 from rulekit.base.writing import STANDARD_OUTPUT, writing
 from rulekit.bots.lookup import bot_digest, bot_name
 from rulekit.language.releases import RELEASES
 
 FORMAT, VERSION = "rulekit-checkpoint", 1
-_CODE = "the code of a bot"  # a key that a checkpoint may lack
+_CODE = "the code of a bot"  # a key that the checkpoints of earlier releases lack
 
 
 def _identity(study: Study, first: int) -> dict[str, Any]:
@@ -31,7 +32,7 @@ def _identity(study: Study, first: int) -> dict[str, Any]:
         "seed": study.seed,
         "players": study.players,
         "first deal": first,
-        "unit": "match" if study.matches else "deal",
+        "unit": study.unit,
     }
 
 
@@ -64,10 +65,11 @@ def restore(path: Path, study: Study, first: int) -> tuple[Study, Tally]:
     The study has the rules with which the run began, even if a shipped file has been amended since.
     """
     if path == STANDARD_OUTPUT:
-        raise error("a checkpoint is read again, so it cannot be standard output", fix="name a file")
-    if not path.exists() or not (text := decode(read_bytes(path), str(path))):
+        raise error("a checkpoint cannot go to standard output, because it must be read later", fix="name a file")
+    text = decode(read_bytes(path), str(path)) if path.exists() else ""
+    if not text:
         return study, Tally()
-    damaged = error(f"{path} is no checkpoint, or is damaged", fix="name another file, or remove this one")
+    damaged = error(f"{path} is not a checkpoint, or is damaged", fix="name another file, or remove this one")
     try:
         data = json.loads(text)
         if data["format"] != FORMAT:
@@ -79,9 +81,10 @@ def restore(path: Path, study: Study, first: int) -> tuple[Study, Tally]:
         ours = _identity(begun, first)
         if _CODE not in theirs or theirs["bots"] != ours["bots"]:
             del ours[_CODE]
-        if other := [name for name, value in ours.items() if theirs[name] != value]:
+        differing = [name for name, value in ours.items() if theirs[name] != value]
+        if differing:
             fix = "repeat that run's options, or name another file"
-            raise error(f"{path} is the checkpoint of another run: it differs in {listed(other, 'and')}", fix=fix)
+            raise error(f"{path} is the checkpoint of another run: it differs in {listed(differing, 'and')}", fix=fix)
         held = data["tally"]
         if data["check"] != _checksum(held):
             raise damaged

@@ -43,7 +43,8 @@ def on_cluster(study: Study, batches: Iterable[range], address: str) -> Results:
             window = 4 * max(4, sum(client.nthreads().values()))
             futures = in_flight(lambda each: client.submit(_play, build(), sent, each, pure=False), batches, window)
             for future in futures:
-                if isinstance(result := _awaited(client, future, address), str):
+                result = _awaited(client, future, address)
+                if isinstance(result, str):
                     message = f"a worker has Rulekit {result}, but this is {build()}"
                     raise error(message, fix="install the same versions on every machine")
                 yield result

@@ -1,4 +1,4 @@
-"""Whether a deal is decided early."""
+"""Measures how often the player who leads early in a deal goes on to lose it."""
 
 from rulekit.engine import Action, Game, Outcome, State
 from rulekit.rummy.seats import CUT_OFF
@@ -11,7 +11,7 @@ class EarlyLeader:
 
     def __init__(self, game: Game) -> None:
         self._game = game
-        self._rounds: list[State] = []  # the state as each round begins, when all seats have had as many turns
+        self._rounds: list[State] = []  # the state as each round begins, when all seats have had equally many turns
 
     def __call__(self, state: State, action: Action) -> None:
         if not state.actions and state.turn % len(state.seats) == 0:

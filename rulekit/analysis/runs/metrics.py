@@ -1,4 +1,4 @@
-"""The metrics that every deal and every match has, beside those of its mechanics."""
+"""The metrics that every deal and every match has, in addition to those of its mechanics."""
 
 import string
 
@@ -7,14 +7,14 @@ from rulekit.rummy.seats import CUT_OFF
 
 METRICS = {
     "winner_score": "the winner's score",
-    "first_seat_advantage": Percentage("share won by the first player, less a fair share"),
-    "cut_off": Share("share that met the turn limit, and is left out"),
-    "unproved": "searches in a deal that met their budget, and may have missed a play",
+    "first_seat_advantage": Percentage("first player's share of wins, minus a fair share"),
+    "cut_off": Share("share of deals stopped at the turn limit and left out"),
+    "unproved": "searches for a play that were cut short, in a deal",
 }
 MATCH_METRICS = {
     "match_deals": "deals in a match",
     "match_cut_off": Share(f"share of matches with no winner after {MOST_DEALS:,} deals"),
-    "match_winner_total": "the total of a match's winner",
+    "match_winner_total": "total score of the winner of a match",
 }
 _OF_EACH_SEAT = {"wins_seat_": Share(), "match_wins_seat_": Share()}  # the seat's number follows, as in wins_seat_1
 

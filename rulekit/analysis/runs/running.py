@@ -11,10 +11,12 @@ from pathlib import Path
 from attrs import evolve, frozen
 
 from rulekit.analysis.runs import checkpoint as checkpoints
-from rulekit.analysis.runs.batches import BATCH, Batch, Failure, Tally
+from rulekit.analysis.runs.batches import BATCH, Batch, Failure
 from rulekit.analysis.runs.cluster import on_cluster
 from rulekit.analysis.runs.study import Lineup, Study
+from rulekit.analysis.runs.tally import Tally
 from rulekit.analysis.runs.workers import Results, Workers, locally
+from rulekit.base.english import counted, plural
 from rulekit.base.errors import RulekitError, error
 from rulekit.bots.lookup import bot_name, find_bot, names_in
 from rulekit.bots.styles.file import is_style_file, read_style
@@ -57,7 +59,7 @@ def lineup(bots: str | Bot | Sequence[str | Bot]) -> Lineup:
         elif callable(bot):
             chosen.append(bot)
         else:
-            raise error(f"`{bot!r:.40}` is no bot", fix="give a bot's name, or a function")
+            raise error(f"`{bot!r:.40}` is not a bot", fix="give a bot's name, or a function")
     if not chosen:
         raise error("no bot is named", fix="name one, such as greedy")
     return tuple(chosen)
@@ -137,19 +139,22 @@ def _restored(study: Study, options: RunOptions) -> tuple[Study, Tally]:
     if not options.checkpoint:
         return study, Tally()
     if study.record or study.rows:
-        raise error("a checkpoint keeps sums, not deals", fix="leave out --checkpoint, or else --record and --csv")
+        raise error(
+            "a checkpoint saves only totals, so it cannot be used with --record or --csv", fix="leave out one of them"
+        )
     begun, tally = checkpoints.restore(options.checkpoint, study, options.first)
     if tally.units > options.count:
-        raise error(f"{options.checkpoint} holds {tally.units:,} deals already", fix="ask for at least as many")
+        played = counted(tally.units, study.unit)
+        fix = f"ask for at least that many {plural(study.unit)}"
+        raise error(f"{options.checkpoint} holds {played} already", fix=fix)
     checkpoints.save(options.checkpoint, begun, options.first, tally)  # fail now if it cannot be written
     return begun, tally
 
 
 def _failed(study: Study, failure: Failure) -> DealFailed:
     """Return the error for a deal that failed, with the command that repeats it."""
-    unit = "match" if study.matches else "deal"
     problem = failure.problem
-    message = f"{unit} {failure.number} of seed {study.seed} failed: {problem.message}"
+    message = f"{study.unit} {failure.number} of seed {study.seed} failed: {problem.message}"
     fix = f"{problem.fix}\nrepeat it with: {_command_to_repeat(study, failure)}".strip()
     return DealFailed(evolve(problem, message=message, fix=fix))
 

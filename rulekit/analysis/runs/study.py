@@ -18,7 +18,7 @@ class Study:
     """The variants and the bots that are to be played. A variant is known by its index in `variants`."""
 
     variants: tuple[Rules, ...]
-    players: int | None  # None if each variant is for a number of its own
+    players: int | None  # None if each variant has its own number of players
     lineups: tuple[Lineup, ...]  # each plays every deal; the first is the one reported
     seed: int
     matches: bool = False
@@ -27,7 +27,13 @@ class Study:
     row_for_match: bool = False  # whether a whole match makes one row, as if it were one deal
     leader: bool = False  # whether to measure how often the early leader loses
 
+    @property
+    def unit(self) -> str:
+        """Return what the study counts: "deal" or "match"."""
+        return "match" if self.matches else "deal"
+
     def names(self, bots: Iterable[str | Bot]) -> list[str]:
+        """Return the names under which some of the study's bots are reported."""
         everyone, names = self._named
         return [names[everyone.index(bot)] for bot in bots]
 

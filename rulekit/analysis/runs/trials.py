@@ -58,16 +58,18 @@ class Sample:
         return [row.get(f"{figure}_seat_{self._seat_in(row)}", 0) for row in self.rows]
 
     def _seat_in(self, row: Mapping[str, Any]) -> int:
-        """Return the seat of the lineup's first bot, from 1. The other seats may hold a bot that is equal to it."""
+        """Return the first bot's seat, counted from 1. Its name cannot tell, as other seats may hold the same bot."""
         return seated(range(self.players), self.players, row["deal"]).index(0) + 1
 
     @property
     def others_scores(self) -> list[float]:
         """Return the mean score of the seats other than the first bot's, in each deal."""
         seats = range(1, self.players + 1)
-        return [
-            fmean(row.get(f"score_seat_{seat}", 0) for seat in seats if seat != self._seat_in(row)) for row in self.rows
-        ]
+        means = []
+        for row in self.rows:
+            others = [seat for seat in seats if seat != self._seat_in(row)]
+            means.append(fmean(row.get(f"score_seat_{seat}", 0) for seat in others))
+        return means
 
     @property
     def leads(self) -> list[float]:
@@ -86,7 +88,10 @@ class Sample:
 
 
 def differ(one: Mapping[str, Any], other: Mapping[str, Any]) -> bool:
-    """Return whether two rows of one deal show that it went differently. Only the first may count a further rule."""
+    """Return whether two rows for the same deal show that it went differently.
+
+    `one` may come from a variant with a trigger or an action that `other` lacks. Any use of it is a difference.
+    """
     if any(one[name] for name in one.keys() - other.keys() if name.startswith(("trigger_", "action_"))):
         return True
     figures = [name for name in one.keys() & other.keys() if name != "unproved" and not isinstance(one[name], str)]
@@ -97,7 +102,8 @@ def differ(one: Mapping[str, Any], other: Mapping[str, Any]) -> bool:
 class Trials:
     """Plays short runs with one seed. `count` is told how many deals each finished batch had.
 
-    `in_matches` plays a whole match in the place of each deal. Its row has the means of its deals, and its own wins.
+    `in_matches` plays a whole match in the place of each deal. Its row holds the means over its deals, but
+    the wins are those of the match.
     """
 
     seed: int
@@ -107,7 +113,10 @@ class Trials:
     count: Callable[[int], None] | None = None
 
     def play(self, rules: Rules, players: int, lineups: Sequence[Lineup], numbers: range) -> list[Sample]:
-        """Have each lineup play the deals with these numbers. Ctrl-C is raised again, for half a trial is of no use."""
+        """Have each lineup play the deals with these numbers.
+
+        After Ctrl-C this raises `KeyboardInterrupt`, because an unfinished trial is of no use.
+        """
         study = Study(
             (rules,), players, tuple(lineups), self.seed, self.in_matches, rows=True, row_for_match=True, leader=True
         )

@@ -29,7 +29,10 @@ _MOST_ON_WINDOWS = 61
 
 
 def all_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """Return the number of cores that this process may use."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 def in_flight(submit: Callable[[range], F], batches: Iterable[range], window: int) -> Iterator[F]:

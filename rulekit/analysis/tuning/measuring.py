@@ -15,8 +15,8 @@ from rulekit.language.rules import Rules
 from rulekit.loading import game_of
 
 _STRONG, _WEAK = "expert", "casual"
-_FEWER_FOR_SKILL = 3  # those two bots are slow
-_MORE_FOR_SEATS = 3  # a seat's share needs more deals than a length does
+_FEWER_FOR_SKILL = 3  # the number of deals is divided by this, because those two bots are slow
+_MORE_FOR_SEATS = 3  # it is multiplied by this, because a seat's share of wins varies more than a deal's length
 
 
 class Figure(NamedTuple):
@@ -71,10 +71,11 @@ def _figure(rules: Rules, sample: Sample, metric: str) -> Estimate:
         return _seat_gap(sample)
     if metric == "blocked":
         return sample.unfinished
-    if metric == "turns":  # a deal that is cut off is a long one
+    if metric == "turns":  # a deal that is cut off counts with the turn limit as its length
         return mean_of(row.get("turns", rules["turn-limit"]) for row in sample.rows)
-    is_of_deals = is_share(game_of(rules), metric) or metric == "early_leader_loses"
-    return (share_of if is_of_deals else mean_of)(sample.values(metric))
+    if is_share(game_of(rules), metric) or metric == "early_leader_loses":
+        return share_of(sample.values(metric))
+    return mean_of(sample.values(metric))
 
 
 def _seat_gap(sample: Sample) -> Estimate:
@@ -85,5 +86,7 @@ def _seat_gap(sample: Sample) -> Estimate:
     gap = max(abs(each.mean - fair) for each in shares)
     if not ends:
         return Estimate(gap, None, None, shares[0].n)
-    least = max(max(0, low, -high) for low, high in ends)
-    return Estimate(gap, least, max(max(-low, high) for low, high in ends), shares[0].n)
+    # Each seat's interval has a point that is nearest to a fair share, and a point that is farthest from it.
+    nearest = [max(0, low, -high) for low, high in ends]
+    farthest = [max(-low, high) for low, high in ends]
+    return Estimate(gap, max(nearest), max(farthest), shares[0].n)

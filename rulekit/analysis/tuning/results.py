@@ -11,7 +11,10 @@ from rulekit.analysis.statistics import Estimate
 
 @frozen
 class Check:
-    """The figure of one target at one table, on fresh deals. It is `sure` if the whole interval meets the target."""
+    """The figure of one target at one table, on fresh deals.
+
+    `wish` is the target as it was typed. It is `met` if the mean meets it, and `sure` if the whole interval does.
+    """
 
     wish: str
     metric: str
@@ -26,7 +29,7 @@ class Check:
     def verdict(self) -> str:
         if not self.met:
             return "missed"
-        return "met" if self.sure else "met, but not surely"
+        return "met" if self.sure else "met, but within the margin of error"
 
     def row(self) -> dict[str, Any]:
         plain = {name: getattr(self, name) for name in ("wish", "metric", "players", "bots", "met", "sure")}

@@ -12,7 +12,7 @@ import optuna
 from rulekit.analysis.tuning.space import Point, Space
 
 _STARTUP = 8  # points that are tried before the estimator begins to choose
-_PROPOSALS_FOR_EACH_POINT = 5  # a limit is needed, for the estimator may propose the same points again and again
+_PROPOSALS_FOR_EACH_POINT = 5  # a limit is needed, because the estimator may propose the same points again and again
 
 
 def scores(space: Space, score: Callable[[Point], float], budget: int, seed: int) -> dict[Point, float]:

@@ -28,6 +28,8 @@ class Axis(NamedTuple):
 
 
 class Space:
+    """Every combination of the values that the varied settings may take. `sweeps` has the lines that set them."""
+
     def __init__(self, rules: Rules, sweeps: Mapping[str, list[str]]) -> None:
         if not sweeps:
             raise error("there is nothing to vary", fix="name a setting, as in --vary deal=8..18")
@@ -46,7 +48,7 @@ class Space:
         own = self.rules.value_of(axis.setting)
         if axis.is_ordered and isinstance(own, int):
             return min(range(len(axis.values)), key=lambda at: abs(axis.values[at] - own))
-        return axis.own or 0
+        return 0 if axis.own is None else axis.own
 
     def points(self) -> Iterator[Point]:
         return product(*(range(len(axis.values)) for axis in self.axes))
@@ -89,10 +91,12 @@ class Space:
 
 
 def _with(point: Point, index: int, at: int) -> Point:
+    """Return the point with its value on one axis replaced."""
     return *point[:index], at, *point[index + 1 :]
 
 
 def _axis(rules: Rules, name: str, lines: list[str]) -> Axis:
+    """Return the axis of one setting, from the lines that set it. A repeated value is left out."""
     if not 0 < len(lines) <= _MOST_VALUES:
         raise error(f"`{name}` is given {len(lines):,} values", fix=f"give from 1 to {_MOST_VALUES:,}")
     found: list[tuple[Any, str]] = []
@@ -104,7 +108,7 @@ def _axis(rules: Rules, name: str, lines: list[str]) -> Axis:
         if changed.values[setting] not in [value for value, _ in found]:
             found.append((changed.values[setting], line))
     if setting == "players":
-        raise error("the number of players is no setting to tune", fix="give it with --players")
+        raise error("the number of players cannot be tuned", fix="give it with --players")
     if all(type(value) is int for value, _ in found):
         found.sort()
     values = [value for value, _ in found]

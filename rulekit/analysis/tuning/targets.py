@@ -1,4 +1,4 @@
-"""The targets of tuning, such as `turns<=25`. Messages and results call a target a "wish"."""
+"""The targets of tuning, such as `turns<=25`. The JSON of a result calls a target a "wish"."""
 
 import re
 from collections.abc import Sequence
@@ -17,7 +17,7 @@ SEAT_GAP, SKILL = "seat_gap", "skill"
 _TUNING_METRICS = (SEAT_GAP, SKILL, "early_leader_loses")
 _OTHER_NAMES = {"seat": SEAT_GAP, "fairness": SEAT_GAP, "seat_fairness": SEAT_GAP, "length": "turns"}
 _TARGET = re.compile(r"\s*([^<>=]+?)\s*(<=?|>=?)\s*([-+]?(?:\d+\.?\d*|\.\d+))\s*(%?)\s*")
-_FIX = 'write it as in --want "turns<=25", in quotes, and give a second one for a range'
+_FIX = 'write it in quotes, as in --want "turns<=25"; for a range, give --want twice'
 
 
 @frozen
@@ -56,22 +56,22 @@ def check_together(targets: Sequence[Target]) -> None:
     """Raise an error if two targets contradict each other."""
     for most, least in permutations(targets, 2):
         if most.metric == least.metric and most.is_at_most and not least.is_at_most and most.value < least.value:
-            raise error(f"no game has both {most.text} and {least.text}", fix="turn their signs round, for a range")
+            raise error(f"no game can have both {most.text} and {least.text}", fix="for a range, swap <= and >=")
 
 
 def read_target(text: str, game: Game) -> Target:
     match = _TARGET.fullmatch(text.replace("\u2264", "<=").replace("\u2265", ">="))
     if not match:
-        raise error(f"`{text[:60]}` is no wish", fix=_FIX)
+        raise error(f"`{text[:60]}` is not a target", fix=_FIX)
     typed, relation, number, sign = match.groups()
     metric = re.sub(r"[-\s]+", "_", typed.lower())
     known = [*meanings(game, depends_on_match(game)), *_TUNING_METRICS]
     if metric not in known:
         fix = f"did you mean `{_OTHER_NAMES[metric]}`?" if metric in _OTHER_NAMES else suggest(metric, known)
-        raise error(f"`{typed[:60]}` is no figure of {game.rules.name}", fix=fix)
+        raise error(f"`{typed[:60]}` is not a metric of {game.rules.name}", fix=fix)
     percent = metric in _TUNING_METRICS or is_percent(game, metric)
     if sign and not percent:
-        raise error(f"`{typed}` is no share of deals", fix="leave out the %")
+        raise error(f"`{typed}` is not a percentage", fix="leave out the %")
     value = float(number) / 100 if sign else float(number)
     if percent and abs(value) > 1:
         raise error(f"`{typed}` is a share, so it cannot be {number}{sign}", fix="give a percentage, as in 5%")

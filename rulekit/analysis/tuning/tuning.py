@@ -22,7 +22,7 @@ _SEARCH_DEALS, _FRESH_DEALS = 200, 1000
 _SEARCH_DEALS_FROM = 1_000_001  # far from the numbers of the fresh deals
 _FINALISTS = 4
 _CAUTION = 1  # in standard errors; without it, the search's luckiest point would fail on fresh deals half of the time
-_UNPLAYABLE = 1000.0
+_UNPLAYABLE = 1000.0  # the score of a point that cannot be played, which is worse than any other
 
 
 def tune(
@@ -37,7 +37,7 @@ def tune(
 ) -> Tuning:
     """Search the values in `sweeps` for the fewest changes that meet the targets in `wants`."""
     if not wants:
-        raise error("nothing is wanted", fix='say what, as in --want "turns<=25"')
+        raise error("no target was given", fix='give one, as in --want "turns<=25"')
     space = Space(rules, sweeps)
     gauge = Gauge([read_target(text, game_of(rules)) for text in wants], counts, bots, trials)
     check_together(gauge.targets)
@@ -88,7 +88,9 @@ def _searched(
             failures.append(failure)
             return _UNPLAYABLE
         miss = _miss(list(gauge.figures(rules, _SEARCH_DEALS_FROM, deals)), _CAUTION)
-        return min(1 + miss, _UNPLAYABLE - 1) if miss else space.cost(point)
+        if not miss:
+            return space.cost(point)  # below 1, so better than any point that misses a target
+        return min(1 + miss, _UNPLAYABLE - 1)
 
     found = scores(space, score, budget, gauge.trials.seed)
     if len(failures) == len(found):
@@ -102,7 +104,7 @@ def _confirmed(
     """Measure the finalists on fresh deals until one meets the targets, and return the figures of those measured."""
     confirmed: dict[Point, list[Figure]] = {}
     if not space.changes(space.start):
-        # The unchanged variant needs no margin of caution, for no search has picked it for its luck.
+        # The unchanged variant needs no margin of caution, because no search can have picked it by luck.
         confirmed[space.start] = before
     for number, point in enumerate(finalists):
         if any(not _miss(figures) for figures in confirmed.values()):
@@ -113,7 +115,7 @@ def _confirmed(
 
 
 def _miss(figures: list[Figure], errors: float = 0) -> float:
-    """Return by how much the figures miss their targets in all, which is 0 if they meet them."""
+    """Return the total by which the figures miss their targets. It is 0 if they meet them all."""
     return sum(each.target.miss(each.estimate, errors) for each in figures)
 
 

@@ -13,7 +13,7 @@ from rulekit.language.syntax import Node
 from rulekit.language.values import TRUTHS
 from rulekit.language.variables import Scene, Type, Variable
 from rulekit.rummy.actions import Draw, Pass, Play
-from rulekit.rummy.discarding import TAKEN, Take
+from rulekit.rummy.discard_actions import TAKEN, Take
 from rulekit.rummy.matches import DEAL_NUMBER, match_length
 from rulekit.rummy.melds import has_melds, shapes_of
 from rulekit.rummy.scoring import Scoring

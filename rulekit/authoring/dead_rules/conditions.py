@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from rulekit.authoring.dead_rules.counters import fix_for_forgetting
+from rulekit.authoring.dead_rules.counters import fix_for_reset_each_deal
 from rulekit.authoring.dead_rules.flow import GOING_OUT, Flow, Site
-from rulekit.base.errors import Place, Problem, listed, warning
+from rulekit.base.english import listed
+from rulekit.base.errors import Place, Problem, warning
 from rulekit.engine import Game
 from rulekit.language.expressions import Formula
 from rulekit.language.syntax import Node
@@ -12,7 +13,7 @@ from rulekit.language.values import TRUTHS
 from rulekit.language.variables import Type
 from rulekit.rummy.actions import Draw
 from rulekit.rummy.counters import counters_of
-from rulekit.rummy.discarding import TAKEN, Take
+from rulekit.rummy.discard_actions import TAKEN, Take
 from rulekit.rummy.matches import DEAL_NUMBER
 
 _NEVER = {
@@ -33,7 +34,8 @@ def dead_conditions(game: Game, flow: Flow) -> Iterator[Problem]:
         if formula.type is Type.TRUTH and not site.can_hold:
             is_a_setting = site.rule.keyword == "setting"
             if not (is_a_setting and formula.text in TRUTHS):  # `no` is how a setting is turned off
-                result = _NEVER.get(site.rule.name if is_a_setting else site.rule.keyword, "this setting has no effect")
+                kind = site.rule.name if is_a_setting else site.rule.keyword
+                result = _NEVER.get(kind, "this setting has no effect")
                 message = f"{result}, because `{formula.text[:80]}` is never true"
                 yield _with_reason(game, site, formula.syntax, message, site.rule.place)
             continue
@@ -58,7 +60,7 @@ def _with_reason(game: Game, site: Site, node: Node, message: str, place: Place)
     if spans:
         message += ": here " + listed((f"`{name}` is {span}" for name, span in spans.items()), "and")
 
-    fixes = [fix_for_forgetting(game, counters[name]) for name in names if name in counters]
+    fixes = [fix_for_reset_each_deal(game, counters[name]) for name in names if name in counters]
     if DEAL_NUMBER in names and DEAL_NUMBER not in counters:
         fixes.append("a match must have more deals for that: set `match.deals`")
     if "rack" in formula.uses and site.rule.subject in game.verbs:

@@ -25,12 +25,12 @@ class _Written(NamedTuple):
 
 
 def _changes_of(counter: Counter, flow: Flow) -> list[_Written]:
-    effects = [(site, at, effect) for site in flow.sites for at, effect in enumerate(site.rule.effects)]
-    return [
-        _Written(site, at, each)
-        for site, at, each in effects
-        if isinstance(each, Change) and each.counter.name == counter.name
-    ]
+    found = []
+    for site in flow.sites:
+        for at, effect in enumerate(site.rule.effects):
+            if isinstance(effect, Change) and effect.counter.name == counter.name:
+                found.append(_Written(site, at, effect))
+    return found
 
 
 def useless_counters(game: Game, flow: Flow) -> Iterator[Problem]:
@@ -74,7 +74,7 @@ def _never_read(counter: Counter, site: Site, changes: list[_Written]) -> Proble
     message = f"nothing can read `{counter.name}` after this change"
     resets = [each.site.rule for each in changes if not each.change.sign and each.site is not site]
     if not counter.lasts_a_match and site.rule.subject in (Moment.DEAL_END, GOING_OUT):
-        return warning(f"{message}, because it starts again in each deal", site.rule.place, as_match_counter(counter))
+        return warning(f"{message}, because it starts again in each deal", site.rule.place, _as_match_counter(counter))
     if not resets:
         return warning(message, site.rule.place, "make the change earlier than the rule that reads it, or remove it")
     fix = "change the order of the two rules, or remove one"
@@ -86,14 +86,13 @@ def _never_read(counter: Counter, site: Site, changes: list[_Written]) -> Proble
 def _miscounted_deals(game: Game, counter: Counter, only: _Written) -> Iterator[Problem]:
     """Yield a warning if a counter seems meant to count the deals, and does not."""
     rule = only.site.rule
-    is_a_tally = (
-        only.change.sign and not only.change.amount.uses and rule.formula.text == "yes" and len(rule.effects) == 1
-    )
-    if not is_a_tally or rule.subject not in (Moment.DEAL_START, Moment.DEAL_END):
+    adds_a_constant = only.change.sign != 0 and not only.change.amount.uses
+    is_all_that_happens = rule.formula.text == "yes" and len(rule.effects) == 1  # no condition, and no other effect
+    if not (adds_a_constant and is_all_that_happens and rule.subject in (Moment.DEAL_START, Moment.DEAL_END)):
         return
     if not counter.lasts_a_match and rule.subject == Moment.DEAL_START:
         message = f"`{counter.name}` starts again in each deal, so this gives it the same value every time"
-        yield warning(message, rule.place, fix_for_forgetting(game, counter))
+        yield warning(message, rule.place, fix_for_reset_each_deal(game, counter))
     elif counter.lasts_a_match and counter.is_shared:
         message = (
             f"`{rule.subject}` comes once for each player, so this changes `{counter.name}` several times in a deal"
@@ -101,19 +100,22 @@ def _miscounted_deals(game: Game, counter: Counter, only: _Written) -> Iterator[
         yield warning(message, rule.place, f"to count the deals, use `{DEAL_NUMBER}`; otherwise add `when seat = 1`")
 
 
-def as_match_counter(counter: Counter) -> str:
+def _as_match_counter(counter: Counter) -> str:
     keywords = evolve(counter, lasts_a_match=True).keywords
     return f"to keep it from deal to deal, write `{keywords} {counter.name}`"
 
 
-def fix_for_forgetting(game: Game, counter: Counter) -> str:
-    """Return the fix for a counter that changes only once in a deal, or an empty string for any other."""
+def fix_for_reset_each_deal(game: Game, counter: Counter) -> str:
+    """Return the advice to make a counter last a match, or an empty string if that is unlikely to be what was meant.
+
+    It is likely for a counter that changes only once in a deal, and starts again in the next.
+    """
     rules = [rule for rule in conditions_of(game, "on", "action") if _changes(rule, counter)]
     if counter.lasts_a_match or not rules or any(rule.subject not in _ONCE_IN_A_DEAL for rule in rules):
         return ""
     if all(rule.subject == Moment.DEAL_START for rule in rules):
-        return f"{as_match_counter(counter)}. The number of the deal needs no counter: it is `{DEAL_NUMBER}`"
-    return as_match_counter(counter)
+        return f"{_as_match_counter(counter)}. The number of the deal needs no counter: it is `{DEAL_NUMBER}`"
+    return _as_match_counter(counter)
 
 
 def _changes(rule: Condition, counter: Counter) -> bool:

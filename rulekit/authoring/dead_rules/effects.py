@@ -9,7 +9,7 @@ from rulekit.base.errors import Problem, warning
 from rulekit.engine import Game, Moment
 from rulekit.language.syntax import Node
 from rulekit.rummy.actions import Play
-from rulekit.rummy.discarding import Discard
+from rulekit.rummy.discard_actions import Discard
 from rulekit.rummy.effects import Effect
 from rulekit.rummy.house_rules import conditions_of
 from rulekit.rummy.scoring import Scoring
@@ -20,7 +20,10 @@ def dead_effects(game: Game, flow: Flow) -> Iterator[Problem]:
         if not site.can_hold:
             continue
         for at, effect in enumerate(site.rule.effects):
-            if effect.needs_play and (found := _why_dead(game, site, effect, site.rule.effects[:at])):
+            if not effect.needs_play:
+                continue
+            found = _why_dead(game, site, effect, site.rule.effects[:at])
+            if found:
                 reason, fix = found
                 yield warning(f"`{effect.verb}` does nothing here, because {reason}", site.rule.place, fix)
                 break
@@ -55,7 +58,7 @@ def _can_hold_with_a_pool(game: Game, site: Site) -> bool:
 
 
 def _is_refilled_on(game: Game, verb: str) -> bool:
-    """Return whether a trigger on an action may refill the pool, which another's condition would not see."""
+    """Return whether a trigger on an action may refill the pool. The conditions of the others do not see that."""
     return any(
         effect.refills_pool for rule in conditions_of(game, "on") if rule.subject == verb for effect in rule.effects
     )

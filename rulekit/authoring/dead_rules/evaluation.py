@@ -97,9 +97,8 @@ class Evaluation:
             case "call", "count", (items,):
                 return self._length(items)
             case "call", "min" | "max" as function, parts:
-                return reduce(
-                    Span.least if function == "min" else Span.greatest, (self.span(each, known) for each in parts)
-                )
+                combine = Span.least if function == "min" else Span.greatest
+                return reduce(combine, (self.span(each, known) for each in parts))
             case "loop", "count", (_, _, items, *_):
                 return Span(0, self._length(items).high)
             case "loop", "sum" | "min" | "max", _:
@@ -110,11 +109,13 @@ class Evaluation:
         return length_span(self._game, self._key(self._expanded(items)), self._subject)
 
     def _expanded(self, node: Node) -> Node:
+        """Return the expression that a `define` gives to a name. Any other node is returned as it is."""
         while defined := self._vocabulary.definition(node):
             node = defined
         return node
 
     def _key(self, node: Node) -> str:
+        """Return the name under which `Known` holds the values of a part of the formula."""
         variable = self._vocabulary.variable(node, *self._formula.scopes) if node.kind == "name" else None
         if not variable:
             return str(node)
@@ -160,25 +161,31 @@ class Evaluation:
                 return None
             case "loop", "any", _ if truth and self._holds_for_no_meld(node):
                 return None
-        return {**known, self._key(node): Span.of(truth)} if truth in self.span(node, known) else None
+        value = 1 if truth else 0
+        if value not in self.span(node, known):
+            return None
+        return {**known, self._key(node): Span.of(value)}
 
     def _is_a_switch(self, node: Node) -> bool:
-        """Return whether a condition asks only about own settings, which may turn a rule off on purpose."""
+        """Return whether a condition uses only the author's own settings, which may turn a rule off on purpose."""
         names = node.names()
         return bool(names) and all(name in self._own_settings for name in names)
 
     def _comparing(self, left: Node, sign: str, right: Node, known: Known) -> Known | None:
-        spans = self.span(left, known), self.span(right, known)
-        if sign == "=" and 0 not in _ARITHMETIC["-"](*spans):
+        """Return what is known if a comparison is true. The result is None if it cannot be."""
+        left_span = self.span(left, known)
+        right_span = self.span(right, known)
+        if sign == "=" and 0 not in _ARITHMETIC["-"](left_span, right_span):
             return None
-        narrowed = _narrowed(spans[0], sign, spans[1]), _narrowed(spans[1], _MIRRORED[sign], spans[0])
-        if narrowed[0] is None or narrowed[1] is None:
+        new_left = _narrowed(left_span, sign, right_span)
+        new_right = _narrowed(right_span, _MIRRORED[sign], left_span)
+        if new_left is None or new_right is None:
             return None
-        return {**known, self._key(self._expanded(left)): narrowed[0], self._key(self._expanded(right)): narrowed[1]}
+        return {**known, self._key(self._expanded(left)): new_left, self._key(self._expanded(right)): new_right}
 
 
 def _narrowed(span: Span, sign: str, other: Span) -> Span | None:
-    """Return those values of a span that can compare in some way with a value of another."""
+    """Return the values of `span` for which the comparison `sign` with some value of `other` is true."""
     if sign != "!=":
         lows = {">": other.low + 1, ">=": other.low, "=": other.low}
         highs = {"<": other.high - 1, "<=": other.high, "=": other.high}

@@ -57,8 +57,11 @@ def _joined(first: Facts, other: Facts, is_widened: bool = False) -> Facts:
     return {name: fact.joined(other[name], is_widened) for name, fact in first.items()}
 
 
-def _settled(facts: Facts, step: Callable[[Facts], Facts], most: int | None = None) -> Facts:
-    """Return what is known after any number of steps, or after `most` at most."""
+def _fixed_point(facts: Facts, step: Callable[[Facts], Facts], most: int | None = None) -> Facts:
+    """Return the fixed point of a step: what is known after it is repeated any number of times, or up to `most` times.
+
+    A `most` above `_EXACT_ROUNDS` is treated as no limit.
+    """
     for rounds in count(1):
         if most is not None and most <= _EXACT_ROUNDS and rounds > most:
             break
@@ -110,7 +113,7 @@ class Flow:
         first = self._started({name: Fact(ANY) for name in self._counters}, self._counters)
         length = match_length(game)
         if any(counter.lasts_a_match for counter in self._counters.values()):
-            first = _settled(first, self._deal, length - 1 if length else None)
+            first = _fixed_point(first, self._deal, length - 1 if length else None)
         self._deal(first)
 
     def _at(self, *subjects: str) -> list[Site]:
@@ -120,9 +123,8 @@ class Flow:
         """Return the facts with some counters at their starting values."""
         facts = dict(facts)
         starts = {name: self._counters[name].start for name in names}
-        for name in TopologicalSorter(
-            {name: each.uses if each else () for name, each in starts.items()}
-        ).static_order():
+        dependencies = {name: each.uses if each else () for name, each in starts.items()}
+        for name in TopologicalSorter(dependencies).static_order():
             if name in starts:
                 start = starts[name]
                 facts[name] = Fact(self._value(start, _DEALING, facts) if start else Span.of(0))
@@ -133,7 +135,7 @@ class Flow:
         facts = self._started(facts, [name for name, counter in self._counters.items() if not counter.lasts_a_match])
         self._run(self._at(_DEALING), facts)
         self._during_play = facts = self._for_each_seat(Moment.DEAL_START, facts)
-        _settled(facts, self._play)
+        _fixed_point(facts, self._play)
 
         ended = self._for_each_seat(Moment.DEAL_END, self._during_play)
         asks_who_won = any("won" in site.rule.formula.uses for site in self._at(Moment.DEAL_END))
@@ -145,7 +147,7 @@ class Flow:
         """Return the facts after the triggers that run for every seat in turn."""
         most_players = player_counts(self._game.rules)[-1]
         for site in self._at(moment):
-            facts = self._asked(site, _settled(facts, partial(self._for_another_seat, site), most_players))
+            facts = self._asked(site, _fixed_point(facts, partial(self._for_another_seat, site), most_players))
         return facts
 
     def _for_another_seat(self, site: Site, facts: Facts) -> Facts:
@@ -160,27 +162,32 @@ class Flow:
         usual = without(self._actions, [_OPENING])
         if may_play_on_after_going_out(self._game):
             usual.append(GOING_OUT)
-        facts = _settled(start, partial(self._turn, usual))
+        facts = _fixed_point(start, partial(self._turn, usual))
         facts = _joined(facts, self._turn([*usual, _OPENING], facts))
-        _settled(facts, partial(self._turn, usual))
+        _fixed_point(facts, partial(self._turn, usual))
         return self._with_common(start, self._during_play)
 
     def _turn(self, subjects: list[str], facts: Facts) -> Facts:
+        """Follow one turn in which the rules on these subjects may be asked, and return the facts after it."""
         facts = self._in_play(self._at(Moment.TURN_START), self._with_common(facts, self._during_play))
 
         # A turn has one play at most, on which the triggers of an opening run too. Its other actions may be repeated.
         once = [subject for subject in subjects if subject in (Play.verb, _OPENING)]
         any_other = partial(self._any_action, without(subjects, once))
-        facts = _settled(facts, any_other)
-        facts = _settled(_joined(facts, self._in_play(self._at(*once), facts)), any_other)
+        facts = _fixed_point(facts, any_other)
+        after_a_play = self._in_play(self._at(*once), facts)
+        facts = _fixed_point(_joined(facts, after_a_play), any_other)
 
-        self._in_play(self._at(Moment.TURN_END), self._in_play(self._at(GOING_OUT), facts))  # no turn follows this one
-        return self._in_play(self._at(_BETWEEN_TURNS), self._in_play(self._at(Moment.TURN_END), facts))
+        gone_out = self._in_play(self._at(GOING_OUT), facts)
+        self._in_play(self._at(Moment.TURN_END), gone_out)  # no turn follows this one
+        ended = self._in_play(self._at(Moment.TURN_END), facts)
+        return self._in_play(self._at(_BETWEEN_TURNS), ended)
 
     def _any_action(self, subjects: list[str], facts: Facts) -> Facts:
         return reduce(_joined, (self._in_play(self._at(subject), facts) for subject in subjects), facts)
 
     def _in_play(self, sites: list[Site], facts: Facts) -> Facts:
+        """Return the facts after some rules, and note that they can hold during play."""
         facts = self._run(sites, facts)
         self._during_play = _joined(self._during_play, facts)
         return facts
@@ -220,12 +227,15 @@ class Flow:
 
         def once(before: Facts) -> Facts:
             old = before[name]
-            span = old.span.plus(amount.times(Span.of(change.sign))) if change.sign else amount
-            builds_on_old = change.sign or name in change.amount.uses
-            return before | {name: Fact(span, old.changes | {where} if builds_on_old else frozenset([where]))}
+            sets_it = change.sign == 0
+            span = amount if sets_it else old.span.plus(amount.times(Span.of(change.sign)))
+            sources = frozenset([where])
+            if not sets_it or name in change.amount.uses:  # the new value depends on the old one
+                sources |= old.changes
+            return before | {name: Fact(span, sources)}
 
         # A change that is aimed at other seats may reach this player any number of times, or not at all.
-        return _settled(facts, once) if change.aim.word else once(facts)
+        return _fixed_point(facts, once) if change.aim.word else once(facts)
 
     def _value(self, formula: Formula, subject: str, facts: Facts) -> Span:
         self._note_reading(formula, facts)

@@ -1,5 +1,6 @@
 """Ranges of whole numbers, and arithmetic on them. A result holds every value that can occur, and perhaps more."""
 
+from itertools import product
 from math import gcd, inf, isinf
 from typing import Any, NamedTuple
 
@@ -61,9 +62,9 @@ class Span(NamedTuple):
     def widened(self, later: "Span") -> "Span":
         """Return a span that holds both, with no limit on a side where the later one has grown."""
         both = self.joined(later)
-        return both._replace(
-            low=-inf if both.low < self.low else both.low, high=inf if both.high > self.high else both.high
-        )
+        low = -inf if both.low < self.low else both.low
+        high = inf if both.high > self.high else both.high
+        return both._replace(low=low, high=high)
 
     def negated(self) -> "Span":
         return _span(-self.high, -self.low, self.step, -self.rest)
@@ -72,14 +73,16 @@ class Span(NamedTuple):
         return _span(self.low + other.low, self.high + other.high, gcd(self.step, other.step), self.rest + other.rest)
 
     def times(self, other: "Span") -> "Span":
-        corners = [one * two if one and two else 0 for one in self[:2] for two in other[:2]]  # 0 times infinity is 0
+        corners = []
+        for one, two in product((self.low, self.high), (other.low, other.high)):
+            corners.append(one * two if one and two else 0)  # 0 times infinity is 0
         step = gcd(self.step * other.step, self.step * other.rest, other.step * self.rest)
         return _span(min(corners), max(corners), step, self.rest * other.rest)
 
     def divided(self, other: "Span") -> "Span":
         if other.step or other.rest < 1:
             return ANY
-        low, high = (end if isinf(end) else end // other.rest for end in self[:2])
+        low, high = (end if isinf(end) else end // other.rest for end in (self.low, self.high))
         return Span.of(int(low)) if low == high else Span(low, high)
 
     def modulo(self, other: "Span") -> "Span":

@@ -13,7 +13,7 @@ from rulekit.solver.steps.walk import Walk
 from rulekit.tiles.shapes import Shapes
 from rulekit.tiles.tile import Table
 
-# Of two that are equally near to a family's rules, the earlier is named.
+# If two editions are equally near to a family's rules, the earlier one is named.
 EDITIONS = (
     "classic", "official", "joker-new-meld", "joker-two-from-rack", "pressman-2009", "joker-strict", "joker-free",
 )  # fmt: skip
@@ -59,7 +59,7 @@ def all_ways() -> list[Way]:
 
 
 def _has_idle_setting(way: Way) -> bool:
-    """Return whether a setting differs from its first value although the others leave it no effect."""
+    """Return whether a setting differs from its first value, although it has no effect beside the other settings."""
     reading = way.reading
     if reading.release == "never":
         return reading.group_of_three == "both" or reading.reuse != "anywhere" or reading.keep

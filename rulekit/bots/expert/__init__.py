@@ -1,4 +1,4 @@
-"""The strongest bot. It plays for what the game pays. docs/bots.md gives its reasons."""
+"""The strongest bot, which plays for whatever the variant rewards. docs/bots.md explains its choices."""
 
 from attrs import evolve
 
@@ -13,14 +13,15 @@ from rulekit.bots.options import (
 )
 from rulekit.bots.view import View
 from rulekit.engine import Candidate, Wish
-from rulekit.rummy.discarding import Discard, Discarding, Take
+from rulekit.rummy.discard_actions import Discard, Take
+from rulekit.rummy.discarding import Discarding
 from rulekit.rummy.house_rules import conditions_of
 from rulekit.rummy.matches import is_played_for_points
 from rulekit.rummy.melds import has_melds, search_for
 from rulekit.rummy.scoring import Prizes
 
-_CAPPED = "expert: plays are capped"
-_ABOUT_TO_GO_OUT = 3  # the tiles of a rack that a single draw may well finish, in a game with discards
+_CAPPED = "expert: plays are capped"  # a key of the seat's memory
+_ABOUT_TO_GO_OUT = 3  # in a game with discards, a rack of this size may well go out after a single draw
 
 
 def expert(view: View) -> Candidate | None:
@@ -34,15 +35,15 @@ def expert(view: View) -> Candidate | None:
     out = way_out(view, choices)
     if out:
         return out
-    chosen = pay.best_paid(view, _for_the_deal(view, choices, advised), choices)
+    chosen = pay.best_paid(view, _basic_choice(view, choices, advised), choices)
     if view.state.phase == Take.phase:
         return Candidate(chosen.actions[:1])  # what to lay after a take is decided afterwards
     return chosen
 
 
-def _for_the_deal(view: View, choices: list[Candidate], advised: Candidate) -> Candidate:
+def _basic_choice(view: View, choices: list[Candidate], advised: Candidate) -> Candidate:
     """Choose what to do in a turn in which the seat cannot go out, without regard to triggers and counters."""
-    if pay.is_variants_own(view, advised):
+    if pay.is_declared_action(view, advised):
         return advised
     if view.state.phase == Take.phase:
         return advised
@@ -63,7 +64,7 @@ def _for_the_deal(view: View, choices: list[Candidate], advised: Candidate) -> C
 
 def _waits_to_go_out_in_one_turn(view: View) -> bool:
     """Return whether the game pays more for laying a whole rack at once, and the seat may still do that."""
-    pays_more = any(pays() for pays in view.game.each(Prizes.pays_more_for_one_turn))
+    pays_more = any(ask() for ask in view.game.each(Prizes.pays_more_for_one_turn))
     has_time = view.pool_size > len(view.state.seats)
     return pays_more and has_time and not view.opened[view.seat]
 
@@ -75,15 +76,24 @@ def _is_loss_near(view: View) -> bool:
 
 
 def _holding_back(view: View, most: Candidate, idle: Candidate | None) -> Candidate:
-    """Lay as little as possible. A tile on the rack serves its owner as well as one on the table, and nobody else."""
+    """Return the choice that lays as little as is safe.
+
+    A tile on the rack is as useful to its owner as one on the table, and nobody else can use it. `most` is the largest
+    play, and `idle` is the draw or the pass, if the rules allow one.
+    """
     if _CAPPED in view.memory or _is_capped(view, most):
         view.memory[_CAPPED] = True
         return most
     if not idle and not view.state.moves:
         return forced.best(view, most)
     must_lay = not view.opened[view.seat] or endgame.gains_by_waiting(view)
-    quiet = idle if idle and not must_lay else smallest(view, most)
-    return endgame.best(view, quiet, most) if endgame.is_last_turn(view, quiet) else quiet
+    if idle and not must_lay:
+        least = idle
+    else:
+        least = smallest(view, most)
+    if endgame.is_last_turn(view, least):
+        return endgame.best(view, least, most)
+    return least
 
 
 def _is_capped(view: View, most: Candidate) -> bool:

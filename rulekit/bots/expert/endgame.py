@@ -11,23 +11,25 @@ from rulekit.rummy.tiles import most_dealt
 from rulekit.tiles.tile import Tile, difference, tiles_of, without
 
 _GUESSES = 4
-_OTHERS_FIRST = 2
+_OTHERS_FIRST = 2  # how many other players should find the pool empty before this seat does
 
 
 def gains_by_waiting(view: View) -> bool:
-    """Return whether to lay a tile and not draw, so that others who hold tiles back meet the empty pool first.
+    """Return whether to lay a tile in place of drawing, so that other players find the pool empty first.
 
-    Then they must show what they hold. The best place is after two of them: a third would too often go out.
+    A player who cannot draw must lay the tiles that they have held back. It is best if two players do that before this
+    seat. A third would too often go out.
     """
     players = len(view.state.seats)
     pool = view.pool_size
     if view.state.moves or not 0 < pool <= players * players:
         return False
-    if _someone_else_waits(view):  # they would undo each other's waiting, and only feed the table
+    if _someone_else_waits(view):  # two players who both wait gain nothing, and only add tiles to the table
         return False
     if smallest_opponent_rack(view) <= most_dealt(view.game) // 2:
         return False
-    return -pool % players != min(_OTHERS_FIRST, players - 1)
+    others_first = -pool % players  # if every player draws from now on
+    return others_first != min(_OTHERS_FIRST, players - 1)
 
 
 def _someone_else_waits(view: View) -> bool:
@@ -49,8 +51,11 @@ def is_last_turn(view: View, choice: Candidate) -> bool:
     return bool(state.ending)
 
 
-def best(view: View, quiet: Candidate, most: Candidate) -> Candidate:
-    """Return the choice that most often leaves this seat in the lead, and nobody else able to go out."""
+def best(view: View, least: Candidate, most: Candidate) -> Candidate:
+    """Return the choice that most often leaves this seat in the lead, and nobody else able to go out.
+
+    The choice is `least`, which lays little or nothing, or the largest play `most`, or a play between the two.
+    """
     is_certain = not view.pool_size and len(view.state.seats) == 2
     guess_count = 1 if is_certain else _GUESSES
     guesses = [guessed(view.game, view.state, view.random) for _ in range(guess_count)]
@@ -61,20 +66,20 @@ def best(view: View, quiet: Candidate, most: Candidate) -> Candidate:
         leads = sum(_leads(view.game, state, view.seat) for state in safe)
         return leads, len(safe), len(laid_by(choice))
 
-    return max([quiet, _largest_safe(view, guesses, quiet, most), most], key=merit)
+    return max([least, _largest_safe(view, guesses, least, most), most], key=merit)
 
 
-def _largest_safe(view: View, guesses: list[State], quiet: Candidate, most: Candidate) -> Candidate:
+def _largest_safe(view: View, guesses: list[State], least: Candidate, most: Candidate) -> Candidate:
     """Return a play made of the melds of the largest play, without those that would let another player go out."""
     game = view.game
 
     def is_safe(guess: State, choice: Candidate) -> bool:
         return not _another_goes_out(game, game.after(guess, choice.actions), view.seat)
 
-    guesses = [guess for guess in guesses if is_safe(guess, quiet)]
+    guesses = [guess for guess in guesses if is_safe(guess, least)]
     if not guesses:
-        return quiet
-    chosen = quiet
+        return least
+    chosen = least
     for part in _parts(game, most):
         larger = keeping(view, without(view.state.rack, [*laid_by(chosen), *part]))
         if larger and larger.gain > chosen.gain and all(is_safe(guess, larger) for guess in guesses):

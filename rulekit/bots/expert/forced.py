@@ -1,4 +1,4 @@
-"""The expert's choice of a play where the rules demand one. Costs are rough shares of a win."""
+"""The expert's choice of a play when the rules demand one. Each cost is a rough loss in the chance of winning."""
 
 from collections import Counter
 from math import log, prod
@@ -12,39 +12,46 @@ from rulekit.rummy.melds import search_for, shapes_of
 from rulekit.rummy.search import run_search
 from rulekit.tiles.tile import JOKER, Tile, tiles_of, without
 
-_LOST_DRAW = 0.05  # a play that leaves another to be made costs a draw, and draws bring partners for stuck tiles
-_JOKER = 0.04
-_HARDNESS = 0.03
-_FREED = 0.5  # for letting another player go out, which they might have done anyway
+# A seat that can still play in its next turn may not draw then, and a draw could complete a meld for a stuck tile.
+_COST_OF_LOST_DRAW = 0.05
+_COST_OF_JOKER = 0.04
+_COST_OF_HARDNESS = 0.03
+_COST_OF_HELPING = 0.5  # for letting another player go out, which they might have done anyway
 _SHORT_RACK = 3
 
-# The chance that another tile of a meld will be free for use.
-_IN_SIGHT = 0.75
-_FOR_EACH_UNSEEN = 0.25
+# These are the chances that another tile of a meld will be available.
+_CHANCE_IN_SIGHT = 0.75
+_CHANCE_PER_UNSEEN_COPY = 0.25
+_LEAST_CHANCE_OF_MELD = 0.05
 
 
 def best(view: View, most: Candidate) -> Candidate:
-    """Return the play that sheds the tiles that would be hardest to lay later, and tries not to help a short rack."""
+    """Return the play that lays the tiles that would be hardest to lay later.
+
+    It also avoids a table that would help an opponent who has few tiles left.
+    """
     options = _options(view, most)
     if len(options) == 1:
         return most
     unseen = unknown(view.game, view.state)
     in_sight = set(tiles_of([*view.state.table, view.state.rack]))
     short_rack = smallest_opponent_rack(view)
-    suspects = _stuck(view, view.state, unseen) if short_rack <= _SHORT_RACK else Counter()
+    possibly_held = Counter[Tile]()  # the tiles that the opponent with the short rack may be stuck with
+    if short_rack <= _SHORT_RACK:
+        possibly_held = _stuck(view, view.state, unseen)
     has_just_drawn = any(event.verb == Draw.verb for event in view.state.history[-1:])
-    stuck_tiles = max(1, short_rack - 1) if has_just_drawn else short_rack
+    stuck_count = max(1, short_rack - 1) if has_just_drawn else short_rack
 
     def cost(option: Candidate) -> float:
         later = view.state.copy()
         option.actions[0].apply(view.game, later)
-        total = _HARDNESS * sum(_hardness(view, tile, in_sight, unseen) for tile in later.rack)
-        total += _JOKER * laid_by(option).count(JOKER)
+        total = _COST_OF_HARDNESS * sum(_hardness(view, tile, in_sight, unseen) for tile in later.rack)
+        total += _COST_OF_JOKER * laid_by(option).count(JOKER)
         if view.game.plays(later, Wish()).candidates:
-            total += _LOST_DRAW
-        if suspects:
-            freed = 1 - _stuck(view, later, suspects).total() / suspects.total()
-            total += _FREED * freed**stuck_tiles
+            total += _COST_OF_LOST_DRAW
+        if possibly_held:
+            share_now_playable = 1 - _stuck(view, later, possibly_held).total() / possibly_held.total()
+            total += _COST_OF_HELPING * share_now_playable**stuck_count
         return total
 
     return min(options, key=cost)
@@ -82,7 +89,9 @@ def _hardness(view: View, tile: Tile, in_sight: set[Tile], unseen: Counter[Tile]
         return 0
 
     def chance(partner: Tile) -> float:
-        return _IN_SIGHT if partner in in_sight else min(_IN_SIGHT, _FOR_EACH_UNSEEN * unseen[partner])
+        if partner in in_sight:
+            return _CHANCE_IN_SIGHT
+        return min(_CHANCE_IN_SIGHT, _CHANCE_PER_UNSEEN_COPY * unseen[partner])
 
-    never = prod(1 - prod(map(chance, partners)) for partners in shapes_of(view.game).shortest(tile))
-    return -log(max(0.05, 1 - never))
+    chance_of_no_meld = prod(1 - prod(map(chance, partners)) for partners in shapes_of(view.game).shortest(tile))
+    return -log(max(_LEAST_CHANCE_OF_MELD, 1 - chance_of_no_meld))

@@ -1,6 +1,5 @@
 """How near a rack is to going out. This is asked hundreds of times a turn, so only the shapes of melds count."""
 
-from itertools import chain
 from math import inf
 
 from attrs import evolve
@@ -18,12 +17,17 @@ _PER_LACKING_POINT = 0.95  # each point that its melds lack for an opening does 
 
 
 class Outlook:
+    """Rates the racks that a seat could hold, on the present table. A tile is stuck if it cannot be laid."""
+
     def __init__(self, view: View) -> None:
         search = search_for(view.game, view.state, Wish())
         self._search = evolve(search, opening=0)
         self._opening = search.opening
         self._table = search.table if search.rearrange == "free" else ()
-        self._addable = {*chain(*map(search.shapes.takes, search.table))} if search.rearrange == "extend" else set()
+        self._addable: set[Tile] = set()
+        if search.rearrange == "extend":
+            for meld in search.table:
+                self._addable.update(search.shapes.takes(meld))
         self._draws = unknown(view.game, view.state)
         for special in view.game.tileset.special_jokers:  # the fast kernel does not know them
             self._draws[JOKER] += self._draws.pop(special, 0)
@@ -46,7 +50,10 @@ class Outlook:
 
     def lacks_points(self, rack: list[Tile]) -> bool:
         """Return whether the seat has yet to open, and the melds of a rack are worth too little for that."""
-        return bool(self._opening) and sum(map(self._search.shapes.worth, self._melds_for_points(rack))) < self._opening
+        return bool(self._opening) and self._points_missing(self._melds_for_points(rack)) > 0
+
+    def _points_missing(self, melds: Table) -> int:
+        return max(0, self._opening - sum(map(self._search.shapes.worth, melds)))
 
     def opening_prospects(self, rack: list[Tile], discards: list[Tile]) -> dict[Tile, float]:
         """Return, for each discard, how near the rack is to opening after the next draw, from 0 to 1."""
@@ -55,9 +62,11 @@ class Outlook:
             melds = self._melds_for_points([*rack, drawn])
             unmelded = without([*rack, drawn], tiles_of(melds))
             for tile in discards:
-                without_it = melds if tile in unmelded else self._melds_for_points([*without(rack, [tile]), drawn])
-                lacking = max(0, self._opening - sum(map(self._search.shapes.worth, without_it)))
-                totals[tile] += copies * _PER_LACKING_POINT**lacking
+                if tile in unmelded:
+                    melds_left = melds
+                else:
+                    melds_left = self._melds_for_points([*without(rack, [tile]), drawn])
+                totals[tile] += copies * _PER_LACKING_POINT ** self._points_missing(melds_left)
         return {tile: total / max(1, self._draws.total()) for tile, total in totals.items()}
 
     def _melds_for_points(self, rack: list[Tile]) -> Table:

@@ -8,13 +8,16 @@ from rulekit.rummy.counters import counters_of
 from rulekit.rummy.effects import A_POINT, TriggerRunner
 from rulekit.rummy.house_rules import conditions_of
 
-# What it costs to leave the plan, in tiles laid.
+# The cost of choosing something other than the planned choice lies in this range. The unit is one tile laid.
 _LEAST_COST = 1.0
 _MOST_COST = 9.0
 
 
-def is_variants_own(view: View, candidate: Candidate) -> bool:
-    """Return whether a candidate is an action that the variant's file declares, of which only the advice is known."""
+def is_declared_action(view: View, candidate: Candidate) -> bool:
+    """Return whether a candidate is an action that the variant's file declares.
+
+    The expert knows nothing about such an action except the mechanics' advice.
+    """
     return any(rule.name == candidate.actions[0].verb for rule in conditions_of(view.game, "action"))
 
 
@@ -29,14 +32,16 @@ def best_paid(view: View, planned: Candidate, choices: list[Candidate]) -> Candi
     counters = dict(zip(options, counter_gains(view, options), strict=True))
 
     def cost(option: Candidate) -> float:
-        if is_variants_own(view, option) or is_variants_own(view, planned):
+        if is_declared_action(view, option) or is_declared_action(view, planned):
             return _LEAST_COST
         advised_loss = (planned.worth - stakes[planned]) - (option.worth - stakes[option])
         return min(_MOST_COST, max(_LEAST_COST, advised_loss))
 
     def merit(option: Candidate) -> float:
-        # The advice has already weighed an action's own triggers, and knows when it must not be repeated.
-        paid = min(0, stakes[option]) if is_variants_own(view, option) else stakes[option]
+        # The advice on a declared action already counts its rewards, and knows when it must not be repeated.
+        paid = stakes[option]
+        if is_declared_action(view, option):
+            paid = min(0, paid)
         paid += A_POINT * counters[option]
         return paid if option == planned else paid - cost(option)
 

@@ -1,4 +1,7 @@
-"""What a style can weigh in a game: the features that all games share, and one for each thing that it declares."""
+"""The features of a choice that a style can weigh.
+
+Some are the same in every game. There is also one for each action, trigger and counter of the variant.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -6,20 +9,21 @@ from functools import cached_property, partial
 
 from rulekit.base.errors import Place
 from rulekit.bots.counting import guessed
-from rulekit.bots.options import goes_out, laid_by, play_in, timeout_verbs
+from rulekit.bots.options import laid_by, play_in, timeout_verbs, way_out
 from rulekit.bots.stakes import lead_if_ended
 from rulekit.bots.styles.weights import ACTION, COUNTER, TRIGGER
 from rulekit.bots.view import View
 from rulekit.engine import Candidate, Game, IllegalAction, Moment, State, per_game
 from rulekit.rummy.actions import Play
 from rulekit.rummy.counters import counter_values, counters_of
-from rulekit.rummy.discarding import Discard, Discarding, Take
+from rulekit.rummy.discard_actions import Discard, Take
+from rulekit.rummy.discarding import Discarding
 from rulekit.rummy.effects import TriggerRunner
 from rulekit.rummy.house_rules import conditions_of
 from rulekit.rummy.opening import has_an_opening
 from rulekit.tiles.tile import Tile
 
-_BEYOND_CHOICE = (Moment.DEAL_START, Moment.TURN_START)  # no choice of a turn sets off a trigger on these
+_BEYOND_CHOICE = (Moment.DEAL_START, Moment.TURN_START)  # no choice in a turn can fire a trigger at these moments
 
 
 class Prospect:
@@ -111,11 +115,11 @@ def _jokers(prospect: Prospect) -> float:
 
 def _opening(prospect: Prospect) -> float:
     view = prospect.view
-    return not view.opened[view.seat] and _action(Play.verb, prospect)
+    return 0 if view.opened[view.seat] else _action(Play.verb, prospect)
 
 
 def _going_out(prospect: Prospect) -> float:
-    return bool(play_in(prospect.candidate)) and goes_out(prospect.view, prospect.candidate)
+    return 1 if way_out(prospect.view, [prospect.candidate]) else 0
 
 
 def _lead(prospect: Prospect) -> float:
@@ -132,11 +136,11 @@ def _discard_points(prospect: Prospect) -> float:
 
 
 def _discard_joker(prospect: Prospect) -> float:
-    return any(map(prospect.view.game.tileset.is_wild, prospect.discarded))
+    return 1 if any(map(prospect.view.game.tileset.is_wild, prospect.discarded)) else 0
 
 
 def _action(verb: str, prospect: Prospect) -> float:
-    return any(action.verb == verb for action in prospect.candidate.actions)
+    return 1 if any(action.verb == verb for action in prospect.candidate.actions) else 0
 
 
 def _counter(name: str, prospect: Prospect) -> float:

@@ -1,4 +1,4 @@
-"""Reads and writes the file of a style, whose lines are written as a variant's settings are."""
+"""Reads and writes style files. Their lines have the same form as the settings in a variant file."""
 
 import os
 from pathlib import Path
@@ -28,7 +28,10 @@ def is_style_file(name: str) -> bool:
 def read_style(name: str) -> Style:
     path = Path(name).expanduser()
     if not os.path.exists(path):
-        raise error(f"there is no style file {name}", fix="check its path: a saved game, too, needs it where it was")
+        raise error(
+            f"there is no style file {name}",
+            fix="check the path; to continue a saved game, the file must be where it was when the game began",
+        )
     data = read_bytes(path, limits.FILE_BYTES + 1)
     if len(data) > limits.FILE_BYTES:
         raise error(f"{name} is larger than {limits.FILE_BYTES // 1024} KB, the limit for a style file", Place(name, 1))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from rulekit.bots.options import (
     draw_or_pass,
     is_partner_close,
-    keeping,
+    keeping_jokers,
     laid_by,
     play_in,
     smallest,
@@ -16,13 +16,15 @@ from rulekit.bots.options import (
 from rulekit.bots.view import View
 from rulekit.engine import Candidate, Wish
 from rulekit.rummy.actions import Play
-from rulekit.rummy.discarding import Discard
+from rulekit.rummy.discard_actions import Discard
 from rulekit.tiles.tile import JOKER, without
 
 _HELD_TILE = 9  # what it costs, on the scale of the mechanics' advice, to discard a tile that was held back
 
 
 class HoldingBack(NamedTuple):
+    """The parameters of a `Style` that decide which tiles it holds back. docs/bots.md explains each one."""
+
     reach: int | None
     open_round: int
     open_with: str
@@ -39,13 +41,13 @@ class HoldingBack(NamedTuple):
         return view.pool_size <= self.pool_end or smallest_opponent_rack(view) <= self.danger or is_partner_close(view)
 
     def applies(self, view: View) -> bool:
-        """Return whether any parameter has a say in this turn's play."""
+        """Return whether any parameter affects this turn's play."""
         if view.opened[view.seat]:
             return self.hold != "nothing"
         return self.open_with == "fewest" or self._wants_no_play(view)
 
     def allowed(self, view: View, offered: list[Candidate], advised: Candidate) -> list[Candidate]:
-        """Return the choices that keep to the parameters. What replaces the advised play takes over its worth."""
+        """Return the choices that the parameters allow. A choice that replaces a play gets that play's worth."""
         if not self.applies(view):
             return offered
         if view.state.phase == Discard.phase:
@@ -58,12 +60,15 @@ class HoldingBack(NamedTuple):
         most = advised if play_in(advised) else max(plays, key=lambda each: each.worth)
         held_back = self._held_back(view, most, draw_or_pass(offered))
         found = [held_back._replace(worth=most.worth), *others]
-        return [out._replace(worth=max(most.worth, advised.worth)), *found] if out else found
+        if out:
+            found.insert(0, out._replace(worth=max(most.worth, advised.worth)))
+        return found
 
     def _wants_no_play(self, view: View) -> bool:
         if view.opened[view.seat]:
             return self.hold == "everything"
-        return view.state.turn // len(view.state.seats) + 1 < self.open_round
+        round_number = view.state.turn // len(view.state.seats) + 1
+        return round_number < self.open_round
 
     def _held_back(self, view: View, most: Candidate, idle: Candidate | None) -> Candidate:
         """Return what to do in place of a play. `idle` is the draw or the pass, if the rules allow one."""
@@ -77,7 +82,7 @@ class HoldingBack(NamedTuple):
             return smallest(view, most, self.reach)
         if JOKER not in laid_by(most):
             return most
-        return keeping(view, [JOKER] * view.state.rack.count(JOKER), self.reach) or idle or most
+        return keeping_jokers(view, self.reach) or idle or most
 
     def _before_a_play(self, view: View, most: Candidate, idle: Candidate | None) -> Candidate:
         """Return the action that leads up to a play, such as a take, unless it would force held tiles to be laid."""

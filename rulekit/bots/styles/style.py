@@ -16,7 +16,7 @@ from rulekit.engine import Candidate
 from rulekit.language.syntax import Node, canonical
 from rulekit.language.values import Choice, Kind, Number
 
-PERSON = 4  # the small moves that a person makes in a turn
+PERSON = 4  # the reach of a typical person, in simple moves per turn
 
 
 @frozen
@@ -31,7 +31,7 @@ class _Reach(Number):
         return None if str(node) in self.words else super().read(name, node)
 
     def __str__(self) -> str:
-        return f"a number of small moves from {self.low} to {self.high}, or perfect"
+        return f"a number of simple moves from {self.low} to {self.high}, or perfect"
 
 
 def _none_if_perfect(value: Any) -> Any:
@@ -84,7 +84,7 @@ class Style:
     def __call__(self, view: View) -> Candidate | None:
         offered = view.candidates(reach=self.reach)
         advised = view.best(offered)
-        if not advised:  # the rules demand a play that it does not see, so it is shown one
+        if not advised:  # the rules demand a play, and none is within reach, so it makes the smallest there is
             most = view.best(view.candidates())
             return smallest(view, most) if most else None
         holding = self._holding
@@ -94,8 +94,7 @@ class Style:
         is_late = holding.is_late(view)
         if not is_late:
             offered = holding.allowed(view, offered, advised)
-        stage = MIDDLE if view.opened[view.seat] else EARLY
-        weights = weights_at(self.weights, LATE if is_late else stage)
+        weights = weights_at(self.weights, _stage(view, is_late))
         may_vary_play = is_late or not holding.applies(view)
         return weighed(view, offered, weights, self.reach, may_vary_play)
 
@@ -117,6 +116,12 @@ class Style:
     def in_words(self) -> str:
         """Return this style as advice to a person."""
         return advice(self._holding, self.weights)
+
+
+def _stage(view: View, is_late: bool) -> str:
+    if is_late:
+        return LATE
+    return MIDDLE if view.opened[view.seat] else EARLY
 
 
 def changed(style: Style, values: Mapping[str, int | str | None]) -> Style:

@@ -8,8 +8,8 @@ from rulekit.bots.styles.weights import A_TILE, ACTION
 from rulekit.bots.view import View
 from rulekit.engine import Candidate, best_candidate
 
-# These are the same for all the plays of a turn, so they are no reason to look for further plays.
-_BLIND_TO_PLAYS = (ACTION, "opening", "taken", "discard-")
+# These features are the same for all the plays of a turn, so they are no reason to look for further plays.
+_SAME_FOR_ALL_PLAYS = (ACTION, "opening", "taken", "discard-")
 
 
 def weighed(
@@ -30,13 +30,18 @@ def weighed(
         out = way_out(view, plays)
         if out:
             return out
-    minds_plays = not all(name.startswith(_BLIND_TO_PLAYS) for name in weights)
-    if plays and len(plays[0].actions) == 1 and minds_plays and may_vary_play:
+    depends_on_play = not all(name.startswith(_SAME_FOR_ALL_PLAYS) for name in weights)
+    if plays and len(plays[0].actions) == 1 and depends_on_play and may_vary_play:
         choices += other_plays(view, plays[0], reach)
 
     def merit(prospect: Prospect) -> float:
         weighted = sum(weight * features[name](prospect) for name, weight in weights.items())
         return A_TILE * prospect.candidate.worth + weighted
 
-    best = choices[0] if len(choices) == 1 else max(prospects(view, choices), key=merit).candidate
-    return Candidate(best.actions[:1]) if play_in(best) else best  # what to lay after a take is weighed afterwards
+    if len(choices) == 1:
+        best = choices[0]
+    else:
+        best = max(prospects(view, choices), key=merit).candidate
+    if play_in(best):
+        return Candidate(best.actions[:1])  # what to lay after a take is weighed afterwards
+    return best

@@ -1,10 +1,11 @@
 """The names of a style's weights. A name is a feature of a choice, perhaps with a stage of the deal before it."""
 
-from rulekit.base.errors import Place, error, listed, nearest
+from rulekit.base.english import listed
+from rulekit.base.errors import Place, error, nearest
 
 WEIGHT = "weight."  # begins the name of a weight in a style file
 EARLY, MIDDLE, LATE = STAGES = ("early", "middle", "late")
-ACTION, TRIGGER, COUNTER = FAMILIES = ("action.", "trigger.", "counter.")  # the variant's own name for it follows
+ACTION, TRIGGER, COUNTER = FAMILIES = ("action.", "trigger.", "counter.")  # prefixes, as in `action.draw`
 FEATURES = ("tiles", "points", "jokers", "opening", "going-out", "taken", "discard-points", "discard-joker", "lead")
 
 A_TILE = 10  # the weight that is worth as much as laying one tile
@@ -31,8 +32,8 @@ def weights_at(weights: Weights, stage: str) -> dict[str, int]:
 def check_weight(name: str, value: object, place: Place | None = None) -> None:
     """Raise an error unless a style can have this weight."""
     _, feature = split_stage(name)
-    is_of_a_family = feature.startswith(FAMILIES) and feature not in FAMILIES
-    if feature not in FEATURES and not is_of_a_family:
+    is_in_a_family = feature.startswith(FAMILIES) and feature not in FAMILIES
+    if feature not in FEATURES and not is_in_a_family:
         near = nearest(feature, FEATURES)
         known = listed([*FEATURES, *(f"{family}NAME" for family in FAMILIES)])
         fix = f"did you mean `{near}`?" if near else f"write {known}"

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 
-from rulekit.base.errors import counted, listed
+from rulekit.base.english import counted, listed
 from rulekit.bots.styles.holding import HoldingBack
 from rulekit.bots.styles.weights import ACTION, COUNTER, EARLY, LATE, MIDDLE, TRIGGER, Weights, split_stage
 
 _NEVER = 100  # no deal reaches this round
-_ALWAYS = 1000  # a weight of this size is told as a rule, and a smaller one as a preference
+_ALWAYS = 1000  # a weight of this size is worded as a rule, and a smaller one as a preference
 
 _HOLDS = {
-    "jokers": "once opened, keep your jokers until you can go out",
-    "most": "once opened, lay as few tiles as you can in each turn",
-    "everything": "once opened, lay nothing until you can go out",
+    "jokers": "after you open, keep your jokers until you can go out",
+    "most": "after you open, lay as few tiles as you can in each turn",
+    "everything": "after you open, lay nothing until you can go out",
 }
 # For each feature, the words for a weight that is very high, high, low and very low.
 _WEIGHTS = {
@@ -92,7 +92,7 @@ def advice(holding: HoldingBack, weights: Weights) -> str:
     clauses = list(_held(holding))
     if clauses:
         clauses.append(f"but hold nothing back once {late}")
-    stages = {"": "", EARLY: "before you open, ", MIDDLE: "once opened, ", LATE: f"once {late}, "}
+    stages = {"": "", EARLY: "before you open, ", MIDDLE: "after you open, ", LATE: f"once {late}, "}
     for when, lead in stages.items():
         for name, weight in weights:
             stage, feature = split_stage(name)
@@ -113,6 +113,7 @@ def _held(holding: HoldingBack) -> Iterator[str]:
 
 
 def _late(holding: HoldingBack) -> str:
+    """Return the words for the moment at which a style stops holding tiles back."""
     signs = []
     if holding.danger:
         signs.append(f"another rack is down to {counted(holding.danger, 'tile')}")
@@ -125,9 +126,11 @@ def _late(holding: HoldingBack) -> str:
 
 def _weight_in_words(feature: str, weight: int) -> str:
     if not weight:
-        return f"stop minding `{feature}`"
+        return f"ignore `{feature}`"
     family, dot, name = feature.partition(".")
     very_high, high, low, very_low = _WEIGHTS[family + dot]
     if abs(weight) >= _ALWAYS:
-        return (very_high if weight > 0 else very_low).format(name)
-    return (high if weight > 0 else low).format(name)
+        words = very_high if weight > 0 else very_low
+    else:
+        words = high if weight > 0 else low
+    return words.format(name)

@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
-from itertools import islice
-from typing import NamedTuple
 
 from attrs import evolve, frozen
 
-from rulekit.base.errors import Place, Problem, error, listed, suggest, warning
+from rulekit.base.english import listed
+from rulekit.base.errors import Place, Problem, RulekitError, error, suggest, warning
 from rulekit.engine import (
     Action,
     Advice,
@@ -26,41 +25,24 @@ from rulekit.language.component import Component
 from rulekit.language.expressions import Formula, Vocabulary
 from rulekit.language.own_settings import own_settings
 from rulekit.language.registry import installed
-from rulekit.language.syntax import Statement
+from rulekit.language.syntax import Node, Statement
 from rulekit.language.variables import Scene, Type, Variable
+from rulekit.mechanics.forbids.constant import constant_answer
 from rulekit.mechanics.forbids.dead_ends import leaves_another_action
 from rulekit.rummy.actions import Play, TableChange
-from rulekit.rummy.conditions import TOTALS, Cause, causes
+from rulekit.rummy.conditions import Cause, causes
 from rulekit.rummy.house_rules import Condition, Conditions, conditions_of
-from rulekit.rummy.matches import DEAL_NUMBER
 from rulekit.rummy.melds import has_melds, shapes_of
 from rulekit.rummy.search import Search, SolverHints
 from rulekit.rummy.subjects import action_scopes, covers, rule_sentences
 from rulekit.solver.objections import object_to
-from rulekit.tiles.tile import JOKER, Meld, Tile
-from rulekit.tiles.tileset import TileSet
-
-_MOST_TRIED = 20_000  # the most subjects on which a condition is tried, to see whether it is constant
-
-
-class Totals(NamedTuple):
-    """A stand-in for a play, for a condition that asks only about its tiles, jokers and points."""
-
-    tiles: int
-    jokers: int
-    points: int = 0
-
-    @property
-    def laid(self) -> tuple[Tile, ...]:
-        """Return only the jokers that are laid, because such a condition looks at no other tile."""
-        return (JOKER,) * self.jokers
-
-    def worth(self, tileset: TileSet) -> int:
-        return self.points
+from rulekit.tiles.tile import Meld
 
 
 @frozen
 class Forbid:
+    """One `forbid` statement, compiled."""
+
     subject: str
     condition: Formula
     message: str
@@ -113,27 +95,21 @@ class Forbids(BaseMechanic, Advice, Conditions, Invariants, Prose, SolverHints):
             fix = f"write `forbid meld when {subject.word} and {condition.within(3)[:60]}`"
             raise error(f"`{subject.word}` is a kind of meld, so the subject is `meld`", subject.place, fix)
         if subject.word not in scopes:
-            for name, other in installed().items():
-                if issubclass(other, BaseMechanic) and any(action.verb == subject.word for action in other.actions):
-                    raise error(
-                        f"`{subject.word}` belongs to a mechanic that is not in use, such as `{name}`",
-                        subject.place,
-                        suggest("", scopes),
-                    )
-            raise error(
-                f"`{subject.word}` is nothing that can be forbidden", subject.place, suggest(subject.word, scopes)
-            )
+            raise _unknown_subject(subject, list(scopes))
         # Here `can-play` asks whether the player could play in place of the action that is forbidden.
         vocabulary = evolve(vocabulary, variables=(*vocabulary.variables, evolve(_CAN_PLAY, get=_can_play_instead)))
         formula = vocabulary.formula(condition, Type.TRUTH, *scopes[subject.word])
         circular = formula.uses & {"can-play", "can-open"}
         if circular and subject.word in ("play", "opening"):
-            why = f"`{min(circular)}` cannot decide whether a play is allowed, for it asks that itself"
+            why = f"`{min(circular)}` cannot decide whether a play is allowed, because it depends on that answer"
             raise error(why, condition.place, "use it on another action, as in `forbid draw when can-play`")
-        words = message[0].word if message else ""
-        its_causes = causes(condition, vocabulary) if "play" in scopes[subject.word] else ()
         return Forbid(
-            subject.word, formula, words, statement.place, its_causes, leaves_another_action(condition, vocabulary)
+            subject=subject.word,
+            condition=formula,
+            message=message[0].word if message else "",
+            place=statement.place,
+            causes=causes(condition, vocabulary) if "play" in scopes[subject.word] else (),
+            leaves_another_action=leaves_another_action(condition, vocabulary),
         )
 
     def conditions(self) -> list[Condition]:
@@ -143,17 +119,19 @@ class Forbids(BaseMechanic, Advice, Conditions, Invariants, Prose, SolverHints):
         for rule in self.clauses:
             if has_melds(game):
                 yield from _unprovable(rule)
-            constant = _constant_answer(game, rule)
-            is_a_switch = not own_settings(game.rules.statements).keys().isdisjoint(rule.condition.syntax.names())
-            if constant is False and is_a_switch:
+            constant = constant_answer(game, rule.subject, rule.condition)
+            settings = own_settings(game.rules.statements)
+            uses_own_setting = any(name in settings for name in rule.condition.syntax.names())
+            if constant is False and uses_own_setting:
                 continue  # a setting of the author's own may turn a rule off on purpose
             if constant is False:
                 message = "this condition is never true, so it forbids nothing"
-                yield warning(message, rule.place, "mend it, or remove it")
+                yield warning(message, rule.place, "fix it, or remove it")
             elif constant is True:
                 message = f"this condition is always true, so it forbids every {rule.subject}"
                 severity = "error" if rule.subject in ("meld", "play", "opening") else "warning"
-                yield Problem(message, rule.place, "say when it is forbidden, not when allowed", (), severity)
+                fix = "the condition must say when it is forbidden, not when it is allowed"
+                yield Problem(message, rule.place, fix, (), severity)
             elif rule.subject in game.turn_role.last_resorts and not _has_way_out(game, rule):
                 message = f"a player who may not {rule.subject}, and cannot play, may be left with no legal action"
                 fix = f"write `forbid {rule.subject} when can-play and ...`, so that it holds only if they can play"
@@ -209,8 +187,18 @@ class Forbids(BaseMechanic, Advice, Conditions, Invariants, Prose, SolverHints):
             yield Sentence(text, on_discards, ours=True, small=True)
 
 
+def _unknown_subject(subject: Node, known: list[str]) -> RulekitError:
+    """Return the error for a subject that this variant does not have."""
+    word = subject.word
+    for name, mechanic in installed().items():
+        if issubclass(mechanic, BaseMechanic) and any(action.verb == word for action in mechanic.actions):
+            message = f"`{word}` belongs to a mechanic that is not in use, such as `{name}`"
+            return error(message, subject.place, suggest("", known))
+    return error(f"`{word}` is not something that can be forbidden", subject.place, suggest(word, known))
+
+
 def _is_about_having_taken(rule: Forbid) -> bool:
-    """Return whether a rule asks about the tiles taken, and neither about the tile discarded nor about a way out."""
+    """Return whether a rule's condition uses `taken`, and no other variable except perhaps `opened`."""
     uses = rule.condition.uses
     return "taken" in uses and uses <= {"taken", "opened"}
 
@@ -225,8 +213,10 @@ def _unprovable(rule: Forbid) -> Iterator[Problem]:
     """Yield a warning if the solver may be unable to prove that its play is the best under this rule."""
     if other := sorted({name for cause in rule.causes for name in cause.other}):
         names = listed((f"`{name}`" for name in other), "and")
-        message = f"the solver may not prove its play under this rule, which asks more of {names} than a sum"
-        fix = "bots may then be slow and miss plays: if you can, ask about each tile or meld by itself, and count them"
+        message = (
+            f"the solver may not prove its play under this rule, because it does more than count or add up {names}"
+        )
+        fix = "if you can, test each tile or meld by itself and count them, or bots may be slow and miss plays"
         yield warning(message, rule.place, fix)
 
 
@@ -244,52 +234,3 @@ def _meld_rule(game: Game) -> Callable[[Meld], bool] | None:
         return not any(_forbidden_meld(game, rule, [meld]) for rule in rules)
 
     return is_allowed if rules else None
-
-
-def _constant_answer(game: Game, rule: Forbid) -> bool | None:
-    """Return the answer that a rule's condition gives for every subject, or None if it may vary."""
-    answers = set()
-    subjects = iter(_all_subjects(game, rule))
-    for subject in islice(subjects, _MOST_TRIED):
-        answers.add(rule.condition(Scene(game, subject=subject)))
-        if len(answers) > 1:
-            return None
-    if not answers:
-        return None
-    has_untried_subjects = bool(list(islice(subjects, 1)))
-    return None if has_untried_subjects else True in answers
-
-
-def _all_subjects(game: Game, rule: Forbid) -> Iterable[object]:
-    """Return everything that a rule could be asked about, or nothing if that cannot be listed."""
-    tiles = game.tileset
-    uses = rule.condition.uses
-    if not uses:
-        return [None]
-    if DEAL_NUMBER in uses:
-        return ()
-    if rule.subject == "meld":
-        shapes = shapes_of(game)
-        jokers_may_matter = uses - {"tiles", "points", *(kind.name for kind in shapes.kinds)}
-        return shapes.melds(shapes.faces, tiles.jokers if jokers_may_matter else 0)
-    if not uses <= TOTALS or rule.subject not in ("play", "opening") or tiles.values:
-        return ()
-    fewest = min(kind.sizes[0] for kind in shapes_of(game).kinds) if rule.subject == "opening" else 1
-    sizes = range(fewest, len(tiles.tiles) + 1)
-    most_jokers = tiles.jokers if "jokers" in uses else 0
-    jokers_laid = range(most_jokers + 1)
-    if "points" not in uses:
-        return (Totals(size, jokers) for size in sizes for jokers in jokers_laid if jokers <= size)
-    least_points = 1
-    if rule.subject == "opening" and isinstance(game.rules["opening.points"], int):
-        least_points = game.rules["opening.points"]
-    if "tiles" not in uses:
-        most = len(tiles.tiles)
-        all_points = range(max(least_points, fewest), most * tiles.numbers + 1)
-        return (Totals(most, jokers, points) for jokers in jokers_laid for points in all_points)
-    return (
-        Totals(size, jokers, points)
-        for size in sizes
-        for jokers in jokers_laid
-        for points in range(max(least_points, size), size * tiles.numbers + 1)
-    )

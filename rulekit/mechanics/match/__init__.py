@@ -6,7 +6,8 @@ from random import Random
 
 from attrs import evolve, frozen
 
-from rulekit.base.errors import Problem, counted, error, warning
+from rulekit.base.english import counted
+from rulekit.base.errors import Problem, error, warning
 from rulekit.engine import (
     MOST_DEALS,
     NEW_MATCH,
@@ -44,11 +45,11 @@ _AFTER_A_DEAL = Expression(
     gives=Type.TRUTH,
     only=("total", "deals-won", "deals-played", "seat", "team", "players", "match counter", "shared match counter"),
 )
-# These two are kept only if a rule of the deal reads them.
+# These two slots are filled only if a rule of the deal reads them.
 _TOTAL = SeatSlot(
     "total",
     0,
-    key="The player's total as the deal began.",
+    key="The player's total score at the start of the deal.",
     variable="the player's total from the earlier deals",
     may_be_negative=True,
 )
@@ -81,6 +82,7 @@ def _standings_read(game: Game) -> list[SeatSlot[int]]:
 
 
 def _is_set(condition: Formula) -> bool:
+    """Return whether a condition is anything other than a plain `no`."""
     return TRUTHS.get(condition.text, True)
 
 
@@ -116,6 +118,12 @@ class Match(BaseMechanic, MatchRules, Positions, Prose):
         "absent": Key("The seats that have left the match, as in `2 3`.", Purpose.EMPTY_SEATS | Purpose.CIRCUMSTANCE),
     }
     results = ("totals", "match-out", "match-over", "match-winner")
+    result_labels = {
+        "totals": "match totals",
+        "match-out": "seats out of the match",
+        "match-over": "the match is over",
+        "match-winner": "winning seats",
+    }
     variables = (
         Variable(EVERYWHERE, DEAL_NUMBER, Type.NUMBER, "the number of the deal", _deal_number),
         Variable("match", "total", Type.NUMBER, "their total", _total),
@@ -132,32 +140,41 @@ class Match(BaseMechanic, MatchRules, Positions, Prose):
     target: int | Formula | None = setting(
         "match.target",
         Amount(1, 1_000_000, or_none=True, only=("players",)),
-        "The total that ends a match.",
+        "The match ends when a player's total score reaches this number.",
     )
-    start: int = setting("match.start", Number(0, 1_000_000), "The total with which all begin a match.", as_before="0")
+    start: int = setting(
+        "match.start", Number(0, 1_000_000), "Every player begins a match with this total score.", as_before="0"
+    )
     until: Formula = setting(
-        "match.until", _AFTER_A_DEAL, "Ends a match once it holds for any player, after a deal.", as_before="no"
+        "match.until",
+        _AFTER_A_DEAL,
+        "The match ends after a deal if this condition is true for any player.",
+        as_before="no",
     )
     out: Formula = setting(
         "match.out",
         _AFTER_A_DEAL,
-        "A player for whom it holds after a deal leaves the match. The others play on until one is left.",
+        "A player leaves the match after a deal if this condition is true for them. The others play on until one is "
+        "left.",
         as_before="no",
     )
     deals: int | Formula = setting(
-        "match.deals", Amount(1, MOST_DEALS, only=("players",)), "The deals in a match that none of those ends."
+        "match.deals",
+        Amount(1, MOST_DEALS, only=("players",)),
+        "A match has this many deals, unless it is ended by `match.target`, `match.until` or `match.out` instead.",
     )
     starts: str = setting(
         "match.starts",
         Choice("next-seat", "winner", "loser", "same-way"),
-        "Who begins each later deal: the next seat, the last deal's winner or its lowest score, or as `starts` says.",
+        "Each deal after the first is started by the next seat (next-seat), by the last deal's winner (winner), by "
+        "its lowest scorer (loser), or by a player who is chosen as in the first deal (same-way).",
         as_before="next-seat",
     )
     winner: str = setting(
         "match.winner",
         Choice("points", "deals", "finisher"),
-        "Whether a match goes to the highest total, to most deals won, or to the player for whom `match.until` holds. "
-        "The totals settle a tie.",
+        "A match is won by the highest total score (points), by the most deals won (deals), or by the player who "
+        "meets `match.until` (finisher). The total scores break a tie.",
         as_before="points",
     )
 
@@ -226,21 +243,22 @@ class Match(BaseMechanic, MatchRules, Positions, Prose):
         lowest = min(scores[seat] for seat in playing)
         losers = [seat for seat in playing if scores[seat] == lowest]
         seats = [seat for seat in winners if seat in playing] if self.starts == "winner" else losers
-        # Among partners, or in a tie, the seat whose turn to begin would come soonest begins.
+        # If several seats qualify, choose the one that `next-seat` would reach first.
         return min(seats, key=lambda seat: (seat - in_turn) % len(scores), default=in_turn)
 
     def winners(self, game: Game, match: MatchState) -> list[int]:
         totals = self.totals(match)
-        merits = {seat: (self._first_merit(game, match, seat), totals[seat]) for seat in _playing(match)}
-        return [seat for seat, merit in merits.items() if merit == max(merits.values())]
+        results = {seat: (self._main_result(game, match, seat), totals[seat]) for seat in _playing(match)}
+        return [seat for seat, result in results.items() if result == max(results.values())]
 
-    def _first_merit(self, game: Game, match: MatchState, seat: int) -> int:
-        """Return what counts for a seat before its total does."""
+    def _main_result(self, game: Game, match: MatchState, seat: int) -> int:
+        """Return the number by which `match.winner` ranks a seat. The total scores break a tie in it."""
         if self.winner == "deals":
             return _deals_won(match, seat)
         if self.winner == "finisher":
             side = [each for each in _playing(match) if team_of(game, each) == team_of(game, seat)]
-            return any(self.until(_scene_after_deal(game, match, each)) for each in side)
+            has_finished = any(self.until(_scene_after_deal(game, match, each)) for each in side)
+            return 1 if has_finished else 0
         return 0
 
     def set_up(self, game: Game, state: State) -> None:
@@ -252,7 +270,9 @@ class Match(BaseMechanic, MatchRules, Positions, Prose):
         """Return each seat's total, rounded down, or its number of deals won."""
         if slot is _DEALS_WON:
             return [_deals_won(state.match, seat) for seat in range(len(state.racks))]
-        return [floor(total) for total in self.totals(state.match) or [self.start] * len(state.racks)]
+        if not state.match.outcomes:
+            return [self.start] * len(state.racks)
+        return [floor(total) for total in self.totals(state.match)]
 
     def find_warnings(self, game: Game) -> Iterator[Problem]:
         rules = game.rules
@@ -274,7 +294,7 @@ class Match(BaseMechanic, MatchRules, Positions, Prose):
             message = "`match.deals` has no effect, because the match has a target"
             yield warning(message, self.places["match.deals"], "set `match.target: none`, or remove it", (target,))
         if self.winner == "deals" and not rules.is_changed("match.winner"):
-            message = "whoever reaches the target may still lose, for the match goes to most deals won"
+            message = "whoever reaches the target may still lose, because the most deals won decide the match"
             yield warning(message, target, "set `match.winner: points`", (self.places["match.winner"],))
         for name, value in (("score.zero-sum", False), ("score.loss", "0")):
             if rules.values.get(name) == value and rules.values.get("score.bonus") == "0":
@@ -293,7 +313,7 @@ class Match(BaseMechanic, MatchRules, Positions, Prose):
                     slot.set(state, seat, value)
 
     def _match_so_far(self, game: Game, state: State, position: Position) -> MatchState:
-        """Return the match after the deals of `scored`. It has the counters of the position throughout."""
+        """Return the match after the deals of `scored`. The position's counters are used after each of those deals."""
         match = NEW_MATCH
         for outcome in scored_deals(game, position):
             match = match.after(outcome, game.lasting_marks(state))
@@ -312,7 +332,9 @@ class Match(BaseMechanic, MatchRules, Positions, Prose):
     def make_up(self, game: Game, random: Random, position: Position) -> Position:
         samples = {_TOTAL: _SAMPLE_TOTALS, _DEALS_WON: (0, 1, 2, 3)}
         keys = {slot.name: random.choice(samples[slot]) for slot in _standings_read(game)}
-        return keys | {DEAL_NUMBER: game.deal_number} if game.changes_with_deal else keys
+        if game.changes_with_deal:
+            keys[DEAL_NUMBER] = game.deal_number
+        return keys
 
     def report(self, game: Game, before: State, after: State, position: ParsedPosition) -> Position:
         if "scored" not in position:
@@ -321,7 +343,9 @@ class Match(BaseMechanic, MatchRules, Positions, Prose):
         if after.ending and "others" in position:
             players = len(match.outcomes[0].scores)
             if len(after.racks) != players:
-                message = f"`scored` is of {counted(players, 'player')}, but the position has {len(after.racks)}"
+                message = (
+                    f"`scored` has scores for {counted(players, 'player')}, but the position has {len(after.racks)}"
+                )
                 raise error(message, fix="give every other player's rack in `others`", key="scored")
             if set(match.absent) - set(after.match.absent):
                 seats = " ".join(str(seat + 1) for seat in match.absent)
@@ -349,7 +373,7 @@ class Match(BaseMechanic, MatchRules, Positions, Prose):
         if self.start:
             yield self.say(f"Each player begins a match with a total of {self.start}.", "match.start")
         if self.target is not None:
-            yield self.say_value("A match runs until someone's total reaches", self.target, "match.target")
+            yield self.say_value("A match goes on until someone's total reaches", self.target, "match.target")
         if _is_set(self.out):
             text = (
                 f"A player leaves the match after a deal if {self.out.in_words}. The others play on until one is left."
@@ -370,16 +394,16 @@ class Match(BaseMechanic, MatchRules, Positions, Prose):
             yield self.say_value("The number of deals in a match is", self.deals, "match.deals")
         if not self._has_fixed_length or self.deals != 1:
             first = {
-                "next-seat": "In each later deal, the first turn passes on to the next seat.",
+                "next-seat": "In each new deal, the next seat goes first.",
                 "winner": "The winner of a deal goes first in the next.",
                 "loser": "Whoever scores lowest in a deal goes first in the next.",
                 "same-way": "Who goes first is settled in the same way for every deal.",
             }
             yield self.say(first[self.starts], "match.starts")
             wins = {
-                "points": "The highest total wins the match.",
-                "deals": "Whoever wins most deals wins the match. The totals settle a tie.",
-                "finisher": "The player who ends the match in that way wins it. The totals settle a tie.",
+                "points": "The highest total score wins the match.",
+                "deals": "Whoever wins the most deals wins the match. In a tie, the higher total score wins.",
+                "finisher": "The player who ends the match in that way wins it. In a tie, the higher total score wins.",
             }
             among = " Those who have left do not count." if _is_set(self.out) else ""
             yield self.say(wins[self.winner] + among, "match.winner")

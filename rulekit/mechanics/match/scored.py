@@ -2,7 +2,8 @@
 
 import re
 
-from rulekit.base.errors import counted, error
+from rulekit.base.english import counted
+from rulekit.base.errors import error
 from rulekit.engine import Game, Outcome, Position
 
 _SCORE = re.compile(r"-?\d{1,9}(?:\.\d+)?")
@@ -28,5 +29,5 @@ def scored_deals(game: Game, position: Position) -> list[Outcome]:
         raise error("the deals of `scored` have different numbers of players", fix=fix, key="scored")
     if len(deals[0].scores) not in game.rules["players"]:
         players = f"{counted(len(deals[0].scores), 'player')}, but the game is for {game.rules.values['players']}"
-        raise error(f"`scored` is of {players}", fix=fix, key="scored")
+        raise error(f"`scored` has scores for {players}", fix=fix, key="scored")
     return deals

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from attrs import frozen
 
-from rulekit.base.errors import Place, Problem, counted, error, listed, warning
+from rulekit.base.english import counted, listed
+from rulekit.base.errors import Place, Problem, error, warning
 from rulekit.engine import (
     Action,
     Advice,
@@ -89,7 +90,11 @@ class Triggers(BaseMechanic, Advice, Conditions, Positions, Prose, Reactions, Se
         tiles.DrawEffect, tiles.Return, tiles.Give, tiles.Keep, tiles.Reshuffle,
         Score, order.Skip, order.AgainEffect, order.Reverse, order.End,
     )  # fmt: skip
-    keys = {"event": Key("`turn-start` or `deal-start`, if its triggers have yet to run.", Purpose.QUESTION, "At")}
+    keys = {
+        "event": Key(
+            "`turn-start` or `deal-start`, if the triggers of that event have not run yet.", Purpose.QUESTION, "At"
+        )
+    }
     results = TRIGGER_RESULTS
     variables = (
         Variable("deal-end", "won", Type.TRUTH, "the player has won", _has_won),
@@ -147,7 +152,9 @@ class Triggers(BaseMechanic, Advice, Conditions, Positions, Prose, Reactions, Se
                     "`draw joker` does nothing, because there are no jokers", trigger.place, "set `tiles.jokers`"
                 )
             elif is_for_all and jokers < most_players:
-                message = f"there are {counted(jokers, 'joker')} for up to {most_players} players, so some may get none"
+                message = (
+                    f"the game has {counted(jokers, 'joker')} for up to {most_players} players, so some may get none"
+                )
                 yield warning(message, trigger.place, f"set `tiles.jokers: {most_players}`")
 
     def check(self, game: Game, state: State, action: Action) -> Refusal | None:
@@ -155,7 +162,9 @@ class Triggers(BaseMechanic, Advice, Conditions, Positions, Prose, Reactions, Se
             return None
         (rule,) = self.on(own_scope(action.verb))
         why = actions.why_refused(game, state, action, rule)
-        return Refusal(action.verb, rule.place, why, tiles=tuple(filter(None, [action.tile]))) if why else None
+        if not why:
+            return None
+        return Refusal(action.verb, rule.place, why, tiles=(action.tile,) if action.tile else ())
 
     def begin_turn(self, game: Game, state: State) -> None:
         order.set_next_seat(game, state)
@@ -170,7 +179,7 @@ class Triggers(BaseMechanic, Advice, Conditions, Positions, Prose, Reactions, Se
 
     def at_moment(self, game: Game, state: State, moment: Moment) -> None:
         seats = state.seats if moment in FOR_EVERY_SEAT else [state.seat]
-        if moment is not Moment.TURN_END:  # a view or a position cannot tell what happens to a seat that it hides
+        if moment is not Moment.TURN_END:  # Skip the seats whose racks are hidden, as in a view or a position.
             seats = [seat for seat in seats if set(state.racks[seat]) != {HIDDEN} or _has_just_moved(state, seat)]
         for trigger in self.on(moment):
             for seat in seats:
@@ -256,7 +265,7 @@ class Triggers(BaseMechanic, Advice, Conditions, Positions, Prose, Reactions, Se
             text = f'After "{trigger.name}" your turn goes on, and you may play a tile that you have just drawn.'
             yield Sentence(text, (trigger.place,), heading="A turn")
         if drawing := [each for each in self.clauses if _draws_for_a_play(each)]:
-            text = "A play or a discard with which a player goes out makes nobody draw."
+            text = "When a player goes out, nobody draws tiles because of that last move."
             yield Sentence(text, tuple(each.place for each in drawing), small=True)
         if scoring := [each for each in self.clauses if any(isinstance(effect, Score) for effect in each.effects)]:
             text = "Points that a rule gives or takes are added to the deal's score. Nobody else pays or gets them."

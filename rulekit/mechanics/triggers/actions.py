@@ -52,7 +52,7 @@ class OwnAction(Action):
         return self.verb
 
     def is_due(self, state: State) -> bool:
-        return True  # the mechanic says why it comes too late
+        return True  # `why_refused` gives a clearer reason if the action comes too late
 
     def apply(self, game: Game, state: State) -> str:
         fire(game, state, own_scope(self.verb), self)
@@ -65,6 +65,7 @@ def tile_name(statement: Statement) -> str:
 
 
 def action_kind(statement: Statement) -> type[OwnAction]:
+    """Return the class of the action that a statement declares."""
     is_free = any((part.kind, part.word) == ("effect", AgainEffect.verb) for part in statement.parts)
     last = statement.parts[-1]
     words = statement.words or next((part.word for part in last.parts if part.kind == "text"), "")
@@ -91,7 +92,7 @@ def read_action(statement: Statement, vocabulary: Vocabulary, mechanics: Sequenc
     if verb in (*known_events(mechanics), "meld", "going-out"):
         raise error(f"`{verb}` has a meaning already", statement.place, f"choose another name, such as `{verb}-tile`")
     if "." in verb:
-        raise error("the name of an action has no dot", statement.place, f"write `{verb.replace('.', '-')}`")
+        raise error("the name of an action cannot contain a dot", statement.place, f"write `{verb.replace('.', '-')}`")
     tile = tile_name(statement)
     if tile and vocabulary.knows(statement.parts[0], "seat"):
         raise error(f"`{tile}` has a meaning already", statement.parts[0].place, f"write `{verb}(tile)`")
@@ -110,7 +111,7 @@ def why_refused(game: Game, state: State, action: OwnAction, rule: Trigger) -> s
     if state.moves:
         return f"`{action.verb}` is allowed only at the start of a turn"
     if action.is_free and len(state.free_moves) >= MOST_FREE_ACTIONS:
-        return f"a turn has {MOST_FREE_ACTIONS} actions with `again` at most"
+        return f"a turn may have at most {MOST_FREE_ACTIONS} actions with `again`"
     if action.tile and not holds(state.rack, action.tile):
         return f"the rack does not hold {game.tileset.name(action.tile)}"
     if not rule.condition(Scene(game, state, state.seat, action)):

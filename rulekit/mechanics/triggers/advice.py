@@ -21,12 +21,13 @@ from rulekit.solver.objections import object_to
 
 # Worths for a bot. Laying one tile is worth 1, and a draw is worth 0.
 _FIRST = 100.0  # more than any play, for a free action that should come before it
+_NEVER = -100.0  # less than any other choice
 _A_SPARE_TILE = 0.2  # for doing something with a tile that has no partners
 _FOR_EACH_PARTNER = 0.1
 
 
 def at_stake(game: Game, state: State, candidate: Candidate) -> float:
-    """Return what the triggers that a candidate fires are worth to its seat. No cost outweighs going out."""
+    """Return what the triggers that a candidate fires are worth to its seat. It is never negative if that goes out."""
     try:
         after = game.after(state, candidate.actions)
     except IllegalAction:
@@ -71,22 +72,29 @@ def own_actions(game: Game, state: State, wish: Wish, so_far: list[Candidate]) -
 
     for action in actions:
         if layable >= len(state.rack) or _would_repeat(state, action):
-            worth = -_FIRST
+            worth = _NEVER
+        elif action.is_free and _is_wanted(game, state, action, layable):
+            worth = _FIRST + _tile_bonus(game, state, action)
         elif action.is_free:
-            worth = _FIRST + _tile_bonus(game, state, action) if _is_wanted(game, state, action, layable) else -_FIRST
+            worth = _NEVER
         else:
-            worth = _tile_bonus(game, state, action) - (0 if is_play_due else layable)  # the play is given up
+            worth = _tile_bonus(game, state, action)
+            if not is_play_due:  # The plays are not among the candidates yet, so count the one that is given up.
+                worth -= layable
         yield Candidate((action,), worth)
 
 
 def _would_repeat(state: State, action: OwnAction) -> bool:
-    """Return whether an action would take a second turn running. If every bot did that, a deal might never end."""
+    """Return whether an action would use up a second turn in a row. If every bot did that, a deal might never end."""
     last = next((each for each in reversed(state.history) if each.seat == state.seat), None)
     return last is not None and last.verb == action.verb and not action.is_free and len(state.rack) > 1
 
 
 def _is_wanted(game: Game, state: State, action: OwnAction, layable: int) -> bool:
-    """Return whether to take a free action: if it pays, or once in a turn if it brings a tile to a stuck player."""
+    """Return whether a bot should take a free action.
+
+    It should if the effects are worth something. A bot that cannot play also takes, once in a turn, one that draws.
+    """
     if at_stake(game, state, Candidate((action,))) > 0:
         return True
     draws = any(
@@ -99,8 +107,8 @@ def _tile_bonus(game: Game, state: State, action: OwnAction) -> float:
     """Return a small bonus for giving up a tile that is of little use, or a cost for giving up a useful one."""
     if not action.tile or not has_melds(game):
         return 0.0
-    promise = promises(game)(action.tile, state.rack) / state.rack.count(action.tile)
-    return _A_SPARE_TILE - _FOR_EACH_PARTNER * promise
+    usefulness = promises(game)(action.tile, state.rack) / state.rack.count(action.tile)
+    return _A_SPARE_TILE - _FOR_EACH_PARTNER * usefulness
 
 
 def other_plays(game: Game, state: State, wish: Wish, best: Play, triggers: Iterable[Trigger]) -> Iterator[Candidate]:

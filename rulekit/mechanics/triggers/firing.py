@@ -21,7 +21,7 @@ class Firing(NamedTuple):
 
     @property
     def is_news(self) -> bool:
-        """Return whether to tell the players. A change to counters alone needs no telling, for counters are shown."""
+        """Return whether to tell the players. A change to counters alone is not told, because they are shown."""
         only_counts = all(effect.only_counts for effect in self.trigger.effects)
         return bool(self.effects) and (bool(self.trigger.message) or not only_counts)
 

@@ -73,7 +73,7 @@ class AgainEffect(_TurnOrderEffect):
 
 @frozen
 class KeepTurn(Effect):
-    """What `again` means among the effects of an action: that action does not use up the turn."""
+    """The effect `again` in an `action` statement, where it means that the action does not use up the turn."""
 
     verb = usage = "again"
 

@@ -4,7 +4,7 @@ from typing import Self
 
 from attrs import frozen
 
-from rulekit.base.errors import counted
+from rulekit.base.english import counted
 from rulekit.engine import SeatSlot, State
 from rulekit.language.expressions import Formula
 from rulekit.language.variables import Scene

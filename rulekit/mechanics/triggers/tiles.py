@@ -5,12 +5,14 @@ from typing import Self
 
 from attrs import frozen
 
-from rulekit.base.errors import counted, error
+from rulekit.base.english import counted
+from rulekit.base.errors import error
 from rulekit.engine import Game, SeatSlot, State
 from rulekit.language.expressions import Formula
 from rulekit.language.variables import Scene, Type
 from rulekit.rummy.aims import Aim, AimedEffect
-from rulekit.rummy.discarding import RIVER, Discard, Discarding
+from rulekit.rummy.discard_actions import RIVER, Discard
+from rulekit.rummy.discarding import Discarding
 from rulekit.rummy.drawn import note_drawn
 from rulekit.rummy.effects import Effect, Words
 from rulekit.rummy.seats import refill_pool
@@ -18,7 +20,7 @@ from rulekit.rummy.turn_order import seats_with_a_rack
 from rulekit.tiles.looks import take_out
 from rulekit.tiles.tile import HIDDEN, JOKER, Tile, jokers_in, tiles_of, without
 
-JOKERS_DRAWN = SeatSlot("jokers drawn", 0)  # by `draw joker`
+JOKERS_DRAWN = SeatSlot("jokers drawn", 0)  # how many jokers each seat has got from `draw joker`
 _A_JOKER = 2.0  # what a joker is worth to a bot. Laying a tile is worth 1.
 
 
@@ -46,7 +48,7 @@ class DrawEffect(AimedEffect):
             return DrawJoker(aim=Aim.read(words))
         effect = cls(words.number(), aim=Aim.read(words))
         if effect.amount.syntax.names() == [] and effect.amount(Scene(None)) < 1:
-            raise words.wrong("a draw is of one tile or more", words.part())
+            raise words.wrong("a draw must take at least one tile", words.part())
         return effect
 
     def apply(self, scene: Scene, state: State) -> str:
@@ -72,7 +74,7 @@ class DrawEffect(AimedEffect):
 
 @frozen
 class DrawJoker(AimedEffect):
-    """Takes a joker out of the pool, if there is one."""
+    """The effect that takes a joker out of the pool, if there is one."""
 
     verb = "draw"
     usage = "draw joker"
@@ -217,7 +219,7 @@ class Give(_MovesATile):
 
 @frozen
 class Keep(Effect):
-    """Puts the tile that has just been discarded back on the rack."""
+    """The effect that puts the tile that has just been discarded back on the rack."""
 
     verb = "keep"
     usage = "keep tile"

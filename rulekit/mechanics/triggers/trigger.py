@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from attrs import frozen
 
-from rulekit.base.errors import Place, Problem, RulekitError, error, listed, nearest, suggest
+from rulekit.base.english import listed
+from rulekit.base.errors import Place, Problem, RulekitError, error, nearest, suggest
 from rulekit.engine import Moment
 from rulekit.language.component import Component
 from rulekit.language.expressions import Formula, Vocabulary
@@ -148,9 +149,9 @@ def _read_effect(
     event = scopes[0]
     if kind.needs_play and event == Moment.DEAL_END:
         fix = "use `on going-out`, which comes while the deal can still go on"
-        raise error(f"`{kind.verb}` means nothing on `{event}`", node.place, fix)
+        raise error(f"`{kind.verb}` cannot be used on `{event}`", node.place, fix)
     if kind.needs_a_turn and event in FOR_EVERY_SEAT:
-        raise error(f"`{kind.verb}` means nothing on `{event}`", node.place, "use it on an action, or on `turn-end`")
+        raise error(f"`{kind.verb}` cannot be used on `{event}`", node.place, "use it on an action, or on `turn-end`")
     effect = kind.read(words)
     if not any(owner in mechanics for owner in owners):
         raise error(

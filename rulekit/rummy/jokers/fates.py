@@ -150,10 +150,10 @@ def _ways_to_reuse(
         yield from ways(before, after, matching, (*rest, task))
         return
     for at, meld in after.with_jokers:
-        for _, seated in task.seats(matching, at, meld):
-            each_other_still_fits = all(any(ways(before, after, seated, (other,))) for other in rest)
+        for _, with_joker in task.placements(matching, at, meld):
+            each_other_still_fits = all(any(ways(before, after, with_joker, (other,))) for other in rest)
             if each_other_still_fits:
-                for matched in task.met(before, seated, at, meld):
+                for matched in task.met(before, with_joker, at, meld):
                     yield from ways(before, after, matched, rest)
 
 
@@ -166,7 +166,20 @@ def accounts_for(before: Before, after: After, jokers: list[TableJoker]) -> bool
         for task in tasks:
             if not any(ways(before, after, UNMATCHED, (task,))):
                 return False
+    if len(tasks) > 2 and not _have_places(before, after, tasks):
+        return False
     return any(ways(before, after, UNMATCHED, tasks))
+
+
+def _have_places(before: Before, after: After, tasks: tuple[Task, ...]) -> bool:
+    """Return whether the jokers could all end in allowed melds if none of them needed a replacement.
+
+    The full search would find that they cannot only after it had tried every choice of replacements.
+    """
+    if before.reading.reuse == "anywhere" or before.reading.release == "any":
+        return True
+    lenient = Before(before.shapes, before.reading._replace(release="any"), before.table, before.rack)
+    return any(ways(lenient, after, UNMATCHED, tasks))
 
 
 def tasks_when_keeping(before: Before, count: int) -> Iterator[tuple[Task, ...]]:

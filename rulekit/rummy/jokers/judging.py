@@ -3,7 +3,7 @@
 from itertools import chain
 from typing import NamedTuple
 
-from rulekit.base.errors import listed
+from rulekit.base.english import listed
 from rulekit.rummy.actions import TableChange
 from rulekit.rummy.jokers.fates import accounts_for, most_that_stay, tasks_when_keeping, ways
 from rulekit.rummy.jokers.matching import UNMATCHED, After, Before, Reading, TableJoker
@@ -121,7 +121,7 @@ def _complaint_about_moving(shapes: Shapes, reading: Reading, change: TableChang
         else:
             why = "went into a meld that was already on the table"
     else:  # the setting is `locked`
-        why = "stayed, but its meld was split or robbed: a meld with a joker may only grow"
+        why = "stayed, but its meld was split or lost a tile: a meld with a joker may only grow"
     rule = f"joker.{setting.replace('_', '-')}"
     return JokerComplaint(rule, f"the joker from {shapes.text(joker.meld)} {why}", [joker.meld])
 

@@ -50,7 +50,7 @@ class TableJoker:
 
     @cached_property
     def kinds(self) -> tuple[MeldKind, ...]:
-        """Return the kinds of meld, of runs and groups, in which a tile that the joker stands for can join a mate.
+        """Return the kinds of meld (run or group) in which a tile that the joker stands for can join a mate.
 
         In a kind other than that of the joker's own meld, the mate can only be another joker.
         """

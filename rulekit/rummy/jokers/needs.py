@@ -193,7 +193,7 @@ def _holds_a_mate(joker: TableJoker, meld: Meld, besides: Tile) -> bool:
 
 @lru_cache(64)
 def _cached_test(need: Stays | Slides | ReplacedFromTable) -> Callable[[Meld], bool]:
-    """Return a need's `could_be_met_by` with a cache. A joker lies for many turns, which ask about the same melds."""
+    """Return a need's `could_be_met_by` with a cache. The same melds are tested in many turns of a deal."""
     return memo(need.could_be_met_by, 1 << 15)
 
 
@@ -203,22 +203,22 @@ class Reused:
 
     joker: TableJoker
 
-    def seats(self, matching: Matching, at: int, meld: Meld) -> Iterator[tuple[int, Matching]]:
+    def placements(self, matching: Matching, at: int, meld: Meld) -> Iterator[tuple[int, Matching]]:
         """Yield each place in a meld that the joker may have, with the matching that puts it there."""
         for place, tile in enumerate(meld):
-            if is_wild(tile) and (seated := matching.put(self.joker.origin, (at, place))):
-                yield place, seated
+            if is_wild(tile) and (with_joker := matching.put(self.joker.origin, (at, place))):
+                yield place, with_joker
 
     def met(self, before: Before, matching: Matching, at: int, meld: Meld) -> Iterator[Matching]:
         joker, reading = self.joker, before.reading
-        for place, seated in self.seats(matching, at, meld):
+        for place, with_joker in self.placements(matching, at, meld):
             # With its old value and beside a mate, the joker would count as staying, and so would lock its old meld.
             would_stay = not joker.faces.isdisjoint(before.shapes.stands_for(meld, meld[place]))
             apart = reading.locked and would_stay and not joker.may_stay_without_mate(meld)
             if apart or reading.reuse != "anywhere":
-                yield from self._match_rest(before, seated, at, meld, place, apart)
+                yield from self._match_rest(before, with_joker, at, meld, place, apart)
             else:
-                yield seated
+                yield with_joker
 
     def _match_rest(
         self, before: Before, matching: Matching, at: int, meld: Meld, own: int, apart: bool

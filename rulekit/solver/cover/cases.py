@@ -1,4 +1,4 @@
-"""Puts a case to the cover kernel.
+"""Turns a case into a problem for the cover kernel.
 
 Each kind of tile is an item, and each meld that may lie on the table is an option. Where it matters which old melds
 change, each of those is an item too, which is used up by keeping the meld, by growing it or by breaking it up.
@@ -40,31 +40,32 @@ class Cover:
         self._search = search
         self._case = case
         self._choices = choices
-        self._lying = joined([choices.kept, choices.grown, choices.new])
+        self._melds = joined([choices.kept, choices.grown, choices.new])
         self._kinds = len(choices.rack)
         olds = choices.kept.size
         self._grown = slice(olds, olds + choices.grown.size)
-        self._only_grows = search.rearrange in ("extend", "none")
+        self._only_grows = search.melds_only_grow
         counts_melds = any(limit.sum.made or limit.sum.changed for limit in case.limits)
-        self._old_items = olds if self._only_grows or counts_melds else 0
+        self._old_items = olds if self._only_grows or counts_melds else 0  # how many items are old melds
         self._items = self._kinds + self._old_items
-        self._options = self._lying.size + (0 if self._only_grows else self._old_items)
+        self._options = self._melds.size + (0 if self._only_grows else self._old_items)
 
     def best(self, beat: int, enough: float, budget: Budget, steps: int) -> Attempt:
         """Look for the best layout if it gains more than `beat`, or for any that gains `enough`."""
         problem = self._problem()
+        # The kernel counts no gain for the rack tiles that must be laid.
         certain = int(problem.gains[: self._kinds] @ self._choices.must)
         enough = min(enough - certain, _most_within_limits(problem))
         gain, options, is_proved = best_solution(problem, beat - certain, enough, budget, steps)
         layout = None
         if gain + certain > beat:
-            melds = self._lying.melds[options[options < self._lying.size]]
+            melds = self._melds.melds[options[options < self._melds.size]]
             layout = Layout(gain + certain, self._choices.fixed_olds, tuple(melds))
         return Attempt(layout, is_proved)
 
     def _problem(self) -> CoverProblem:
         choices = self._choices
-        sums = [self._sum(demand.weights(self._lying), demand.least) for demand in choices.demands()]
+        sums = [self._sum(demand.weights(self._melds), demand.least) for demand in choices.demands()]
         sums += self._opening_sums()
         sums += map(self._limit_sum, self._case.limits)
         return CoverProblem(
@@ -90,16 +91,16 @@ class Cover:
         return self._tile_weights(self._search.shapes.tileset.value)
 
     def _tile_weights(self, weight: Callable[[Tile], int]) -> Ints:
-        """Return a weight for each kind of tile. The kernel cannot let a joker's depend on what it stands for."""
+        """Return a weight for each kind of tile. Give up if a joker's weight depends on what it stands for."""
         real, wild = self._choices.laid_weights(weight)
         if len(set(wild)) > 1:
             raise GaveUp
         return np.array([*real, wild[0]])
 
     def _uses(self) -> Ints:
-        lying = self._lying.size
+        melds = self._melds.size
         uses = np.zeros((self._options, self._items), np.int8)
-        uses[:lying, : self._kinds] = self._lying.counts
+        uses[:melds, : self._kinds] = self._melds.counts
         if self._old_items:
             of_olds = uses[:, self._kinds :]
             each_old = np.eye(self._old_items, dtype=np.int8)
@@ -107,24 +108,24 @@ class Cover:
             if self._only_grows:
                 of_olds[self._grown] = each_old[self._choices.grown_from]
             else:
-                of_olds[lying:] = each_old
+                of_olds[melds:] = each_old
         return uses
 
-    def _sum(self, for_lying: Ints, least: int) -> _Sum:
+    def _sum(self, for_melds: Ints, least: int) -> _Sum:
         """Return a sum that has a weight for each meld on the table, and must reach some value."""
         weights = np.zeros(self._options, np.int64)
-        weights[: self._lying.size] = for_lying
+        weights[: self._melds.size] = for_melds
         return _Sum(self._for_items(0), weights, (least, NO_LIMIT))
 
     def _opening_sums(self) -> list[_Sum]:
         search, choices = self._search, self._choices
         if not search.opening:
             return []
-        counts = self._lying.can_be_made(choices.rack)
-        counts[: self._grown.stop] = False
-        sums = [self._sum(counts * choices.opening_points(self._lying), search.opening)]
+        may_open = self._melds.can_be_made(choices.rack)
+        may_open[: self._grown.stop] = False  # neither a kept meld nor a grown one counts
+        sums = [self._sum(may_open * choices.opening_points(self._melds), search.opening)]
         if search.opening_holds:
-            sums.append(self._sum(counts & choices.holding_the_key(self._lying), 1))
+            sums.append(self._sum(may_open & choices.holding_opening_tile(self._melds), 1))
         return sums
 
     def _limit_sum(self, limit: Limit) -> _Sum:
@@ -133,9 +134,9 @@ class Cover:
             raise GaveUp
         for_items = self._for_items(self._tile_weights(total.laid) if total.laid else 0)
         for_options = np.zeros(self._options, np.int64)
-        made = slice(self._grown.start, self._lying.size)
+        made = slice(self._grown.start, self._melds.size)
         if total.made:
-            for_options[made] = [*map(total.made, self._lying.melds[made])]
+            for_options[made] = [*map(total.made, self._melds.melds[made])]
         if total.changed:
             for_olds = np.array(total.for_changing(self._choices.olds), np.int64)
             if self._only_grows:

@@ -7,7 +7,7 @@ from rulekit.solver.cover.workspace import CoverWorkspace
 
 DEAD = -(1 << 50)  # the gain of a path that cannot be finished
 GIVE_UP = 1 << 30  # the last choice for an item of which only spare copies are left: to use none of them
-_FEW = 2  # a sum that is to reach no more than this asks for certain options, and not for a total of points
+_FEW = 2  # a limit with a minimum up to this asks for particular options, so it is worth branching on
 
 
 @lean
@@ -65,9 +65,9 @@ def _choose(workspace: CoverWorkspace, depth: int, option: int) -> None:
 
 @lean
 def examine(workspace: CoverWorkspace, depth: int) -> int:
-    """Return an upper bound on the total gain through a new node, and decide what that node chooses for.
+    """Return an upper bound on the total gain through a new node, and pick the item or limit that it branches on.
 
-    It chooses where there are fewest choices, so that a dead end shows early. A node with nothing to choose for is a
+    It branches where there are fewest choices, so that a dead end shows early. A node with nothing to branch on is a
     solution, and its bound is its gain.
     """
     problem, node = workspace.problem, workspace.nodes[depth]
@@ -113,9 +113,9 @@ def _examine_limits(workspace: CoverWorkspace, depth: int) -> int:
             return 0
         if sums[limit] == high:  # no weight is negative, so any further weight would be too much
             remove_all(possible, workspace.weighing[limit])
-        # Without a highest sum, it does not matter by how much the lowest is passed.
-        telling = sums[limit] if high < NO_LIMIT else min(sums[limit], low)
-        node.key += telling * workspace.salts[len(problem.needed) + limit]
+        # If a limit has no maximum, all sums that reach its minimum are alike.
+        relevant_sum = sums[limit] if high < NO_LIMIT else min(sums[limit], low)
+        node.key += relevant_sum * workspace.salts[len(problem.needed) + limit]
 
     fewest = NO_LIMIT
     for limit in range(len(sums)):

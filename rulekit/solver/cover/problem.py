@@ -21,4 +21,4 @@ class CoverProblem(NamedTuple):
     item_weights: Array  # for each limit and item: what each spare copy that is used adds to the sum
     option_weights: Array  # for each limit and option: what the option adds to the sum
     ranges: Array  # for each limit: the lowest and the highest sum
-    leading: int  # the search chooses for so many of the first items, and for another only once it has no choice
+    leading: int  # the search branches on this many first items, and on a later one only if it leaves one choice

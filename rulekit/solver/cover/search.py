@@ -17,7 +17,7 @@ from rulekit.solver.cover.workspace import CoverWorkspace, workspace_for
 # A memo holds the most that can still be gained from a node. It replaces any other memo in its slot.
 _MEMO = np.dtype([("search", np.int64), ("key", np.int64), ("bound", np.int64)])
 _SLOTS = 1 << 16
-# In the unit of a budget:
+# These costs are in the unit of `Budget.work`.
 _COST_OF_A_PROBLEM = 10_000
 _COST_OF_A_STEP = 15
 
@@ -48,7 +48,7 @@ def _salts(count: int) -> Array:
 
 @cache
 def _memos() -> Array:
-    """Return the memos. One more than there are slots counts the searches, so that memos never need clearing."""
+    """Return the memos. An extra one at the end counts the searches, so that the memos never need clearing."""
     return np.zeros(_SLOTS + 1, _MEMO)
 
 
@@ -56,7 +56,7 @@ def _memos() -> Array:
 def _search(
     problem: CoverProblem, best: int, enough: int, steps: int, salts: Array, memos: Array
 ) -> tuple[int, int, Array]:
-    """Return the best gain, the steps that are left, and the options chosen. If no step is left, it has not ended."""
+    """Return the best gain, the steps that are left, and the chosen options. With no step left, it is unfinished."""
     workspace = workspace_for(problem, salts)
     nodes = workspace.nodes
     chosen = np.zeros(len(nodes), np.int64)
@@ -144,7 +144,7 @@ def _entry_point(sources: int) -> Callable[..., tuple[int, int, Array]]:
         salts: Array,
         memos: Array,
     ) -> tuple[int, int, Array]:
-        assert sources >= 0
+        assert sources >= 0  # this puts the checksum in the closure
         problem = CoverProblem(needed, spare, gains, uses, item_weights, option_weights, ranges, leading)
         return _search(problem, beat, enough, steps, salts, memos)
 

@@ -8,7 +8,7 @@ NONE = -1
 
 @lean
 def add(options: Array, option: int) -> None:
-    options[option // WORD] |= 1 << option % WORD
+    options[option // WORD] |= 1 << (option % WORD)
 
 
 @lean
@@ -29,7 +29,7 @@ def count_common(options: Array, others: Array) -> int:
 @lean
 def first_common(options: Array, others: Array, start: int) -> int:
     """Return the first option from `start` on that is in both of two sets, or `NONE`."""
-    from_start = -1 << start % WORD
+    from_start = -1 << (start % WORD)
     for word in range(start // WORD, len(options)):
         common = options[word] & others[word] & from_start
         if common:

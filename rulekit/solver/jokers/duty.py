@@ -73,7 +73,7 @@ class JokerDuty(NamedTuple):
         """Return the spots that some needs ask for, and the sets of spots that must each lie in a single meld."""
         spots: list[Spot] = []
         together: list[tuple[Spot, ...]] = []
-        # One tile may fill a spot for two needs. But each need's own joker is a tile apart, so these spots add up.
+        # One tile may fill a spot for two needs. But no two needs share their own joker, so those spots add up.
         unshared: list[Spot] = []
         for need in needs:
             own = need.spots(self.before)

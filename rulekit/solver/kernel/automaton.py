@@ -1,4 +1,7 @@
-"""The states of one suit's open runs: how many there are of each length, up to the length at which a run may end."""
+"""The states of one suit's open runs.
+
+A state counts the open runs of each length. All the runs that are long enough to end are counted together.
+"""
 
 from functools import cache
 from itertools import product

@@ -26,7 +26,7 @@ class Instance(NamedTuple):
     run_min: int
     group_min: int
     wrap: int
-    per_tile: int  # the gain for a tile, and for each of its points
+    per_tile: int  # this field and the next three are the gains for a tile or joker, and for each of its points
     per_point: int
     per_joker: int
     per_joker_point: int
@@ -51,7 +51,7 @@ CELL = np.dtype(
 @lean
 def instance_of(encoded: Array, states: int) -> Instance:
     bits = 1
-    while 1 << bits < states:
+    while (1 << bits) < states:
         bits += 1
     return Instance(
         encoded[0],
@@ -73,7 +73,7 @@ def instance_of(encoded: Array, states: int) -> Instance:
 @lean
 def tile_at(encoded: Array, number: int, suit: int) -> int:
     """Return the tile of a number and a suit. The kernel counts the suits from 0."""
-    return number << SUIT_BITS | int(encoded[_HEAD + suit])
+    return (number << SUIT_BITS) | int(encoded[_HEAD + suit])
 
 
 @lean
@@ -88,7 +88,10 @@ def joker_gain(instance: Instance, number: int) -> int:
 
 @compiled
 def cells_of(encoded: Array, instance: Instance) -> tuple[Array, int, int]:
-    """Return the cells, the number of unpinned jokers, and how many may be left over, or below 0 if nothing fits."""
+    """Return the cells, the number of unpinned jokers, and how many of those may stay on the rack.
+
+    The last number is negative if the problem has no solution.
+    """
     cells = np.zeros((instance.top + instance.run_min, instance.suits + 1), CELL)
     columns = np.zeros(SUIT_MASK + 1, np.int64)
     for suit in range(instance.suits):

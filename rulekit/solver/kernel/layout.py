@@ -85,7 +85,7 @@ def _write_groups(workspace: Workspace, encoded: Array, number: int, out: Array,
                     held |= 1 << suit
                 dealt += 1
         for suit in range(suits):
-            if size < end and not held & 1 << suit:
+            if size < end and not held & (1 << suit):
                 out[size] = JOKER | tile_at(encoded, number, suit)
                 size += 1
         size += 1

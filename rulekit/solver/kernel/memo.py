@@ -15,12 +15,12 @@ MEMO = np.dtype([("walk", np.int64), ("number", np.int64), ("node", np.int64), (
 def memo_for(workspace: Workspace, number: int, node: int, seam: int) -> Row:
     """Return the memo of a node. If that memo is from an older walk, it is the free slot where the node would go."""
     last = len(workspace.memos) - 1  # all ones, in binary
-    slot = ((node + number) * _SPREAD + seam) * _SPREAD >> 40 & last
+    slot = ((((node + number) * _SPREAD + seam) * _SPREAD) >> 40) & last
     while workspace.memos[slot].walk == workspace.walk:
         memo = workspace.memos[slot]
         if memo.node == node and memo.number == number and memo.seam == seam:
             break
-        slot = slot + 1 & last
+        slot = (slot + 1) & last
     return workspace.memos[slot]
 
 

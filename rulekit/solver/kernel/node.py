@@ -15,7 +15,7 @@ RUN_BITS = 63 - _RUNS
 
 @lean
 def node_of(jokers: int, tallest: int, aside: int, runs: int) -> int:
-    return jokers | tallest << _TALLEST | aside << _ASIDE | runs << _RUNS
+    return jokers | (tallest << _TALLEST) | (aside << _ASIDE) | (runs << _RUNS)
 
 
 @lean
@@ -47,9 +47,9 @@ def state_of(states: int, suit: int, bits: int) -> int:
 
 @lean
 def with_state(states: int, suit: int, bits: int, state: int) -> int:
-    return states + (state - state_of(states, suit, bits) << suit * bits)
+    return states + ((state - state_of(states, suit, bits)) << (suit * bits))
 
 
 @lean
 def _field(packed: int, first: int, bits: int) -> int:
-    return packed >> first & (1 << bits) - 1
+    return (packed >> first) & ((1 << bits) - 1)

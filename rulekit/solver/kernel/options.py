@@ -1,4 +1,4 @@
-"""What one cell can do with its tiles: how many go on with runs, how many wait for groups, and with what jokers."""
+"""The options of one cell: how many of its tiles go to runs, how many go to groups, and how many jokers join them."""
 
 import numpy as np
 

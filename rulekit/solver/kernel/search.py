@@ -39,7 +39,7 @@ def search(workspace: Workspace, number: int, runs: int, jokers: int, best: int,
             at -= 1
         elif at + 2 < len(steps):
             at += 1
-        else:
+        else:  # the path is complete, and is the best so far
             best = step.tried_bound = following.gain
             for each in range(len(steps)):
                 steps[each].best_choice = steps[each].choice
@@ -132,7 +132,10 @@ def _next_grouping(workspace: Workspace, step: Row, following: Row, best: int) -
 
 @lean
 def _can_make_groups(workspace: Workspace, tiles: int, tallest: int) -> bool:
-    """Return whether some tiles are enough for the fewest groups that could hold them. Dealt in turn, they then fit."""
+    """Return whether some tiles are enough to fill the fewest groups that could hold them.
+
+    If they are, dealing them to those groups in turn always gives valid groups.
+    """
     suits = workspace.instance.suits
     groups = max(tallest, (tiles + suits - 1) // suits)
     return tiles >= groups * workspace.instance.group_min
@@ -172,8 +175,8 @@ def _backtrack(workspace: Workspace, step: Row, previous: Row) -> bool:
 def look_ahead(workspace: Workspace, number: int) -> None:
     """Lower the upper bounds by what is lost from this number on, even if every run is open and long enough.
 
-    No real node is better than that one. Without this, the search would meet the loss only at the end of each way to
-    lay out the earlier numbers.
+    This is safe because no real node can gain more than that ideal one. Without it, the search would discover the same
+    loss again after each way to lay out the earlier numbers.
     """
     instance, at = workspace.instance, (number - 1) * (workspace.instance.suits + 1)
     all_open = 0

@@ -1,4 +1,4 @@
-"""The entry point of the kernel."""
+"""The entry point of the kernel. A walk is one search through all the numbers."""
 
 from collections.abc import Callable
 from functools import cache
@@ -71,7 +71,7 @@ def _entry_point(sources: int) -> Callable[[Array, Array, Array, Array], Array]:
 
     def walk(encoded: Array, automaton: Array, options: Array, memos: Array) -> Array:
         """Return the best gain and its melds, or else NO_PLAY or GAVE_UP. A run that wraps comes in two pieces."""
-        assert sources >= 0
+        assert sources >= 0  # this puts the checksum in the closure
         return _best_layout(encoded, automaton, options, memos)
 
     return cached(walk)

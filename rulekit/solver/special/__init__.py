@@ -1,7 +1,8 @@
-"""Takes the fast kernel's place where special jokers are at hand. It too assumes that any rearranging is allowed.
+"""Replaces the fast kernel if special jokers are at hand. Like that kernel, it assumes that any rearranging is allowed.
 
-Their melds are too many to list, so the cover kernel chooses among the pieces of which any meld is made. A joker that
-no piece needs is put at the end of a meld afterwards. That gives a bound, and nearly always a layout that reaches it.
+Special jokers make too many melds to list, so the cover kernel chooses among the pieces of which any meld is made. A
+joker that no piece needs is put at the end of a meld afterwards. That gives an upper bound, and nearly always a layout
+that reaches it.
 """
 
 from attrs import evolve
@@ -29,6 +30,8 @@ class _Pieces(Choices):
 
 
 class WithSpecialJokers:
+    """The quick search for the best layout of a case, where special jokers are at hand."""
+
     is_exact = False
 
     def __init__(self, search: Search, table: Table, budget: Budget) -> None:
@@ -39,7 +42,7 @@ class WithSpecialJokers:
     def best(self, case: Case, beat: int, enough: float) -> Layout | None:
         """Return the best layout if it gains more than `beat`, or any that gains `enough`. It may not be valid."""
         search = self._search
-        only_grows = search.rearrange in ("extend", "none")  # a bound that ignores this is seldom reached
+        only_grows = search.melds_only_grow  # a bound that ignores this is seldom reached
         if search.goal != "tiles" or only_grows:
             raise GaveUp
         if without(case.must, without(search.rack, case.kept)):
@@ -71,7 +74,8 @@ def _with_spare_jokers(shapes: Shapes, pieces: list[Meld], olds: Table) -> Table
     melds.sort(key=olds.__contains__)  # an old meld that is kept takes a joker only if no other can
     for joker in spare:
         for at, meld in enumerate(melds):
-            if longer := shapes.read((*meld, joker)) or shapes.read((joker, *meld)):
+            longer = shapes.read((*meld, joker)) or shapes.read((joker, *meld))
+            if longer:
                 melds[at] = longer
                 break
         else:

@@ -1,4 +1,4 @@
-"""The melds that cannot be cut into smaller ones and spare jokers."""
+"""Lists the pieces, which are the melds that cannot be cut into smaller melds and spare jokers."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -19,7 +19,7 @@ _MAY_BE_SPARE = (DOUBLE, CHANGE, JOKER)
 
 @lru_cache(16)
 def pieces_of(shapes: Shapes, jokers: int) -> Listing:
-    """Return the pieces with up to some plain jokers, those with the fewest first, and then each spare joker alone."""
+    """Return the pieces with at most `jokers` plain jokers, fewest first, and then each spare joker by itself."""
     columns = columns_of(shapes)
     spare = [(joker,) for joker in _MAY_BE_SPARE]
     alone = _catalogue(spare, np.array([*map(columns.counts, spare)]), shapes.longest)
@@ -39,6 +39,7 @@ def _exactly(shapes: Shapes, jokers: int) -> Catalogue:
     counts = fewer.counts[rows]
     counts[np.arange(len(rows)), replaced] -= 1
     counts[:, -1] += 1
+    # Each row is viewed as one value, so that numpy finds the distinct rows quickly.
     _, first = np.unique(counts.view(f"V{counts.shape[1]}"), return_index=True)
     first.sort()
     melds = [with_jokers_for(fewer.melds[rows[at]], [columns.faces[replaced[at]]]) for at in first]
@@ -75,15 +76,16 @@ def _fewest(shapes: Shapes) -> int:
 
 def _can_be_cut(meld: Meld, fewest: int) -> bool:
     if MIRROR in meld:
-        return _can_be_peeled(meld, fewest)
+        return _can_cut_both_ends(meld, fewest)
     has_a_spare_joker = len(meld) > fewest and not (is_numbered(meld[0]) and is_numbered(meld[-1]))
     return has_a_spare_joker or len(meld) >= 2 * fewest
 
 
-def _can_be_peeled(mirror: Meld, fewest: int) -> bool:
+def _can_cut_both_ends(mirror: Meld, fewest: int) -> bool:
     """Return whether equally many places can be cut from both ends, as melds or spare jokers, and leave a mirror."""
     centre = mirror.index(MIRROR)
-    left, right = mirror[:centre], mirror[:centre:-1]
+    left = mirror[:centre]
+    right = mirror[:centre:-1]  # reversed, so that it too begins at its outer end
     right_cuts = {_places(right[:cut]): cut for cut in range(1, len(right))}
     for cut in range(1, len(left)):
         if other := right_cuts.get(_places(left[:cut])):

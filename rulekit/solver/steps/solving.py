@@ -1,4 +1,7 @@
-"""The best play in any number of steps. It lies between what one step lays, and what free jokers would."""
+"""Finds the best play in any number of steps.
+
+It gains at least as much as the best single step, and at most as much as the best play without joker rules.
+"""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -93,4 +96,5 @@ def _presentable(walk: Walk, route: Route, search: Search, solve: Solve) -> Play
         tidy = _with_best_step(walk, earlier, search, solve)
         if search.gain_of(tidy.play) == search.gain_of(route.play) and search.is_legal(tidy.play):
             route = tidy
-    return (walk.shortened(route, search.rack) or route).play
+    shortest = walk.shortened(route, search.rack) or route
+    return shortest.play

@@ -1,4 +1,4 @@
-"""The tables that can be reached from one, by steps that a reading allows."""
+"""Finds the tables that can be reached from a given table, by steps that the joker rules allow."""
 
 from collections import deque
 from collections.abc import Iterator
@@ -146,8 +146,8 @@ class Walk:
         if len(groups) != 1:
             return not groups
         (joker,) = groups
-        can_lose_a_mate = len(joker.meld) > joker.kind.sizes[0]
-        return not can_lose_a_mate and joker.faces.isdisjoint(tiles_of([*start.table, start.rack]))
+        group_can_shrink = len(joker.meld) > joker.kind.sizes[0]
+        return not group_can_shrink and joker.faces.isdisjoint(tiles_of([*start.table, start.rack]))
 
     def shortened(self, route: Route, rack: list[Tile]) -> Route | None:
         """Return the shortest legal route to the same end, through this route's tables, that begins with `rack`."""

@@ -18,6 +18,11 @@ class Complaint(NamedTuple):
     why: str
 
 
+def only_jokers_complaint(text: str) -> Complaint:
+    """Return the complaint about some tiles, written as `text`, that are all jokers."""
+    return Complaint("", f"{text} is not a meld: a meld needs at least one tile that is not a joker")
+
+
 class Holding(NamedTuple):
     """A requirement that a meld holds at least `fewest` tiles from a set."""
 

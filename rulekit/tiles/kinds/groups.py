@@ -21,8 +21,9 @@ class Group(MeldKind):
     @property
     def description(self) -> str:
         most = len(self.suits)
-        count = f"{self.fewest} to {most}" if self.fewest < most else most
-        return f"{count} tiles of one number, all in different suits"
+        joiner = "or" if most == self.fewest + 1 else "to"
+        count = f"{self.fewest} {joiner} {most}" if self.fewest < most else most
+        return f"{count} tiles with the same number, all in different suits"
 
     @property
     def sizes(self) -> range:
@@ -35,7 +36,8 @@ class Group(MeldKind):
         if number(faces[0]) != number(faces[-1]) or len(set(faces)) < len(faces):
             return None
         plain = tuple([tile for tile in faces if tile in tiles])
-        return plain if len(plain) == len(tiles) else self._filled(plain, len(tiles) - len(plain))
+        jokers = len(tiles) - len(plain)
+        return self._filled(plain, jokers) if jokers else plain
 
     def rearranged(self, tiles: Meld) -> None:
         """Return None, because a group has no order."""
@@ -59,9 +61,11 @@ class Group(MeldKind):
         held = [each for each in tiles if each in have]
         jokers += len([each for each in tiles if JOKER | each in have])
         for size in range(max(1, self.fewest - jokers), len(held) + 1):
+            fewest_jokers = max(0, self.fewest - size)
+            most_jokers = min(jokers, len(self.suits) - size)
             for chosen in combinations(held, size):
-                for wild in range(max(0, self.fewest - size), min(jokers, len(self.suits) - size) + 1):
-                    yield self._filled(chosen, wild)
+                for jokers_used in range(fewest_jokers, most_jokers + 1):
+                    yield self._filled(chosen, jokers_used)
 
     def stands_for(self, meld: Meld, joker: Tile) -> frozenset[Tile]:
         return self.near(joker).difference(meld) if self.as_written(meld) else frozenset()
@@ -76,7 +80,7 @@ class Group(MeldKind):
             return None
         if len(tiles) < self.fewest:
             return Complaint("group.min", f"{text} is too short: a group has at least {self.fewest} tiles")
-        why = f"{text} is no group: a group holds each of the {len(self.suits)} suits at most once"
+        why = f"{text} is not a group: a group holds each of the {len(self.suits)} suits at most once"
         return Complaint("group.min", why)
 
     def spot(self, tile: Tile) -> Spot:

@@ -122,11 +122,12 @@ class ListedKind(MeldKind):
     def _usual_row(self, plain: list[Tile], row: Meld) -> Meld:
         """Return the first row that holds some plain tiles and has the same numbers as `row`.
 
-        As in a group, another suit for a joker does not make another meld, but another number does.
+        As in a group, two melds count as the same if they differ only in the suits that their jokers stand for.
         """
         return self._first(self._index.holding(plain) & self._index.with_numbers_of(row))
 
     def _meld(self, tiles: Meld, fitting: _Rows) -> Meld | None:
+        """Return the meld that some tiles make in the first of the rows that fit them, or None if no row fits."""
         if not fitting:
             return None
         plain = plain_tiles(tiles)
@@ -155,6 +156,7 @@ class ListedKind(MeldKind):
         for row in rows:
             held = [tile for tile in row if tile in have]
             lacking = len(row) - len(held)
+            # Spare jokers may also replace tiles that are held, as long as one plain tile stays.
             for spare in range(min(jokers - lacking + 1, len(held))):
                 for plain in dict.fromkeys(combinations(sorted(held), len(held) - spare)):
                     if len(plain) == len(row):

@@ -15,7 +15,7 @@ SUITS = {
     "alternating": "in two suits that take turns",
     "any": "in any suits",
 }
-_Line = tuple[int, ...]
+_Line = tuple[int, ...]  # the numbers of a row of tiles, or its suits
 
 
 @frozen
@@ -75,7 +75,7 @@ class Pattern:
         if self.is_sequence:
             highest = 1 + (size - 1) * self.step
             return f"from 1 it would reach {highest}, but the numbers stop at {tileset.numbers}"
-        return f"it needs more copies of a tile than the {tileset.copies} that there are, even with every joker"
+        return f"even with every joker, it needs more than the {tileset.copies} copies that each tile has"
 
 
 def _in_any_order(lines: list[_Line]) -> Iterator[_Line]:

@@ -46,7 +46,9 @@ class Run(MeldKind):
         at = 0
         while tiles[at] == JOKER:
             at += 1
-        first = numbered((number(tiles[at]) - at - 1) % self.numbers + 1, suit(tiles[at]))
+        # Count back from the first tile that is known. The count wraps from 1 to the highest number.
+        first_number = (number(tiles[at]) - at - 1) % self.numbers + 1
+        first = numbered(first_number, suit(tiles[at]))
         line = self._line_from.get(first, ())[: len(tiles)]
         if len(tiles) < self.fewest or len(tiles) != len(line):
             return None
@@ -66,14 +68,16 @@ class Run(MeldKind):
         Spare jokers go at the high end while there is room, and a run wraps only if it must.
         """
         known = {face(tile): tile for tile in tiles if tile != JOKER}
-        if len(known) + tiles.count(JOKER) < len(tiles):
+        if len(known) + tiles.count(JOKER) < len(tiles):  # a tile is there twice
             return None
         if len(set(map(suit, known))) > 1:
             return None
         lines = [line[: len(tiles)] for line in reversed(self.lines[suit(min(known))]) if len(line) >= len(tiles)]
         fitting = [line for line in lines if not known.keys() - line]
-        line = min(fitting, key=lambda line: line[0] > line[-1], default=())
-        return self.as_written(tuple([known.get(tile, JOKER) for tile in line])) if line else None
+        if not fitting:
+            return None
+        line = min(fitting, key=_wraps)
+        return self.as_written(tuple([known.get(tile, JOKER) for tile in line]))
 
     def melds(self, have: Container[Tile], jokers: int, longest: int, holding: Holding) -> Iterator[Meld]:
         for each in self.suits:
@@ -110,8 +114,12 @@ class Run(MeldKind):
         wrapping = evolve(self, wrap="around")
         if wrapping.as_written(tiles) or wrapping.rearranged(tiles):
             limit = "stops at" if self.wrap == "no" else "goes no further than the 1 after"
-            return Complaint("run.wrap", f"{text} is no run: a run {limit} {self.numbers}")
-        return Complaint("run.min", f"{text} is no run: its numbers must follow one another, each once")
+            return Complaint("run.wrap", f"{text} is not a run: a run {limit} {self.numbers}")
+        return Complaint("run.min", f"{text} is not a run: its numbers must follow one another, each once")
+
+
+def _wraps(line: Meld) -> bool:
+    return line[0] > line[-1]
 
 
 def _prefixes(line: Meld, shortest: int, have: Container[Tile], jokers: int) -> Iterator[Meld]:

@@ -7,7 +7,7 @@ from itertools import chain
 
 from attrs import frozen
 
-from rulekit.tiles.kinds import Complaint, Holding, MeldKind
+from rulekit.tiles.kinds import Complaint, Holding, MeldKind, only_jokers_complaint
 from rulekit.tiles.kinds.groups import Group
 from rulekit.tiles.kinds.runs import Run
 from rulekit.tiles.special import CHANGE, DOUBLE, MIRROR
@@ -19,6 +19,8 @@ from rulekit.tiles.tileset import TileSet
 
 @frozen
 class SpecialKind(MeldKind):
+    """The base of the kinds of meld that hold a special joker."""
+
     reads_special_jokers = True
 
     tileset: TileSet
@@ -31,7 +33,7 @@ class SpecialKind(MeldKind):
 
     @abstractmethod
     def _layouts(self, tiles: Counter[Tile], longest: int) -> Iterator[Meld]:
-        """Yield the melds that some tiles can make in up to `longest` places, and any rows that only lack a tile."""
+        """Yield the layouts of some tiles in up to `longest` places. A layout may have too few tiles to be a meld."""
 
     def _has_enough(self, tiles: Meld) -> bool:
         return len(tiles) >= self.sizes[0] and any(map(is_numbered, tiles))
@@ -101,12 +103,15 @@ class SpecialRun(SpecialKind):
         if backwards := self.as_written(tiles[::-1]):
             return backwards
         plain = [*filter(is_numbered, tiles)]
-        if len(set(map(suit, plain))) > 1:  # this is far quicker than to list the layouts, and find none
+        if len(set(map(suit, plain))) > 1:  # this check is far quicker than a search that finds no layout
             return None
         unpinned = [*map(bare, tiles)]
         whole = [meld for meld in self._layouts(Counter(unpinned), self.tileset.numbers) if len(meld) == len(tiles)]
         fitting = [meld for meld in whole if not without([tile for tile in tiles if tile != JOKER], meld)]
-        return next(filter(None, map(self.as_written, reversed(fitting))), None)
+        for layout in reversed(fitting):
+            if meld := self.as_written(layout):
+                return meld
+        return None
 
     def _layouts(self, tiles: Counter[Tile], longest: int) -> Iterator[Meld]:
         for places in run_places(self.run, tiles.copy(), longest):
@@ -116,16 +121,16 @@ class SpecialRun(SpecialKind):
         if MIRROR in tiles:
             return None
         if not any(map(is_numbered, tiles)):
-            return Complaint("", f"{text} is no meld: a meld needs one tile that is no joker")
+            return only_jokers_complaint(text)
         if self.run and len(tiles) < self.run.fewest:
             return Complaint(
-                "run.min", f"{text} is too short: a meld has {self.run.fewest} tiles, even with a double joker"
+                "run.min", f"{text} is too short: a meld has at least {self.run.fewest} tiles, even with a double joker"
             )
         if CHANGE in tiles:
             why = "a colour-change joker fills one number of a run, and the suit on its two sides differs"
-            return Complaint("jokers.colour-change", f"{text} is no meld as it is written: {why}")
+            return Complaint("jokers.colour-change", f"{text} is not a meld as it is written: {why}")
         why = "a double joker is two consecutive numbers of a run, or two missing suits of a group"
-        return Complaint("jokers.double", f"{text} is no meld: {why}")
+        return Complaint("jokers.double", f"{text} is not a meld: {why}")
 
 
 @frozen
@@ -175,7 +180,10 @@ class Mirror(SpecialKind):
         if not left:
             return None
         faces = as_run(self.run, [*left, None]) or as_group(self.group, [*left, None])
-        return (*faces[:-1], HIDDEN, *faces[-2::-1]) if faces else None  # the mirror itself is worth nothing
+        if not faces:
+            return None
+        side = faces[:-1]
+        return *side, HIDDEN, *reversed(side)  # the mirror itself is worth nothing
 
     def _layouts(self, tiles: Counter[Tile], longest: int) -> Iterator[Meld]:
         if not tiles[MIRROR]:
@@ -196,7 +204,7 @@ class Mirror(SpecialKind):
             why = "a meld has one mirror joker at most"
         elif folded(tiles) is None:
             why = "the mirror joker lies at the centre, and the right side is the left backwards"
-        return Complaint("jokers.mirror", f"{text} is no meld as it is written: {why}")
+        return Complaint("jokers.mirror", f"{text} is not a meld as it is written: {why}")
 
 
 def special_kinds(tileset: TileSet, run: Run | None, group: Group | None) -> tuple[SpecialKind, ...]:

@@ -23,9 +23,11 @@ def run_places(run: Run | None, tiles: Counter[Tile], longest: int, sides: int =
     """
     if not run:
         return
-    fewest = run.fewest - (sides - 1)
+    mirrors = sides - 1
+    fewest = run.fewest - mirrors
 
     def continued(places: Meld, numbers: list[int], suit: int, gaps: int, changes: int) -> Iterator[Meld]:
+        """Yield the runs that begin with `places`, if jokers can fill `gaps` places and `changes` can change suit."""
         if len(places) >= fewest:
             yield places
         if len(places) == len(numbers):
@@ -41,7 +43,7 @@ def run_places(run: Run | None, tiles: Counter[Tile], longest: int, sides: int =
 
     for suit in run.suits:
         for line in run.lines[suit]:
-            numbers = [*map(number, line)][: min(longest, len(line) - (sides - 1))]
+            numbers = [*map(number, line)][: min(longest, len(line) - mirrors)]
             yield from continued((), numbers, suit, _joker_places(tiles), tiles[CHANGE])
 
 
@@ -52,12 +54,13 @@ def group_places(group: Group | None, tiles: Counter[Tile], sides: int = 1) -> I
     """
     if not group:
         return
+    mirrors = sides - 1
     for each in range(1, group.numbers + 1):
         faces = sorted(group.near(numbered(each, 0)))
-        if not any(tiles[tile] for tile in faces):  # a meld needs one tile that is no joker
+        if not any(tiles[tile] for tile in faces):  # a meld needs a tile that is not a joker
             continue
         for size in group.sizes:
-            for places in permutations(faces, size - (sides - 1)):
+            for places in permutations(faces, size - mirrors):
                 if sum(max(0, sides - tiles[tile]) for tile in places) <= _joker_places(tiles):
                     yield places
 

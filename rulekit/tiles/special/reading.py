@@ -15,6 +15,7 @@ Places = Sequence[Tile | None]  # a face, a colour-change joker, or unknown
 
 
 def places_of(tiles: Meld) -> list[Tile | None]:
+    """Return the places that some tiles fill."""
     places: list[Tile | None] = []
     for tile in tiles:
         if tile == DOUBLE:
@@ -66,7 +67,10 @@ def _suits_of_stretches(run: Run, places: Places) -> list[int] | None:
     if any(len(suits) > 1 for suits in shown):
         return None
     options = [suits or run.suits for suits in shown]
-    return next((list(suits) for suits in product(*options) if all(a != b for a, b in pairwise(suits))), None)
+    for choice in product(*options):
+        if all(one != other for one, other in pairwise(choice)):
+            return list(choice)
+    return None
 
 
 def as_group(group: Group | None, places: Places) -> Meld | None:
@@ -90,6 +94,8 @@ def folded(tiles: Meld) -> Places | None:
     if len(left) != len(right):
         return None
     for one, other in zip(left, right, strict=True):
-        if one != other and ((one and other) or CHANGE in (one, other)):
+        # An unknown place matches any numbered tile, but only a colour-change joker matches another.
+        must_be_equal = (one and other) or CHANGE in (one, other)
+        if must_be_equal and one != other:
             return None
     return [one or other for one, other in zip(left, right, strict=True)]

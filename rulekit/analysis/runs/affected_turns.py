@@ -1,4 +1,4 @@
-"""How often a rule affects play. It "bites" in a turn if the best play lays more or fewer tiles under that rule."""
+"""Counts the turns that a change of rules affects: those in which the best play lays more or fewer tiles."""
 
 from typing import Any
 
@@ -10,10 +10,10 @@ from rulekit.rummy.counters import Counting
 from rulekit.rummy.melds import Ownership
 
 
-def can_bite(game: Game, other: Game) -> bool:
-    """Return whether the positions of one game mean anything in the other."""
+def can_compare_plays(game: Game, other: Game) -> bool:
+    """Return whether every position of `game` can also be solved in `other`."""
     if any(other.provider(memory) and not game.provider(memory) for memory in (Counting, Ownership)):
-        return False
+        return False  # the other game needs counters or owners of melds, which this one does not keep
     if _settings_behind_counters(game) != _settings_behind_counters(other):
         return False  # the other game would reach the same turn with other counters
     return game.tileset == other.tileset and all(game.shares(role, other) for role in ("table", "turn"))
@@ -28,7 +28,7 @@ def _settings_behind_counters(game: Game) -> dict[str, object]:
     return {name: game.rules[name] for name in own_settings(statements) if name in used}
 
 
-class Bites:
+class AffectedTurns:
     """Watches one deal or match, and compares each turn's best play with that under other variants.
 
     A turn is `skipped` if the other variant could not have its table. It is `unproved` if either search used up its
@@ -73,5 +73,7 @@ def _most_tiles(game: Game, state: State) -> int | None:
     offer = game.plays(state, Wish())
     if not offer.proved:
         return None
-    plays = (action for each in offer.candidates[:1] for action in each.actions)
-    return sum(play.tiles for play in plays if isinstance(play, Play))
+    if not offer.candidates:
+        return 0
+    best = offer.candidates[0]
+    return sum(action.tiles for action in best.actions if isinstance(action, Play))

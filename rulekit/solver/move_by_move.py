@@ -1,4 +1,4 @@
-"""Builds a play one small move at a time, as a person would. A search that meets its budget falls back on this."""
+"""Builds a play one simple move at a time, as a person would. A search that runs out of budget does this too."""
 
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
@@ -9,7 +9,7 @@ from rulekit.rummy.actions import TableChange
 from rulekit.rummy.search import Search
 from rulekit.solver.bounds import Bounds
 from rulekit.solver.branching import explore
-from rulekit.solver.moves import SmallMove, could_make_a_meld, moves
+from rulekit.solver.simple_moves import SimpleMove, could_make_a_meld, moves
 from rulekit.tiles.tile import JOKER, Table, Tile, bare, without
 
 _MOST_MELDS = 20_000
@@ -17,7 +17,7 @@ _FEW_CHANGES = 2
 
 
 def within_reach(search: Search, reach: int) -> TableChange | None:
-    """Return a play that lays the best melds of the rack alone, and then makes up to `reach` small moves."""
+    """Return a play that lays the best melds of the rack alone, and then makes up to `reach` simple moves."""
     best = None
     if could_make_a_meld(search.shapes, search.rack):
         rack_alone = evolve(search, rearrange="closed", duty=None)
@@ -42,16 +42,16 @@ def within_reach(search: Search, reach: int) -> TableChange | None:
     return best
 
 
-def by_small_moves(search: Search, start: TableChange | None) -> TableChange | None:
-    """Return the play that grows from `start`, a legal play or None, by the best legal move for as long as one exists.
+def by_simple_moves(search: Search, start: TableChange | None) -> TableChange | None:
+    """Return the play that results from adding the best legal move to `start`, until no such move is left.
 
-    A move is a meld from the rack, or a small move.
+    `start` is a legal play, or None. A move is a meld from the rack, or a simple move.
     """
     best = start
     while True:
         table, rack = _table_and_rack_after(search, best)
         rack_melds = islice(search.shapes.melds(rack, rack.count(JOKER)), _MOST_MELDS)
-        options = [SmallMove(new=(meld,), laid=tuple(map(bare, meld))) for meld in rack_melds]
+        options = [SimpleMove(new=(meld,), laid=tuple(map(bare, meld))) for meld in rack_melds]
         options += moves(search.shapes, table, rack)
         better = _first_legal(search, _extended_plays(search, best, options))
         if not better and not best:  # no move can begin a play, but a larger rearrangement might
@@ -71,12 +71,12 @@ def _table_and_rack_after(search: Search, change: TableChange | None) -> tuple[T
     return search.table, search.rack
 
 
-def _extended_plays(search: Search, so_far: TableChange | None, options: Iterable[SmallMove]) -> Iterator[TableChange]:
+def _extended_plays(search: Search, so_far: TableChange | None, options: Iterable[SimpleMove]) -> Iterator[TableChange]:
     """Yield the whole play that each move would make if it were added to `so_far`, the most promising first."""
     table = so_far.after if so_far else search.table
     required = without(search.must, so_far.laid if so_far else ())
 
-    def rank(move: SmallMove) -> tuple[int, int, int, int]:
+    def rank(move: SimpleMove) -> tuple[int, int, int, int]:
         """Prefer a move that lays the required tiles, then a higher gain, fewer jokers, and fewer changed melds."""
         gain = len(move.laid) if search.goal == "tiles" else search.shapes.tileset.worth(move.laid)
         return len(without(required, move.laid)), -gain, move.laid.count(JOKER), len(move.gone)

@@ -32,7 +32,7 @@ class _Variables(NamedTuple):
     variables: slice
 
 
-class General:
+class LinearProgram:
     """The integer program for one case."""
 
     def __init__(self, search: Search, case: Case, choices: Choices) -> None:
@@ -50,14 +50,16 @@ class General:
         self._opening = self._block(choices.opening, _MANY_COPIES)
         self._new = self._block(new, _MANY_COPIES)
         # Where the table may be rearranged, the opening's melds need not end as they were laid.
-        self._made = [self._grown, self._new] if search.rearrange == "free" else [self._grown, self._new, self._opening]
-        self._made = [each for each in self._made if each.catalogue.size]
+        made = [self._grown, self._new]
+        if search.rearrange != "free":
+            made.append(self._opening)
+        self._made = [each for each in made if each.catalogue.size]
         self._lying = [self._kept, *self._made]
 
         self._require_every_tile_in_a_meld()
         self._require_old_melds_kept_first()
         self._require_case()
-        if search.rearrange in ("extend", "none"):
+        if search.melds_only_grow:
             self._require_old_melds_only_grow()
         if search.opening:
             self._require_opening()
@@ -110,7 +112,7 @@ class General:
         if self._search.rearrange != "closed":
             self._program.require([(variables, melds.counts.T), (self._laid, -np.eye(kinds))], high=0, rows=kinds)
         if self._search.opening_holds:
-            self._program.require([(variables, self._choices.holding_the_key(melds))], low=1)
+            self._program.require([(variables, self._choices.holding_opening_tile(melds))], low=1)
 
     def _require_limit(self, limit: Limit) -> None:
         """Add a limit in its lowest terms, so that how a rule is written does not affect the choice among equals."""
