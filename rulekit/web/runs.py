@@ -16,7 +16,7 @@ from rulekit.web.orders import RunOrder, carry_out
 _MOST_RUNNING = 3
 _MOST_KEPT = 30
 _SECONDS_TO_STOP = 10  # a run that has not stopped by then is killed
-_NICENESS = 10
+_NICENESS = 3  # the screens go first, but a higher value would starve a run on a busy machine
 
 
 class RunProcess:

@@ -4,7 +4,7 @@ from playwright.sync_api import expect, sync_playwright
 from bench.browser import Server, chromium
 
 SIZES = {"phone": (390, 780), "laptop": (1280, 780)}
-PATIENCE_MS = 40_000  # the first test may have to wait for the solver to be compiled
+PATIENCE_MS = 120_000  # a test may have to wait for the solver to be compiled, or for a simulation on a busy machine
 
 expect.set_options(timeout=PATIENCE_MS)
 

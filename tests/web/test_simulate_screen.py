@@ -6,6 +6,12 @@ from driving import address, choose_tab, fits_the_screen, press
 from playwright.sync_api import expect
 
 
+def remove_the_run(page):
+    """Remove the only run, and wait until it has gone, because the next test uses the same server."""
+    press(page, "Remove")
+    expect(page.get_by_text("The reports appear here")).to_be_visible()
+
+
 def test_a_comparison_has_findings_plots_a_download_and_a_command_that_repeats_it(server, open_page, run, monkeypatch):
     (server.folder / "short.rules").write_text("extends classic\nopening.points: 10\n")
     page = open_page(address(server, "simulate"), "phone")
@@ -21,7 +27,7 @@ def test_a_comparison_has_findings_plots_a_download_and_a_command_that_repeats_i
     monkeypatch.chdir(server.folder)
     repeated = run(report.locator("pre").last.inner_text().removeprefix("rulekit ") + " --jobs 1 --json").json()
     assert repeated == figures
-    press(page, "Remove")
+    remove_the_run(page)
 
 
 def test_a_run_goes_on_through_a_reload_and_reports_what_it_has_when_cancelled(server, open_page):
@@ -33,7 +39,7 @@ def test_a_run_goes_on_through_a_reload_and_reports_what_it_has_when_cancelled(s
     page.reload()
     press(page, "Cancel")
     expect(page.locator("main")).to_contain_text(re.compile("was cancelled.*A deal takes"))
-    press(page, "Remove")
+    remove_the_run(page)
 
 
 def test_a_review_warns_and_a_run_that_cannot_be_made_says_why(server, open_page):
