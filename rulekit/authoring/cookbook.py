@@ -7,7 +7,6 @@ from attrs import frozen
 
 from rulekit.authoring.editing import parsed, with_rules, with_setting, without_item, without_setting
 from rulekit.base.files import clean, data_folder
-from rulekit.language.syntax import Example
 
 _HEADING_OR_RECIPE = re.compile(
     r"^## (?P<heading>[^\n]+)"
@@ -54,11 +53,11 @@ class Recipe:
         others = [each for each in recipes().values() if each.is_in(text) and not each._is_part_of(self)]
         needed = {line for other in others for line in _statements_of(other.rules)}
         own_lines = _statements_of(self.rules) - needed
-        own_examples = [_fields_of(parsed(example).examples[0]) for example in self.examples]
+        own_examples = [parsed(example).examples[0].content for example in self.examples]
         text = clean(text).replace(f"# {self.title}\n", "")
         # The last item goes first, so that the earlier ones keep their places.
         for example in reversed(parsed(text).examples):
-            if _fields_of(example) in own_examples:
+            if example.content in own_examples:
                 text = without_item(text, example)
         for statement in reversed(parsed(text).statements):
             if statement.text not in own_lines:
@@ -105,10 +104,6 @@ def recipes() -> dict[str, Recipe]:
         words = " ".join(match["words"].split())
         found[match["name"]] = Recipe(match["name"], heading, words, match["parent"], rules, tuple(examples))
     return found
-
-
-def _fields_of(example: Example) -> list[tuple[str, str]]:
-    return [(key, value) for key, value, _ in example.fields]
 
 
 @lru_cache(256)

@@ -24,7 +24,7 @@ from rulekit.language.registry import installed, known_settings
 from rulekit.language.releases import as_first_worded, as_released, current_citation
 from rulekit.language.resolve import COMMAND_LINE, Resolved
 from rulekit.language.source import Source
-from rulekit.language.syntax import Example, Node, Statement
+from rulekit.language.syntax import QUOTED, Example, Node, Statement
 from rulekit.language.values import as_data, as_text
 
 T = TypeVar("T")
@@ -187,7 +187,7 @@ def _text_without_words(statement: Statement) -> str:
     """Return a statement's text. That of a definition leaves out the author's words, which change no rule."""
     if statement.kind != "define":
         return statement.text
-    return re.sub(r' *"(?:[^"\\]|\\.)*"', "", statement.text)
+    return re.sub(f" *{QUOTED}", "", statement.text)
 
 
 def _as_before(setting: Setting) -> Any:

@@ -7,6 +7,7 @@ from rulekit.base.errors import Place
 _BINDING = {"or": 1, "and": 2, "not": 3, "+": 5, "-": 5, "*": 6, "/": 6, "%": 6, "negate": 7}
 _COMPARISON, _ATOM = 4, 8
 SELECTION = ""  # the word of a loop that has no function, as in `(m for m in melds where m.run)`
+QUOTED = r'"(?:[^"\\]|\\.)*"'  # the pattern of a text in quotation marks
 
 
 @frozen
@@ -100,6 +101,11 @@ class Example:
     title: str
     fields: tuple[tuple[str, str, Place], ...]
     place: Place
+
+    @property
+    def content(self) -> dict[str, str]:
+        """Return the text of each field. Unlike the places, this stays the same when other lines of the file change."""
+        return {key: text for key, text, _ in self.fields}
 
 
 @frozen

@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 import rulekit
 from rulekit.authoring.cookbook import recipes
 
+RUNS = ("r10 r11 r12", "b10 b11 b12", "k10 k11 k12")
+
 
 def edited(server, open_page, name, text, size="laptop", tab="text"):
     (server.folder / name).write_text(text)
@@ -57,8 +59,19 @@ def test_a_tap_never_breaks_the_file_and_a_rule_or_an_example_can_be_removed(ser
     jokers.press("Enter")
     expect(page.locator("#messages")).to_contain_text("first remove that example")
     choose_tab(page, "Examples")
+    expect(page.get_by_text("This example passes")).to_have_count(1)
     press(page, re.compile("Remove the example"))
     expect(page.locator("textarea")).not_to_have_value(re.compile("example"))
+
+
+def test_examples_are_removed_even_before_their_list_is_drawn_again(server, open_page):
+    examples = [f'example "{rack}" {{\n  rack: {rack}\n  after: {rack}\n  expect: legal\n}}\n' for rack in RUNS]
+    page = edited(server, open_page, "quick.rules", "\n".join(["extends classic\n", *examples]), tab="examples")
+    expect(page.get_by_text("This example passes")).to_have_count(3)
+    with late_answer(page, "edit/remove-example"):
+        press(page, f"Remove the example {RUNS[0]}")
+        press(page, f"Remove the example {RUNS[1]}")
+    expect(page.locator("textarea")).to_have_value(f"extends classic\n\n{examples[2]}")
 
 
 def test_a_click_on_save_counts_when_the_click_itself_ends_a_change(server, open_page):

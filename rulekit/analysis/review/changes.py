@@ -10,12 +10,12 @@ from rulekit.base.errors import RulekitError
 from rulekit.language.citing import is_shipped
 from rulekit.language.registry import known_settings
 from rulekit.language.rules import Rules
-from rulekit.language.syntax import Node, Statement
+from rulekit.language.syntax import QUOTED, Node, Statement
 from rulekit.language.values import TRUTHS, Choice
 from rulekit.loading import with_changes
 
-_WORDS_OR_NUMBER = re.compile(r'"(?:[^"\\]|\\.)*"|(?<![\w.])(?<!\w-)(\d+)(?![\w.])')
-_LAST_WORDS = re.compile(r'\s*"(?:[^"\\]|\\.)*"$')
+_WORDS_OR_NUMBER = re.compile(rf"{QUOTED}|(?<![\w.])(?<!\w-)(\d+)(?![\w.])")
+_LAST_WORDS = re.compile(rf"\s*{QUOTED}$")
 _NEVER_REWRITTEN = ("tiles.", "clock.")  # other tiles would make another game, and bots hardly notice the clock
 
 

@@ -72,8 +72,11 @@ class ExampleRequest(EditRequest):
 
 
 @frozen(kw_only=True)
-class LineRequest(EditRequest):
-    line: int
+class RemovalRequest(EditRequest):
+    """Names an example by what it says, because its line may have moved since the page listed it."""
+
+    title: str
+    content: dict[str, str]
 
 
 def set_setting(site: WebSite, request: SettingRequest) -> Json:
@@ -124,12 +127,12 @@ def _lacks_a_mechanic_of(rules: Rules, other: Rules) -> bool:
     return any(mechanic.name not in present for mechanic in other.mechanics)
 
 
-def remove_example(site: WebSite, request: LineRequest) -> Json:
+def remove_example(site: WebSite, request: RemovalRequest) -> Json:
     request.rules(site.folder)
     for example in parsed(request.text).examples:
-        if example.place.line == request.line:
+        if example.title == request.title and example.content == request.content:
             return {"text": without_item(request.text, example)}
-    raise error(f"no example begins in line {request.line}")
+    raise error(f'the file no longer has the example "{request.title}"')
 
 
 def add_example(site: WebSite, request: ExampleRequest) -> Json:

@@ -98,7 +98,7 @@ def _setting(rules: Rules, setting: Setting, heading: str) -> Json:
 
 def _example(game: Game, example: Example) -> Json:
     failure = failure_of(game, example)
-    found: Json = {"title": example.title, "line": example.place.line, "card": None}
+    found: Json = {"title": example.title, "content": example.content, "line": example.place.line, "card": None}
     found["failure"] = as_sentence(failure.message) if failure else ""
     try:
         return found | {"card": document_data(card_of(game, example))}

@@ -180,9 +180,7 @@ class RulesScreen {
       this.#showTab("text");
       this.editor.goTo(line);
     };
-    // The request holds the text that was described, because the number of a line means something only in that text.
-    const remove = (/** @type {number} */ line) =>
-      request.text === this.file.text && this.#edit("edit/remove-example", { text: request.text, line }, "The example was removed.");
+    const remove = (/** @type {Example} */ { title, content }) => this.#edit("edit/remove-example", { title, content }, "The example was removed.");
     fill(this.examples, exampleList(found.examples, goToLine, remove));
     this.failingExamples = found.examples.filter((/** @type {Example} */ example) => example.failure).length;
     this.#showTab(this.tab);
