@@ -44,7 +44,7 @@ def test_the_stored_record_still_replays(name, run):
     result = run(f"replay {ROOT}/tests/released/records/{name}.jsonl")
     assert result.exit_code == 0
     assert result.stderr == ""
-    assert " won" in result.stdout or " share the win" in result.stdout
+    assert re.search(r"^Seat \d (won by |and seat \d share the win)", result.stdout, re.M)
 
 
 @pytest.mark.parametrize("name", RECORDED)

@@ -32,7 +32,7 @@ export async function open(main, start) {
       "div",
       { class: "home stack" },
       h("h1", {}, "How does your family play Rummikub?"),
-      h("p", {}, "Every edition and every family plays a little differently. Rulekit calls each way of playing a variant."),
+      h("p", {}, "Every edition and every family plays a little differently. In Rulekit, a set of rules is called a variant."),
       h("div", { class: "choices" }, choices),
       h("h2", {}, `Your variants, in the folder “${start.folder}”`),
       h("div", { class: "row" }, files.length > 0 ? files : h("span", { class: "faint" }, "There are none yet.")),
