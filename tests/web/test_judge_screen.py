@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from driving import address, ask, choose_tab, expect_melds, fits_the_screen, press, tap, tile
+from driving import address, ask, choose_tab, expect_melds, fits_the_screen, late_answer, press, tap, tile
 from playwright.sync_api import expect
 from project import SHIPPED
 
@@ -55,6 +55,23 @@ def test_tiles_can_be_dragged_and_moved_from_the_keyboard(server, open_page):
     expect(verdict(page, "classic")).to_contain_text("Allowed")
     press(page, "Undo")
     expect(verdict(page, "classic")).to_contain_text("Refused")
+
+
+def test_a_tap_that_comes_before_the_last_answer_acts_on_the_newest_position(server, open_page):
+    page = open_page(address(server, "judge"))
+    press(page, "Add red 4")
+    expect_melds(page, "r4")
+    with late_answer(page, "judge/show"):
+        press(page, "Add red 5")
+        page.get_by_label("The player has opened").click()
+    expect(page).to_have_url(re.compile("opened=no"))
+    expect_melds(page, "r4 r5")
+    with late_answer(page, "judge/show"):
+        press(page, "Add red 6")
+        press(page, "Undo")
+        press(page, "Add blue 1")
+    expect_melds(page, "r4 r5", "b1")
+    expect(page).to_have_url(re.compile("opened=no"))
 
 
 def test_a_pasted_position_is_solved_step_by_step_and_kept_as_an_example(server, open_page):

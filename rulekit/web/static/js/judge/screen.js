@@ -74,6 +74,18 @@ class JudgeScreen {
     return this.inOrder(() => this.#send(request, stage));
   }
 
+  /** Change some keys of the position that the earlier changes lead to. @param {Position} keys @param {string} [stage] */
+  #changeKeys(keys, stage) {
+    return this.inOrder(() => this.#send({ position: { ...this.position, ...keys } }, stage));
+  }
+
+  #undo() {
+    return this.inOrder(async () => {
+      const position = this.earlier.pop();
+      if (position) await this.#send({ position, isUndo: true });
+    });
+  }
+
   /** @param {Record<string, any>} request */
   async #send(request, stage = this.stage) {
     const whole = { position: this.position, variants: this.variants, drafts: this.drafts.texts(), stage, ...request };
@@ -143,18 +155,16 @@ class JudgeScreen {
   /** @param {Shown} shown */
   #commonControls(shown) {
     const { position } = shown;
-    const undo = () => this.change({ position: this.earlier.pop(), isUndo: true });
-    const onchange = (/** @type {{target: HTMLInputElement}} */ { target }) =>
-      this.change({ position: { ...position, opened: target.checked ? "" : "no" } });
+    const onchange = (/** @type {{target: HTMLInputElement}} */ { target }) => this.#changeKeys({ opened: target.checked ? "" : "no" });
     const hasOpened = !["no", "false"].includes(position.opened);
     const restart =
       this.stage === "setup"
         ? button("Clear", () => this.change({ position: {} }))
-        : button("Undo the whole turn", () => this.change({ position: { ...position, after: "", via: "" } }), { disabled: !position.after });
+        : button("Undo the whole turn", () => this.#changeKeys({ after: "", via: "" }), { disabled: !position.after });
     return h(
       "div",
       { class: "row" },
-      button("Undo", undo, { disabled: this.earlier.length === 0 }),
+      button("Undo", () => this.#undo(), { disabled: this.earlier.length === 0 }),
       restart,
       button("Type or paste", () => askForText(position, shown.keys, (typed) => this.change({ position: typed }, "turn"))),
       checkbox("The player has opened", { checked: hasOpened, "data-key": "opened", onchange }),
@@ -221,7 +231,7 @@ class JudgeScreen {
       const play = await ask("judge/best", request).finally(() => fill(found));
       const accept = button("Judge this play", () => {
         dialog.close();
-        return this.change({ position: { ...this.position, after: play.after, via: "" } }, "turn");
+        return this.#changeKeys({ after: play.after, via: "" }, "turn");
       });
       fill(found, h("p", {}, h("b", {}, play.summary)), play.steps.length > 0 && stepper(play.steps, accept));
     };
