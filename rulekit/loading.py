@@ -58,12 +58,12 @@ def with_changes(rules: Rules, added: Iterable[str] = (), removed: Iterable[Stat
 
 def playable(rules: Rules) -> Rules:
     """Return the rules if they can work together. Otherwise raise their errors."""
-    if errors := _mechanics_problems(game_of(rules)):
+    if errors := mechanics_problems(game_of(rules)):
         raise RulekitError(*errors)
     return rules
 
 
-def _mechanics_problems(game: Game) -> list[Problem]:
+def mechanics_problems(game: Game) -> list[Problem]:
     return [problem for mechanic in game.mechanics for problem in mechanic.problems(game)]
 
 
@@ -106,7 +106,7 @@ def compiled(spec: str, settings: Settings, resolver: Resolver) -> tuple[Rules |
     is_buildable = resolver.whole and not any(binding.rivals for binding in resolved.bindings.values())
     rules = compile_rules(resolved, problems) if is_buildable else None
     if rules:
-        problems += _mechanics_problems(Game(rules, solver.solve))
+        problems += mechanics_problems(Game(rules, solver.solve))
     return rules, in_order(problems)
 
 

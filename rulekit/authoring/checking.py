@@ -11,7 +11,7 @@ from rulekit.engine import Game
 from rulekit.language.citing import is_shipped
 from rulekit.language.resolve import Resolver
 from rulekit.language.rules import Rules
-from rulekit.loading import Settings, compiled, game_of, in_order
+from rulekit.loading import Settings, compiled, game_of, in_order, mechanics_problems
 from rulekit.positions import examples
 
 
@@ -23,7 +23,7 @@ def check(spec: str, settings: Settings = (), unsaved: Mapping[Path, str] | None
 def checked(spec: str, settings: Settings, resolver: Resolver) -> tuple[Rules | None, list[Problem]]:
     """Return a variant's rules, or None if they do not compile, and its errors and warnings."""
     rules, problems = compiled(spec, settings, resolver)
-    if rules and not _has_mechanic_problems(rules):
+    if rules and not mechanics_problems(game_of(rules)):
         game = game_of(rules)
         problems += _warnings_of_mechanics(game)
         if not any(problem.severity == "error" for problem in problems):  # a rule with an error has not been compiled
@@ -34,13 +34,6 @@ def checked(spec: str, settings: Settings, resolver: Resolver) -> tuple[Rules | 
             problems += failure.problems
     own = rules.files if rules else ()
     return rules, in_order(each for each in problems if each.severity == "error" or _is_users(each, own))
-
-
-def _has_mechanic_problems(rules: Rules) -> bool:
-    for mechanic in rules.mechanics:
-        for _ in mechanic.problems(game_of(rules)):
-            return True
-    return False
 
 
 def _warnings_of_mechanics(game: Game) -> Iterator[Problem]:

@@ -51,6 +51,12 @@ def checked_keys(given: Mapping[str, Any] | None, keys: Mapping[str, Any]) -> Po
     return normalised({**given, **keys} if given else keys)
 
 
+def for_game(game: Game, position: Mapping[str, Any]) -> Position:
+    """Return a position in its normal form, without the keys that only other games have."""
+    known = keys_of(game)
+    return {key: value for key, value in normalised(position).items() if key in known}
+
+
 def normalised(position: Mapping[str, Any]) -> Position:
     """Return the known keys, with `opened` as a bool and the others as text. Only `rack` is kept if it is empty."""
     known: dict[str, Any] = {}

@@ -59,6 +59,13 @@ class Lobby:
         saved.save(self._tables[name], self._path(name))
         self._stamps[name] = _stamp(self._path(name))
 
+    def advance_if_due(self, name: str) -> None:
+        """Let a bot move or a person's time run out, if the moment for that has come, and then save the game."""
+        table = self._tables[name]
+        if table.is_due:
+            table.advance()
+            self.save(name)
+
     def announce(self, name: str) -> None:
         self.changes[name] = self.changes.get(name, 0) + 1
 

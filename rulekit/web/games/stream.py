@@ -55,9 +55,7 @@ def _news(site: WebSite, game: str, seat: int, seen: int | None) -> tuple[int, J
     """Do what is due in a game. Return the count of its changes, and the seat's view if it has not seen them all."""
     table = seated_at(site, game, seat)
     table.begin_turn()
-    if table.is_due:
-        table.advance()
-        site.lobby.save(game)
+    site.lobby.advance_if_due(game)
     changes = site.lobby.changes[game]
     return changes, {} if changes == seen else {"view": view_of(table, seat)}
 

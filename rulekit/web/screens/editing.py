@@ -10,7 +10,7 @@ from rulekit.language.rules import Rules
 from rulekit.loading import game_of
 from rulekit.positions.describing import as_example
 from rulekit.positions.examples import unreadable_examples
-from rulekit.positions.keys import keys_of, normalised
+from rulekit.positions.keys import for_game
 from rulekit.web.folder import Folder
 from rulekit.web.site import Json, WebSite
 
@@ -140,7 +140,7 @@ def add_example(site: WebSite, request: ExampleRequest) -> Json:
     before = request.rules(site.folder)
     game = game_of(before)
     one_line = {key: " ".join(value.replace("\n", " | ").split()) for key, value in request.position.items()}
-    position = {key: value for key, value in normalised(one_line).items() if key in keys_of(game)}
+    position = for_game(game, one_line)
     title = " ".join(request.title.split()) or "a turn that came up"
     example = as_example(position, title, expect="legal" if request.is_legal else "illegal")
     text = with_example(request.text, example)

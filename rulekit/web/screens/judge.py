@@ -1,7 +1,6 @@
 """The Judge screen. The page sends a position and perhaps a gesture, and gets the new position with its verdicts."""
 
 from collections import Counter
-from collections.abc import Mapping
 from typing import Literal
 
 from attrs import Factory, evolve, frozen
@@ -16,7 +15,7 @@ from rulekit.play.draft import Draft
 from rulekit.play.gestures import Gesture, after_gesture, picked_up, put_down
 from rulekit.positions.answers import described
 from rulekit.positions.drafts import draft_after, draft_before, naming_keys
-from rulekit.positions.keys import keys_of, normalised
+from rulekit.positions.keys import for_game, keys_of, normalised
 from rulekit.positions.readings import READINGS
 from rulekit.tiles.looks import as_seen, lacking
 from rulekit.tiles.tile import bare, in_rack_order, is_numbered, suit
@@ -108,7 +107,7 @@ def _verdict(name: str, game: Game, position: Position, after: Draft) -> Json:
     rules = game.rules
     found: Json = {"variant": name, "title": rules.title, "source": rules.sources[0] if rules.sources else ""}
     try:
-        verdict = positions.judge(game, _for_game(game, position))
+        verdict = positions.judge(game, for_game(game, position))
     except RulekitError as failure:
         return found | {"legal": None, "why": prose(message_of(failure)), "notes": [], "melds": [], "marked": []}
     named = game.named_by(normalised(position))
@@ -123,22 +122,18 @@ def _verdict(name: str, game: Game, position: Position, after: Draft) -> Json:
     }
 
 
-def _for_game(game: Game, position: Mapping[str, str]) -> Position:
-    return {key: value for key, value in normalised(position).items() if key in keys_of(game)}
-
-
 def best_play(site: WebSite, request: JudgeRequest) -> Json:
     """Return the play that lays most tiles under the first variant, as a picture after each of its moves."""
     first = next(iter(_games(site, request).values()))
-    position = _for_game(first, request.position)
+    position = for_game(first, request.position)
     play = positions.solve(first, position)
     game = first.named_by(position)
     if not play.tiles:
         return {"summary": "No tile can be laid." if play.proved else "No play was found in time.", "steps": []}
     table, after = play.tables
-    hand = draft_before(game, position).hand
-    taken_first = lacking(game.notation.tiles(play.laid), hand)
-    draft = evolve(draft_before(game, position), melds=table, hand=(*hand, *taken_first))
+    before = draft_before(game, position)
+    taken_first = lacking(game.notation.tiles(play.laid), before.hand)
+    draft = evolve(before, melds=table, hand=(*before.hand, *taken_first))
     summary = f"The best play lays {counted(play.tiles, game.tileset.piece)}."
     if not play.proved:
         summary += " The search was cut short, so a better play may exist."

@@ -34,9 +34,7 @@ class CommandRequest(SeatRequest):
 def command(site: WebSite, request: CommandRequest) -> Json:
     """Carry out a command, and return the new view. A command that comes twice or late changes nothing."""
     table = seated_at(site, request.game, request.seat)
-    if table.is_due:  # the time has run out, and no stream has noticed yet
-        table.advance()
-        site.lobby.save(request.game)
+    site.lobby.advance_if_due(request.game)  # the time may have run out before any stream has noticed
     refusal: Json | None = None
     if request.revision == table.notes.revision:
         try:
